@@ -1,0 +1,35 @@
+#ifndef CUDALINT_FINDING_H
+#define CUDALINT_FINDING_H
+
+#include "checks/rewrite/Fix.h"
+#include "clang/Basic/SourceLocation.h"
+#include <string>
+#include <vector>
+
+namespace cudalint {
+
+struct Kernel;
+
+struct Note {
+  clang::SourceLocation Where;
+  std::string Message;
+};
+
+/// One report of a check. All locations are file locations in user code.
+struct Finding {
+  clang::SourceLocation Where;
+  std::string Message;
+  /// Every place that the finding covers, `Where` first.
+  std::vector<clang::SourceLocation> Sites;
+  std::vector<Note> Notes;
+  /// Alternatives, the preferred one first. Findings in one kernel may carry
+  /// the same fix.
+  std::vector<Fix> Fixes;
+  std::vector<Refusal> Refusals;
+  /// The kernel that the finding was seen in, if any.
+  const Kernel *Subject = nullptr;
+};
+
+} // namespace cudalint
+
+#endif

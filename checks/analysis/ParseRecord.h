@@ -1,0 +1,27 @@
+#ifndef CUDALINT_ANALYSIS_PARSERECORD_H
+#define CUDALINT_ANALYSIS_PARSERECORD_H
+
+#include "clang/Basic/SourceLocation.h"
+#include <vector>
+
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
+namespace cudalint {
+
+/// What a front end saw while parsing that the AST does not show.
+struct ParseRecord {
+  /// Where Clang reported errors. An error can drop a statement without a
+  /// trace, so a function that holds one is damaged and is not analysed.
+  std::vector<clang::SourceLocation> Errors;
+
+  /// Kernel templates that the source never instantiates, instantiated by the
+  /// front end with arguments of its own. Their integer arguments are treated
+  /// as unknown values.
+  std::vector<const clang::FunctionDecl *> GuessedInstantiations;
+};
+
+} // namespace cudalint
+
+#endif

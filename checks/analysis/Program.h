@@ -1,0 +1,59 @@
+// The entry to the analysis:
+//
+//   AST -> Index -> traces of kernels and of host code -> predictions
+//
+// Each stage is computed on first use and kept, so all checks share the work.
+
+#ifndef CUDALINT_ANALYSIS_PROGRAM_H
+#define CUDALINT_ANALYSIS_PROGRAM_H
+
+#include "checks/analysis/ParseRecord.h"
+#include "llvm/ADT/ArrayRef.h"
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace clang {
+class ASTContext;
+class FunctionDecl;
+} // namespace clang
+
+namespace cudalint {
+
+/// A kernel definition in user code, or one instantiation of a template.
+struct Kernel {
+  const clang::FunctionDecl *Function = nullptr;
+  /// The definition as written. Instantiations of a template share it.
+  const clang::FunctionDecl *Written = nullptr;
+  /// The qualified name with template arguments, as C++ would name it.
+  std::string Name;
+  /// The template arguments are the front end's guess.
+  bool Guessed = false;
+};
+
+/// One translation unit under analysis.
+class Program {
+public:
+  Program(clang::ASTContext &Context, ParseRecord Record);
+  ~Program();
+
+  clang::ASTContext &context() const;
+
+  /// Every kernel defined outside system headers, in source order. A template
+  /// with no instantiation appears once, as written, and is not analysed.
+  llvm::ArrayRef<Kernel> kernels() const;
+
+  /// Why the kernel could not be analysed. Empty if it was.
+  std::string whyNotAnalysed(const Kernel &K);
+
+  /// Kernels that this unit uses but does not define.
+  std::vector<const clang::FunctionDecl *> externalKernels() const;
+
+private:
+  struct Stages;
+  std::unique_ptr<Stages> Computed;
+};
+
+} // namespace cudalint
+
+#endif
