@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+
+include(cmake/PreferredToolchain.cmake)
+project(cuda-access-lint VERSION 0.1.0 LANGUAGES CXX)
+
+option(CUDALINT_WERROR "Treat compiler warnings as errors" OFF)
+option(CUDALINT_BUILD_TESTS "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include(cmake/BuildSpeed.cmake)
+include(cmake/Clang.cmake)
+include(cmake/CudaHeaders.cmake)
+include(cmake/Target.cmake)
+
+if(CUDALINT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,52 @@
+"""Configures lit. docs/building.md lists the substitutions and features."""
+
+import ctypes
+import os
+import shlex
+import sys
+
+import lit.formats
+
+
+def has_gpu() -> bool:
+    try:
+        driver = ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return False
+    count = ctypes.c_int(0)
+    if driver.cuInit(0) != 0 or driver.cuDeviceGetCount(ctypes.byref(count)) != 0:
+        return False
+    return count.value > 0
+
+
+config.name = "cuda-access-lint"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".cu", ".test"]
+config.excludes = ["Inputs", "unit"]
+config.test_source_root = os.path.dirname(__file__)
+
+config.environment["PATH"] = os.pathsep.join(
+    [config.bin_dir, config.llvm_bin_dir, config.environment["PATH"]]
+)
+# Tests share one precompiled prelude and leave the user's cache alone.
+config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
+
+for name, path in [
+    ("%lint", os.path.join(config.bin_dir, "cuda-access-lint")),
+    ("%verify", os.path.join(config.bin_dir, "cuda-access-verify")),
+    ("%plugin", os.path.join(config.lib_dir, "cuda-access-tidy.so")),
+    ("%cuda_include", config.cuda_include_dir),
+    ("%nvcc", config.nvcc),
+    ("%python", sys.executable),
+    ("%root", os.path.dirname(config.test_source_root)),
+]:
+    config.substitutions.append((name, shlex.quote(path)))
+# `%exits N COMMAND` passes only if the command's exit status is N.
+config.substitutions.append(
+    ("%exits", "sh " + shlex.quote(os.path.join(config.test_source_root, "exits.sh")))
+)
+
+if os.path.isfile(config.nvcc):
+    config.available_features.add("nvcc")
+if has_gpu():
+    config.available_features.add("gpu")
