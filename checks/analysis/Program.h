@@ -20,6 +20,14 @@ class FunctionDecl;
 
 namespace cudalint {
 
+class Index;
+struct Arena;
+struct Forecast;
+struct HostTrace;
+struct KernelTrace;
+struct Launch;
+struct Roles;
+
 /// A kernel definition in user code, or one instantiation of a template.
 struct Kernel {
   const clang::FunctionDecl *Function = nullptr;
@@ -48,6 +56,16 @@ public:
 
   /// Kernels that this unit uses but does not define.
   std::vector<const clang::FunctionDecl *> externalKernels() const;
+
+  Arena &arena();
+  const Index &index() const;
+  const HostTrace &host();
+  const KernelTrace &trace(const Kernel &K);
+  const Roles &roles(const Kernel &K);
+  /// The ways in which this unit launches the kernel.
+  llvm::ArrayRef<const Launch *> launches(const Kernel &K);
+  /// One for each distinct setting. Empty if the kernel was not analysed.
+  llvm::ArrayRef<Forecast> forecasts(const Kernel &K);
 
 private:
   struct Stages;

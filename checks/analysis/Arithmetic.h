@@ -1,0 +1,16 @@
+#ifndef CUDALINT_ANALYSIS_ARITHMETIC_H
+#define CUDALINT_ANALYSIS_ARITHMETIC_H
+
+#include "checks/analysis/Intrinsics.h"
+#include "checks/analysis/Terms.h"
+
+namespace cudalint {
+
+/// The result of `min`, `__mul24`, `ceil` and their kin, which mean the same on
+/// host and device. Null for any other function.
+const Term *callArithmetic(Terms &T, const clang::FunctionDecl *Function,
+                           llvm::ArrayRef<const Term *> Arguments);
+
+} // namespace cudalint
+
+#endif

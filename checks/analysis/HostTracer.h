@@ -1,0 +1,59 @@
+#ifndef CUDALINT_ANALYSIS_HOSTTRACER_H
+#define CUDALINT_ANALYSIS_HOSTTRACER_H
+
+#include "checks/analysis/HostTrace.h"
+
+namespace cudalint {
+
+/// The interpreter behind `traceHost`.
+class HostTracer : Interpreter {
+public:
+  HostTracer(Arena &Shared, const Index &Functions);
+  HostTrace trace();
+
+private:
+  // HostTrace.cpp
+  void findRelevantFunctions();
+  void runFrom(const clang::FunctionDecl *Root);
+  const Term *fresh(clang::QualType Type, std::string Name = "");
+  void forget(const Term *Address, clang::QualType Type);
+  /// The scalars of an argument, in the order of its type's leaves.
+  std::vector<const Term *> leavesOf(const Term *Value, clang::QualType Type);
+  std::vector<const Term *> leavesAt(const Term *Address, clang::QualType Type);
+
+  const Term *modelCall(const Call &C) override;
+  bool shouldFollow(const clang::FunctionDecl *Definition) override;
+  const Term *skipCall(const Call &C) override;
+  const Term *unknownValue(clang::QualType Type, std::string Why) override;
+  void runAssembly(const clang::AsmStmt *Assembly) override;
+  void onAccess(const clang::Expr *, const Term *, clang::QualType,
+                AccessKind) override {}
+  std::function<void()> checkpoint() override;
+
+  // HostCalls.cpp
+  /// Models a call to the CUDA runtime or the C library. False if it is
+  /// unknown.
+  bool callLibrary(const Call &C);
+  void launchWithChevrons(const Call &C);
+  void launchWithArray(const Call &C);
+  void launchWithConfiguration(const Call &C);
+  Launch *addLaunch(const Call &C, const clang::FunctionDecl *Kernel,
+                    const Term *Grid, const Term *Block,
+                    const Term *SharedBytes);
+  void allocate(const Call &C);
+  void upload(const Call &C);
+  void clear(const Call &C);
+
+  const Index &Functions;
+  /// The functions from which the CUDA API can be reached.
+  llvm::DenseSet<const clang::FunctionDecl *> Relevant;
+  /// The results of calls that give the same answer each time.
+  llvm::DenseMap<const Term *, const Term *> Answers;
+  /// The regions of device variables that the host has written to.
+  llvm::SetVector<const Term *> Uploaded;
+  HostTrace Result;
+};
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,274 @@
+#include "checks/analysis/KernelTrace.h"
+#include "checks/analysis/Arithmetic.h"
+#include "checks/analysis/Groups.h"
+#include "checks/analysis/Source.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+/// The outermost struct that an expression names all or part of.
+static QualType elementOf(const Expr *Site) {
+  QualType Element;
+  for (const Expr *Part = Site->IgnoreParenImpCasts();;) {
+    if (Part->getType()->isRecordType())
+      Element = Part->getType();
+    if (const auto *Member = dyn_cast<MemberExpr>(Part)) {
+      Part = Member->getBase()->IgnoreParenImpCasts();
+      if (Member->isArrow())
+        return Part->getType()->getPointeeType();
+      continue;
+    }
+    const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Part);
+    Part = Subscript ? Subscript->getBase()->IgnoreParenImpCasts() : nullptr;
+    if (!Part || !Part->getType()->isArrayType())
+      return Element;
+  }
+}
+
+static const Expr *withoutAddressOf(const Expr *Pointer) {
+  const auto *Unary = dyn_cast<UnaryOperator>(Pointer->IgnoreParenImpCasts());
+  return Unary && Unary->getOpcode() == UO_AddrOf ? Unary->getSubExpr()
+                                                  : Pointer;
+}
+
+namespace {
+
+class KernelTracer : Interpreter {
+public:
+  KernelTracer(Arena &Shared, bool Guessed)
+      : Interpreter(Shared, Side::Device) {
+    GuessedArguments = Guessed;
+  }
+
+  KernelTrace trace(const FunctionDecl *Kernel) {
+    Call Start{.Callee = Kernel};
+    for (const ParmVarDecl *Parameter : Kernel->parameters())
+      Start.Arguments.push_back(makeArgument(Parameter));
+    enter(Start);
+    Result.Functions.assign(Entered.begin(), Entered.end());
+    Result.Failure = Failure;
+    return std::move(Result);
+  }
+
+private:
+  const Term *makeArgument(const ParmVarDecl *Parameter) {
+    const QualType Type = Parameter->getType();
+    const Term *Address = temporary(Type, Parameter);
+    std::vector<const Term *> &Symbols = Result.Parameters.emplace_back();
+    fill(Address, Type, [&](const Leaf &Scalar) {
+      return Symbols.emplace_back(
+          T.symbol({.Name = Parameter->getNameAsString() + Scalar.Path,
+                    .Type = Scalar.Type,
+                    .Memory = Space::Global,
+                    .Declaration = Parameter}));
+    });
+    return isAggregate(Type) || Symbols.empty() ? Address : Symbols.front();
+  }
+
+  /// The argument through which a frame got at an address, if the access is
+  /// better reported there than inside the callee.
+  static const Expr *argumentFor(const Frame &Callee, const Term *Address) {
+    const Call &C = Callee.Invocation;
+    const auto Reaches = [&](const Term *Passed) {
+      return splitAddress(Passed).first == splitAddress(Address).first;
+    };
+    if (C.ObjectSite && C.Object && Reaches(C.Object))
+      return C.ObjectSite;
+    for (const auto [Site, Passed] : llvm::zip(C.ArgumentSites, C.Arguments))
+      if ((Site->isGLValue() || isLibrary(C.Callee)) && Reaches(Passed))
+        return withoutAddressOf(Site);
+    return nullptr;
+  }
+
+  void record(const Expr *Site, const Term *Address, QualType Type,
+              int64_t Size, AccessKind Kind) {
+    if (isDead())
+      return;
+    const Frame *Owner = Top;
+    for (; Owner->Caller; Owner = Owner->Caller) {
+      if (const Expr *Argument = argumentFor(*Owner, Address)) {
+        Site = Argument;
+      } else if (isLibrary(Owner->Path->Function)) {
+        Site = Owner->Invocation.Site;
+        Size = 0;
+      } else {
+        break;
+      }
+    }
+    Result.Accesses.push_back({.Site = Site->IgnoreParenImpCasts(),
+                               .Path = Owner->Path,
+                               .Address = Address,
+                               .Guard = Guard,
+                               .Inside = InnermostLoop,
+                               .Type = Type,
+                               .Size = Size,
+                               .Kind = Kind,
+                               .Element = elementOf(Site)});
+  }
+
+  void onAccess(const Expr *Site, const Term *Address, QualType Type,
+                AccessKind Kind) override {
+    record(Site, Address, Type, Types.sizeOf(Type), Kind);
+  }
+
+  /// Unfollowed code may do anything with an object that it is handed.
+  void handOver(const Expr *Site, const Term *Address, QualType Type,
+                const std::string &Receiver) {
+    if (Objects.follows(Address))
+      fill(Address, Type, [&](const Leaf &) { return T.unknown(Receiver); });
+    else if (Address->Base)
+      record(Site, Address, Type, 0, AccessKind::Store);
+  }
+
+  const Term *resultOf(const Call &C, const Term *Value) {
+    if (C.Result)
+      fill(C.Result, C.Site->getType(), [&](const Leaf &) { return Value; });
+    return Value;
+  }
+
+  const Term *accessThroughPointer(const Call &C, Intrinsic Meaning) {
+    const Expr *Site = withoutAddressOf(C.ArgumentSites[0]);
+    const QualType Type = C.ArgumentSites[0]->getType()->getPointeeType();
+    const Term *Address = C.Arguments[0];
+    if (Objects.follows(Address))
+      return nullptr;
+    if (Meaning == Intrinsic::Atomic) {
+      onAccess(Site, Address, Type, AccessKind::Atomic);
+      return resultOf(C, T.unknown("the result of an atomic operation"));
+    }
+    onAccess(Site, Address, Type,
+             Meaning == Intrinsic::Load ? AccessKind::Load : AccessKind::Store);
+    const auto Read = [&](const Leaf &Scalar) {
+      return peek(T.add(Address, Scalar.Offset), Scalar.Type,
+                  [&] { return textOf(Site, Context) + Scalar.Path; });
+    };
+    if (C.Result)
+      fill(C.Result, Type, Read);
+    return Read({.Type = Type});
+  }
+
+  /// A shuffle from one fixed lane gives the whole warp the same value.
+  const Term *shuffle(const Call &C) {
+    const bool Broadcast = nameOf(C.Callee) == "__shfl_sync" &&
+                           C.Arguments.size() == 4 &&
+                           C.Arguments[3]->isConstant(32) &&
+                           !(allInputs(C.Arguments[2]) & FromThread);
+    return resultOf(C, Broadcast ? T.symbol({.Type = C.Site->getType()})
+                                 : T.unknown("a value from another lane"));
+  }
+
+  const Term *askGroup(const Call &C) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
+    if (!Method)
+      return nullptr;
+    const CXXRecordDecl *Group = Method->getParent();
+    if (C.ObjectSite)
+      Group = C.ObjectSite->IgnoreParenImpCasts()->getBestDynamicClassType();
+    const auto Answer = queryGroup(T, Group, nameOf(Method));
+    if (Answer.size() == 3 && C.Result)
+      fill(C.Result, C.Site->getType(),
+           [&](const Leaf &Axis) { return Answer[Axis.Offset / Axis.Size]; });
+    return Answer.empty() ? nullptr : Answer.front();
+  }
+
+  const Term *modelCall(const Call &C) override {
+    if (const auto Builtin = builtinReadBy(C.Callee))
+      return T.builtin(Builtin->Variable, Builtin->Axis);
+    if (const Term *Value = callArithmetic(T, C.Callee, C.Arguments))
+      return Value;
+    switch (const Intrinsic Meaning = intrinsicOf(C.Callee)) {
+    case Intrinsic::Load:
+    case Intrinsic::Store:
+    case Intrinsic::Atomic:
+      return !C.Arguments.empty() &&
+                     C.ArgumentSites[0]->getType()->isPointerType()
+                 ? accessThroughPointer(C, Meaning)
+                 : nullptr;
+    case Intrinsic::Shuffle:
+      return shuffle(C);
+    case Intrinsic::Vote:
+    case Intrinsic::Barrier:
+      return T.symbol({.Type = C.Site->getType()});
+    case Intrinsic::TextureFetch:
+      return resultOf(C, T.data());
+    case Intrinsic::Collective:
+      return askGroup(C);
+    case Intrinsic::Print:
+      return T.constant(0);
+    default:
+      return nullptr;
+    }
+  }
+
+  static bool takesOnlyNumbers(const FunctionDecl *Function) {
+    return !isa<CXXMethodDecl>(Function) &&
+           llvm::all_of(Function->parameters(), [](const ParmVarDecl *P) {
+             return P->getType()->isArithmeticType();
+           });
+  }
+
+  bool shouldFollow(const FunctionDecl *Definition) override {
+    if (!isLibrary(Definition))
+      return true;
+    if (intrinsicOf(Definition) == Intrinsic::Collective ||
+        nameOf(Definition).starts_with("curand"))
+      return false;
+    return !takesOnlyNumbers(Definition) ||
+           !Definition->getReturnType()->isFloatingType();
+  }
+
+  const Term *skipCall(const Call &C) override {
+    if (C.Callee && isLibrary(C.Callee) && takesOnlyNumbers(C.Callee) &&
+        !C.Arguments.empty())
+      return resultOf(
+          C, T.opaque(reinterpret_cast<intptr_t>(C.Callee), C.Arguments));
+    const std::string Receiver = C.Callee ? "'" + C.Callee->getNameAsString() +
+                                                "', which is not followed"
+                                          : "a call through a pointer";
+    for (const auto [Site, Passed] : llvm::zip(C.ArgumentSites, C.Arguments))
+      if (Passed->space() == Space::Global)
+        record(Site, Passed, Site->getType(), 0, AccessKind::Load);
+    forEachOutput(C, [&](const Term *Address, QualType Type) {
+      handOver(C.Site, Address, Type, Receiver);
+    });
+    return resultOf(C, T.unknown(Receiver));
+  }
+
+  const Term *unknownValue(QualType /*Type*/, std::string Why) override {
+    return T.unknown(std::move(Why));
+  }
+
+  void runAssembly(const AsmStmt *Assembly) override {
+    const std::string Receiver = "inline assembly";
+    const std::string Text = cast<GCCAsmStmt>(Assembly)->getAsmString();
+    SmallVector<const Term *> Inputs;
+    for (const Expr *Input : Assembly->inputs()) {
+      const Term *Value = Inputs.emplace_back(evaluate(Input));
+      if (Value->space() == Space::Global)
+        handOver(Input, Value, Input->getType(), Receiver);
+    }
+    const Term *Value = T.unknown(Receiver);
+    if (StringRef(Text).contains("%laneid") && Inputs.empty())
+      Value = T.binary(Op::Rem, rankInBlock(T), T.constant(32));
+    for (const Expr *Output : Assembly->outputs())
+      store(Output, evaluate(Output), Output->getType(), Value);
+  }
+
+  std::function<void()> checkpoint() override {
+    return [this, Count = Result.Accesses.size()] {
+      Result.Accesses.resize(Count);
+    };
+  }
+
+  KernelTrace Result;
+};
+
+} // namespace
+
+KernelTrace traceKernel(Arena &Shared, const FunctionDecl *Kernel,
+                        bool GuessedArguments) {
+  return KernelTracer(Shared, GuessedArguments).trace(Kernel);
+}
+
+} // namespace cudalint

@@ -1,0 +1,46 @@
+#ifndef CUDALINT_ANALYSIS_KERNELTRACE_H
+#define CUDALINT_ANALYSIS_KERNELTRACE_H
+
+#include "checks/analysis/Interpreter.h"
+
+namespace cudalint {
+
+/// One read or write of memory other than a thread's own variables.
+struct Access {
+  /// The expression in user code that names the memory. An access through a
+  /// reference parameter belongs to the argument.
+  const clang::Expr *Site = nullptr;
+  /// The function that holds `Site`, and the calls that led there.
+  const CallPath *Path = nullptr;
+  const Term *Address = nullptr;
+  const Term *Guard = nullptr;
+  const Loop *Inside = nullptr;
+  clang::QualType Type;
+  /// Zero where a pointer is handed to code that is not followed.
+  int64_t Size = 0;
+  AccessKind Kind = AccessKind::Load;
+  /// The outermost struct that `Site` names all or part of, if any.
+  clang::QualType Element;
+
+  Space space() const { return Address->space(); }
+  bool writes() const { return Kind != AccessKind::Load; }
+};
+
+/// What a kernel does to memory, for any launch.
+struct KernelTrace {
+  /// For each parameter, a symbol for each leaf of its type.
+  std::vector<std::vector<const Term *>> Parameters;
+  /// In the order of execution.
+  std::vector<Access> Accesses;
+  /// The kernel and the functions that were followed from it.
+  std::vector<const clang::FunctionDecl *> Functions;
+  /// Why the trace is incomplete. Empty if it is complete.
+  std::string Failure;
+};
+
+KernelTrace traceKernel(Arena &Shared, const clang::FunctionDecl *Kernel,
+                        bool GuessedArguments);
+
+} // namespace cudalint
+
+#endif

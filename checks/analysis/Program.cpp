@@ -1,0 +1,140 @@
+#include "checks/analysis/Program.h"
+#include "checks/analysis/Prediction.h"
+#include "checks/analysis/Source.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+struct Program::Stages {
+  struct PerKernel {
+    std::optional<KernelTrace> Trace;
+    std::optional<Roles> Sizes;
+    std::optional<std::vector<Forecast>> Forecasts;
+  };
+
+  Stages(ASTContext &Context, const ParseRecord &Record)
+      : Shared(Context), Functions(Context, Record) {}
+
+  Arena Shared;
+  Index Functions;
+  std::vector<Kernel> Kernels;
+  std::map<const Kernel *, PerKernel> Results;
+  std::optional<HostTrace> Host;
+  llvm::DenseMap<const FunctionDecl *, std::vector<const Launch *>> Launches;
+};
+
+static std::string qualifiedName(const FunctionDecl *Function) {
+  PrintingPolicy Policy = Function->getASTContext().getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  Policy.SuppressTagKeyword = true;
+  Policy.AnonymousTagLocations = false;
+  std::string Name;
+  llvm::raw_string_ostream Stream(Name);
+  Function->getNameForDiagnostic(Stream, Policy, /*Qualified=*/true);
+  return Name;
+}
+
+Program::Program(ASTContext &Context, ParseRecord Record)
+    : Computed(std::make_unique<Stages>(Context, Record)) {
+  std::vector<Kernel> &Kernels = Computed->Kernels;
+  llvm::DenseSet<const FunctionDecl *> Instantiated;
+  const auto Add = [&](const FunctionDecl *Function) {
+    Kernels.push_back({.Function = Function,
+                       .Written = writtenForm(Function),
+                       .Name = qualifiedName(Function),
+                       .Guessed = llvm::any_of(Record.GuessedInstantiations,
+                                               [&](const FunctionDecl *Guess) {
+                                                 return declaresSameEntity(
+                                                     Guess, Function);
+                                               })});
+    Instantiated.insert(Kernels.back().Written);
+  };
+  for (const FunctionDecl *Function :
+       llvm::make_first_range(index().functions()))
+    if (isKernel(Function))
+      Add(Function);
+  for (const FunctionDecl *Template : index().templates())
+    if (isKernel(Template) && !Instantiated.contains(writtenForm(Template)))
+      Add(Template);
+  llvm::sort(Kernels, [&](const Kernel &A, const Kernel &B) {
+    if (A.Written == B.Written)
+      return A.Name < B.Name;
+    return Context.getSourceManager().isBeforeInTranslationUnit(
+        A.Written->getLocation(), B.Written->getLocation());
+  });
+}
+
+Program::~Program() = default;
+
+ASTContext &Program::context() const { return Computed->Shared.Context; }
+
+ArrayRef<Kernel> Program::kernels() const { return Computed->Kernels; }
+
+Arena &Program::arena() { return Computed->Shared; }
+
+const Index &Program::index() const { return Computed->Functions; }
+
+std::string Program::whyNotAnalysed(const Kernel &K) {
+  if (K.Function->isDependentContext())
+    return "it is a template that could not be instantiated";
+  if (index().isDamaged(K.Function))
+    return "it has errors";
+  for (const FunctionDecl *Callee : trace(K).Functions)
+    if (index().isDamaged(Callee))
+      return "it calls '" + Callee->getNameAsString() + "', which has errors";
+  return trace(K).Failure;
+}
+
+std::vector<const FunctionDecl *> Program::externalKernels() const {
+  llvm::SetVector<const FunctionDecl *> External;
+  for (const Index::Entry &User : llvm::make_second_range(index().functions()))
+    for (const FunctionDecl *Used : User.Uses)
+      if (isKernel(Used) && !writtenForm(Used)->hasBody())
+        External.insert(Used);
+  return {External.begin(), External.end()};
+}
+
+const HostTrace &Program::host() {
+  if (!Computed->Host) {
+    Computed->Host = traceHost(arena(), index());
+    for (const Launch &Made : Computed->Host->Launches)
+      Computed->Launches[Made.Kernel].push_back(&Made);
+  }
+  return *Computed->Host;
+}
+
+const KernelTrace &Program::trace(const Kernel &K) {
+  std::optional<KernelTrace> &Trace = Computed->Results[&K].Trace;
+  if (!Trace)
+    Trace = traceKernel(arena(), K.Function, K.Guessed);
+  return *Trace;
+}
+
+const Roles &Program::roles(const Kernel &K) {
+  std::optional<Roles> &Sizes = Computed->Results[&K].Sizes;
+  if (!Sizes)
+    Sizes = rolesIn(trace(K));
+  return *Sizes;
+}
+
+ArrayRef<const Launch *> Program::launches(const Kernel &K) {
+  host();
+  return Computed->Launches[K.Function];
+}
+
+ArrayRef<Forecast> Program::forecasts(const Kernel &K) {
+  auto &Forecasts = Computed->Results[&K].Forecasts;
+  if (!Forecasts) {
+    Forecasts.emplace();
+    if (whyNotAnalysed(K).empty())
+      for (const Setting &Launched :
+           settingsOf(K.Function, trace(K), launches(K)))
+        Forecasts->push_back(
+            predict(trace(K), roles(K), arena().Types, Launched));
+  }
+  return *Forecasts;
+}
+
+} // namespace cudalint

@@ -1,0 +1,25 @@
+#ifndef CUDALINT_ANALYSIS_ROLES_H
+#define CUDALINT_ANALYSIS_ROLES_H
+
+#include "checks/analysis/KernelTrace.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace cudalint {
+
+/// What a kernel's use of a run-time value says about its size.
+///
+/// `a[i * s]` wastes sectors only if `s` is large, and nothing says that it is:
+/// BLAS-like code passes 1 there. In `a[i * n + k]`, or under `k < n`, `n` is
+/// evidently the extent of something.
+struct Roles {
+  /// Upper bounds of indices, their divisors, and the lengths of rows.
+  llvm::DenseSet<const Term *> Extents;
+  /// Values that an index has to exceed, and that are no extents.
+  llvm::DenseSet<const Term *> LowerBounds;
+};
+
+Roles rolesIn(const KernelTrace &Trace);
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,79 @@
+#ifndef CUDALINT_ANALYSIS_TERMS_H
+#define CUDALINT_ANALYSIS_TERMS_H
+
+#include "checks/analysis/Term.h"
+#include "llvm/ADT/DenseMap.h"
+#include <deque>
+#include <tuple>
+
+namespace cudalint {
+
+/// Creates and owns terms. It folds constants and little else, so a term keeps
+/// the shape of the expression that it came from.
+class Terms {
+public:
+  const Term *constant(int64_t Value) { return intern(Op::Constant, Value); }
+  const Term *real(double Value);
+  /// `threadIdx`, `blockIdx`, `blockDim` or `gridDim` along an axis.
+  const Term *builtin(Op Kind, unsigned Axis) { return intern(Kind, Axis); }
+  const Term *data() { return intern(Op::Data, 0); }
+  const Term *undefined() { return intern(Op::Undefined, 0); }
+
+  // Each call to one of these four gives a new term.
+  const Term *symbol(Origin About);
+  const Term *region(Origin About);
+  /// `Reason` completes "the address depends on ...".
+  const Term *unknown(std::string Reason);
+  Term *carried(const Loop &Owner, const Term *Start);
+
+  Loop &loop(const clang::Stmt *Statement, const Loop *Parent);
+  const Term *after(const Term *Carried) {
+    return intern(Op::After, 0, Carried);
+  }
+  const Term *load(const Term *Address, Origin About);
+  /// `Function` tells different functions of the same operands apart.
+  const Term *opaque(int64_t Function, llvm::ArrayRef<const Term *> Operands);
+
+  const Term *unary(Op Kind, const Term *A);
+  const Term *binary(Op Kind, const Term *A, const Term *B);
+  const Term *select(const Term *Condition, const Term *A, const Term *B);
+  const Term *wrap(const Term *A, unsigned Bits, bool Signed);
+
+  const Term *add(const Term *A, const Term *B) {
+    return binary(Op::Add, A, B);
+  }
+  const Term *add(const Term *A, int64_t B) { return add(A, constant(B)); }
+  const Term *mul(const Term *A, const Term *B) {
+    return binary(Op::Mul, A, B);
+  }
+  const Term *mul(const Term *A, int64_t B) { return mul(A, constant(B)); }
+  const Term *both(const Term *A, const Term *B) {
+    return binary(Op::Both, A, B);
+  }
+  const Term *negate(const Term *A) { return unary(Op::Not, A); }
+  /// 1 where `A` is not zero, else 0.
+  const Term *truth(const Term *A);
+
+  /// The `Id` of the next term.
+  unsigned count() const { return All.size(); }
+
+private:
+  using Key =
+      std::tuple<unsigned, int64_t, const Term *, const Term *, const Term *>;
+
+  Term *create(Op Kind, int64_t Value, std::array<const Term *, 3> Operands);
+  Term *intern(Op Kind, int64_t Value, const Term *A = nullptr,
+               const Term *B = nullptr, const Term *C = nullptr);
+  Term *describe(Term *Described, Origin About);
+  const Term *simplify(Op Kind, const Term *A, const Term *B);
+  const Term *offset(const Term *Address, const Term *Bytes);
+
+  std::deque<Term> All;
+  std::deque<Origin> Origins;
+  std::deque<Loop> Loops;
+  llvm::DenseMap<Key, Term *> Interned;
+};
+
+} // namespace cudalint
+
+#endif

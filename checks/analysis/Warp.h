@@ -1,0 +1,93 @@
+#ifndef CUDALINT_ANALYSIS_WARP_H
+#define CUDALINT_ANALYSIS_WARP_H
+
+#include "checks/analysis/Roles.h"
+#include "checks/analysis/Setting.h"
+#include <deque>
+#include <map>
+
+namespace cudalint {
+
+constexpr unsigned WarpSize = 32;
+using LaneMask = uint32_t;
+
+/// How far the values of a term can be trusted, best first.
+enum class Certainty : uint8_t {
+  Exact,
+  /// Stand-ins were used for run-time values that all lanes share.
+  Guessed,
+  /// The lanes differ by loaded data, for which random numbers stand in.
+  Data,
+  Unknown,
+};
+
+/// A term's value in each lane.
+struct Lanes {
+  std::array<int64_t, WarpSize> Values = {};
+  Certainty Trust = Certainty::Exact;
+  /// `Term::Inputs` of what went into the values.
+  uint8_t Inputs = 0;
+  /// For `Certainty::Unknown`: the term that is to blame.
+  const Term *Culprit = nullptr;
+};
+
+/// The axes along which a block's threads are dealt to lanes, fastest first.
+using LaneOrder = std::array<unsigned, 3>;
+constexpr LaneOrder HardwareOrder = {0, 1, 2};
+
+/// One warp of a launch at one moment.
+struct Sample {
+  std::array<int64_t, 3> BlockIndex = {};
+  unsigned WarpIndex = 0;
+  /// The iteration that every loop is in.
+  unsigned Iteration = 0;
+  /// Run-time values that are no evident extents are 1, and run-time choices go
+  /// the other way.
+  bool Modest = false;
+  LaneOrder Order = HardwareOrder;
+};
+
+/// Evaluates terms for the 32 lanes of a sample.
+class Warp {
+public:
+  Warp(const Setting &Launched, const Roles &Sizes, Sample Taken);
+
+  const Lanes &evaluate(const Term *Root);
+
+  /// The lanes that may pass a guard. Conditions on data, and on run-time
+  /// values that all lanes share, may go either way. With `AnyMoment`, so may
+  /// those on the block's index and on loop counters.
+  LaneMask lanesPassing(const Term *Guard, bool AnyMoment);
+
+  /// An estimate of how often a loop's body runs.
+  double iterationsOf(const Loop &Repeated);
+
+private:
+  /// The loops that are not in the sample's iteration.
+  using Moment = std::vector<std::pair<const Loop *, unsigned>>;
+  using Memory = llvm::DenseMap<const Term *, const Lanes *>;
+
+  Lanes compute(const Term &Root);
+  Lanes evaluateAt(const Term *Root, const Loop *Repeated, unsigned Iteration);
+  Lanes evaluateLeaf(const Term &Leaf) const;
+  Lanes evaluateLoad(const Term &Load);
+  Lanes evaluateSelect(const Term &Select);
+  Lanes evaluateAfter(const Term &After);
+  Lanes standIn(const Term &Open, uint64_t Variation) const;
+  LaneMask lanesWhere(const Term *Condition, bool Holds, bool AnyMoment);
+
+  const Setting &Launched;
+  const Roles &Sizes;
+  Sample Taken;
+  LaneMask Present = 0;
+  Moment Now;
+  std::map<Moment, Memory> Known;
+  std::deque<Lanes> Results;
+  llvm::DenseMap<std::pair<const Term *, unsigned>, LaneMask> Masks;
+  unsigned Depth = 0;
+  uint64_t Budget = 0;
+};
+
+} // namespace cudalint
+
+#endif
