@@ -1,0 +1,28 @@
+#include "checks/Catalog.h"
+#include "checks/access/Waste.h"
+
+namespace cudalint {
+
+template <WasteKind Kind>
+static std::vector<Finding> checkAccess(Program &P, OptionLookup /*Option*/) {
+  return findWaste(P, Kind);
+}
+
+static constexpr Check Checks[] = {
+    {"cuda-access-strided",
+     "neighbouring threads touch global memory far apart", true,
+     checkAccess<WasteKind::Strided>},
+    {"cuda-access-float3",
+     "an array of three-component vectors is moved a component at a time", true,
+     checkAccess<WasteKind::Float3>},
+    {"cuda-access-aos",
+     "each thread touches its own element of an array of structs", true,
+     checkAccess<WasteKind::ArrayOfStructs>},
+    {"cuda-access-indirect",
+     "an address depends on loaded data and may be scattered", false,
+     checkAccess<WasteKind::Indirect>},
+};
+
+llvm::ArrayRef<Check> allChecks() { return Checks; }
+
+} // namespace cudalint

@@ -1,0 +1,113 @@
+#include "checks/access/Waste.h"
+#include "checks/analysis/Program.h"
+#include "checks/analysis/Source.h"
+#include "checks/rewrite/Rewrites.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <cmath>
+
+using namespace clang;
+using llvm::formatv;
+
+namespace cudalint {
+
+namespace {
+
+/// The wasteful accesses of one function that share a cause.
+struct Group {
+  const Kernel *Subject = nullptr;
+  const Forecast *Under = nullptr;
+  std::string Cause;
+  std::map<SourceLocation, const Prediction *> Sites;
+};
+
+} // namespace
+
+/// "reads 32 sectors of 'a' where 4 would do"
+static std::string describeCost(const Prediction &P,
+                                const ASTContext &Context) {
+  const Access &A = *P.Subject;
+  static constexpr llvm::StringLiteral Verbs[] = {"reads", "writes", "updates"};
+  std::string Buffer = A.Address->Base->About->Name;
+  if (Buffer.empty())
+    Buffer = textOf(A.Site, Context);
+  return formatv("{0} {1}{2} sectors of '{3}' where {4} would do",
+                 Verbs[static_cast<unsigned>(A.Kind)],
+                 P.State == Prediction::Indirect ? "up to " : "",
+                 std::lround(P.Sectors), Buffer, std::lround(P.Ideal));
+}
+
+static Note describeSetting(const Kernel &K, const Setting &Launched,
+                            const ASTContext &Context) {
+  if (!Launched.From)
+    return {placeOf(K.Written->getLocation(), Context),
+            formatv("no launch of '{0}' is in view: blocks of {1} threads are "
+                    "assumed",
+                    K.Name, Launched.shape())};
+  return {placeOf(Launched.From->Site->getBeginLoc(), Context),
+          formatv(Launched.Assumed
+                      ? "'{0}' is launched here with a block shape chosen at "
+                        "run time: {1} is assumed"
+                      : "'{0}' is launched here with blocks of {1} threads",
+                  K.Name, Launched.shape())};
+}
+
+static Finding report(Program &P, const Group &Found) {
+  const ASTContext &Context = P.context();
+  Finding Result{.Subject = Found.Subject};
+  std::vector<const Prediction *> Accesses;
+  for (const auto &[Where, Wasteful] : Found.Sites) {
+    const std::string Cost = describeCost(*Wasteful, Context);
+    if (Result.Sites.empty()) {
+      Result.Where = Where;
+      Result.Message = "each warp " + Cost + ": " + Found.Cause;
+    } else {
+      Result.Notes.push_back({Where, "for the same reason, it " + Cost});
+    }
+    Result.Sites.push_back(Where);
+    Accesses.push_back(Wasteful);
+  }
+  Result.Notes.push_back(
+      describeSetting(*Found.Subject, Found.Under->Launched, Context));
+  for (RewriteResult &Offer :
+       offerRewrites({P, *Found.Subject, *Found.Under, Accesses})) {
+    if (auto *Offered = std::get_if<Fix>(&Offer))
+      Result.Fixes.push_back(std::move(*Offered));
+    else
+      Result.Refusals.push_back(std::get<Refusal>(std::move(Offer)));
+  }
+  return Result;
+}
+
+std::vector<Finding> findWaste(Program &P, WasteKind Kind) {
+  // A place is reported once, under the first instantiation and launch that
+  // make it wasteful.
+  llvm::DenseSet<SourceLocation> Reported;
+  std::vector<Finding> Findings;
+  for (const Kernel &K : P.kernels())
+    for (const Forecast &Under : P.forecasts(K)) {
+      using Key = std::pair<const FunctionDecl *, std::string>;
+      llvm::MapVector<Key, Group, std::map<Key, unsigned>> Groups;
+      for (const Prediction &Predicted : Under.Accesses) {
+        if (!Predicted.wastes(WastefulRatio))
+          continue;
+        const Access &A = *Predicted.Subject;
+        const SourceLocation Where =
+            placeOf(A.Site->getBeginLoc(), P.context());
+        if (Reported.contains(Where))
+          continue;
+        const Waste Found = diagnose(Predicted, Under.Launched, P.arena());
+        if (Found.Kind != Kind)
+          continue;
+        Reported.insert(Where);
+        Groups
+            .try_emplace({writtenForm(A.Path->Function), Found.Cause},
+                         Group{&K, &Under, Found.Cause})
+            .first->second.Sites.try_emplace(Where, &Predicted);
+      }
+      for (const Group &Found : llvm::make_second_range(Groups))
+        Findings.push_back(report(P, Found));
+    }
+  return Findings;
+}
+
+} // namespace cudalint

@@ -1,0 +1,28 @@
+#ifndef CUDALINT_ACCESS_WASTE_H
+#define CUDALINT_ACCESS_WASTE_H
+
+#include "checks/Catalog.h"
+#include "checks/analysis/Prediction.h"
+
+namespace cudalint {
+
+/// Why an access wastes sectors. Each kind has a check of its own.
+enum class WasteKind : uint8_t { Strided, Float3, ArrayOfStructs, Indirect };
+
+struct Waste {
+  WasteKind Kind;
+  /// Completes "each warp reads 32 sectors where 4 would do: ...".
+  std::string Cause;
+};
+
+/// The kind and cause of a prediction that wastes sectors.
+Waste diagnose(const Prediction &Wasteful, const Setting &Launched,
+               Arena &Shared);
+
+/// The findings of one kind. Accesses of one function that share a cause make
+/// one finding.
+std::vector<Finding> findWaste(Program &P, WasteKind Kind);
+
+} // namespace cudalint
+
+#endif

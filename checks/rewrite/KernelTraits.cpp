@@ -1,0 +1,161 @@
+#include "checks/rewrite/KernelTraits.h"
+#include "checks/analysis/Index.h"
+#include "checks/analysis/Source.h"
+#include "checks/rewrite/Editor.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+std::vector<const Kernel *> instantiationsOf(Program &Unit,
+                                             const Kernel &Subject) {
+  std::vector<const Kernel *> Found;
+  for (const Kernel &Other : Unit.kernels())
+    if (Other.Written == Subject.Written)
+      Found.push_back(&Other);
+  return Found;
+}
+
+static bool hasConditionalCode(const FunctionDecl *Function) {
+  const std::vector<Token> Tokens =
+      rawTokens(Function->getSourceRange(), Function->getASTContext());
+  for (const auto [Hash, Word] : llvm::zip(Tokens, llvm::drop_begin(Tokens)))
+    if (Hash.is(tok::hash) && Word.is(tok::raw_identifier) &&
+        (Word.getRawIdentifier().starts_with("if") ||
+         Word.getRawIdentifier() == "include"))
+      return true;
+  return false;
+}
+
+namespace {
+
+class TraitFinder {
+public:
+  explicit TraitFinder(const FunctionDecl *Kernel) : Kernel(Kernel) {}
+
+  KernelTraits find(ArrayRef<const FunctionDecl *> Roots) {
+    Reached.insert_range(Roots);
+    for (size_t Next = 0; Next < Reached.size(); ++Next)
+      inspect(Reached[Next]);
+    return std::move(Traits);
+  }
+
+private:
+  void hinder(std::string Obstacle) {
+    if (Traits.Obstacle.empty())
+      Traits.Obstacle = std::move(Obstacle);
+  }
+
+  void inspectLibrary(const FunctionDecl *Function) {
+    const std::string Name = Function->getNameAsString();
+    switch (intrinsicOf(Function)) {
+    case Intrinsic::Barrier:
+      Traits.HasBarriers = true;
+      break;
+    case Intrinsic::Atomic:
+      Traits.HasAtomics = true;
+      break;
+    case Intrinsic::Shuffle:
+    case Intrinsic::Vote:
+      hinder("calls '" + Name + "', which depends on who shares a warp");
+      break;
+    case Intrinsic::Collective:
+      hinder(("uses '" + namespaceOf(Function) +
+              "', which reads the thread's position itself")
+                 .str());
+      break;
+    default:
+      if (StringRef(Name).starts_with("__nvvm_") ||
+          namespaceOf(Function) == "cuda")
+        hinder("calls '" + Name +
+               "', whose effect on other threads is unknown");
+    }
+  }
+
+  void inspect(const FunctionDecl *Function) {
+    if (isLibrary(Function)) {
+      inspectLibrary(Function);
+      return;
+    }
+    if (!Function->getBody() && !Function->isTrivial())
+      Function = writtenForm(Function);
+    const std::string Name = Function->getNameAsString();
+    if (!Function->getBody()) {
+      if (!Function->isTrivial() && !Function->isDefaulted())
+        hinder("calls '" + Name + "', which is defined elsewhere");
+      return;
+    }
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(Function))
+      if (Method->isVirtual())
+        hinder("makes a virtual call to '" + Name + "'");
+    if (!Function->isImplicit() && hasConditionalCode(Function))
+      hinder("has code under #if, in '" + Name + "', that other builds see");
+    const auto Visit = [&](const Stmt *S) { inspect(S, Function); };
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+      for (const CXXCtorInitializer *Init : Constructor->inits())
+        forEachStatement(Init->getInit(), Visit);
+    forEachStatement(Function->getBody(), Visit);
+  }
+
+  void use(const Decl *Used) {
+    if (const FunctionDecl *Function = Used->getAsFunction())
+      Reached.insert(Function->getDefinition() ? Function->getDefinition()
+                                               : Function);
+    Traits.UsesSharedMemory |= Used->hasAttr<CUDASharedAttr>();
+  }
+
+  void inspect(const Stmt *S, const FunctionDecl *Holder) {
+    if (isa<AsmStmt>(S))
+      hinder("has inline assembly");
+    if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S))
+      forEachStatement(Default->getExpr(),
+                       [&](const Stmt *Part) { inspect(Part, nullptr); });
+    if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
+      forEachStatement(Default->getExpr(),
+                       [&](const Stmt *Part) { inspect(Part, nullptr); });
+    const auto *E = dyn_cast<Expr>(S);
+    if (!E)
+      return;
+    if (!E->getType().isNull() && E->getType().isVolatileQualified())
+      hinder("uses volatile memory, as code does that relies on warps moving "
+             "in step");
+    if (const auto Variable = builtinNamedBy(E)) {
+      if (!Holder)
+        hinder("reads its position in a default argument or initializer");
+      else if (writtenForm(Holder) != Kernel)
+        Traits.IndexReaders.try_emplace(*Variable, Holder);
+    } else if (const auto *Reference = dyn_cast<DeclRefExpr>(E)) {
+      use(Reference->getDecl());
+    } else if (const auto *Member = dyn_cast<MemberExpr>(E)) {
+      use(Member->getMemberDecl());
+    } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(E)) {
+      use(Construction->getConstructor());
+    } else if (const auto *Overloads = dyn_cast<OverloadExpr>(E)) {
+      if (Overloads->getName().isIdentifier())
+        for (const NamedDecl *Candidate : Overloads->decls())
+          use(Candidate->getUnderlyingDecl());
+    } else if (const auto *Call = dyn_cast<CallExpr>(E)) {
+      if (!Call->isInstantiationDependent() && !Call->getDirectCallee())
+        hinder("calls a function through a pointer");
+    }
+  }
+
+  const FunctionDecl *Kernel;
+  llvm::SetVector<const FunctionDecl *> Reached;
+  KernelTraits Traits;
+};
+
+} // namespace
+
+KernelTraits traitsOf(Program &Unit, const Kernel &Subject) {
+  std::vector<const FunctionDecl *> Roots = {Subject.Written};
+  for (const Kernel *Instance : instantiationsOf(Unit, Subject)) {
+    if (!Unit.whyNotAnalysed(*Instance).empty())
+      return {.Obstacle = "has an instantiation that could not be analysed"};
+    Roots.push_back(Instance->Function);
+  }
+  return TraitFinder(Subject.Written).find(Roots);
+}
+
+} // namespace cudalint

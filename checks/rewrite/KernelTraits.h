@@ -1,0 +1,32 @@
+#ifndef CUDALINT_REWRITE_KERNELTRAITS_H
+#define CUDALINT_REWRITE_KERNELTRAITS_H
+
+#include "checks/analysis/Intrinsics.h"
+#include "checks/analysis/Program.h"
+#include <map>
+
+namespace cudalint {
+
+/// What a kernel's source does that limits how it may be rewritten. It covers
+/// every branch and every instantiation, whether or not a trace took it.
+struct KernelTraits {
+  /// Something whose result depends on which threads share a warp, or that
+  /// cannot be seen into. It completes "the kernel ...". Empty if there is
+  /// none.
+  std::string Obstacle;
+  bool HasBarriers = false;
+  bool HasAtomics = false;
+  bool UsesSharedMemory = false;
+  /// A function other than the kernel that reads each built-in variable.
+  std::map<Op, const clang::FunctionDecl *> IndexReaders;
+};
+
+KernelTraits traitsOf(Program &Unit, const Kernel &Subject);
+
+/// The analysed kernels that share the subject's source.
+std::vector<const Kernel *> instantiationsOf(Program &Unit,
+                                             const Kernel &Subject);
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,108 @@
+#include "checks/rewrite/LaunchSites.h"
+#include "checks/analysis/Index.h"
+#include "checks/analysis/Source.h"
+#include "checks/rewrite/Editor.h"
+#include "clang/Analysis/Analyses/ExprMutationAnalyzer.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject) {
+  const SourceManager &Sources = Unit.context().getSourceManager();
+  const FunctionDecl *Written = Subject.Written;
+  LaunchSites Found;
+  const auto Incomplete = [&](std::string Reason) {
+    Found.Incomplete = std::move(Reason);
+    return std::move(Found);
+  };
+  llvm::DenseSet<SourceLocation> Accounted;
+  for (const auto &[Holder, Entry] : Unit.index().functions())
+    for (const CUDAKernelCallExpr *Call : Entry.Launches) {
+      const auto *Name =
+          dyn_cast<DeclRefExpr>(Call->getCallee()->IgnoreParenImpCasts());
+      if (!Name || !Call->getDirectCallee() ||
+          writtenForm(Call->getDirectCallee()) != Written)
+        continue;
+      if (Entry.Damaged)
+        return Incomplete("a function that launches it has errors");
+      // A macro that is given the name may do more with it than launch it.
+      if (Sources.isMacroArgExpansion(Name->getLocation()))
+        return Incomplete("it is launched by a macro");
+      Found.Sites.push_back({Call, Holder});
+      Accounted.insert(Sources.getSpellingLoc(Name->getLocation()));
+    }
+  if (Found.Sites.empty())
+    return Incomplete("no launch of it is in view");
+  if (Written->isExternC())
+    return Incomplete("it is extern \"C\" and may be launched by name");
+
+  for (const FunctionDecl *Declared : Written->redecls())
+    Accounted.insert(Sources.getSpellingLoc(Declared->getLocation()));
+  for (const SourceLocation Mention : Accounted)
+    if (!Sources.isWrittenInMainFile(Mention))
+      return Incomplete("a header has it, so other files may launch it");
+
+  // The text also shows launches under #if and in templates that are not used.
+  const FileID Main = Sources.getMainFileID();
+  for (const Token &Word : rawTokens({Sources.getLocForStartOfFile(Main),
+                                      Sources.getLocForEndOfFile(Main)},
+                                     Unit.context()))
+    if (Word.is(tok::raw_identifier) &&
+        Word.getRawIdentifier() == nameOf(Written) &&
+        !Accounted.contains(Word.getLocation()))
+      return Incomplete(
+          "it is named on line " +
+          std::to_string(Sources.getSpellingLineNumber(Word.getLocation())) +
+          ", which is no launch in this build");
+  return Found;
+}
+
+bool mayChange(const Stmt *Scope, const VarDecl *Variable) {
+  return !Variable->getType().isConstQualified() &&
+         ExprMutationAnalyzer(*Scope, Variable->getASTContext())
+             .isMutated(Variable);
+}
+
+/// Looks through temporaries, conversions and copies.
+static const Expr *withoutCopies(const Expr *E) {
+  for (;;) {
+    E = E->IgnoreImplicit()->IgnoreParens();
+    const auto *Copy = dyn_cast<CXXConstructExpr>(E);
+    if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(E);
+        Cast && Cast->getType()->isRecordType())
+      E = Cast->getSubExpr();
+    else if (Copy && Copy->getConstructor()->isCopyOrMoveConstructor())
+      E = Copy->getArg(0);
+    else
+      return E;
+  }
+}
+
+const VarDecl *variableNamedBy(const Expr *E) {
+  const auto *Reference = dyn_cast<DeclRefExpr>(withoutCopies(E));
+  return Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
+}
+
+SmallVector<const Expr *, 3> axesOf(const Expr *Extent,
+                                    const FunctionDecl *Holder) {
+  if (const VarDecl *Variable = variableNamedBy(Extent)) {
+    const bool Fixed = Variable->getType().isConstQualified() ||
+                       (Variable->getDeclContext() == Holder &&
+                        !Variable->getType()->isReferenceType() &&
+                        !mayChange(Holder->getBody(), Variable));
+    if (!Fixed || isa<ParmVarDecl>(Variable) || !Variable->getInit())
+      return {};
+    Extent = Variable->getInit();
+  }
+  SmallVector<const Expr *, 3> Axes;
+  if (const auto *Made = dyn_cast<CXXConstructExpr>(withoutCopies(Extent)))
+    if (Made->getNumArgs() == 3)
+      for (const Expr *Axis : Made->arguments())
+        if (!isa<CXXDefaultArgExpr>(Axis))
+          Axes.push_back(Axis);
+  return Axes;
+}
+
+} // namespace cudalint

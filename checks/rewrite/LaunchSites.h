@@ -1,0 +1,41 @@
+#ifndef CUDALINT_REWRITE_LAUNCHSITES_H
+#define CUDALINT_REWRITE_LAUNCHSITES_H
+
+#include "checks/analysis/Program.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace cudalint {
+
+/// A `<<<...>>>` expression and the function that holds it.
+struct LaunchSite {
+  const clang::CUDAKernelCallExpr *Call = nullptr;
+  const clang::FunctionDecl *Holder = nullptr;
+
+  const clang::Expr *grid() const { return Call->getConfig()->getArg(0); }
+  const clang::Expr *block() const { return Call->getConfig()->getArg(1); }
+};
+
+struct LaunchSites {
+  /// A launch in a template appears once for each instantiation.
+  std::vector<LaunchSite> Sites;
+  /// Why there may be others. Empty if these are all.
+  std::string Incomplete;
+};
+
+/// The launches of a kernel, in all of its instantiations.
+LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject);
+
+/// The arguments written for a `dim3`: in the expression itself, or in the
+/// declaration of a local variable that never changes. Empty if there are none.
+llvm::SmallVector<const clang::Expr *, 3>
+axesOf(const clang::Expr *Extent, const clang::FunctionDecl *Holder);
+
+/// The variable that an expression names or copies, if that is all it does.
+const clang::VarDecl *variableNamedBy(const clang::Expr *E);
+
+/// Whether a statement may change a variable, or lets its address escape.
+bool mayChange(const clang::Stmt *Scope, const clang::VarDecl *Variable);
+
+} // namespace cudalint
+
+#endif

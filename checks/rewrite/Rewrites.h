@@ -1,0 +1,26 @@
+#ifndef CUDALINT_REWRITE_REWRITES_H
+#define CUDALINT_REWRITE_REWRITES_H
+
+#include "checks/analysis/Prediction.h"
+#include "checks/analysis/Program.h"
+#include "checks/rewrite/Fix.h"
+
+namespace cudalint {
+
+/// The wasteful accesses that a rewrite is asked to mend.
+struct Target {
+  Program &Unit;
+  const Kernel &Subject;
+  const Forecast &Under;
+  llvm::ArrayRef<const Prediction *> Wasteful;
+};
+
+/// What each rewrite makes of the target, the preferred fix first.
+std::vector<RewriteResult> offerRewrites(const Target &Wanted);
+
+// One file each.
+std::vector<RewriteResult> swapAxes(const Target &Wanted);
+
+} // namespace cudalint
+
+#endif
