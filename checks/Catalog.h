@@ -1,8 +1,8 @@
 // The list of checks. The clang-tidy module and the command line both run from
 // it, so a new check needs one entry here and no other registration.
 
-#ifndef CUDALINT_CATALOG_H
-#define CUDALINT_CATALOG_H
+#ifndef CUDALINT_CHECKS_CATALOG_H
+#define CUDALINT_CHECKS_CATALOG_H
 
 #include "checks/Finding.h"
 #include "llvm/ADT/ArrayRef.h"

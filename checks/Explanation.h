@@ -1,5 +1,5 @@
-#ifndef CUDALINT_EXPLANATION_H
-#define CUDALINT_EXPLANATION_H
+#ifndef CUDALINT_CHECKS_EXPLANATION_H
+#define CUDALINT_CHECKS_EXPLANATION_H
 
 #include "clang/Basic/SourceLocation.h"
 #include <string>

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_FINDING_H
-#define CUDALINT_FINDING_H
+#ifndef CUDALINT_CHECKS_FINDING_H
+#define CUDALINT_CHECKS_FINDING_H
 
 #include "checks/rewrite/Fix.h"
 #include "clang/Basic/SourceLocation.h"
@@ -8,6 +8,7 @@
 
 namespace cudalint {
 
+struct Forecast;
 struct Kernel;
 
 struct Note {
@@ -28,6 +29,8 @@ struct Finding {
   std::vector<Refusal> Refusals;
   /// The kernel that the finding was seen in, if any.
   const Kernel *Subject = nullptr;
+  /// For wasteful accesses: the launch and the predictions behind the finding.
+  const Forecast *Under = nullptr;
 };
 
 } // namespace cudalint

@@ -53,7 +53,7 @@ static Note describeSetting(const Kernel &K, const Setting &Launched,
 
 static Finding report(Program &P, const Group &Found) {
   const ASTContext &Context = P.context();
-  Finding Result{.Subject = Found.Subject};
+  Finding Result{.Subject = Found.Subject, .Under = Found.Under};
   std::vector<const Prediction *> Accesses;
   for (const auto &[Where, Wasteful] : Found.Sites) {
     const std::string Cost = describeCost(*Wasteful, Context);

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_ACCESS_WASTE_H
-#define CUDALINT_ACCESS_WASTE_H
+#ifndef CUDALINT_CHECKS_ACCESS_WASTE_H
+#define CUDALINT_CHECKS_ACCESS_WASTE_H
 
 #include "checks/Catalog.h"
 #include "checks/analysis/Prediction.h"

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_ANALYSIS_ARITHMETIC_H
-#define CUDALINT_ANALYSIS_ARITHMETIC_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_ARITHMETIC_H
+#define CUDALINT_CHECKS_ANALYSIS_ARITHMETIC_H
 
 #include "checks/analysis/Intrinsics.h"
 #include "checks/analysis/Terms.h"

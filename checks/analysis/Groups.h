@@ -1,5 +1,5 @@
-#ifndef CUDALINT_ANALYSIS_GROUPS_H
-#define CUDALINT_ANALYSIS_GROUPS_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_GROUPS_H
+#define CUDALINT_CHECKS_ANALYSIS_GROUPS_H
 
 #include "checks/analysis/Terms.h"
 #include "clang/AST/DeclCXX.h"

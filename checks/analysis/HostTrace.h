@@ -1,5 +1,5 @@
-#ifndef CUDALINT_ANALYSIS_HOSTTRACE_H
-#define CUDALINT_ANALYSIS_HOSTTRACE_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_HOSTTRACE_H
+#define CUDALINT_CHECKS_ANALYSIS_HOSTTRACE_H
 
 #include "checks/analysis/Index.h"
 #include "checks/analysis/Interpreter.h"

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_ANALYSIS_INDEX_H
-#define CUDALINT_ANALYSIS_INDEX_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_INDEX_H
+#define CUDALINT_CHECKS_ANALYSIS_INDEX_H
 
 #include "checks/analysis/ParseRecord.h"
 #include "clang/AST/ASTContext.h"

@@ -99,7 +99,8 @@ void Layouts::collect(QualType Type, Leaf At, Layout &Into) {
               {.Offset =
                    At.Offset + (static_cast<int64_t>(Index) * sizeOf(Element)),
                .Path = At.Path + "[" + std::to_string(Index) + "]",
-               .Array = At.Array < 0 ? At.Offset : At.Array},
+               .Array = At.Array < 0 ? At.Offset : At.Array,
+               .Field = At.Field},
               Into);
     return;
   }
@@ -117,6 +118,7 @@ void Layouts::collect(QualType Type, Leaf At, Layout &Into) {
   for (const FieldDecl *Field : Record->fields()) {
     Leaf Part = At;
     Part.Offset += offsetOf(Field);
+    Part.Field = Field;
     if (Field->getIdentifier())
       Part.Path += "." + Field->getName().str();
     collect(Field->getType(), Part, Into);

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_ANALYSIS_LAYOUT_H
-#define CUDALINT_ANALYSIS_LAYOUT_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_LAYOUT_H
+#define CUDALINT_CHECKS_ANALYSIS_LAYOUT_H
 
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/DenseMap.h"
@@ -18,6 +18,8 @@ struct Leaf {
   std::string Path;
   /// The offset of the outermost array that holds it, or -1.
   int64_t Array = -1;
+  /// The innermost field that holds it, if any.
+  const clang::FieldDecl *Field = nullptr;
 };
 
 /// A type taken apart into scalars.

@@ -107,6 +107,17 @@ std::optional<Polynomial> Polynomial::dividedBy(int64_t Divisor) const {
   return Result;
 }
 
+const Term *Polynomial::toTerm(Terms &T) const {
+  const Term *Total = T.constant(0);
+  for (const auto &[Factors, Coefficient] : Products) {
+    const Term *Part = T.constant(Coefficient);
+    for (const Term *Factor : Factors)
+      Part = T.mul(Part, Factor);
+    Total = T.add(Total, Part);
+  }
+  return Total;
+}
+
 static std::string nameOf(const Term *Factor) {
   if (Factor->is(Op::BlockDim) || Factor->is(Op::GridDim))
     return (Factor->is(Op::BlockDim) ? "blockDim." : "gridDim.") +
@@ -205,6 +216,46 @@ std::optional<Polynomial> stepOf(const Term *Carried) {
       if (changesIn(Factor, *Carried->Owner))
         return std::nullopt;
   return Step;
+}
+
+/// The iterations until `Room`, which starts above zero, has shrunk to zero.
+static const Term *iterationsToFill(Polynomial Room, const Loop &Repeated,
+                                    Terms &T) {
+  Polynomial Shrinks;
+  for (const Term *Variable : Repeated.Variables) {
+    if (!Room.mentions(Variable))
+      continue;
+    const Polynomial Weight = Room.coefficient(Variable);
+    const std::optional<Polynomial> Step = stepOf(Variable);
+    if (!Step || !Weight.constant())
+      return nullptr;
+    Shrinks = Shrinks - Weight * *Step;
+    Room = Room.without(Variable) + Weight * Expander()((*Variable)[0]);
+  }
+  if (Shrinks.constant().value_or(1) <= 0 ||
+      changesIn(Room.toTerm(T), Repeated))
+    return nullptr;
+  const Term *RoundedUp = (Room + Shrinks - Polynomial(1)).toTerm(T);
+  return T.binary(Op::Max, T.binary(Op::Div, RoundedUp, Shrinks.toTerm(T)),
+                  T.constant(0));
+}
+
+const Term *tripCount(const Loop &Repeated, Terms &T) {
+  const Term *Fewest = nullptr;
+  for (const Term *Test : conjuncts(Repeated.Condition)) {
+    const bool Differs = Test->is(Op::Not) && (*Test)[0]->is(Op::Equal);
+    if (Differs)
+      Test = (*Test)[0];
+    else if (!Test->isComparison() || Test->is(Op::Equal))
+      continue;
+    Expander Expand;
+    Polynomial Room = Expand((*Test)[1]) - Expand((*Test)[0]);
+    if (Test->is(Op::LessEqual) || Test->is(Op::LessEqualUnsigned))
+      Room = Room + Polynomial(1);
+    if (const Term *Count = iterationsToFill(Room, Repeated, T))
+      Fewest = Fewest ? T.binary(Op::Min, Fewest, Count) : Count;
+  }
+  return Fewest;
 }
 
 } // namespace cudalint

@@ -1,7 +1,7 @@
-#ifndef CUDALINT_ANALYSIS_POLYNOMIAL_H
-#define CUDALINT_ANALYSIS_POLYNOMIAL_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_POLYNOMIAL_H
+#define CUDALINT_CHECKS_ANALYSIS_POLYNOMIAL_H
 
-#include "checks/analysis/Term.h"
+#include "checks/analysis/Terms.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include <map>
@@ -42,6 +42,7 @@ public:
   Polynomial without(const Term *Factor) const;
   /// The quotient, if `Divisor` divides every coefficient.
   std::optional<Polynomial> dividedBy(int64_t Divisor) const;
+  const Term *toTerm(Terms &T) const;
   /// As C++, if every factor has a name.
   std::optional<std::string> spelling() const;
 
@@ -78,6 +79,10 @@ private:
 
 /// What each iteration adds to a `Carried` term, if that is always the same.
 std::optional<Polynomial> stepOf(const Term *Carried);
+
+/// How often a loop runs at most, if it counts up or down to a bound. Else
+/// null.
+const Term *tripCount(const Loop &Repeated, Terms &T);
 
 /// Whether a term differs between the iterations of a loop.
 bool changesIn(const Term *Root, const Loop &Repeated);

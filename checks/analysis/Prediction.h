@@ -1,5 +1,5 @@
-#ifndef CUDALINT_ANALYSIS_PREDICTION_H
-#define CUDALINT_ANALYSIS_PREDICTION_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_PREDICTION_H
+#define CUDALINT_CHECKS_ANALYSIS_PREDICTION_H
 
 #include "checks/analysis/Sectors.h"
 #include "checks/analysis/Warp.h"

@@ -4,8 +4,8 @@
 //
 // Each stage is computed on first use and kept, so all checks share the work.
 
-#ifndef CUDALINT_ANALYSIS_PROGRAM_H
-#define CUDALINT_ANALYSIS_PROGRAM_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_PROGRAM_H
+#define CUDALINT_CHECKS_ANALYSIS_PROGRAM_H
 
 #include "checks/analysis/ParseRecord.h"
 #include "llvm/ADT/ArrayRef.h"

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_ANALYSIS_ROLES_H
-#define CUDALINT_ANALYSIS_ROLES_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_ROLES_H
+#define CUDALINT_CHECKS_ANALYSIS_ROLES_H
 
 #include "checks/analysis/KernelTrace.h"
 #include "llvm/ADT/DenseSet.h"

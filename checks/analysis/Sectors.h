@@ -1,5 +1,5 @@
-#ifndef CUDALINT_ANALYSIS_SECTORS_H
-#define CUDALINT_ANALYSIS_SECTORS_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_SECTORS_H
+#define CUDALINT_CHECKS_ANALYSIS_SECTORS_H
 
 #include "checks/analysis/KernelTrace.h"
 #include "llvm/ADT/ArrayRef.h"

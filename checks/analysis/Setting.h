@@ -1,5 +1,5 @@
-#ifndef CUDALINT_ANALYSIS_SETTING_H
-#define CUDALINT_ANALYSIS_SETTING_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_SETTING_H
+#define CUDALINT_CHECKS_ANALYSIS_SETTING_H
 
 #include "checks/analysis/HostTrace.h"
 #include "checks/analysis/KernelTrace.h"

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_ANALYSIS_SOURCE_H
-#define CUDALINT_ANALYSIS_SOURCE_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_SOURCE_H
+#define CUDALINT_CHECKS_ANALYSIS_SOURCE_H
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_ANALYSIS_STORE_H
-#define CUDALINT_ANALYSIS_STORE_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_STORE_H
+#define CUDALINT_CHECKS_ANALYSIS_STORE_H
 
 #include "checks/analysis/Layout.h"
 #include "checks/analysis/Terms.h"

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_ANALYSIS_TERM_H
-#define CUDALINT_ANALYSIS_TERM_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_TERM_H
+#define CUDALINT_CHECKS_ANALYSIS_TERM_H
 
 #include "clang/AST/Type.h"
 #include "llvm/ADT/ArrayRef.h"

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_ANALYSIS_TERMS_H
-#define CUDALINT_ANALYSIS_TERMS_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_TERMS_H
+#define CUDALINT_CHECKS_ANALYSIS_TERMS_H
 
 #include "checks/analysis/Term.h"
 #include "llvm/ADT/DenseMap.h"

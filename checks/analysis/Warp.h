@@ -1,5 +1,5 @@
-#ifndef CUDALINT_ANALYSIS_WARP_H
-#define CUDALINT_ANALYSIS_WARP_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_WARP_H
+#define CUDALINT_CHECKS_ANALYSIS_WARP_H
 
 #include "checks/analysis/Roles.h"
 #include "checks/analysis/Setting.h"

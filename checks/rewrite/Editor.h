@@ -1,5 +1,5 @@
-#ifndef CUDALINT_REWRITE_EDITOR_H
-#define CUDALINT_REWRITE_EDITOR_H
+#ifndef CUDALINT_CHECKS_REWRITE_EDITOR_H
+#define CUDALINT_CHECKS_REWRITE_EDITOR_H
 
 #include "checks/rewrite/Fix.h"
 #include "clang/AST/ASTContext.h"

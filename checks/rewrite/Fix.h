@@ -1,5 +1,5 @@
-#ifndef CUDALINT_REWRITE_FIX_H
-#define CUDALINT_REWRITE_FIX_H
+#ifndef CUDALINT_CHECKS_REWRITE_FIX_H
+#define CUDALINT_CHECKS_REWRITE_FIX_H
 
 #include "clang/Basic/SourceLocation.h"
 #include <cstdint>

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_REWRITE_KERNELTRAITS_H
-#define CUDALINT_REWRITE_KERNELTRAITS_H
+#ifndef CUDALINT_CHECKS_REWRITE_KERNELTRAITS_H
+#define CUDALINT_CHECKS_REWRITE_KERNELTRAITS_H
 
 #include "checks/analysis/Intrinsics.h"
 #include "checks/analysis/Program.h"

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_REWRITE_REWRITES_H
-#define CUDALINT_REWRITE_REWRITES_H
+#ifndef CUDALINT_CHECKS_REWRITE_REWRITES_H
+#define CUDALINT_CHECKS_REWRITE_REWRITES_H
 
 #include "checks/analysis/Prediction.h"
 #include "checks/analysis/Program.h"
