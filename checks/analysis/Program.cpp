@@ -114,8 +114,26 @@ const KernelTrace &Program::trace(const Kernel &K) {
 
 const Roles &Program::roles(const Kernel &K) {
   std::optional<Roles> &Sizes = Computed->Results[&K].Sizes;
-  if (!Sizes)
-    Sizes = rolesIn(trace(K));
+  if (Sizes)
+    return *Sizes;
+  // What one kernel uses as an extent is one in any other that is passed it.
+  llvm::DenseSet<const Term *> HostExtents;
+  SmallVector<std::tuple<Roles *, const Term *, const Term *>> Passed;
+  for (const Kernel &Each : kernels()) {
+    Roles &Own = Computed->Results[&Each].Sizes.emplace();
+    if (!whyNotAnalysed(Each).empty())
+      continue;
+    Own = rolesIn(trace(Each));
+    for (const Launch *From : launches(Each))
+      for (const auto &[Symbol, Value] : bind(trace(Each), *From)) {
+        Passed.emplace_back(&Own, Symbol, Value);
+        if (Own.Extents.contains(Symbol))
+          HostExtents.insert(Value);
+      }
+  }
+  for (const auto &[Own, Symbol, Value] : Passed)
+    if (HostExtents.contains(Value) && !Value->is(Op::Constant))
+      Own->Extents.insert(Symbol);
   return *Sizes;
 }
 

@@ -60,6 +60,14 @@ private:
     const Polynomial Room = Plain(Upper) - Plain(Lower);
     if (!(Room.inputs() & FromIndex))
       return;
+    const auto Has = [&](bool Index, bool Positive) {
+      return llvm::any_of(Room.products(), [&](const auto &Entry) {
+        return !Entry.first.empty() && (Entry.second > 0) == Positive &&
+               llvm::any_of(Entry.first, isIndex) == Index;
+      });
+    };
+    const bool StaysBelowExtent =
+        Has(true, false) && !Has(true, true) && Has(false, true);
     for (const auto &[Factors, Coefficient] : Room.products()) {
       // A loop that counts down from an extent starts there.
       const bool CountsDown =
@@ -72,8 +80,9 @@ private:
           readBound(Lower, Limit);
       else if (llvm::none_of(Factors, isIndex))
         for (const Term *Factor : Factors)
-          collectOpen(Factor,
-                      Coefficient > 0 ? Found.Extents : Found.LowerBounds);
+          collectOpen(Factor, Coefficient > 0    ? Found.Extents
+                              : StaysBelowExtent ? Found.Margins
+                                                 : Found.LowerBounds);
     }
   }
 

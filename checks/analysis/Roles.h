@@ -16,6 +16,8 @@ struct Roles {
   llvm::DenseSet<const Term *> Extents;
   /// Values that an index has to exceed, and that are no extents.
   llvm::DenseSet<const Term *> LowerBounds;
+  /// Values that fit inside an extent, like `radius` in `i + radius < n`.
+  llvm::DenseSet<const Term *> Margins;
 };
 
 Roles rolesIn(const KernelTrace &Trace);

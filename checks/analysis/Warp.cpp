@@ -7,6 +7,7 @@ namespace cudalint {
 /// The stand-in for an extent: large enough to give each thread of a grid
 /// several elements, and a multiple of any tile size.
 static constexpr int64_t LargeExtent = 1 << 20;
+static constexpr int64_t UsualMargin = 1 << 15;
 static constexpr int64_t UsualGridExtent = 64;
 /// How far a loop is run to find what it leaves behind.
 static constexpr unsigned MaxReplayedIterations = 8;
@@ -85,9 +86,10 @@ Lanes Warp::standIn(const Term &Open, uint64_t Variation) const {
     return uniform(std::bit_cast<int64_t>(1.0), Certainty::Guessed);
   const bool Small = Sizes.LowerBounds.contains(&Open) ||
                      (Taken.Modest && !Sizes.Extents.contains(&Open));
-  return uniform(Small ? 1
-                       : LargeExtent + static_cast<int64_t>(Variation * 4096),
-                 Certainty::Guessed);
+  int64_t Value = LargeExtent + static_cast<int64_t>(Variation * 4096);
+  if (Sizes.Margins.contains(&Open))
+    Value = UsualMargin;
+  return uniform(Small ? 1 : Value, Certainty::Guessed);
 }
 
 Lanes Warp::evaluateLeaf(const Term &Leaf) const {
@@ -149,6 +151,9 @@ Lanes Warp::evaluateLoad(const Term &Load) {
     Value = static_cast<int64_t>(scramble(From) % Range);
     if (Load.Base)
       Value <<= 8;
+    else if (Type->isSpecificBuiltinType(clang::BuiltinType::ULong) ||
+             Type->isSpecificBuiltinType(clang::BuiltinType::ULongLong))
+      Value |= Value << 32; // It may pack two indices.
     else if (isReal(Load))
       Value = cudalint::compute(Op::ToReal, Value, 0);
   }
