@@ -1,0 +1,54 @@
+#include "tool/load/Chevrons.h"
+#include "tool/load/RawTokens.h"
+#include "llvm/ADT/StringExtras.h"
+#include <algorithm>
+
+using namespace llvm;
+namespace tok = clang::tok;
+
+namespace cudalint {
+
+/// The index of the `>>>` that closes the launch opened at `Open`.
+static std::optional<size_t> closeOf(ArrayRef<RawToken> Tokens, size_t Open) {
+  int Depth = 0;
+  for (size_t I = Open + 3; I + 2 < Tokens.size() && Depth >= 0; ++I) {
+    if (Tokens[I].is(tok::semi))
+      break;
+    Depth += Tokens[I].is(tok::l_paren) - Tokens[I].is(tok::r_paren);
+    // In `<<<g, size<T> >> >`, the last three are the launch's.
+    if (Depth == 0 && Tokens[I].is(tok::greater) &&
+        Tokens[I + 1].is(tok::greater) && Tokens[I + 2].is(tok::greater) &&
+        (I + 3 == Tokens.size() || !Tokens[I + 3].is(tok::greater)))
+      return I;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> repairChevrons(StringRef Text) {
+  if (!mayHoldLaunch(Text))
+    return std::nullopt;
+  std::vector<RawToken> Tokens = rawTokens(Text);
+  std::string Repaired = Text.str();
+  // Moves three chevrons next to the configuration that they enclose.
+  auto CloseUp = [&](size_t First, char Chevron) {
+    auto Begin = Repaired.begin() + (Tokens[First].Text.begin() - Text.begin());
+    auto End = Repaired.begin() + (Tokens[First + 2].Text.end() - Text.begin());
+    if (std::all_of(Begin, End,
+                    [&](char C) { return C == Chevron || isSpace(C); }))
+      std::stable_partition(Begin, End, [&](char C) {
+        return (C == Chevron) == (Chevron == '>');
+      });
+  };
+  for (size_t I = 0; I < Tokens.size(); ++I) {
+    if (!opensLaunch(Tokens, I))
+      continue;
+    CloseUp(I, '<');
+    if (std::optional<size_t> Close = closeOf(Tokens, I))
+      CloseUp(*Close, '>');
+  }
+  if (Repaired == Text)
+    return std::nullopt;
+  return Repaired;
+}
+
+} // namespace cudalint

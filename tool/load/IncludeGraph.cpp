@@ -1,0 +1,160 @@
+#include "tool/load/IncludeGraph.h"
+#include "tool/load/Paths.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using sys::path::filename;
+using sys::path::parent_path;
+
+namespace cudalint {
+
+/// How the names of the toolkit's headers begin.
+constexpr StringLiteral CudaHeaderPrefixes[] = {
+    "cuda.h", "cuda_",    "cudaGL",   "cudaEGL", "cublas", "cudnn",  "cufft",
+    "curand", "cusolver", "cusparse", "nccl.h",  "npp",    "nvjpeg", "nvrtc"};
+
+static bool isCudaHeader(StringRef Name) {
+  return any_of(CudaHeaderPrefixes,
+                [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+}
+
+const SourceScan &IncludeGraph::scan(StringRef File) {
+  auto [It, IsNew] = Scans.try_emplace(File);
+  if (IsNew)
+    if (auto Text = MemoryBuffer::getFile(File))
+      It->second = scanSource((*Text)->getBuffer());
+  return It->second;
+}
+
+const std::optional<std::string> &IncludeGraph::fileIn(StringRef Directory,
+                                                       StringRef Name) {
+  std::string Path =
+      sys::path::is_absolute(Name) ? Name.str() : joinPath(Directory, Name);
+  auto [It, IsNew] = Lookups.try_emplace(Path);
+  if (IsNew && sys::fs::is_regular_file(Path))
+    It->second = canonicalPath(Path);
+  return It->second;
+}
+
+std::optional<std::string>
+IncludeGraph::guessDir(StringRef Name, StringRef From, StringRef Main) {
+  std::string Root = Tree.projectRoot(Main);
+  auto [Index, IsNew] = FilesNamed.try_emplace(Root);
+  if (IsNew)
+    for (StringRef File : Tree.projectFiles(Root))
+      Index->second[filename(File)].push_back(File);
+
+  // `../x.h` resolves from any subfolder; try those that lead to the includer.
+  if (Name.starts_with(".")) {
+    for (StringRef Origin : {From, Main})
+      for (StringRef Dir = parent_path(Origin);
+           !Dir.empty() && isUnder(Dir, Root); Dir = parent_path(Dir))
+        if (fileIn(Dir, Name))
+          return Dir.str();
+    return std::nullopt;
+  }
+
+  std::string Suffix = ("/" + Name).str();
+  StringRef Nearest;
+  for (StringRef File : Index->second[filename(Name)])
+    if (File.ends_with(Suffix) &&
+        (Nearest.empty() || isNearer(File, Nearest, Main)))
+      Nearest = File;
+  if (Nearest.empty())
+    return std::nullopt;
+  return Nearest.drop_back(Suffix.size()).str();
+}
+
+std::optional<std::string> IncludeGraph::resolve(const Include &Line,
+                                                 StringRef From, StringRef Main,
+                                                 const CompileFlags &Flags,
+                                                 IncludeClosure &Closure) {
+  auto Search = [&](ArrayRef<std::string> Dirs) -> std::optional<std::string> {
+    for (const std::string &Dir : Dirs)
+      if (const std::optional<std::string> &File = fileIn(Dir, Line.Name))
+        return File;
+    return std::nullopt;
+  };
+  if (!Line.Angled) {
+    if (const auto &File = fileIn(parent_path(From), Line.Name))
+      return File;
+    if (auto File = Search(Flags.QuoteIncludeDirs))
+      return File;
+  }
+  if (auto File = Search(Flags.IncludeDirs))
+    return File;
+  if (!Search(Flags.SystemIncludeDirs) && !Search(SystemDirs)) {
+    if (std::optional<std::string> Dir = guessDir(Line.Name, From, Main)) {
+      if (!is_contained(Closure.GuessedDirs, *Dir))
+        Closure.GuessedDirs.push_back(*Dir);
+      return fileIn(*Dir, Line.Name);
+    }
+  }
+  Closure.HasCudaHeader |= isCudaHeader(Line.Name);
+  return std::nullopt;
+}
+
+IncludeClosure IncludeGraph::follow(const std::string &File,
+                                    const CompileFlags &Flags,
+                                    ArrayRef<std::string> Computed) {
+  IncludeClosure Closure{.Files = {File}};
+  std::vector<std::string> Pending = {File};
+  auto Visit = [&](const Include &Line, StringRef From) {
+    if (auto Found = resolve(Line, From, File, Flags, Closure))
+      if (Closure.Files.insert(*Found).second)
+        Pending.push_back(*Found);
+  };
+  for (const std::string &Name :
+       concat<const std::string>(Flags.ForcedIncludes, Computed))
+    Visit({Name, /*Angled=*/!sys::path::is_absolute(Name)}, File);
+  while (!Pending.empty()) {
+    std::string From = std::move(Pending.back());
+    Pending.pop_back();
+    for (const Include &Line : scan(From).Includes)
+      Visit(Line, From);
+  }
+  sort(Closure.GuessedDirs, [&](StringRef A, StringRef B) {
+    return isNearer(joinPath(A, ""), joinPath(B, ""), File);
+  });
+  return Closure;
+}
+
+/// The last components of what a text may include. This runs over a whole
+/// project, so it does not lex and may give too many.
+static std::set<StringRef> includedNames(StringRef Text) {
+  std::set<StringRef> Names;
+  while (!(Text = Text.split("include").second).empty()) {
+    StringRef Rest = Text.ltrim(" \t");
+    if (Rest.consume_front("\"") || Rest.consume_front("<"))
+      Names.insert(filename(Rest.substr(0, Rest.find_first_of("\">\n"))));
+  }
+  return Names;
+}
+
+std::vector<std::string> IncludeGraph::includersOf(const std::string &File) {
+  std::string Root = Tree.projectRoot(File);
+  auto [Index, IsNew] = FilesIncluding.try_emplace(Root);
+  if (IsNew)
+    for (StringRef Source : Tree.projectFiles(Root))
+      if (kindOf(Source) != FileKind::Other)
+        if (auto Text = MemoryBuffer::getFile(Source))
+          for (StringRef Name : includedNames((*Text)->getBuffer()))
+            Index->second[Name].push_back(Source);
+
+  std::vector<std::string> Includers;
+  for (StringRef Source : Index->second[filename(File)]) {
+    IncludeClosure Unused;
+    if (Source != File &&
+        any_of(scan(Source).Includes, [&](const Include &Line) {
+          return filename(Line.Name) == filename(File) &&
+                 resolve(Line, Source, Source, {}, Unused) == File;
+        }))
+      Includers.push_back(canonicalPath(Source));
+  }
+  return Includers;
+}
+
+} // namespace cudalint

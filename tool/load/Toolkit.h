@@ -1,0 +1,25 @@
+#ifndef CUDALINT_TOOL_LOAD_TOOLKIT_H
+#define CUDALINT_TOOL_LOAD_TOOLKIT_H
+
+#include "llvm/Support/Error.h"
+#include <string>
+
+namespace cudalint {
+
+/// The headers that every parse needs.
+struct Toolkit {
+  /// The folder of `cuda_runtime.h`.
+  std::string CudaIncludeDir;
+  /// As in `CUDA_VERSION`: 13000 for 13.0.
+  unsigned CudaVersion = 0;
+  std::string ClangResourceDir;
+};
+
+/// Uses `CudaPath` if it is not empty. Otherwise tries the environment, nvcc
+/// on the path, the headers that this program was built with, and
+/// `/usr/local/cuda`.
+llvm::Expected<Toolkit> findToolkit(llvm::StringRef CudaPath);
+
+} // namespace cudalint
+
+#endif
