@@ -1,0 +1,141 @@
+#include "tool/parse/ClangCommand.h"
+#include "tool/load/Paths.h"
+#include "tool/parse/EmbeddedHeaders.h"
+#include "tool/parse/SourceFileSystem.h"
+#include "clang/Basic/OffloadArch.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/TextDiagnosticBuffer.h"
+
+using namespace clang;
+using llvm::append_values;
+
+namespace cudalint {
+
+constexpr StringRef DefaultArchitecture = "90";
+
+/// How the names of macros begin that system or toolkit headers test.
+constexpr StringRef PreludeMacroPrefixes[] = {"_", "CUDA_", "CUDART_",
+                                              "NDEBUG"};
+
+static bool affectsPrelude(StringRef MacroFlag) {
+  return any_of(PreludeMacroPrefixes, [&](StringRef Prefix) {
+    return MacroFlag.drop_front(2).starts_with(Prefix);
+  });
+}
+
+static std::string standardOf(const Unit &U) {
+  StringRef Named = U.Flags.Standard;
+  if (U.Lang == Language::C)
+    return Named.empty() || Named.contains("++") ? "gnu17" : Named.str();
+  StringRef Year = Named.split("++").second;
+  // Clang's CUDA headers need C++11.
+  if (Year == "98" || Year == "03")
+    Year = "11";
+  return ("gnu++" + (Year.empty() ? "17" : Year)).str();
+}
+
+static void addCudaFlags(std::vector<std::string> &Flags, const Unit &U,
+                         Pass Side) {
+  std::string Architecture = U.Flags.Architecture;
+  if (!IsNVIDIAOffloadArch(StringToOffloadArch("sm_" + Architecture)))
+    Architecture = DefaultArchitecture;
+  StringRef Number = StringRef(Architecture).take_while(llvm::isDigit);
+  append_values(
+      Flags, "-xcuda",
+      Side == Pass::Device ? "--cuda-device-only" : "--cuda-host-only",
+      "--cuda-gpu-arch=sm_" + Architecture, "-nocudainc", "-nocudalib",
+      // No toolkit's layout is needed, so none may have a say.
+      ("--cuda-path=" + EmbeddedIncludeDir).str(),
+      // Without a version Clang looks for CUDA 8's launch function, and drops
+      // every launch.
+      "-Xclang", "-target-sdk-version=12.9",
+      // Allows launches from kernels.
+      "-fgpu-rdc", "-D__CUDACC_RDC__", "-D__CUDACC_EXTENDED_LAMBDA__",
+      "-D__CUDACC_RELAXED_CONSTEXPR__",
+      ("-D__CUDA_ARCH_LIST__=" + Number + "0").str());
+}
+
+ClangCommand clangCommand(const Unit &U, const Toolkit &Kit, Pass Side) {
+  ClangCommand Command;
+  std::vector<std::string> &Shared = Command.Shared, &Own = Command.Own;
+  append_values(Shared, "clang", "-fsyntax-only", "--no-default-config",
+                "-resource-dir=" + Kit.ClangResourceDir, "-ferror-limit=0",
+                "-fno-spell-checking", "-Wno-everything", "-w",
+                "-fno-caret-diagnostics", "-std=" + standardOf(U),
+                "-D__CUDALINT_CUDA_VERSION=" + std::to_string(Kit.CudaVersion));
+  if (U.Lang == Language::Cuda)
+    addCudaFlags(Shared, U, Side);
+  else
+    Shared.emplace_back(U.Lang == Language::C ? "-xc" : "-xc++");
+  // Ahead of the C++ library, /usr/include would break its #include_next.
+  if (Kit.CudaIncludeDir != "/usr/include")
+    append_values(Shared, "-isystem", Kit.CudaIncludeDir);
+  append_values(Shared, "-isystem", joinPath(Kit.CudaIncludeDir, "cccl"),
+                "-idirafter", EmbeddedIncludeDir.str());
+  llvm::append_range(Shared, U.Flags.Dialect);
+
+  for (const std::string &Macro : U.Flags.Macros)
+    (affectsPrelude(Macro) ? Shared : Own).push_back(Macro);
+  for (const std::string &Dir : U.Flags.QuoteIncludeDirs)
+    append_values(Own, "-iquote", Dir);
+  for (const std::string &Dir : U.Flags.IncludeDirs)
+    append_values(Own, "-I", Dir);
+  for (const std::string &Dir : U.Flags.SystemIncludeDirs)
+    if (Dir != "/usr/include")
+      append_values(Own, "-isystem", Dir);
+  for (const std::string &File : U.Flags.ForcedIncludes)
+    append_values(Own, "-include", File);
+  return Command;
+}
+
+std::string preludePath() {
+  return joinPath(EmbeddedIncludeDir, "cudalint_prelude.h");
+}
+
+Expected<std::unique_ptr<CompilerInstance>>
+makeCompiler(ArrayRef<std::string> Arguments,
+             IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
+             DiagnosticConsumer &Diagnostics) {
+  std::vector<const char *> Pointers;
+  for (const std::string &Argument : Arguments)
+    Pointers.push_back(Argument.c_str());
+  DiagnosticOptions DriverOptions;
+  TextDiagnosticBuffer Driver;
+  std::shared_ptr<CompilerInvocation> Invocation = createInvocation(
+      Pointers, {.Diags = CompilerInstance::createDiagnostics(
+                     *Files, DriverOptions, &Driver, /*ShouldOwnClient=*/false),
+                 .VFS = Files});
+  if (Driver.err_begin() != Driver.err_end())
+    return llvm::createStringError("Clang rejects the flags: " +
+                                   Driver.err_begin()->second);
+  if (!Invocation)
+    return llvm::createStringError("Clang rejects the flags");
+
+  Invocation->getFrontendOpts().DisableFree = false;
+  auto Compiler = std::make_unique<CompilerInstance>(std::move(Invocation));
+  Compiler->setVirtualFileSystem(std::move(Files));
+  Compiler->createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
+  // After a fatal error Clang silently stops instantiating templates.
+  Compiler->getDiagnostics().setFatalsAsError(true);
+  return Compiler;
+}
+
+Expected<std::vector<std::string>> systemIncludeDirs(const Toolkit &Kit) {
+  std::vector<std::string> Arguments =
+      clangCommand({}, Kit, Pass::Device).Shared;
+  Arguments.push_back(preludePath());
+  Overlay None;
+  IgnoringDiagConsumer Ignore;
+  auto Compiler = makeCompiler(
+      Arguments, llvm::makeIntrusiveRefCnt<SourceFileSystem>(None), Ignore);
+  if (!Compiler)
+    return Compiler.takeError();
+  std::vector<std::string> Dirs;
+  for (const auto &Entry : (*Compiler)->getHeaderSearchOpts().UserEntries)
+    if (!llvm::is_contained(Dirs, Entry.Path))
+      Dirs.push_back(Entry.Path);
+  return Dirs;
+}
+
+} // namespace cudalint

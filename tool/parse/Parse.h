@@ -1,0 +1,47 @@
+#ifndef CUDALINT_TOOL_PARSE_PARSE_H
+#define CUDALINT_TOOL_PARSE_PARSE_H
+
+#include "tool/load/Toolkit.h"
+#include "tool/load/Unit.h"
+#include "tool/parse/ClangCommand.h"
+#include "tool/parse/PreprocessorLog.h"
+#include "tool/parse/SourceFileSystem.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace clang {
+class Sema;
+} // namespace clang
+
+namespace cudalint {
+
+/// What is the same for every unit of a run.
+struct ParseSettings {
+  Toolkit Kit;
+  /// Where precompiled preludes are kept. If empty, none is used.
+  std::string CacheDir;
+};
+
+struct ParseError {
+  clang::SourceLocation Where;
+  std::string Message;
+  /// The name that was not declared, if that is the error.
+  std::string UnknownName;
+};
+
+/// A unit just after its last token. Valid only during the callback.
+struct ParsedUnit {
+  clang::Sema &Sema;
+  const PreprocessorLog &Log;
+  std::vector<ParseError> Errors;
+  const SourceFileSystem &Files;
+};
+
+/// Parses a unit and calls `Use`, whatever errors the source has. Fails only
+/// if there is no AST to give.
+llvm::Error parse(const Unit &U, Pass Side, const ParseSettings &Settings,
+                  const Overlay &Texts,
+                  llvm::function_ref<void(const ParsedUnit &)> Use);
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,45 @@
+#ifndef CUDALINT_TOOL_PARSE_SOURCEFILESYSTEM_H
+#define CUDALINT_TOOL_PARSE_SOURCEFILESYSTEM_H
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include <cstdint>
+#include <map>
+#include <string>
+
+namespace cudalint {
+
+/// Texts that stand in for files on disk, by canonical path.
+using Overlay = std::map<std::string, std::string>;
+
+/// Identifies a file's bytes, to notice that they changed.
+uint64_t hashContents(llvm::StringRef Bytes);
+
+/// The disk as the parser sees it: with the embedded headers, the overlay, and
+/// spaced launch chevrons closed up.
+class SourceFileSystem : public llvm::vfs::ProxyFileSystem {
+public:
+  explicit SourceFileSystem(const Overlay &Texts);
+
+  /// Adds a file that exists only in memory. `Bytes` must outlive this.
+  void addVirtualFile(llvm::StringRef Path, llvm::StringRef Bytes);
+
+  /// The hash of a file as it was read, before any repair.
+  uint64_t hashOf(llvm::StringRef Canonical) const {
+    return Hashes.lookup(Canonical);
+  }
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const llvm::Twine &Path) override;
+  bool exists(const llvm::Twine &Path) override { return bool(status(Path)); }
+
+private:
+  const Overlay &Texts;
+  llvm::vfs::InMemoryFileSystem Virtual;
+  llvm::StringMap<uint64_t> Hashes;
+};
+
+} // namespace cudalint
+
+#endif

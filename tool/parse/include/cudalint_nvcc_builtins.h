@@ -1,0 +1,63 @@
+// What nvcc provides without an #include and Clang's CUDA headers lack.
+
+#include <assert.h>
+#include <math.h>
+#include <new>
+#include <stdio.h>
+#include <time.h>
+
+// Clang ignores the `managed` attribute outside HIP.
+#undef __managed__
+#define __managed__ __device__
+
+#define __CUDALINT_MIN_MAX(R, A, B)                                            \
+  static inline R min(A a, B b) { return R(a) < R(b) ? R(a) : R(b); }          \
+  static inline R max(A a, B b) { return R(a) > R(b) ? R(a) : R(b); }
+#define __CUDALINT_MIXED(Wide, Narrow)                                         \
+  __CUDALINT_MIN_MAX(Narrow, Narrow, Narrow)                                   \
+  __CUDALINT_MIN_MAX(Wide, Wide, Wide)                                         \
+  __CUDALINT_MIN_MAX(Wide, Wide, Narrow)                                       \
+  __CUDALINT_MIN_MAX(Wide, Narrow, Wide)
+typedef unsigned long __cudalint_ulong;
+typedef long long __cudalint_llong;
+typedef unsigned long long __cudalint_ullong;
+__CUDALINT_MIXED(unsigned, int)
+__CUDALINT_MIXED(__cudalint_ulong, long)
+__CUDALINT_MIXED(__cudalint_ullong, __cudalint_llong)
+__CUDALINT_MIXED(double, float)
+#undef __CUDALINT_MIXED
+#undef __CUDALINT_MIN_MAX
+
+// Loads and stores with cache hints. As templates they give way to any
+// overload that Clang, the toolkit or the user declares.
+template <class T> struct __cudalint_same {
+  typedef T type;
+};
+template <class T> __device__ T __ldca(const T *ptr);
+template <class T> __device__ T __ldlu(const T *ptr);
+template <class T>
+__device__ void __stcs(T *ptr, typename __cudalint_same<T>::type value);
+template <class T>
+__device__ void __stcg(T *ptr, typename __cudalint_same<T>::type value);
+template <class T>
+__device__ void __stwb(T *ptr, typename __cudalint_same<T>::type value);
+
+#define __CUDALINT_VECTOR_ATOMIC(name)                                         \
+  template <class = void> __device__ float2 name(float2 *ptr, float2 value);   \
+  template <class = void> __device__ float4 name(float4 *ptr, float4 value);
+__CUDALINT_VECTOR_ATOMIC(atomicAdd)
+__CUDALINT_VECTOR_ATOMIC(atomicAdd_block)
+__CUDALINT_VECTOR_ATOMIC(atomicAdd_system)
+#undef __CUDALINT_VECTOR_ATOMIC
+
+// Stands for a functor parameter of a kernel template that nothing launches.
+struct __cudalint_functor {
+  template <class T, class... Rest>
+  __host__ __device__ T operator()(T first, Rest...) const;
+};
+
+// The linter hides these from system headers; see NvccMacros.h.
+#define __NVCC__ 1
+#define __CUDACC_VER_MAJOR__ (__CUDALINT_CUDA_VERSION / 1000)
+#define __CUDACC_VER_MINOR__ (__CUDALINT_CUDA_VERSION % 1000 / 10)
+#define __CUDACC_VER_BUILD__ 0
