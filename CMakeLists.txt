@@ -22,6 +22,9 @@ include(cmake/Clang.cmake)
 include(cmake/CudaHeaders.cmake)
 include(cmake/Target.cmake)
 
+add_subdirectory(checks)
+add_subdirectory(tool)
+
 if(CUDALINT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)

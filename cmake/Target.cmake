@@ -10,6 +10,8 @@ function(cudalint_flags name)
     -Wall -Wextra -Wno-missing-field-initializers -Wimplicit-fallthrough
     -Wnon-virtual-dtor -fno-exceptions
     $<$<BOOL:${CUDALINT_WERROR}>:-Werror>
+    # Clang blames std::stable_sort for the deprecated insides of libstdc++ 12.
+    -U__DEPRECATED
     # ccache restores the header with a new time stamp.
     "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
   # CMake's own property would give programs -fPIE and libraries -fPIC.

@@ -1,0 +1,158 @@
+// The catalog as a clang-tidy module.
+
+#include "checks/Catalog.h"
+#include "checks/analysis/Program.h"
+#include "clang-tidy/ClangTidyCheck.h"
+#include "clang-tidy/ClangTidyModule.h"
+#include "clang/Frontend/ChainedDiagnosticConsumer.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+using namespace clang::tidy;
+
+namespace cudalint {
+namespace {
+
+/// What the checks share while they run on one translation unit.
+class SharedUnit {
+public:
+  /// The checks of a unit are set up one after another, on one thread.
+  static std::shared_ptr<SharedUnit> of(Preprocessor &PP);
+
+  Program &program(ASTContext &Context) {
+    if (!Analysis)
+      Analysis.emplace(Context, Record);
+    return *Analysis;
+  }
+
+  /// Findings may carry the same fix, and clang-tidy would apply it twice.
+  bool isFirstUse(const Fix &F) {
+    std::string Key;
+    for (const Edit &E : F.Edits)
+      Key += std::to_string(E.Range.getBegin().getRawEncoding()) + E.Text;
+    return UsedFixes.insert(Key).second;
+  }
+
+  ParseRecord Record;
+
+private:
+  const Preprocessor *Owner = nullptr;
+  std::optional<Program> Analysis;
+  llvm::StringSet<> UsedFixes;
+};
+
+class ErrorRecorder : public DiagnosticConsumer {
+public:
+  explicit ErrorRecorder(std::weak_ptr<SharedUnit> Unit)
+      : Unit(std::move(Unit)) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    if (Level >= DiagnosticsEngine::Error && Info.getLocation().isValid())
+      if (std::shared_ptr<SharedUnit> Live = Unit.lock())
+        Live->Record.Errors.push_back(Info.getLocation());
+  }
+
+private:
+  std::weak_ptr<SharedUnit> Unit;
+};
+
+std::shared_ptr<SharedUnit> SharedUnit::of(Preprocessor &PP) {
+  thread_local std::weak_ptr<SharedUnit> Latest;
+  std::shared_ptr<SharedUnit> Unit = Latest.lock();
+  if (Unit && Unit->Owner == &PP)
+    return Unit;
+  Latest = Unit = std::make_shared<SharedUnit>();
+  Unit->Owner = &PP;
+
+  DiagnosticsEngine &Engine = PP.getDiagnostics();
+  auto Recorder = std::make_unique<ErrorRecorder>(Unit);
+  Engine.setClient(Engine.ownsClient()
+                       ? new ChainedDiagnosticConsumer(Engine.takeClient(),
+                                                       std::move(Recorder))
+                       : new ChainedDiagnosticConsumer(Engine.getClient(),
+                                                       std::move(Recorder)));
+  return Unit;
+}
+
+/// clang-tidy sees one unit, so it cannot know who else launches a kernel.
+bool staysWithinUnit(const Fix &F, const SourceManager &Sources) {
+  return llvm::all_of(F.ChangedInterfaces, [&](const FunctionDecl *Kernel) {
+    return !Kernel->isExternallyVisible() &&
+           Sources.isInMainFile(Kernel->getLocation());
+  });
+}
+
+void attach(const Fix &F, const DiagnosticBuilder &To) {
+  for (const Edit &E : F.Edits)
+    To << FixItHint::CreateReplacement(E.Range, E.Text);
+}
+
+class CatalogCheck : public ClangTidyCheck {
+public:
+  CatalogCheck(const Check &Entry, ClangTidyContext *Context)
+      : ClangTidyCheck(Entry.Name, Context), Entry(Entry) {}
+
+  void registerPPCallbacks(const SourceManager &, Preprocessor *PP,
+                           Preprocessor *) override {
+    Unit = SharedUnit::of(*PP);
+  }
+
+  void registerMatchers(ast_matchers::MatchFinder *Finder) override {
+    Finder->addMatcher(ast_matchers::translationUnitDecl(), this);
+  }
+
+  void check(const ast_matchers::MatchFinder::MatchResult &Result) override {
+    auto Option = [&](StringRef Name) -> std::optional<std::string> {
+      if (std::optional<StringRef> Value = Options.get(Name))
+        return Value->str();
+      return std::nullopt;
+    };
+    for (const Finding &F : Entry.Run(Unit->program(*Result.Context), Option))
+      report(F, *Result.SourceManager);
+  }
+
+private:
+  /// `--fix` applies the fix on the warning; `--fix-notes` those on notes.
+  void report(const Finding &F, const SourceManager &Sources) {
+    auto Automatic = llvm::find_if(F.Fixes, [&](const Fix &Offer) {
+      return Offer.isSafe() && staysWithinUnit(Offer, Sources);
+    });
+    {
+      DiagnosticBuilder Warning = diag(F.Where, "%0") << F.Message;
+      if (Automatic != F.Fixes.end() && Unit->isFirstUse(*Automatic))
+        attach(*Automatic, Warning);
+    }
+    for (const Note &N : F.Notes)
+      diag(N.Where, "%0", DiagnosticIDs::Note) << N.Message;
+    if (Automatic != F.Fixes.end())
+      return;
+    for (const Fix &Offer : F.Fixes)
+      if (Unit->isFirstUse(Offer))
+        attach(Offer,
+               diag(F.Where, "unsafe fix: %0 (%1)", DiagnosticIDs::Note)
+                   << Offer.Title
+                   << (Offer.isSafe() ? "assumes that no other file launches it"
+                                      : Offer.Caveat));
+  }
+
+  const Check &Entry;
+  std::shared_ptr<SharedUnit> Unit;
+};
+
+class CudaModule : public ClangTidyModule {
+public:
+  void addCheckFactories(ClangTidyCheckFactories &Factories) override {
+    for (const Check &Entry : allChecks())
+      Factories.registerCheckFactory(
+          Entry.Name, [&Entry](StringRef, ClangTidyContext *Context) {
+            return std::make_unique<CatalogCheck>(Entry, Context);
+          });
+  }
+};
+
+const ClangTidyModuleRegistry::Add<CudaModule>
+    Registration("cuda-module", "Checks of CUDA memory accesses.");
+
+} // namespace
+} // namespace cudalint

@@ -1,0 +1,99 @@
+#include "tool/fix/Diff.h"
+#include "tool/load/Paths.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/WithColor.h"
+#include "llvm/Transforms/Utils/LongestCommonSequence.h"
+
+using namespace llvm;
+
+namespace cudalint {
+namespace {
+
+constexpr size_t ContextLines = 3;
+
+using NumberedLines = std::vector<std::pair<size_t, StringRef>>;
+
+struct DiffLine {
+  char Sign;
+  StringRef Text;
+  /// How many lines of each version come before this one.
+  size_t Old, New;
+};
+
+/// Each line keeps its line end.
+NumberedLines linesOf(StringRef Text) {
+  NumberedLines Lines;
+  while (!Text.empty()) {
+    size_t Size = std::min(Text.find('\n'), Text.size() - 1) + 1;
+    Lines.emplace_back(Lines.size(), Text.take_front(Size));
+    Text = Text.drop_front(Size);
+  }
+  return Lines;
+}
+
+std::vector<DiffLine> align(StringRef BeforeText, StringRef AfterText) {
+  NumberedLines Before = linesOf(BeforeText), After = linesOf(AfterText);
+  std::vector<std::pair<size_t, size_t>> Matches;
+  longestCommonSequence<size_t, StringRef>(
+      ArrayRef(Before), ArrayRef(After), std::equal_to<StringRef>(),
+      [&](size_t Old, size_t New) { Matches.emplace_back(Old, New); });
+  sort(Matches);
+  Matches.emplace_back(Before.size(), After.size());
+
+  std::vector<DiffLine> Lines;
+  size_t Old = 0, New = 0;
+  for (auto [NextOld, NextNew] : Matches) {
+    for (; Old < NextOld; ++Old)
+      Lines.push_back({'-', Before[Old].second, Old, New});
+    for (; New < NextNew; ++New)
+      Lines.push_back({'+', After[New].second, Old, New});
+    if (Old < Before.size())
+      Lines.push_back({' ', Before[Old].second, Old, New});
+    ++Old;
+    ++New;
+  }
+  return Lines;
+}
+
+void printHunk(ArrayRef<DiffLine> Hunk, raw_ostream &Out) {
+  auto Span = [&](size_t Before, char Absent) {
+    size_t Count =
+        count_if(Hunk, [&](const DiffLine &L) { return L.Sign != Absent; });
+    return std::to_string(Before + (Count != 0)) + "," + std::to_string(Count);
+  };
+  Out << "@@ -" << Span(Hunk.front().Old, '+') << " +"
+      << Span(Hunk.front().New, '-') << " @@\n";
+  for (const DiffLine &L : Hunk) {
+    WithColor(Out, L.Sign == '-'   ? raw_ostream::RED
+                   : L.Sign == '+' ? raw_ostream::GREEN
+                                   : raw_ostream::RESET)
+        << L.Sign << L.Text;
+    if (!L.Text.ends_with("\n"))
+      Out << "\n\\ No newline at end of file\n";
+  }
+}
+
+} // namespace
+
+void printDiff(const FileChange &Change, raw_ostream &Out) {
+  std::string Path = StringRef(displayPath(Change.File)).ltrim('/').str();
+  // A tab tells patch where a name with spaces ends.
+  if (StringRef(Path).contains(' '))
+    Path += '\t';
+  Out << "--- a/" << Path << "\n+++ b/" << Path << '\n';
+
+  std::vector<DiffLine> Lines = align(Change.Before, Change.After);
+  std::vector<std::pair<size_t, size_t>> Hunks;
+  for (size_t I = 0; I < Lines.size(); ++I) {
+    if (Lines[I].Sign == ' ')
+      continue;
+    size_t Begin = I - std::min(I, ContextLines);
+    if (Hunks.empty() || Hunks.back().second < Begin)
+      Hunks.emplace_back(Begin, Begin);
+    Hunks.back().second = std::min(I + 1 + ContextLines, Lines.size());
+  }
+  for (auto [Begin, End] : Hunks)
+    printHunk(ArrayRef(Lines).slice(Begin, End - Begin), Out);
+}
+
+} // namespace cudalint

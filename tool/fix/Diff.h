@@ -1,0 +1,14 @@
+#ifndef CUDALINT_TOOL_FIX_DIFF_H
+#define CUDALINT_TOOL_FIX_DIFF_H
+
+#include "tool/fix/ReplaceFiles.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace cudalint {
+
+/// Prints a unified diff that `git apply` and `patch -p1` take.
+void printDiff(const FileChange &Change, llvm::raw_ostream &Out);
+
+} // namespace cudalint
+
+#endif

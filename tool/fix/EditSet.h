@@ -1,0 +1,32 @@
+#ifndef CUDALINT_TOOL_FIX_EDITSET_H
+#define CUDALINT_TOOL_FIX_EDITSET_H
+
+#include "tool/run/UnitResult.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <map>
+
+namespace cudalint {
+
+/// The edits of several fixes, none of which disturbs another.
+class EditSet {
+public:
+  enum class Outcome : uint8_t { Added, AlreadyThere, Conflict };
+
+  /// Adds all the edits of one fix, or none. An edit that is already there is
+  /// shared. Two insertions at one place conflict, as no order is the right
+  /// one.
+  Outcome add(llvm::ArrayRef<FileEdit> Fix);
+
+  std::vector<std::string> files() const;
+
+  /// `Text` is the file's contents, which the edits must lie within.
+  std::string apply(const std::string &File, llvm::StringRef Text) const;
+
+private:
+  std::map<std::string, std::vector<FileEdit>> ByFile;
+};
+
+} // namespace cudalint
+
+#endif

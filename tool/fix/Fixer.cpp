@@ -1,0 +1,153 @@
+#include "tool/fix/Fixer.h"
+#include "tool/load/Paths.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace cudalint {
+
+/// Bounds the work if two rewrites should ever undo each other.
+constexpr unsigned MaxRounds = 8;
+
+/// Names a fix in a way that survives edits elsewhere in its file.
+static std::string identify(const FindingResult &F, const FixResult &Fix) {
+  std::string Key = F.Where.File + '\0' + F.Kernel.Name + '\0' + Fix.Rewrite;
+  for (const FileEdit &E : Fix.Edits)
+    Key += '\0' + E.Text;
+  return Key;
+}
+
+static std::string damageBetween(const UnitResult &Before,
+                                 const UnitResult &After) {
+  auto Unanalysed = [](const UnitResult &R) {
+    return count_if(R.Kernels,
+                    [](const KernelResult &K) { return !K.Problem.empty(); });
+  };
+  if (!After.Failure.empty())
+    return After.Failure;
+  if (After.Errors > Before.Errors)
+    return Before.Errors ? "it adds errors" : After.FirstError.Message;
+  if (After.MissingHeaders.size() > Before.MissingHeaders.size())
+    return "it includes a header that is missing";
+  if (Unanalysed(After) > Unanalysed(Before))
+    return "a kernel could no longer be analysed";
+  return "";
+}
+
+std::vector<Fixer::Choice> Fixer::choose(const Report &R,
+                                         Filter Permits) const {
+  std::vector<Choice> Choices;
+  EditSet Edits;
+  for (const ReportedFinding &F : R.Findings) {
+    auto Fix = find_if(F.Fixes, [&](const FixResult &Offer) {
+      return Permits(F, Offer) && !Withdrawn.contains(identify(F, Offer));
+    });
+    if (Fix == F.Fixes.end())
+      continue;
+    // Each rewrite was proved on the kernel as it stands, so one goes at a
+    // time.
+    bool IsBusy =
+        !F.Kernel.Name.empty() && any_of(Choices, [&](const Choice &Earlier) {
+          return Earlier.Finding.Kernel == F.Kernel;
+        });
+    if (!IsBusy && Edits.add(Fix->Edits) == EditSet::Outcome::Added)
+      Choices.push_back({F, *Fix});
+  }
+  return Choices;
+}
+
+Error Fixer::load(const std::string &File) {
+  if (Original.contains(File))
+    return Error::success();
+  auto Text = MemoryBuffer::getFile(File);
+  if (!Text)
+    return createFileError(displayPath(File), Text.getError());
+  uint64_t Hash = hashContents((*Text)->getBuffer());
+  for (const LintedUnit &U : Units)
+    for (const UserFile &Read : U.Result.Files)
+      if (Read.Path == File && Read.Hash != Hash)
+        return changedSinceRead(File);
+  Original[File] = Current[File] = (*Text)->getBuffer();
+  return Error::success();
+}
+
+Expected<Fixer::Trial> Fixer::attempt(ArrayRef<Choice> Choices) {
+  EditSet Edits;
+  for (const Choice &C : Choices)
+    Edits.add(C.Fix.Edits);
+  std::vector<std::string> Files = Edits.files();
+  for (const std::string &File : Files)
+    if (Error Failure = load(File))
+      return Failure;
+
+  Trial T{.Texts = Current};
+  for (const std::string &File : Files)
+    T.Texts[File] = Edits.apply(File, Current[File]);
+  std::vector<LintedUnit *> Batch;
+  for (auto [Index, U] : enumerate(Units))
+    if (any_of(Files, [&](const std::string &File) { return U.reads(File); }))
+      Batch.push_back(&T.Relinted.emplace(Index, U).first->second);
+  lintUnits(Batch, Settings, T.Texts);
+  for (const auto &[Index, U] : T.Relinted)
+    if (T.Damage.empty())
+      T.Damage = damageBetween(Units[Index].Result, U.Result);
+  return T;
+}
+
+Error Fixer::applySound(ArrayRef<Choice> Choices) {
+  // Bisects: a group joins those kept if the code still compiles with it.
+  std::vector<Choice> Kept;
+  Trial Best{.Texts = Current};
+  SmallVector<ArrayRef<Choice>> Groups = {Choices};
+  while (!Groups.empty()) {
+    ArrayRef<Choice> Group = Groups.pop_back_val();
+    std::vector<Choice> Together = Kept;
+    append_range(Together, Group);
+    Expected<Trial> T = attempt(Together);
+    if (!T)
+      return T.takeError();
+    if (T->Damage.empty()) {
+      Kept = std::move(Together);
+      Best = std::move(*T);
+    } else if (Group.size() > 1) {
+      Groups.push_back(Group.drop_front(Group.size() / 2));
+      Groups.push_back(Group.take_front(Group.size() / 2));
+    } else {
+      const auto &[Finding, Fix] = Group.front();
+      Withdrawn.insert(identify(Finding, Fix));
+      Dropped.push_back({Finding.Where, "fix '" + Fix.Rewrite +
+                                            "' dropped, as it would break the "
+                                            "code: " +
+                                            T->Damage});
+    }
+  }
+  for (auto &[File, Text] : Best.Texts)
+    Current[File] = std::move(Text);
+  for (auto &[Index, U] : Best.Relinted)
+    Units[Index] = std::move(U);
+  Applied += Kept.size();
+  return Error::success();
+}
+
+Expected<Report> Fixer::run(Filter Permits) {
+  for (unsigned Round = 0;; ++Round) {
+    Report R = mergeResults(Units, Tree, Graph);
+    std::vector<Choice> Choices = choose(R, Permits);
+    if (Choices.empty() || Round == MaxRounds) {
+      R.Fixed = Applied;
+      return R;
+    }
+    if (Error Failure = applySound(Choices))
+      return Failure;
+  }
+}
+
+std::vector<FileChange> Fixer::changes() const {
+  std::vector<FileChange> Changes;
+  for (const auto &[File, Before] : Original)
+    if (const std::string &After = Current.at(File); After != Before)
+      Changes.push_back({File, Before, After});
+  return Changes;
+}
+
+} // namespace cudalint

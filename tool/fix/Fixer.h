@@ -1,0 +1,63 @@
+#ifndef CUDALINT_TOOL_FIX_FIXER_H
+#define CUDALINT_TOOL_FIX_FIXER_H
+
+#include "tool/fix/EditSet.h"
+#include "tool/fix/ReplaceFiles.h"
+#include "tool/report/Report.h"
+
+namespace cudalint {
+
+/// Applies fixes to copies of the sources in memory, and lints those again.
+class Fixer {
+public:
+  using Filter =
+      llvm::function_ref<bool(const ReportedFinding &, const FixResult &)>;
+
+  Fixer(std::vector<LintedUnit> Units, SourceTree &Tree, IncludeGraph &Graph,
+        const LintSettings &Settings)
+      : Units(std::move(Units)), Tree(Tree), Graph(Graph), Settings(Settings) {}
+
+  /// Takes each finding's first fix that `Permits` allows and that leaves the
+  /// code compiling. Fixes that overlap wait for a later round. Returns the
+  /// report on the fixed sources.
+  llvm::Expected<Report> run(Filter Permits);
+
+  std::vector<FileChange> changes() const;
+
+  /// One line for each fix that was tried and withdrawn.
+  llvm::ArrayRef<Remark> dropped() const { return Dropped; }
+
+private:
+  struct Choice {
+    FindingResult Finding;
+    FixResult Fix;
+  };
+
+  /// The sources with some fixes made, and the units that read a changed file.
+  struct Trial {
+    Overlay Texts;
+    std::map<size_t, LintedUnit> Relinted;
+    /// How the fixes broke the code. Empty if they did not.
+    std::string Damage;
+  };
+
+  std::vector<Choice> choose(const Report &R, Filter Permits) const;
+  llvm::Error load(const std::string &File);
+  llvm::Expected<Trial> attempt(llvm::ArrayRef<Choice> Choices);
+  /// Keeps as many of the choices as can be kept.
+  llvm::Error applySound(llvm::ArrayRef<Choice> Choices);
+
+  std::vector<LintedUnit> Units;
+  SourceTree &Tree;
+  IncludeGraph &Graph;
+  const LintSettings &Settings;
+  Overlay Original, Current;
+  size_t Applied = 0;
+  /// A fix's offsets move between rounds, so it is known by its finding.
+  std::set<std::string> Withdrawn;
+  std::vector<Remark> Dropped;
+};
+
+} // namespace cudalint
+
+#endif

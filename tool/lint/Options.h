@@ -1,0 +1,37 @@
+#ifndef CUDALINT_TOOL_LINT_OPTIONS_H
+#define CUDALINT_TOOL_LINT_OPTIONS_H
+
+#include "llvm/Support/Error.h"
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cudalint {
+
+enum class Format : uint8_t { Text, Json };
+
+/// The command line. docs/usage.md describes each option.
+struct Options {
+  std::vector<std::string> Paths;
+  std::vector<std::string> Excludes;
+  std::vector<std::string> CompilerFlags;
+  std::string Database;
+  std::string CudaPath;
+  std::string Checks;
+  Format Output = Format::Text;
+  unsigned Jobs = 1;
+  unsigned TimeLimitSeconds = 0;
+  bool Explain = false;
+  bool Diff = false;
+  bool Fix = false;
+  bool UnsafeFixes = false;
+  bool NoCache = false;
+  bool AllowIncomplete = false;
+};
+
+/// Prints and exits on `--help` and `--version`.
+llvm::Expected<Options> parseOptions(int Count, const char *const *Arguments);
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,52 @@
+#ifndef CUDALINT_TOOL_REPORT_REPORT_H
+#define CUDALINT_TOOL_REPORT_REPORT_H
+
+#include "tool/load/IncludeGraph.h"
+#include "tool/run/LintUnit.h"
+#include <optional>
+
+namespace cudalint {
+
+/// From best to worst.
+enum class FileStatus : uint8_t { Parsed, Recovered, Failed };
+
+struct FileReport {
+  std::string File;
+  FileStatus Status = FileStatus::Parsed;
+  /// What went wrong and what would help, on one line. Only a file that was
+  /// parsed as a unit has one.
+  std::string Trouble;
+};
+
+struct ReportedFinding : FindingResult {
+  /// The index of the unit that it was taken from.
+  size_t Unit = 0;
+};
+
+/// The results of all units as one, in order of file and position.
+struct Report {
+  std::vector<ReportedFinding> Findings;
+  std::vector<FileReport> Files;
+  /// Each instantiation that was analysed.
+  std::vector<KernelResult> Kernels;
+  /// How many written definitions were analysed in full.
+  size_t AnalysedKernels = 0;
+  /// One entry for each written definition that was not.
+  std::vector<Gap> KernelGaps;
+  std::vector<Gap> HostGaps;
+  /// Kernels in `#if` branches that no unit took.
+  std::vector<KernelId> InactiveKernels;
+  std::set<Remark> Warnings;
+  /// How many fixes were applied, under `--fix`.
+  std::optional<size_t> Fixed;
+
+  size_t countFiles(FileStatus Status) const;
+  bool isComplete() const;
+};
+
+Report mergeResults(llvm::ArrayRef<LintedUnit> Units, SourceTree &Tree,
+                    IncludeGraph &Graph);
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,56 @@
+#include "tool/report/Wording.h"
+#include "tool/load/Paths.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace cudalint {
+
+constexpr size_t MaxHeadersNamed = 3;
+
+std::string counted(size_t Count, StringRef Noun) {
+  StringRef Plural = Noun.ends_with("x") ? "es" : "s";
+  return formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : Plural);
+}
+
+std::string describe(const Place &Where) {
+  return formatv("{0}:{1}:{2}", displayPath(Where.File), Where.Line,
+                 Where.Column);
+}
+
+static std::string describeMissing(ArrayRef<std::string> Headers) {
+  std::string Text =
+      "missing '" + join(Headers.take_front(MaxHeadersNamed), "', '") + "'";
+  if (Headers.size() > MaxHeadersNamed)
+    Text += formatv(" and {0} more", Headers.size() - MaxHeadersNamed);
+  return Text + " (add '-- -I DIR')";
+}
+
+static std::string describeErrors(const UnitResult &Result) {
+  std::string Text = counted(Result.Errors, "error");
+  if (Result.Errors > 1)
+    Text += ", the first";
+  if (!Result.FirstError.Where.File.empty())
+    Text += " at " + describe(Result.FirstError.Where);
+  Text += ": " + Result.FirstError.Message;
+  if (!Result.MissingHeaders.empty())
+    return Text;
+  if (!Result.UnknownName.empty())
+    return Text + " (if the build defines it, add '-- -D" + Result.UnknownName +
+           "=VALUE')";
+  return Text + " (give the build's flags with '-p DIR' or after '--')";
+}
+
+std::string describeTrouble(const UnitResult &Result) {
+  if (!Result.Failure.empty())
+    return Result.Failure;
+  std::vector<std::string> Parts;
+  if (!Result.MissingHeaders.empty())
+    Parts.push_back(describeMissing(Result.MissingHeaders));
+  if (Result.Errors)
+    Parts.push_back(describeErrors(Result));
+  return join(Parts, "; ");
+}
+
+} // namespace cudalint

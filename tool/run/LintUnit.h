@@ -1,0 +1,36 @@
+#ifndef CUDALINT_TOOL_RUN_LINTUNIT_H
+#define CUDALINT_TOOL_RUN_LINTUNIT_H
+
+#include "tool/parse/Parse.h"
+#include "tool/run/Configuration.h"
+#include "tool/run/UnitResult.h"
+#include "llvm/ADT/ArrayRef.h"
+#include <chrono>
+
+namespace cudalint {
+
+/// A unit, and what linting it gave.
+struct LintedUnit {
+  Unit Input;
+  CheckSettings Checks;
+  UnitResult Result;
+
+  bool reads(llvm::StringRef File) const;
+};
+
+struct LintSettings {
+  ParseSettings Parse;
+  bool Explain = false;
+  unsigned Jobs = 1;
+  /// For each unit. Zero means none.
+  std::chrono::seconds TimeLimit{0};
+};
+
+/// Sets the result of each unit. Each is linted in a process of its own, with
+/// progress on a terminal.
+void lintUnits(llvm::ArrayRef<LintedUnit *> Units, const LintSettings &Settings,
+               const Overlay &Texts = {});
+
+} // namespace cudalint
+
+#endif

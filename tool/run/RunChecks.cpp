@@ -1,0 +1,106 @@
+#include "tool/run/RunChecks.h"
+#include "checks/Catalog.h"
+#include "checks/analysis/Program.h"
+#include "clang-tidy/NoLintDirectiveHandler.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Tooling/Core/Diagnostic.h"
+
+using namespace clang;
+
+namespace cudalint {
+namespace {
+
+class NoLintComments {
+public:
+  NoLintComments(const ASTContext &Context, Locator &Places,
+                 std::vector<Remark> &Warnings)
+      : Context(Context), Places(Places), Warnings(Warnings) {}
+
+  bool suppress(StringRef Check, SourceLocation Where) {
+    DiagnosticStorage NoArguments;
+    Diagnostic Query(&Context.getDiagnostics(), Where, 0, NoArguments, "");
+    SmallVector<tooling::Diagnostic, 0> Complaints;
+    bool Suppressed = Handler.shouldSuppress(
+        DiagnosticsEngine::Warning, Query, Check, Complaints, /*AllowIO=*/true,
+        /*EnableNoLintBlocks=*/true);
+    const SourceManager &Sources = Context.getSourceManager();
+    for (const tooling::Diagnostic &Complaint : Complaints)
+      Warnings.push_back(
+          {Places.place(Sources.getComposedLoc(Sources.getFileID(Where),
+                                               Complaint.Message.FileOffset)),
+           Complaint.Message.Message});
+    return Suppressed;
+  }
+
+private:
+  const ASTContext &Context;
+  Locator &Places;
+  std::vector<Remark> &Warnings;
+  tidy::NoLintDirectiveHandler Handler;
+};
+
+std::optional<FixResult> detach(const Fix &F, Locator &Places) {
+  FixResult Result{.Rewrite = F.Rewrite,
+                   .Title = F.Title,
+                   .Caveat = F.Caveat,
+                   .Launch = F.Launch};
+  for (const Edit &E : F.Edits) {
+    std::optional<FileEdit> Detached = Places.edit(E);
+    if (!Detached)
+      return std::nullopt;
+    Result.Edits.push_back(std::move(*Detached));
+  }
+  for (const FunctionDecl *Kernel : F.ChangedInterfaces)
+    Result.ChangedInterfaces.push_back(
+        {Places.kernelId(*Kernel), Kernel->isExternallyVisible()});
+  return Result;
+}
+
+FindingResult detach(const Finding &F, StringRef Check, Locator &Places) {
+  FindingResult Result{.Check = Check.str(),
+                       .Where = Places.place(F.Where),
+                       .Message = F.Message};
+  Result.Sites.push_back(Result.Where);
+  for (SourceLocation Site : F.Sites)
+    if (Place P = Places.place(Site); !llvm::is_contained(Result.Sites, P))
+      Result.Sites.push_back(std::move(P));
+  for (const Note &N : F.Notes)
+    Result.Notes.push_back({Places.place(N.Where), N.Message});
+  for (const Refusal &R : F.Refusals)
+    Result.Refusals.push_back({R.Rewrite, R.Reason});
+  for (const Fix &Offer : F.Fixes) {
+    if (std::optional<FixResult> Detached = detach(Offer, Places))
+      Result.Fixes.push_back(std::move(*Detached));
+    else
+      Result.Refusals.push_back(
+          {Offer.Rewrite, "it would edit a macro or a system header"});
+  }
+  if (F.Subject) {
+    Result.Kernel = Places.kernelId(*F.Subject->Written);
+    Result.Instantiation = F.Subject->Name;
+  }
+  return Result;
+}
+
+} // namespace
+
+void runChecks(Program &P, const CheckSettings &Checks, Locator &Places,
+               UnitResult &Result) {
+  NoLintComments NoLint(P.context(), Places, Result.Warnings);
+  for (const Check &C : allChecks()) {
+    if (!Checks.Enabled.contains(C.Name.str()))
+      continue;
+    auto Option = [&](StringRef Name) -> std::optional<std::string> {
+      auto Found = Checks.Options.find((C.Name + "." + Name).str());
+      if (Found == Checks.Options.end())
+        return std::nullopt;
+      return Found->second;
+    };
+    for (const Finding &F : C.Run(P, Option))
+      if (!NoLint.suppress(C.Name, F.Where))
+        Result.Findings.push_back(detach(F, C.Name, Places));
+  }
+}
+
+} // namespace cudalint

@@ -1,0 +1,17 @@
+#ifndef CUDALINT_TOOL_RUN_RUNCHECKS_H
+#define CUDALINT_TOOL_RUN_RUNCHECKS_H
+
+#include "tool/run/Configuration.h"
+#include "tool/run/Locator.h"
+
+namespace cudalint {
+
+class Program;
+
+/// Adds the findings of the enabled checks that no NOLINT comment suppresses.
+void runChecks(Program &P, const CheckSettings &Checks, Locator &Places,
+               UnitResult &Result);
+
+} // namespace cudalint
+
+#endif
