@@ -1,0 +1,113 @@
+# Part of the whole build, or configured alone on a machine without LLVM:
+#   cmake -S runtime -B build && cmake --build build
+
+cmake_minimum_required(VERSION 3.25)
+cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH root)
+
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  file(STRINGS ${root}/CMakeLists.txt declaration REGEX "^project\\(")
+  string(REGEX MATCH "[0-9]+\\.[0-9.]+" version "${declaration}")
+  project(cuda-access-verify VERSION ${version} LANGUAGES CXX)
+  option(CUDALINT_WERROR "Treat compiler warnings as errors" OFF)
+  option(CUDALINT_BUILD_TESTS "Build the tests" OFF)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_CXX_STANDARD_REQUIRED ON)
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  include(${root}/cmake/BuildSpeed.cmake)
+  include(${root}/cmake/CudaHeaders.cmake)
+endif()
+
+# Everything is header-only or static, so the program can be copied to a GPU
+# machine that has none of these.
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+set(OPENSSL_USE_STATIC_LIBS TRUE)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+
+# The files that the program hands to nvcc, as string literals.
+set(entries "")
+foreach(file IN ITEMS bundle/Scalar.h compile/RemovedApis.cuh gpu/Elements.h
+                      gpu/Kernels.cu)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} content)
+  string(APPEND entries "{\"runtime/${file}\", R\"file(${content})file\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT Embedded.cpp @ONLY CONTENT [[
+#include "runtime/compile/Embedded.h"
+const cudalint::verify::FileSet &cudalint::verify::embeddedFiles() {
+  static const FileSet Files{@entries@};
+  return Files;
+}
+]])
+
+add_library(cudalint_runtime STATIC
+  ${CMAKE_CURRENT_BINARY_DIR}/Embedded.cpp
+  Verify.cpp
+  base/Files.cpp
+  base/Process.cpp
+  base/Text.cpp
+  bundle/Bundle.cpp
+  bundle/Flags.cpp
+  bundle/Manifest.cpp
+  bundle/Node.cpp
+  bundle/Term.cpp
+  compile/Builds.cpp
+  compile/Nvcc.cpp
+  compile/Symbols.cpp
+  gpu/Device.cpp
+  gpu/Driver.cpp
+  gpu/Handles.cpp
+  gpu/Toolbox.cpp
+  inputs/Interval.cpp
+  inputs/Launch.cpp
+  inputs/Overlap.cpp
+  inputs/Plan.cpp
+  inputs/Ranges.cpp
+  inputs/Scenario.cpp
+  inputs/Variables.cpp
+  report/Json.cpp
+  report/ProgressLine.cpp
+  report/Report.cpp
+  report/Table.cpp
+  trial/Arena.cpp
+  trial/Contender.cpp
+  trial/Judge.cpp
+  trial/Statistics.cpp
+  trial/Trial.cpp
+  trial/Workspace.cpp)
+target_include_directories(cudalint_runtime PUBLIC ${root})
+# fmt's own header-only target would compile its implementation into each file.
+target_include_directories(cudalint_runtime SYSTEM PUBLIC
+  ${CUDALINT_CUDA_INCLUDE_DIR}
+  $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_options(cudalint_runtime PUBLIC
+  -Wall -Wextra -Wno-missing-field-initializers -Wimplicit-fallthrough
+  $<$<BOOL:${CUDALINT_WERROR}>:-Werror>
+  # ccache restores the precompiled header with a new time stamp.
+  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+target_precompile_headers(cudalint_runtime PRIVATE Precompiled.h)
+target_link_libraries(cudalint_runtime PRIVATE
+  nlohmann_json::nlohmann_json OpenSSL::Crypto Threads::Threads
+  ${CMAKE_DL_LIBS})
+
+add_executable(cuda-access-verify Main.cpp)
+target_compile_definitions(cuda-access-verify PRIVATE
+                           CUDALINT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cuda-access-verify PRIVATE cudalint_runtime CLI11::CLI11)
+# These two spend their time in templates, and run for milliseconds.
+set_source_files_properties(Main.cpp report/Json.cpp PROPERTIES
+                            COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+install(TARGETS cuda-access-verify)
+
+if(PROJECT_NAME STREQUAL "cuda-access-verify" AND CUDALINT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(${root}/test/runtime test)
+endif()

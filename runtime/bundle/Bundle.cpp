@@ -1,0 +1,54 @@
+#include "runtime/bundle/Bundle.h"
+#include "runtime/base/Files.h"
+#include "runtime/base/Text.h"
+#include <algorithm>
+#include <openssl/sha.h>
+
+namespace cudalint::verify {
+
+static std::string sha256(std::string_view Content) {
+  unsigned char Digest[SHA256_DIGEST_LENGTH];
+  SHA256(reinterpret_cast<const unsigned char *>(Content.data()),
+         Content.size(), Digest);
+  std::string Hex;
+  for (unsigned Byte : Digest)
+    Hex += text("{:02x}", Byte);
+  return Hex;
+}
+
+static std::string readInside(const fs::path &Directory, const fs::path &Path) {
+  fs::path Root = fs::weakly_canonical(Directory);
+  fs::path Inside = fs::weakly_canonical(Root / Path).lexically_relative(Root);
+  if (Inside.empty() || *Inside.begin() == "..")
+    throw Error("'{}' is a link that leaves the bundle",
+                (Directory / Path).string());
+  return readFile(Directory / Path);
+}
+
+Bundle loadBundle(const fs::path &Directory) {
+  if (!fs::exists(Directory / "manifest.json"))
+    throw Error("'{}' is not a bundle: it has no manifest.json",
+                Directory.string());
+  std::string Manifest = readInside(Directory, "manifest.json");
+  Bundle B;
+  try {
+    B = parseManifest(Manifest);
+  } catch (const Error &Failure) {
+    throw Error("{}: {}", (Directory / "manifest.json").string(),
+                Failure.what());
+  }
+  for (auto &[Path, Content] : B.Sources) {
+    Content = readInside(Directory, fs::path("sources") / Path);
+    if (sha256(Content) != B.Hashes[Path])
+      throw Error("'{}' does not match its SHA-256 in the manifest; emit the "
+                  "bundle again",
+                  (Directory / "sources" / Path).string());
+  }
+  for (Kernel &K : B.Kernels)
+    for (Candidate &C : K.Candidates)
+      for (auto &[Path, Content] : C.Files)
+        Content = readInside(Directory, fs::path("rewrites") / C.Id / Path);
+  return B;
+}
+
+} // namespace cudalint::verify

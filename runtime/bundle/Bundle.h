@@ -1,0 +1,148 @@
+#ifndef CUDALINT_RUNTIME_BUNDLE_BUNDLE_H
+#define CUDALINT_RUNTIME_BUNDLE_BUNDLE_H
+
+// A bundle in memory. docs/bundle-format.md gives the meaning of each member.
+// Every index in a loaded bundle is valid.
+
+#include "runtime/bundle/Scalar.h"
+#include "runtime/bundle/Term.h"
+#include <array>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+
+namespace cudalint::verify {
+
+struct Field {
+  std::string Name;
+  uint64_t Offset = 0;
+  Scalar Type = Scalar::U8;
+  std::optional<TermId> Value;
+  std::optional<unsigned> Target; ///< The buffer that a pointer points into.
+  std::optional<TermId> ByteOffset;
+};
+
+struct Record {
+  uint64_t Size = 1;
+  std::vector<Field> Fields;
+};
+
+struct Parameter {
+  std::string Name;
+  Record Shape;
+};
+
+struct Buffer {
+  std::string Name;
+  Record Element;
+  std::optional<TermId> Bytes;
+  std::string Symbol; ///< Empty unless the module holds the buffer.
+};
+
+struct Access {
+  unsigned Target = 0;
+  TermId Offset = 0;
+  uint64_t Size = 1;
+  std::optional<TermId> Guard;
+  std::vector<TermId> Trips;
+  bool Reads = false;
+  bool Writes = false;
+
+  /// The terms that decide whether and where the access is made.
+  std::vector<TermId> roots() const { return {Offset, Guard.value_or(Offset)}; }
+};
+
+enum class LaunchChange : uint8_t {
+  Same,
+  SwapBlock,
+  SwapBlockAndGrid,
+  WarpPerRow
+};
+
+struct ByteRange {
+  uint64_t Offset = 0;
+  uint64_t Size = 0;
+};
+
+/// A buffer that the rewritten kernel takes as one array per field.
+struct Layout {
+  unsigned Target = 0;
+  std::vector<ByteRange> Fields;
+};
+
+/// File contents by their path under sources/.
+using FileSet = std::map<std::string, std::string>;
+
+struct Candidate {
+  std::string Id;
+  std::string Rewrite;
+  bool Safe = true;
+  std::string Caveat;
+  LaunchChange Launch = LaunchChange::Same;
+  double Tolerance = 0;
+  std::vector<Layout> Layouts;
+  FileSet Files;
+};
+
+struct Variable {
+  std::string Name;
+  bool Real = false;
+};
+
+using TermTriple = std::array<TermId, 3>;
+
+struct Kernel {
+  std::string Name;
+  std::string Symbol;
+  unsigned UnitIndex = 0;
+  std::string File;
+  unsigned Line = 0;
+  std::optional<std::string> Unsupported;
+  std::vector<Variable> Variables;
+  std::vector<Term> Terms;
+  TermTriple Block{};
+  std::optional<TermTriple> Grid;
+  std::optional<TermId> SharedBytes;
+  std::vector<Parameter> Parameters;
+  std::vector<Buffer> Buffers;
+  std::vector<Access> Accesses;
+  std::vector<Candidate> Candidates;
+};
+
+/// A -D flag, or a -U flag if there is no body.
+struct Macro {
+  std::string Name; ///< With its parameters, if any.
+  std::optional<std::string> Body;
+};
+
+struct CompileFlags {
+  std::vector<Macro> Macros;
+  std::vector<std::string> Options;
+};
+
+struct Unit {
+  std::string Main;
+  CompileFlags Flags;
+  std::vector<std::string> IncludeDirs;
+  std::vector<std::string> Preincludes;
+};
+
+struct Bundle {
+  FileSet Sources;
+  /// The SHA-256 of each source, in lower-case hexadecimal.
+  std::map<std::string, std::string> Hashes;
+  std::vector<Unit> Units;
+  std::vector<Kernel> Kernels;
+};
+
+/// Parses and checks a manifest. File contents are left empty.
+Bundle parseManifest(std::string_view Text);
+
+/// Reads and checks a whole bundle, so that later changes on disk do not
+/// matter. Throws an Error that says what is wrong and where.
+Bundle loadBundle(const std::filesystem::path &Directory);
+
+} // namespace cudalint::verify
+
+#endif

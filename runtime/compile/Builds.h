@@ -1,0 +1,52 @@
+#ifndef CUDALINT_RUNTIME_COMPILE_BUILDS_H
+#define CUDALINT_RUNTIME_COMPILE_BUILDS_H
+
+#include "runtime/compile/Nvcc.h"
+#include <functional>
+
+namespace cudalint::verify {
+
+/// A compiled kernel.
+struct Binary {
+  std::string_view Image;
+  std::string Entry;
+  /// For each buffer, the variable in the image that holds it, or nothing.
+  std::vector<std::string> Variables;
+};
+
+/// Compiles each distinct variant of a bundle's units once.
+class Builds {
+public:
+  explicit Builds(const Bundle &B) : B(B) {}
+
+  /// Asks for a kernel in its original form and in each candidate's.
+  void request(const Kernel &K);
+  /// Asks for the runtime's own kernels.
+  void requestSupport();
+
+  size_t size() const { return Variants.size(); }
+  /// Calls `Progress`, from one thread at a time, with the number finished.
+  void run(const Nvcc &Compiler, unsigned Jobs,
+           const std::function<void(size_t)> &Progress);
+
+  /// These throw an Error if nvcc failed or the kernel is not in its output.
+  Binary original(const Kernel &K) const;
+  Binary rewritten(const Kernel &K, const Candidate &C) const;
+  std::string_view support() const;
+
+private:
+  size_t add(const Kernel &K, FileSet Overlay);
+  Binary find(const Kernel &K, size_t Index, const std::string &Symbol,
+              const std::vector<std::string> &Others) const;
+
+  const Bundle &B;
+  std::vector<Variant> Variants;
+  std::vector<Cubin> Cubins;
+  std::map<const Kernel *, size_t> Originals;
+  std::map<const Candidate *, size_t> Rewrites;
+  size_t Support = 0;
+};
+
+} // namespace cudalint::verify
+
+#endif

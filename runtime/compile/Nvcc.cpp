@@ -1,0 +1,160 @@
+// nvcc passes its arguments through a shell and splits them at commas. So only
+// plain words go on its command line; all other text goes into a wrapper that
+// includes the unit.
+
+#include "runtime/compile/Nvcc.h"
+#include "runtime/base/Process.h"
+#include "runtime/base/Text.h"
+#include "runtime/compile/Embedded.h"
+#include "runtime/compile/Symbols.h"
+#include <algorithm>
+#include <sstream>
+
+namespace cudalint::verify {
+namespace {
+
+constexpr const char *RemovedApis = "runtime/compile/RemovedApis.cuh";
+
+bool isPlain(std::string_view Word) {
+  return std::ranges::all_of(Word, [](unsigned char C) {
+    return std::isalnum(C) || std::string_view("_./+-=").find(C) != size_t(-1);
+  });
+}
+
+/// The ways to take a kernel's address, which makes nvcc instantiate it. Each
+/// is tried when the one before it fails.
+enum class Reference : uint8_t { ByName, AmongOverloads, None };
+
+std::string markerOf(size_t Index) { return text("kernel-{}-by-name", Index); }
+
+std::string wrapperOf(const Variant &V, const std::vector<Reference> &Ways) {
+  std::string Text = text("#include \"{}\"\n", RemovedApis);
+  for (const Macro &M : V.Of->Flags.Macros) {
+    Text += text("#undef {}\n", M.Name.substr(0, M.Name.find('(')));
+    if (M.Body)
+      Text += text("#define {} {}\n", M.Name, *M.Body);
+  }
+  for (const std::string &Path : V.Of->Preincludes)
+    Text += text("#include \"sources/{}\"\n", Path);
+  Text += text("#include \"sources/{}\"\n", V.Of->Main);
+  for (size_t I = 0; I < Ways.size(); ++I) {
+    if (Ways[I] == Reference::None)
+      continue;
+    const Kernel &K = *V.Kernels[I];
+    std::string Cast =
+        Ways[I] == Reference::ByName
+            ? ""
+            : text("static_cast<void (*){}>", Signature(K.Symbol).Parameters);
+    Text += text("#line 1 \"{}\"\nvoid *cudalint_kernel_{} = (void *){}({});\n",
+                 markerOf(I), I, Cast, K.Name);
+  }
+  return Text;
+}
+
+/// Writes the sources and returns the unit's arguments.
+std::vector<std::string> layOut(const Variant &V, const fs::path &Directory) {
+  writeFile(Directory / RemovedApis, embeddedFiles().at(RemovedApis));
+  for (const auto &[Path, Content] : *V.Sources) {
+    auto Replaced = V.Overlay.find(Path);
+    writeFile(Directory / "sources" / Path,
+              Replaced == V.Overlay.end() ? Content : Replaced->second);
+  }
+
+  std::vector<std::string> Arguments = V.Of->Flags.Options;
+  // These are repeated here to reach the headers that nvcc itself includes.
+  for (const Macro &M : V.Of->Flags.Macros)
+    if (std::string Flag =
+            M.Body ? text("-D{}={}", M.Name, *M.Body) : text("-U{}", M.Name);
+        isPlain(Flag))
+      Arguments.push_back(Flag);
+  for (const std::string &Path : V.Of->IncludeDirs) {
+    std::string Name = "sources/" + Path;
+    // An empty directory is no part of a bundle, yet "../a.h" may start there.
+    fs::create_directories(Directory / Name);
+    if (!isPlain(Name)) {
+      std::string Link = text("include-{}", Arguments.size());
+      fs::create_directory_symlink(Name, Directory / Link);
+      Name = Link;
+    }
+    Arguments.push_back("-I" + Name);
+  }
+  return Arguments;
+}
+
+/// The first lines that report an error, or else the first lines.
+std::string firstErrors(const std::string &Output, std::string_view From = "") {
+  constexpr size_t MostLines = 3;
+  std::vector<std::string> Errors, Lines;
+  std::istringstream In(Output);
+  for (std::string Line; std::getline(In, Line);) {
+    if (!Line.starts_with(From))
+      continue;
+    bool IsError =
+        Line.find("error") != Line.npos || Line.find("fatal") != Line.npos;
+    if (!Line.starts_with(' ') && Line.find("detected in the") == Line.npos)
+      (IsError ? Errors : Lines).push_back(Line);
+  }
+  std::vector<std::string> &Shown = Errors.empty() ? Lines : Errors;
+  Shown.resize(std::min(Shown.size(), MostLines));
+  return join(Shown, "\n");
+}
+
+} // namespace
+
+Nvcc::Nvcc(const std::string &Name, std::string Architecture)
+    : Architecture(std::move(Architecture)) {
+  if (!this->Architecture.starts_with("sm_") || !isPlain(this->Architecture))
+    throw Error("'{}' is not an architecture such as sm_90",
+                this->Architecture);
+  std::vector<std::string> Places{Name.empty() ? "nvcc" : Name};
+  if (Name.empty()) {
+    for (const char *Variable : {"CUDA_PATH", "CUDA_HOME"})
+      if (const char *Toolkit = std::getenv(Variable))
+        Places.push_back(text("{}/bin/nvcc", Toolkit));
+    Places.push_back("/usr/local/cuda/bin/nvcc");
+  }
+  for (const std::string &Place : Places)
+    if (auto Found = findProgram(Place)) {
+      Program = *Found;
+      return;
+    }
+  throw Error("cannot find '{}'; install the CUDA Toolkit or pass --nvcc=PATH",
+              Places[0]);
+}
+
+Cubin Nvcc::compile(const Variant &V) const {
+  ScratchDirectory Scratch;
+  std::vector<std::string> Command{
+      Program, "-cubin",    "-arch=" + Architecture, "-w", "unit.cu",
+      "-o",    "unit.cubin"};
+  std::ranges::copy(layOut(V, Scratch.path()), std::back_inserter(Command));
+
+  Cubin Result;
+  std::vector<Reference> Ways(V.Kernels.size(), Reference::ByName);
+  for (bool Retry = true; Retry;) {
+    writeFile(Scratch.path() / "unit.cu", wrapperOf(V, Ways));
+    ProgramResult Run = runProgram(Command, Scratch.path());
+    if (Run.Succeeded) {
+      Result.Image = readFile(Scratch.path() / "unit.cubin");
+      Result.Failure.clear();
+      break;
+    }
+    Result.Failure = firstErrors(Run.Output);
+    if (Result.Failure.empty())
+      Result.Failure = "nvcc failed without a message";
+    Retry = false;
+    // An error in the unit itself stays, however the kernels are named.
+    if (!firstErrors(Run.Output, "sources/").empty())
+      break;
+    for (size_t I = 0; I < Ways.size(); ++I)
+      if (std::string Complaint = firstErrors(Run.Output, markerOf(I));
+          Ways[I] != Reference::None && !Complaint.empty()) {
+        Result.Unnamed.try_emplace(V.Kernels[I], Complaint);
+        Ways[I] = Reference(int(Ways[I]) + 1);
+        Retry = true;
+      }
+  }
+  return Result;
+}
+
+} // namespace cudalint::verify

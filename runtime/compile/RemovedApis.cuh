@@ -1,0 +1,26 @@
+#ifndef CUDALINT_RUNTIME_COMPILE_REMOVEDAPIS_CUH
+#define CUDALINT_RUNTIME_COMPILE_REMOVEDAPIS_CUH
+
+// Included ahead of every unit, so that host code written for an older toolkit
+// still compiles. Host code is never linked or run, so declarations suffice.
+
+#if CUDART_VERSION >= 13000
+
+// Templates give way to a program's own replacements.
+template <typename... Ts> cudaError_t cudaThreadSynchronize(Ts...);
+template <typename... Ts> cudaError_t cudaThreadExit(Ts...);
+template <typename... Ts> cudaError_t cudaThreadSetLimit(Ts...);
+template <typename... Ts> cudaError_t cudaThreadGetLimit(Ts...);
+template <typename... Ts> cudaError_t cudaThreadSetCacheConfig(Ts...);
+template <typename... Ts> cudaError_t cudaThreadGetCacheConfig(Ts...);
+
+struct cudalintDeviceProp : cudaDeviceProp {
+  int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled;
+  int computeMode, maxTexture1DLinear, singleToDoublePrecisionPerfRatio;
+  int cooperativeMultiDeviceLaunch;
+};
+#define cudaDeviceProp cudalintDeviceProp
+
+#endif
+
+#endif

@@ -1,0 +1,36 @@
+#ifndef CUDALINT_RUNTIME_INPUTS_SCENARIO_H
+#define CUDALINT_RUNTIME_INPUTS_SCENARIO_H
+
+#include "runtime/inputs/Variables.h"
+
+namespace cudalint::verify {
+
+/// A problem to run both kernels on.
+struct Scenario {
+  /// "tiny", "odd", "round", "large", or "fixed" where nothing is left open.
+  std::string Name;
+  Plan Inputs;
+  uint64_t Seed = 0;
+  /// Real inputs take both signs. Otherwise they are positive, so that roots
+  /// and logarithms give numbers.
+  bool Signed = false;
+};
+
+struct ScenarioOptions {
+  Overrides Given;
+  uint64_t Seed = 1;
+  /// For a kernel that cannot run odd sizes.
+  bool RoundOnly = false;
+  uint64_t CacheBytes = 50 << 20;
+  /// The most that one copy of all buffers may take.
+  uint64_t MemoryBytes = uint64_t(4) << 30;
+};
+
+/// Problems of rising size; the last is the one to time. Throws an Error that
+/// says why if there are none.
+std::vector<Scenario> chooseScenarios(const Kernel &K,
+                                      const ScenarioOptions &Options);
+
+} // namespace cudalint::verify
+
+#endif

@@ -1,0 +1,78 @@
+#include "runtime/trial/Contender.h"
+#include "runtime/base/Text.h"
+
+namespace cudalint::verify {
+
+Contender::Contender(const Binary &Compiled, const Candidate *Rewrite)
+    : Code(Compiled.Image), Function(Code.function(Compiled.Entry)),
+      Rewrite(Rewrite) {
+  for (const std::string &Name : Compiled.Variables)
+    Variables.push_back(Name.empty() ? DeviceRange() : Code.variable(Name));
+}
+
+void Contender::bind(const Workspace &To) {
+  Space = &To;
+  std::vector<uint64_t> Addresses;
+  for (const DeviceRange &Variable : Variables)
+    Addresses.push_back(Variable.Address);
+  Values = To.arena().arguments(To.address(), Addresses, Rewrite != nullptr);
+  checkParameters();
+  Shape = To.arena().S.Inputs.Launch.after(Rewrite ? Rewrite->Launch
+                                                   : LaunchChange::Same);
+  if (Shape.SharedBytes > 0)
+    CUDALINT_CALL(cuFuncSetAttribute, Function,
+                  CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                  int(Shape.SharedBytes));
+}
+
+void Contender::checkParameters() const {
+  // Drivers before CUDA 12.4 cannot tell.
+  auto *Query =
+      reinterpret_cast<CUresult (*)(CUfunction, size_t, size_t *, size_t *)>(
+          findInDriver("cuFuncGetParamInfo"));
+  if (!Query)
+    return;
+  std::vector<std::string> Taken, Given;
+  for (size_t Offset = 0, Size = 0;
+       Query(Function, Taken.size(), &Offset, &Size) == CUDA_SUCCESS;)
+    Taken.push_back(std::to_string(Size));
+  for (const std::vector<char> &Value : Values)
+    Given.push_back(std::to_string(Value.size()));
+  if (Taken != Given)
+    throw Error("its parameters have ({}) bytes, and the bundle's have ({})",
+                join(Taken, ", "), join(Given, ", "));
+}
+
+void Contender::copyVariables(bool IntoModule) const {
+  for (size_t I = 0; I < Variables.size(); ++I) {
+    auto [InModule, Size] = Variables[I];
+    if (!InModule)
+      continue;
+    const Arena &Places = Space->arena();
+    CUdeviceptr InArena = Space->address() + Places.Buffers[I].Base;
+    uint64_t Planned = Places.S.Inputs.Buffers[I].Bytes;
+    CUDALINT_CALL(cuMemcpyDtoDAsync, IntoModule ? InModule : InArena,
+                  IntoModule ? InArena : InModule, std::min(Size, Planned),
+                  nullptr);
+  }
+}
+
+void Contender::prepare() const {
+  Space->restore();
+  copyVariables(true);
+}
+
+void Contender::launch() {
+  std::vector<void *> Pointers;
+  for (std::vector<char> &Value : Values)
+    Pointers.push_back(Value.data());
+  verify::launch(Function, Shape, std::move(Pointers));
+}
+
+void Contender::collect() const {
+  copyVariables(false);
+  if (Rewrite)
+    Space->mergePlanes();
+}
+
+} // namespace cudalint::verify

@@ -1,0 +1,124 @@
+#include "runtime/trial/Workspace.h"
+#include "runtime/base/Text.h"
+
+namespace cudalint::verify {
+
+Workspace::Workspace(const Toolbox &Tools, const Kernel &K, const Scenario &S,
+                     const std::vector<Layout> &Layouts)
+    : Tools(Tools), Places(K, S, Layouts), Initial(Places.Bytes),
+      Live(Places.Bytes), Expected(Places.Bytes) {
+  for (const Fill &F : Places.fills(Live.address()))
+    Tools.fill(Initial, F);
+  for (const Layout &L : Layouts) {
+    const std::vector<Plane> &Planes = Places.Buffers[L.Target].Planes;
+    const DeviceMemory &Table =
+        PlaneTables.try_emplace(L.Target, Planes.size() * sizeof(Plane))
+            .first->second;
+    CUDALINT_CALL(cuMemcpyHtoD, Table.address(), Planes.data(), Table.size());
+    convert(Initial, L.Target, true);
+  }
+  synchronize();
+}
+
+void Workspace::convert(const DeviceMemory &In, unsigned Target,
+                        bool ToPlanes) const {
+  Tools.convert(In, Places.elementsOf(Target), PlaneTables.at(Target),
+                ToPlanes);
+}
+
+void Workspace::mergePlanes() const {
+  for (const auto &[Target, Table] : PlaneTables)
+    convert(Live, Target, false);
+}
+
+void Workspace::convertAsNeeded() const {
+  for (const auto &[Target, Table] : PlaneTables) {
+    if (Places.S.Inputs.Buffers[Target].Read)
+      convert(Live, Target, true);
+    if (Places.S.Inputs.Buffers[Target].Written)
+      convert(Live, Target, false);
+  }
+}
+
+void Workspace::checkGuards() const {
+  for (const GuardZone &Zone : Places.Guards) {
+    auto [Offset, Size] = Zone.Bytes;
+    Tally T = Tools.compare(Initial, Live, {Offset, 1, Size, 1, Scalar::U8});
+    if (T.Differing == 0)
+      continue;
+    uint64_t First = indexOfRank(T.WorstRank);
+    throw Error("out-of-bounds write {} bytes {} of '{}'",
+                Zone.InFront ? Size - First : First,
+                Zone.InFront ? "before the start" : "past the end",
+                Places.K.Buffers[Zone.Owner].Name);
+  }
+}
+
+std::vector<Output> Workspace::keepAsExpected() {
+  Expected.copyFrom(Live);
+  Expectations.clear();
+  std::vector<Output> Outputs;
+  for (unsigned I = 0; I < Places.Buffers.size(); ++I) {
+    Output O{I, Places.K.Buffers[I].Name};
+    for (const Column &C : Places.columnsOf(I)) {
+      Tally T = Tools.compare(Initial, Expected, C.Where);
+      Expectations.push_back(
+          {I, C, T.Differing, T.Finite ? T.Magnitude / T.Finite : 0});
+      O.Changed += T.Differing;
+      O.Finite += T.Finite;
+    }
+    Outputs.push_back(O);
+  }
+  return Outputs;
+}
+
+Difference Workspace::describe(const Expectation &E, uint64_t Index) const {
+  const Lattice &L = E.Values.Where;
+  uint64_t Offset = offsetOf(L, Index);
+  auto ReadFrom = [&](const DeviceMemory &Copy) {
+    uint64_t Bits = 0;
+    CUDALINT_CALL(cuMemcpyDtoH, &Bits, Copy.address() + Offset, sizeOf(L.Type));
+    return Bits;
+  };
+  uint64_t Wanted = ReadFrom(Expected), Got = ReadFrom(Live);
+
+  const PlacedBuffer &B = Places.Buffers[E.Target];
+  Difference D{E.Target, {}, L.Type, errorOf(L.Type, Wanted, Got, E.Typical)};
+  // No order of arithmetic explains a change to an input.
+  if (E.Changed == 0)
+    D.Error = INFINITY;
+  D.Worst = {Places.S.Name,
+             Places.K.Buffers[E.Target].Name,
+             int64_t(Index / L.Run - B.Before),
+             E.Values.Of ? E.Values.Of->Name
+                         : text("(byte {})", (Offset - B.Start) % L.Stride),
+             spellValue(L.Type, Wanted),
+             spellValue(L.Type, Got)};
+  if (Got == ReadFrom(Initial))
+    D.Worst.Actual += " (as before the launch)";
+  if (Wanted == ReadFrom(Initial))
+    D.Worst.Expected += " (as before the launch)";
+  return D;
+}
+
+std::vector<Difference> Workspace::compareWithExpected(bool Merged) const {
+  std::vector<Difference> Result;
+  for (const Expectation &E : Expectations) {
+    if (Merged && !E.Values.Of && PlaneTables.contains(E.Target) &&
+        !Places.K.Buffers[E.Target].Element.Fields.empty())
+      continue;
+    Tally T = Tools.compare(Expected, Live, E.Values.Where, E.Typical);
+    if (T.Differing == 0)
+      continue;
+    Difference D = describe(E, indexOfRank(T.WorstRank));
+    if (Result.empty() || Result.back().Target != E.Target)
+      Result.push_back(D);
+    uint64_t Count = Result.back().Worst.Count + T.Differing;
+    if (D.Error > Result.back().Error)
+      Result.back() = D;
+    Result.back().Worst.Count = Count;
+  }
+  return Result;
+}
+
+} // namespace cudalint::verify
