@@ -3,7 +3,6 @@
 #include "runtime/report/ProgressLine.h"
 #include <CLI/CLI.hpp>
 #include <thread>
-#include <unistd.h>
 
 using namespace cudalint::verify;
 

@@ -14,6 +14,12 @@ template <typename... Ts> cudaError_t cudaThreadGetLimit(Ts...);
 template <typename... Ts> cudaError_t cudaThreadSetCacheConfig(Ts...);
 template <typename... Ts> cudaError_t cudaThreadGetCacheConfig(Ts...);
 
+// These took a device number before they took a cudaMemLocation.
+template <typename = void>
+cudaError_t cudaMemPrefetchAsync(const void *, size_t, int, cudaStream_t = 0);
+template <typename = void>
+cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, int);
+
 struct cudalintDeviceProp : cudaDeviceProp {
   int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled;
   int computeMode, maxTexture1DLinear, singleToDoublePrecisionPerfRatio;

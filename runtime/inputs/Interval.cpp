@@ -41,7 +41,7 @@ Interval integersIn(Interval A) { return {std::ceil(A.Lo), std::floor(A.Hi)}; }
 
 Interval powersOfTwo(Interval Shift) {
   auto Power = [](Number Bits) {
-    return std::ldexp(Number(1), int(std::clamp<Number>(Bits, 0, 64)));
+    return std::ldexp(1.0L, int(std::clamp<Number>(Bits, 0, 64)));
   };
   return {Power(Shift.Lo), Power(Shift.Hi)};
 }
@@ -100,7 +100,7 @@ Interval lessUnsigned(Interval A, Interval B, bool OrEqual) {
 }
 
 Interval typeRange(Number Bits) {
-  Number Count = std::ldexp(Number(1), int(std::abs(Bits)));
+  Number Count = std::ldexp(1.0L, int(std::abs(Bits)));
   return Bits < 0 ? Interval{-Count / 2, Count / 2 - 1}
                   : Interval{0, Count - 1};
 }

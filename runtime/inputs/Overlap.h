@@ -5,8 +5,7 @@
 
 namespace cudalint::verify {
 
-/// Counts the stores with which two threads write the same address, by
-/// following the threads of the first few blocks through the ends of each loop.
+/// Counts the stores with which two threads of a sample write the same address.
 /// Sizes that make rows overlap cause a race, in which a correct rewrite may
 /// give another result.
 unsigned countOverlappingStores(const Kernel &K, const Plan &P);

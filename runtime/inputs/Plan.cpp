@@ -10,6 +10,8 @@ constexpr Number FarthestOffset = 0x1p36L;
 /// Room is left for accesses that may pass the host's size by this factor.
 constexpr Number LooseBoundFactor = 16;
 constexpr Number AssumedTrips = 16;
+/// Loop bounds in memory are kept low enough for this many accesses.
+constexpr double MostLoadedWork = 0x1p35;
 
 uint64_t roundUp(Number Bytes, uint64_t Unit) {
   return (uint64_t(Bytes) + Unit - 1) / Unit * Unit;
@@ -158,8 +160,8 @@ Plan planWith(const Kernel &K, const std::vector<Number> &Values, int64_t Scale,
   for (size_t I = 0; I < K.Buffers.size(); ++I) {
     BufferPlan &B = P.Buffers[I];
     sizeBuffer(K, P.Env, K.Buffers[I], Used[I].Bytes, B);
-    P.Traffic += std::min<double>(Used[I].Read, B.Span) +
-                 std::min<double>(Used[I].Written, B.Span);
+    B.ReadBytes = std::min<double>(Used[I].Read, B.Span);
+    B.WrittenBytes = std::min<double>(Used[I].Written, B.Span);
   }
   for (const Access &A : K.Accesses) {
     P.Buffers[A.Target].Read |= A.Reads;
@@ -188,6 +190,23 @@ uint64_t Plan::memory() const {
   return Sum;
 }
 
+double trafficOf(const Kernel &K, const Plan &P,
+                 const std::vector<Layout> &Layouts) {
+  double Sum = 0;
+  for (unsigned I = 0; I < P.Buffers.size(); ++I) {
+    const BufferPlan &B = P.Buffers[I];
+    double Held = B.Span;
+    if (auto L = std::ranges::find(Layouts, I, &Layout::Target);
+        L != Layouts.end()) {
+      Held = 0;
+      for (ByteRange Field : L->Fields)
+        Held += double(B.Span) * Field.Size / K.Buffers[I].Element.Size;
+    }
+    Sum += std::min(B.ReadBytes, Held) + std::min(B.WrittenBytes, Held);
+  }
+  return Sum;
+}
+
 Number valueOf(const Kernel &K, const Environment &Env, TermId Id,
                std::string_view What) {
   Interval Value = Ranges(K.Terms, Env, {Id})[Id];
@@ -213,6 +232,7 @@ Plan makePlan(const Kernel &K, const std::vector<Number> &Values,
       try {
         Plan P = planWith(K, Values, Scale, Buffers);
         if (countOversized(P) > countOversized(Least) ||
+            P.Work > std::max(Least.Work, MostLoadedWork) ||
             P.memory() > LooseBoundFactor * Least.memory() + 0x1p24L)
           return false;
         Best = P;

@@ -35,6 +35,8 @@ struct BufferPlan {
   uint64_t Span = 0;
   bool Read = false;
   bool Written = false;
+  /// Estimates of the distinct bytes read and written.
+  double ReadBytes = 0, WrittenBytes = 0;
   Indices Content = Indices::None;
   /// Indices are less than this.
   int64_t IndexLimit = 0;
@@ -54,8 +56,6 @@ struct Plan {
   /// The most times that one access is made by one thread, and by all.
   double SerialWork = 0;
   double Work = 0;
-  /// An estimate of the bytes that the kernel must move at the least.
-  double Traffic = 0;
 
   /// The sum of the buffers' spans, and of their sizes.
   uint64_t footprint() const;
@@ -67,6 +67,11 @@ struct Plan {
 /// Error if the launch is invalid or a buffer cannot be bounded.
 Plan makePlan(const Kernel &K, const std::vector<Number> &Values,
               int64_t Scale);
+
+/// An estimate of the least bytes that a kernel moves, if it takes its buffers
+/// in these layouts.
+double trafficOf(const Kernel &K, const Plan &P,
+                 const std::vector<Layout> &Layouts);
 
 /// The value of a term that is the same in all threads. Throws an Error that
 /// mentions `What` if it has none.

@@ -73,6 +73,24 @@ std::vector<Number> findUnits(const Kernel &K) {
   return Units;
 }
 
+/// A few small numbers, and those that the kernel compares the variable with.
+std::vector<Number> smallValuesFor(const Kernel &K, unsigned Index) {
+  auto IsThis = [&](TermId Id) {
+    return K.Terms[Id].Operation == Op::Variable &&
+           K.Terms[Id].index() == Index;
+  };
+  std::vector<Number> Values{4, 1, 3};
+  for (const Term &T : K.Terms) {
+    if (T.Operation == Op::Not && IsThis(T.Args[0]))
+      Values.insert(Values.begin() + 1, 0);
+    if (T.Operation == Op::Eq && std::ranges::any_of(T.Args, IsThis))
+      for (TermId Arg : T.Args)
+        if (K.Terms[Arg].Operation == Op::Const)
+          Values.insert(Values.begin() + 1, K.Terms[Arg].Value);
+  }
+  return Values;
+}
+
 Number sizeFor(Shape S, unsigned Rank, unsigned Count) {
   if (S.Equal)
     Rank = S.Variant;
@@ -169,36 +187,26 @@ void VariableChooser::findSmallValues() {
   for (unsigned I = 0; I < Uses.size(); ++I) {
     if (Uses[I].Kind != Role::Size || Extents.contains(I))
       continue;
-    std::vector<Number> Choices{4, 1, 3};
-    for (const Term &T : K.Terms) {
-      auto IsThis = [&](TermId Id) {
-        return K.Terms[Id].Operation == Op::Variable &&
-               K.Terms[Id].index() == I;
-      };
-      if (T.Operation == Op::Not && IsThis(T.Args[0]))
-        Choices.insert(Choices.begin() + 1, 0);
-      if (T.Operation == Op::Eq && std::ranges::any_of(T.Args, IsThis))
-        for (TermId Arg : T.Args)
-          if (K.Terms[Arg].Operation == Op::Const)
-            Choices.insert(Choices.begin() + 1, K.Terms[Arg].Value);
+    std::optional<Plan> Large, Best;
+    int64_t Scale = 0;
+    for (int64_t Each : ProbeScales)
+      if (!Large)
+        Large = probe(I, Each, Scale = Each);
+
+    std::vector<Number> Choices;
+    for (Number Choice : smallValuesFor(K, I)) {
+      std::optional<Plan> P = probe(I, Choice, Scale);
+      if (!P || P->LiveAccesses == 0)
+        continue;
+      Choices.push_back(Choice);
+      if (!Best || P->LiveAccesses > Best->LiveAccesses) {
+        Best = P;
+        std::swap(Choices.front(), Choices.back());
+      }
     }
-    for (int64_t Scale : ProbeScales) {
-      std::optional<Plan> Large = probe(I, Scale, Scale), Best;
-      for (Number &Choice : Choices)
-        if (auto P = probe(I, Choice, Scale);
-            P && (!Best || P->LiveAccesses > Best->LiveAccesses)) {
-          Best = P;
-          std::swap(Choice, Choices[0]);
-        }
-      if (Best &&
-          (!Large || Best->LiveAccesses > Large->LiveAccesses ||
-           (Best->LiveAccesses == Large->LiveAccesses &&
-            Best->Reach >= Large->Reach)) &&
-          (Large || Scale == std::end(ProbeScales)[-1]))
-        set(I, Choices);
-      if (Large)
-        break;
-    }
+    if (Best && (!Large || std::pair(Best->LiveAccesses, Best->Reach) >=
+                               std::pair(Large->LiveAccesses, Large->Reach)))
+      set(I, Choices);
   }
 }
 
@@ -214,7 +222,7 @@ void VariableChooser::findCaps() {
       std::optional<Plan> P = probe(I, Value, OtherSizes);
       bool Fits = P && !overflowsSymbol(K, *P);
       if (Fitted && !Fits) {
-        Uses[I].Cap = Value / 2;
+        Uses[I].Cap = Number(Value) / 2;
         break;
       }
       Fitted = Fits;

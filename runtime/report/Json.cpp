@@ -30,7 +30,8 @@ Json toJson(const Timing &T) {
          {"interval", {C.Low, C.High}},
          {"confidence", PairedTimes::Confidence},
          {"pairs", C.Pairs},
-         {"bytes", uint64_t(T.Bytes)}};
+         {"originalBytes", uint64_t(T.OriginalBytes)},
+         {"rewrittenBytes", uint64_t(T.RewrittenBytes)}};
   if (T.Conversion)
     J["conversionMicroseconds"] = *T.Conversion;
   return J;
@@ -40,7 +41,8 @@ Timing timingFrom(const Json &J) {
   Timing T{{J["originalMicroseconds"], J["rewrittenMicroseconds"], J["ratio"],
             J["interval"][0], J["interval"][1], J["pairs"],
             named<Speed>(J["change"])},
-           J["bytes"],
+           J["originalBytes"],
+           J["rewrittenBytes"],
            {}};
   if (J.contains("conversionMicroseconds"))
     T.Conversion = J["conversionMicroseconds"].get<double>();

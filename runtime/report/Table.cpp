@@ -88,8 +88,8 @@ std::vector<std::string> notesOn(const Entry &E, const Report &R) {
     return Notes;
   }
   Notes.push_back("timed at " + describe(*E.K, E.Scenarios.back().Inputs));
-  double Before = Time->Bytes / Time->Times.Original * 1e6;
-  double After = Time->Bytes / Time->Times.Rewritten * 1e6;
+  double Before = Time->OriginalBytes / Time->Times.Original * 1e6;
+  double After = Time->RewrittenBytes / Time->Times.Rewritten * 1e6;
   Notes.push_back(
       text("{:.1f} → {:.1f} GB/s, {:.0f}% → {:.0f}% of the copy rate",
            Before / 1e9, After / 1e9, 100 * Before / R.Gpu->CopyRate,

@@ -22,7 +22,7 @@ Outcome rejection(const Difference &D, double Tolerance) {
   const Mismatch &M = D.Worst;
   Outcome O = Outcome::of(
       Verdict::Different,
-      text("{} is {} where the original gives {} ({} {} in the {} scenario{})",
+      text("{} is {} where the original gives {}; {} {} in the {} scenario{}",
            placeOf(M), M.Actual, M.Expected, M.Count,
            M.Count == 1 ? "value differs" : "values differ", M.Scenario,
            Tolerance > 0 ? text("; the tolerance is {:.2g}", Tolerance) : ""));

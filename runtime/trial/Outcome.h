@@ -29,8 +29,8 @@ struct Mismatch {
 
 struct Timing {
   Comparison Times;
-  /// The least bytes that the kernel moves, by estimate.
-  double Bytes = 0;
+  /// The least bytes that each kernel moves, by estimate.
+  double OriginalBytes = 0, RewrittenBytes = 0;
   /// Microseconds to change the layout there and back, if the rewrite does.
   std::optional<double> Conversion;
 };

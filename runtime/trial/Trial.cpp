@@ -102,7 +102,11 @@ private:
     finish(*Rewritten);
     Evidence.sawRewrite(Space->compareWithExpected(true));
 
-    Timing Result{Times.compare(), T.Scenarios.back().Inputs.Traffic, {}};
+    const Plan &Timed = T.Scenarios.back().Inputs;
+    Timing Result{Times.compare(),
+                  trafficOf(T.K, Timed, {}),
+                  trafficOf(T.K, Timed, T.C.Layouts),
+                  {}};
     if (!T.C.Layouts.empty()) {
       Announce({int(Party::Runtime), Activity});
       std::vector<double> Rounds;

@@ -47,8 +47,9 @@ void Workspace::checkGuards() const {
     if (T.Differing == 0)
       continue;
     uint64_t First = indexOfRank(T.WorstRank);
-    throw Error("out-of-bounds write {} bytes {} of '{}'",
-                Zone.InFront ? Size - First : First,
+    uint64_t Distance = Zone.InFront ? Size - First : First;
+    throw Error("out-of-bounds write {} {} of '{}'",
+                Distance ? text("{} bytes", Distance) : "just",
                 Zone.InFront ? "before the start" : "past the end",
                 Places.K.Buffers[Zone.Owner].Name);
   }
@@ -95,9 +96,9 @@ Difference Workspace::describe(const Expectation &E, uint64_t Index) const {
              spellValue(L.Type, Wanted),
              spellValue(L.Type, Got)};
   if (Got == ReadFrom(Initial))
-    D.Worst.Actual += " (as before the launch)";
+    D.Worst.Actual += " (unwritten)";
   if (Wanted == ReadFrom(Initial))
-    D.Worst.Expected += " (as before the launch)";
+    D.Worst.Expected += " (unwritten)";
   return D;
 }
 

@@ -73,8 +73,8 @@ class Timed(OnGpu):
 
     def test_a_streaming_kernel_runs_near_the_copy_rate(self):
         timing, device = self.results["itself"]["timing"], self.report["device"]
-        self.assertGreater(timing["bytes"], 2 * device["cacheBytes"])
-        share = timing["bytes"] / timing["originalMicroseconds"] * 1e6
+        self.assertGreater(timing["originalBytes"], 2 * device["cacheBytes"])
+        share = timing["originalBytes"] / timing["originalMicroseconds"] * 1e6
         self.assertTrue(0.5 < share / device["copyBytesPerSecond"] < 1.2, share)
 
     def test_a_worse_rewrite_is_slower(self):
@@ -88,7 +88,7 @@ class Broken(OnGpu):
     def test_failures_name_their_cause(self):
         self.expect("endless", "failed", "no result within 2 s")
         self.expect("fault", "failed", "illegal memory access")
-        self.expect("past-end", "failed", "bytes past the end of 'out'")
+        self.expect("past-end", "failed", "just past the end of 'out'")
         self.expect("before-start", "failed", "bytes before the start of 'out'")
         self.expect("syntax", "failed", '"nothing" is undefined')
         self.expect("signature", "failed", "(8, 8, 4, 8) bytes")
@@ -103,7 +103,7 @@ class Broken(OnGpu):
         mismatch = self.expect("last-bit", "different", "out[2] is ")["mismatch"]
         self.assertEqual(mismatch["count"], 1)
         self.assertTrue(0 < float(mismatch["rewritten"]) - float(mismatch["original"]) < 1e-6)
-        tail = self.expect("dropped-tail", "different", "as before the launch")
+        tail = self.expect("dropped-tail", "different", "(unwritten)")
         last = tail["scenarios"][0]["variables"][1]["value"] - 1
         self.assertEqual(tail["mismatch"]["index"], last)
 
@@ -123,6 +123,7 @@ class Restructured(OnGpu):
     def test_layouts_are_converted_and_the_conversion_is_timed_apart(self):
         timing = self.expect("soa", "identical")["timing"]
         self.assertEqual(timing["change"], "faster")
+        self.assertEqual(timing["rewrittenBytes"] / timing["originalBytes"], 10 / 32)
         self.assertGreater(timing["conversionMicroseconds"], timing["rewrittenMicroseconds"])
         self.assertEqual(self.expect("soa-clobbers", "different")["mismatch"]["field"], "v")
 
