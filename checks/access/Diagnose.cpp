@@ -16,8 +16,9 @@ static bool isThreeComponentVector(QualType Type, Layouts &Types) {
 
 static std::string plural(QualType Type, const ASTContext &Context) {
   const std::string Name = textOf(Type.getCanonicalType(), Context);
-  return Type->isBuiltinType() && !StringRef(Name).contains(' ') ? Name + "s"
-                                                                 : "elements";
+  if (StringRef(Name).find_first_of(" <:") != StringRef::npos)
+    return "elements";
+  return Name + (Type->isBuiltinType() ? "s" : " elements");
 }
 
 /// The distance between lanes in the kernel's own names, counted in units of

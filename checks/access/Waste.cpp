@@ -66,6 +66,12 @@ static Finding report(Program &P, const Group &Found) {
     Result.Sites.push_back(Where);
     Accesses.push_back(Wasteful);
   }
+  for (const CallPath *Path = Accesses.front()->Subject->Path; Path->Caller;
+       Path = Path->Caller)
+    if (!isLibrary(Path->Caller->Function))
+      Result.Notes.push_back(
+          {placeOf(Path->Site->getBeginLoc(), Context),
+           "'" + Path->Function->getNameAsString() + "' is called here"});
   Result.Notes.push_back(
       describeSetting(*Found.Subject, Found.Under->Launched, Context));
   for (RewriteResult &Offer :
@@ -79,8 +85,8 @@ static Finding report(Program &P, const Group &Found) {
 }
 
 std::vector<Finding> findWaste(Program &P, WasteKind Kind) {
-  // A place is reported once, under the first instantiation and launch that
-  // make it wasteful.
+  // A place is reported once, under the first instantiation and the costliest
+  // launch that make it wasteful.
   llvm::DenseSet<SourceLocation> Reported;
   std::vector<Finding> Findings;
   for (const Kernel &K : P.kernels())

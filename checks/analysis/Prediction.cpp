@@ -8,6 +8,14 @@ bool Prediction::wastes(double Ratio) const {
          WhenAligned >= Ratio * Ideal && WhenAligned - Ideal >= 2;
 }
 
+double Forecast::excess() const {
+  double Total = 0;
+  for (const Prediction &P : Accesses)
+    if (P.State == Prediction::Predicted && P.wastes(1))
+      Total += P.Sectors - P.Ideal;
+  return Total;
+}
+
 static std::deque<Warp> sampleWarps(const Setting &Launched, const Roles &Sizes,
                                     LaneOrder Order, bool Modest) {
   const unsigned Last = (Launched.threads() - 1) / WarpSize;

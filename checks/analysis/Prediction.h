@@ -54,6 +54,10 @@ struct Prediction {
 struct Forecast {
   Setting Launched;
   std::vector<Prediction> Accesses;
+
+  /// The sectors beyond the ideal that a warp touches at predicted addresses,
+  /// if it makes each access once.
+  double excess() const;
 };
 
 /// Nsight Compute's ratio from which an access counts as wasteful.

@@ -144,13 +144,18 @@ ArrayRef<const Launch *> Program::launches(const Kernel &K) {
 
 ArrayRef<Forecast> Program::forecasts(const Kernel &K) {
   auto &Forecasts = Computed->Results[&K].Forecasts;
-  if (!Forecasts) {
-    Forecasts.emplace();
-    if (whyNotAnalysed(K).empty())
-      for (const Setting &Launched :
-           settingsOf(K.Function, trace(K), launches(K)))
-        Forecasts->push_back(
-            predict(trace(K), roles(K), arena().Types, Launched));
+  if (Forecasts)
+    return *Forecasts;
+  Forecasts.emplace();
+  if (!whyNotAnalysed(K).empty())
+    return *Forecasts;
+  for (const Setting &Launched :
+       settingsOf(K.Function, trace(K), launches(K))) {
+    Forecast Made = predict(trace(K), roles(K), arena().Types, Launched);
+    const auto Lesser = llvm::find_if(*Forecasts, [&](const Forecast &Other) {
+      return Other.excess() < Made.excess();
+    });
+    Forecasts->insert(Lesser, std::move(Made));
   }
   return *Forecasts;
 }

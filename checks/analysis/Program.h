@@ -64,7 +64,8 @@ public:
   const Roles &roles(const Kernel &K);
   /// The ways in which this unit launches the kernel.
   llvm::ArrayRef<const Launch *> launches(const Kernel &K);
-  /// One for each distinct setting. Empty if the kernel was not analysed.
+  /// One for each distinct setting, the one that wastes most first. Empty if
+  /// the kernel was not analysed.
   llvm::ArrayRef<Forecast> forecasts(const Kernel &K);
 
 private:

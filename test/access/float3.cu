@@ -13,7 +13,7 @@ template <typename Pixel> __global__ void channel(const Pixel *image, int *out) 
 template __global__ void channel(const uchar3 *, int *);
 
 __global__ void column(float3 *v, int n) {
-  // CHECK: :[[@LINE+1]]:{{.*}} 'n' elements apart [cuda-access-strided]
+  // CHECK: :[[@LINE+1]]:{{.*}} 'n' float3 elements apart [cuda-access-strided]
   v[threadIdx.x * n + threadIdx.y] = float3{};
 }
 

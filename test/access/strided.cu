@@ -132,3 +132,15 @@ __global__ void window(float *a, int n, int radius) {
       // CHECK: :[[@LINE+1]]:{{.*}} 'n' floats apart
       a[threadIdx.x * n + k] = 0;
 }
+
+__device__ void put(float *cell) {
+  // CHECK: :[[@LINE+1]]:3: warning: each warp writes 32 sectors of 'a'
+  *cell = 0;
+}
+// CHECK: :[[@LINE+1]]:{{.*}} note: 'put' is called here
+__global__ void twoShapes(float *a) { put(a + threadIdx.x * 64 + threadIdx.y); }
+void costliestLaunch(float *a) {
+  twoShapes<<<1, dim3(4, 8)>>>(a);
+  // CHECK: :[[@LINE+1]]:{{.*}} launched here with blocks of 32x8x1 threads
+  twoShapes<<<1, dim3(32, 8)>>>(a);
+}
