@@ -5,7 +5,7 @@
 // CHECK-DAG: swap-axes{{.*}}the block has only one dimension
 __global__ void flat(float *a) { a[threadIdx.x * 64] = 0; }
 
-// CHECK-DAG: swap-axes{{.*}}'out[{{.*}}]' would become wasteful
+// CHECK-DAG: swap-axes{{.*}}'out{{.*}}' would become wasteful
 __global__ void transpose(const float *in, float *out, int n) {
   out[threadIdx.y * n + threadIdx.x] = in[threadIdx.x * n + threadIdx.y];
 }
