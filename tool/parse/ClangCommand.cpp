@@ -29,10 +29,10 @@ static std::string standardOf(const Unit &U) {
   if (U.Lang == Language::C)
     return Named.empty() || Named.contains("++") ? "gnu17" : Named.str();
   StringRef Year = Named.split("++").second;
-  // Clang's CUDA headers need C++11.
-  if (Year == "98" || Year == "03")
-    Year = "11";
-  return ("gnu++" + (Year.empty() ? "17" : Year)).str();
+  // The headers of CUDA 13 need C++17, which reads older code well enough.
+  if (llvm::is_contained({"", "98", "03", "0x", "11", "1y", "14"}, Year))
+    Year = "17";
+  return ("gnu++" + Year).str();
 }
 
 static void addCudaFlags(std::vector<std::string> &Flags, const Unit &U,

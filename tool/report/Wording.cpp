@@ -36,7 +36,8 @@ static std::string describeErrors(const UnitResult &Result) {
   Text += ": " + Result.FirstError.Message;
   if (!Result.MissingHeaders.empty())
     return Text;
-  if (!Result.UnknownName.empty())
+  // Macros are written in capitals.
+  if (!Result.UnknownName.empty() && none_of(Result.UnknownName, isLower))
     return Text + " (if the build defines it, add '-- -D" + Result.UnknownName +
            "=VALUE')";
   return Text + " (give the build's flags with '-p DIR' or after '--')";
