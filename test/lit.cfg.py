@@ -22,7 +22,7 @@ def has_gpu() -> bool:
 config.name = "cuda-access-lint"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".cu", ".test"]
-config.excludes = ["Inputs", "unit"]
+config.excludes = ["Inputs", "kernels", "runtime", "unit"]
 config.test_source_root = os.path.dirname(__file__)
 
 config.environment["PATH"] = os.pathsep.join(
@@ -36,6 +36,7 @@ for name, path in [
     ("%verify", os.path.join(config.bin_dir, "cuda-access-verify")),
     ("%plugin", os.path.join(config.lib_dir, "cuda-access-tidy.so")),
     ("%cuda_include", config.cuda_include_dir),
+    ("%cmake", config.cmake),
     ("%nvcc", config.nvcc),
     ("%python", sys.executable),
     ("%root", os.path.dirname(config.test_source_root)),

@@ -1,9 +1,8 @@
 find_package(GTest REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-if(sources)
-  add_executable(cudalint-unit-tests ${sources})
-  cudalint_target(cudalint-unit-tests)
-  target_link_libraries(cudalint-unit-tests PRIVATE GTest::gmock GTest::gtest_main)
-  add_test(NAME unit COMMAND cudalint-unit-tests --gtest_brief=1)
-endif()
+add_executable(cudalint-unit-tests ${sources})
+cudalint_target(cudalint-unit-tests)
+target_link_libraries(cudalint-unit-tests PRIVATE
+                      cudalint_tool GTest::gmock GTest::gtest_main)
+add_test(NAME unit COMMAND cudalint-unit-tests --gtest_brief=1)
