@@ -7,7 +7,7 @@ build=${CUDALINT_BUILD_DIR:-$root/build}
 build_packages=(cmake ninja-build ccache clang-22 lld-22 llvm-22-dev
   libclang-22-dev libclang-cpp22-dev nlohmann-json3-dev libcli11-dev libfmt-dev
   libssl-dev)
-test_packages=(llvm-22-tools clang-tidy-22 libgtest-dev libgmock-dev git)
+test_packages=(llvm-22-tools clang-tidy-22 libgtest-dev libgmock-dev patch)
 style_packages=(clang-format-22 clang-tidy-22 git)
 cuda_header_packages=(nvidia-cuda-runtime==13.0.96 nvidia-cuda-crt==13.0.88
   nvidia-cuda-cccl==13.0.85)

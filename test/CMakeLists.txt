@@ -1,4 +1,5 @@
 add_subdirectory(unit)
+add_subdirectory(runtime)
 
 find_program(CUDALINT_LIT NAMES lit llvm-lit HINTS ${CUDALINT_LLVM_BINDIR}
              REQUIRED)
