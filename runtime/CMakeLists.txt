@@ -85,9 +85,10 @@ add_library(cudalint_runtime STATIC
   trial/Workspace.cpp)
 target_include_directories(cudalint_runtime PUBLIC ${root})
 # fmt's own header-only target would compile its implementation into each file.
+get_target_property(fmt_headers fmt::fmt-header-only
+                    INTERFACE_INCLUDE_DIRECTORIES)
 target_include_directories(cudalint_runtime SYSTEM PUBLIC
-  ${CUDALINT_CUDA_INCLUDE_DIR}
-  $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+                           ${CUDALINT_CUDA_INCLUDE_DIR} ${fmt_headers})
 target_compile_options(cudalint_runtime PUBLIC
   -Wall -Wextra -Wno-missing-field-initializers -Wimplicit-fallthrough
   $<$<BOOL:${CUDALINT_WERROR}>:-Werror>

@@ -42,7 +42,10 @@ bool consistsOfWordsAnd(std::string_view Text, std::string_view Others) {
   });
 }
 
-Macro parseMacro(bool Defines, const std::string &Text) {
+Macro parseMacro(bool Defines, std::string Text) {
+  // nvcc's way to keep a comma from starting the next macro.
+  for (size_t At = 0; (At = Text.find("\\,", At)) != Text.npos;)
+    Text.erase(At++, 1);
   size_t Equals = Text.find('=');
   Macro Result{Text.substr(0, Equals), std::nullopt};
   if (Defines)

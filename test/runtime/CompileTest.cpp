@@ -19,6 +19,7 @@ TEST(Symbols, InternalLinkageMakesNoDifference) {
   EXPECT_EQ(matchSymbol(FromNvcc, "_ZN12_GLOBAL__N_12anEPf"), FromNvcc[1]);
   EXPECT_EQ(matchSymbol(FromNvcc, "_ZL2cc"), FromNvcc[2]);
   EXPECT_EQ(matchSymbol(FromNvcc, "_ZN1nL2ddE"), FromNvcc[3]);
+  EXPECT_EQ(matchSymbol(FromNvcc, "n::dd"), FromNvcc[3]);
   EXPECT_EQ(matchSymbol(FromNvcc, "_ZN1nL1tIiEEvPT_"), FromNvcc[5]);
   EXPECT_EQ(matchSymbol(FromNvcc, "_ZN1nL1tIdEEvPT_"), std::nullopt);
 }
@@ -37,14 +38,15 @@ TEST(Symbols, AShortImageIsAnError) {
 }
 
 TEST(Flags, AreNormalised) {
-  CompileFlags F = parseFlags({"-DA", "-D", "B(x)=x, 1", "-UC", "-O3", "-std",
-                               "gnu++17", "-use_fast_math", "-rdc=true"});
+  CompileFlags F =
+      parseFlags({"-DA", "-D", R"(B(x)=x\, 1, 2)", "-UC", "-O3", "-std",
+                  "gnu++17", "-use_fast_math", "-rdc=true"});
   EXPECT_THAT(F.Options, testing::ElementsAre("--optimize=3", "--std=c++17",
                                               "--use_fast_math"));
   ASSERT_EQ(F.Macros.size(), 3u);
   EXPECT_EQ(F.Macros[0].Body, "1");
   EXPECT_EQ(F.Macros[1].Name, "B(x)");
-  EXPECT_EQ(F.Macros[1].Body, "x, 1");
+  EXPECT_EQ(F.Macros[1].Body, "x, 1, 2");
   EXPECT_EQ(F.Macros[2].Body, std::nullopt);
 }
 
