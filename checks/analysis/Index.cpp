@@ -17,6 +17,11 @@ void forEachStatement(const Stmt *Root,
     if (!Current)
       continue;
     Visit(Current);
+    // The object of a property, such as `threadIdx`, is no child of anything.
+    if (const auto *Property = dyn_cast<MSPropertyRefExpr>(Current))
+      if (const auto *Object =
+              dyn_cast<OpaqueValueExpr>(Property->getBaseExpr()))
+        Pending.push_back(Object->getSourceExpr());
     const size_t First = Pending.size();
     llvm::append_range(Pending, Current->children());
     std::reverse(Pending.begin() + First, Pending.end());

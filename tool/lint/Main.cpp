@@ -5,7 +5,9 @@
 //   run/     units -> plain results, each from a worker process
 //   report/  results -> one report -> text or JSON
 //   fix/     a report -> changed sources
+//   bundle/  a report -> what cuda-access-verify runs
 
+#include "tool/bundle/Bundle.h"
 #include "tool/fix/Diff.h"
 #include "tool/fix/Fixer.h"
 #include "tool/lint/Options.h"
@@ -28,10 +30,11 @@ Expected<LintSettings> settingsFor(const Options &O) {
   Expected<Toolkit> Kit = findToolkit(O.CudaPath);
   if (!Kit)
     return Kit.takeError();
-  return LintSettings{.Parse = {*Kit, O.NoCache ? "" : defaultCacheDir()},
-                      .Explain = O.Explain,
-                      .Jobs = O.Jobs,
-                      .TimeLimit = std::chrono::seconds(O.TimeLimitSeconds)};
+  return LintSettings{
+      .Parse = {*Kit, O.NoCache ? "" : defaultCacheDir()},
+      .Wanted = {.AccessTables = O.Explain, .Harnesses = !O.BundleDir.empty()},
+      .Jobs = O.Jobs,
+      .TimeLimit = std::chrono::seconds(O.TimeLimitSeconds)};
 }
 
 /// Turning every check off for all that was selected is surely a mistake.
@@ -112,6 +115,15 @@ Expected<ExitStatus> run(const Options &O) {
   if (Units->empty())
     errs() << "cuda-access-lint: no CUDA sources in '" << join(O.Paths, "', '")
            << "'\n";
+
+  if (!O.BundleDir.empty()) {
+    Expected<size_t> Count =
+        writeBundle(O.BundleDir, mergeResults(*Units, Tree, Graph), *Units);
+    if (!Count)
+      return Count.takeError();
+    errs() << "Wrote " << counted(*Count, "rewrite") << " to '" << O.BundleDir
+           << "'.\n";
+  }
 
   Expected<Report> R = O.Fix || O.Diff
                            ? fix(std::move(*Units), Tree, Graph, *Settings, O)

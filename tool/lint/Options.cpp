@@ -65,6 +65,9 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
   static cl::opt<bool> Fix("fix", Ours, cl::desc("Apply the safe fixes"));
   static cl::opt<bool> UnsafeFixes(
       "unsafe-fixes", Ours, cl::desc("Show or apply the unsafe fixes too"));
+  static cl::opt<std::string> BundleDir(
+      "emit-bundle", Ours, cl::value_desc("dir"),
+      cl::desc("Write the fixes as a bundle for cuda-access-verify"));
   static cl::opt<unsigned> Jobs(
       "j", Ours, cl::Prefix, cl::value_desc("n"),
       cl::desc("Files to lint at once (default: one for each core)"));
@@ -105,6 +108,7 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
             .Database = Database,
             .CudaPath = CudaPath,
             .Checks = join(Checks, ","),
+            .BundleDir = BundleDir,
             .Output = Output,
             .Jobs = Jobs ? Jobs : hardware_concurrency().compute_thread_count(),
             .TimeLimitSeconds = TimeLimit,

@@ -18,6 +18,7 @@ struct Options {
   std::string Database;
   std::string CudaPath;
   std::string Checks;
+  std::string BundleDir;
   Format Output = Format::Text;
   unsigned Jobs = 1;
   unsigned TimeLimitSeconds = 0;

@@ -18,7 +18,7 @@ public:
       : Parsed(Parsed), U(U), Context(Parsed.Sema.getASTContext()),
         Places(Context) {}
 
-  PassResult run(const CheckSettings &Checks, bool Explain) {
+  PassResult run(const CheckSettings &Checks, Extras Wanted) {
     recordReading();
     ParseRecord Record;
     for (const ParseError &E : Parsed.Errors)
@@ -29,8 +29,8 @@ public:
     Program P(Context, std::move(Record));
     for (const Kernel &K : P.kernels())
       if (!Accounted.contains(K.Function))
-        recordKernel(P, K, Explain);
-    runChecks(P, Checks, Places, Result);
+        recordKernel(P, K, Wanted.AccessTables);
+    runChecks(P, Checks, Wanted, Places, Result);
     for (const FunctionDecl *External : P.externalKernels())
       Result.ExternalKernels.push_back(Places.kernelId(*External).Name);
     Result.UnseenKernels = unseenKernels(Parsed, Result.Kernels, Places);
@@ -127,8 +127,8 @@ private:
 } // namespace
 
 PassResult lintPass(const ParsedUnit &Parsed, const Unit &U,
-                    const CheckSettings &Checks, bool Explain) {
-  return PassLinter(Parsed, U).run(Checks, Explain);
+                    const CheckSettings &Checks, Extras Wanted) {
+  return PassLinter(Parsed, U).run(Checks, Wanted);
 }
 
 } // namespace cudalint

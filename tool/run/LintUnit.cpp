@@ -69,7 +69,7 @@ static UnitResult lintHere(const LintedUnit &Job, const LintSettings &Settings,
   auto Lint = [&](Pass Side, PassResult &Into) {
     return parse(
         Job.Input, Side, Settings.Parse, Texts, [&](const ParsedUnit &Parsed) {
-          Into = lintPass(Parsed, Job.Input, Job.Checks, Settings.Explain);
+          Into = lintPass(Parsed, Job.Input, Job.Checks, Settings.Wanted);
           refuseFixesWithSkippedLaunches(Into);
         });
   };

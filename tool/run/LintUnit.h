@@ -20,7 +20,7 @@ struct LintedUnit {
 
 struct LintSettings {
   ParseSettings Parse;
-  bool Explain = false;
+  Extras Wanted;
   unsigned Jobs = 1;
   /// For each unit. Zero means none.
   std::chrono::seconds TimeLimit{0};

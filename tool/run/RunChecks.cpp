@@ -2,6 +2,7 @@
 #include "checks/Catalog.h"
 #include "checks/analysis/Program.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
+#include "tool/bundle/Harness.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Tooling/Core/Diagnostic.h"
@@ -85,8 +86,8 @@ FindingResult detach(const Finding &F, StringRef Check, Locator &Places) {
 
 } // namespace
 
-void runChecks(Program &P, const CheckSettings &Checks, Locator &Places,
-               UnitResult &Result) {
+void runChecks(Program &P, const CheckSettings &Checks, Extras Wanted,
+               Locator &Places, UnitResult &Result) {
   NoLintComments NoLint(P.context(), Places, Result.Warnings);
   for (const Check &C : allChecks()) {
     if (!Checks.Enabled.contains(C.Name.str()))
@@ -97,9 +98,16 @@ void runChecks(Program &P, const CheckSettings &Checks, Locator &Places,
         return std::nullopt;
       return Found->second;
     };
-    for (const Finding &F : C.Run(P, Option))
-      if (!NoLint.suppress(C.Name, F.Where))
-        Result.Findings.push_back(detach(F, C.Name, Places));
+    for (const Finding &F : C.Run(P, Option)) {
+      if (NoLint.suppress(C.Name, F.Where))
+        continue;
+      FindingResult &New =
+          Result.Findings.emplace_back(detach(F, C.Name, Places));
+      if (Wanted.Harnesses && F.Under && !New.Fixes.empty())
+        New.Harness =
+            llvm::formatv("{0}", llvm::json::Value(describeHarness(
+                                     P, *F.Subject, F.Under->Launched)));
+    }
   }
 }
 

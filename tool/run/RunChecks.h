@@ -9,8 +9,8 @@ namespace cudalint {
 class Program;
 
 /// Adds the findings of the enabled checks that no NOLINT comment suppresses.
-void runChecks(Program &P, const CheckSettings &Checks, Locator &Places,
-               UnitResult &Result);
+void runChecks(Program &P, const CheckSettings &Checks, Extras Wanted,
+               Locator &Places, UnitResult &Result);
 
 } // namespace cudalint
 

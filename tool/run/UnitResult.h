@@ -86,10 +86,12 @@ struct FindingResult {
   /// empty outside kernels.
   KernelId Kernel;
   std::string Instantiation;
+  /// JSON that says how to run the kernel. Filled only for a bundle.
+  std::string Harness;
 
   void fields(auto &Visit) {
     Visit(Check, Where, Message, Sites, Notes, Fixes, Refusals, Kernel,
-          Instantiation);
+          Instantiation, Harness);
   }
 };
 
@@ -162,6 +164,12 @@ struct UserFile {
   uint64_t Hash = 0;
 
   void fields(auto &Visit) { Visit(Path, Hash); }
+};
+
+/// The parts of a result that are worked out only on request.
+struct Extras {
+  bool AccessTables = false;
+  bool Harnesses = false;
 };
 
 struct UnitResult {

@@ -1,0 +1,270 @@
+#include "tool/bundle/Bundle.h"
+#include "tool/fix/EditSet.h"
+#include "tool/fix/ReplaceFiles.h"
+#include "tool/load/Paths.h"
+#include "tool/parse/SourceFileSystem.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SHA256.h"
+
+using namespace llvm;
+
+namespace cudalint {
+
+static constexpr StringLiteral FormatName = "cuda-access-bundle";
+static constexpr int FormatVersion = 1;
+
+static std::string sha256(StringRef Bytes) {
+  return toHex(SHA256::hash(arrayRefFromStringRef(Bytes)), /*LowerCase=*/true);
+}
+
+std::string candidateId(const FindingResult &Finding, const FixResult &Fix) {
+  std::string Identity = Finding.Instantiation;
+  for (const FileEdit &Edit : Fix.Edits)
+    Identity += formatv("\n{0} {1} {2} {3}", sys::path::filename(Edit.File),
+                        Edit.Offset, Edit.Length, Edit.Text);
+  return Fix.Rewrite + "-" + sha256(Identity + Finding.Harness).substr(0, 10);
+}
+
+static StringRef nameOf(LaunchChange Change) {
+  switch (Change) {
+  case LaunchChange::None:
+    return "same";
+  case LaunchChange::SwapBlock:
+    return "swap-block";
+  case LaunchChange::SwapBlockAndGrid:
+    return "swap-block-and-grid";
+  }
+  llvm_unreachable("not a LaunchChange");
+}
+
+/// The include folders, in the order of the search, that hold a file of a unit.
+static std::vector<std::string> includeDirsOf(const Unit &Input) {
+  std::vector<std::string> Used;
+  for (const std::string &Directory : concat<const std::string>(
+           Input.Flags.QuoteIncludeDirs, Input.Flags.IncludeDirs,
+           Input.Flags.SystemIncludeDirs, Input.GuessedIncludeDirs))
+    if (any_of(Input.MayRead, [&](const std::string &File) {
+          return isUnder(File, Directory);
+        }))
+      Used.push_back(Directory);
+  return Used;
+}
+
+namespace {
+
+class BundleWriter {
+public:
+  /// Reads the sources of a unit and gives its index in the manifest.
+  Expected<size_t> addUnit(const LintedUnit &Linted) {
+    if (const auto Found = find(Units, &Linted); Found != Units.end())
+      return Found - Units.begin();
+    // A header that only nvcc's branches include is needed too.
+    std::set<std::string> Files = Linted.Input.MayRead;
+    for (const UserFile &Read : Linted.Result.Files)
+      Files.insert(Read.Path);
+    for (const std::string &File : Files) {
+      auto Buffer = MemoryBuffer::getFile(File);
+      if (!Buffer)
+        return createFileError(File, Buffer.getError());
+      Sources[File] = (*Buffer)->getBuffer();
+      widenRoot(sys::path::parent_path(File));
+    }
+    for (const UserFile &Read : Linted.Result.Files)
+      if (hashContents(Sources[Read.Path]) != Read.Hash)
+        return changedSinceRead(Read.Path);
+    for (const std::string &Directory : includeDirsOf(Linted.Input))
+      widenRoot(Directory);
+    Units.push_back(&Linted);
+    return Units.size() - 1;
+  }
+
+  /// All units must have been added, as paths depend on them.
+  Error addFinding(const ReportedFinding &Finding, size_t Unit) {
+    json::Object &Kernel = Kernels[{Finding.Kernel, Finding.Harness}];
+    if (Kernel.empty()) {
+      Expected<json::Value> Harness = json::parse(Finding.Harness);
+      if (!Harness)
+        return Harness.takeError();
+      Kernel = std::move(*Harness->getAsObject());
+      Kernel["unit"] = Unit;
+      Kernel["file"] = relative(Finding.Kernel.Where.File);
+      Kernel["line"] = Finding.Kernel.Where.Line;
+      Kernel["candidates"] = json::Array();
+    }
+    for (const FixResult &Fix : Finding.Fixes)
+      if (const std::string Id = candidateId(Finding, Fix);
+          Candidates.insert(Id).second)
+        Kernel.getArray("candidates")->push_back(describe(Id, Fix));
+    return Error::success();
+  }
+
+  size_t candidates() const { return Candidates.size(); }
+
+  Error write(StringRef Directory) {
+    for (const auto &[File, Text] : Sources) {
+      if (!json::isUTF8(File))
+        return createStringError("cannot bundle '" + File +
+                                 "': its name is not UTF-8");
+      Contents["sources/" + relative(File)] = Text;
+    }
+    // Neither git nor the next run of the linter should see the copies.
+    Contents[".gitignore"] = "*\n";
+    for (const auto &[Name, Text] : Contents)
+      if (Error Failure = writeFile(joinPath(Directory, Name), Text))
+        return Failure;
+    return writeFile(joinPath(Directory, "manifest.json"),
+                     formatv("{0}\n", json::Value(manifest())).str());
+  }
+
+private:
+  void widenRoot(StringRef Directory) {
+    if (Root.empty())
+      Root = Directory;
+    while (!isUnder(Directory, Root))
+      Root = sys::path::parent_path(Root).str();
+  }
+
+  std::string relative(StringRef Path) const {
+    return Path == Root ? "." : json::fixUTF8(relativeTo(Path, Root));
+  }
+
+  json::Object describe(const std::string &Id, const FixResult &Fix) {
+    EditSet Edits;
+    Edits.add(Fix.Edits);
+    json::Array Files;
+    for (const std::string &File : Edits.files()) {
+      Contents["rewrites/" + Id + "/" + relative(File)] =
+          Edits.apply(File, Sources[File]);
+      Files.push_back(relative(File));
+    }
+    return json::Object{{"id", Id},
+                        {"rewrite", Fix.Rewrite},
+                        {"safe", Fix.isSafe()},
+                        {"caveat", json::fixUTF8(Fix.Caveat)},
+                        {"launch", nameOf(Fix.Launch)},
+                        {"files", std::move(Files)}};
+  }
+
+  json::Object describe(const Unit &Input) const {
+    json::Array Flags;
+    for (const std::string &Flag : Input.Flags.nvccFlags())
+      Flags.push_back(json::fixUTF8(Flag));
+    json::Array Directories;
+    for (const std::string &Directory : includeDirsOf(Input))
+      Directories.push_back(relative(Directory));
+    json::Array Forced;
+    for (const std::string &File : Input.Flags.ForcedIncludes)
+      if (Sources.contains(File))
+        Forced.push_back(relative(File));
+    return json::Object{{"main", relative(Input.File)},
+                        {"flags", std::move(Flags)},
+                        {"includeDirs", std::move(Directories)},
+                        {"preincludes", std::move(Forced)}};
+  }
+
+  json::Object manifest() {
+    json::Array SourceList;
+    for (const auto &[File, Text] : Sources)
+      SourceList.push_back(
+          json::Object{{"path", relative(File)}, {"sha256", sha256(Text)}});
+    json::Array UnitList;
+    for (const LintedUnit *Linted : Units)
+      UnitList.push_back(describe(Linted->Input));
+    json::Array KernelList;
+    for (json::Object &Kernel : make_second_range(Kernels))
+      KernelList.push_back(std::move(Kernel));
+    return json::Object{{"format", FormatName},
+                        {"version", FormatVersion},
+                        {"sources", std::move(SourceList)},
+                        {"units", std::move(UnitList)},
+                        {"kernels", std::move(KernelList)}};
+  }
+
+  static Error writeFile(const std::string &Path, StringRef Text) {
+    if (const std::error_code Code =
+            sys::fs::create_directories(sys::path::parent_path(Path)))
+      return createFileError(Path, Code);
+    return writeToOutput(Path, [&](raw_ostream &Out) {
+      Out << Text;
+      return Error::success();
+    });
+  }
+
+  std::string Root;
+  std::vector<const LintedUnit *> Units;
+  std::map<std::string, std::string> Sources;
+  /// By their path in the bundle.
+  std::map<std::string, std::string> Contents;
+  std::map<std::pair<KernelId, std::string>, json::Object> Kernels;
+  std::set<std::string> Candidates;
+};
+
+} // namespace
+
+static bool holdsBundle(StringRef Directory) {
+  auto Buffer = MemoryBuffer::getFile(joinPath(Directory, "manifest.json"));
+  if (!Buffer)
+    return false;
+  const auto Manifest = expectedToOptional(json::parse((*Buffer)->getBuffer()));
+  return Manifest && Manifest->getAsObject() &&
+         Manifest->getAsObject()->getString("format") == FormatName;
+}
+
+/// Moves a finished bundle into place, the manifest last.
+static Error install(StringRef Finished, StringRef Directory) {
+  sys::fs::remove(joinPath(Directory, "manifest.json"));
+  for (const StringRef Name :
+       {"sources", "rewrites", ".gitignore", "manifest.json"}) {
+    const std::string From = joinPath(Finished, Name);
+    const std::string To = joinPath(Directory, Name);
+    if (sys::fs::is_directory(To))
+      sys::fs::remove_directories(To);
+    if (sys::fs::exists(From))
+      if (const std::error_code Code = sys::fs::rename(From, To))
+        return createFileError(To, Code);
+  }
+  return Error::success();
+}
+
+Expected<size_t> writeBundle(StringRef Directory, const Report &R,
+                             ArrayRef<LintedUnit> Units) {
+  BundleWriter Writer;
+  std::vector<std::pair<const ReportedFinding *, size_t>> Fixable;
+  for (const ReportedFinding &Finding : R.Findings) {
+    if (Finding.Harness.empty() || Finding.Fixes.empty())
+      continue;
+    Expected<size_t> Unit = Writer.addUnit(Units[Finding.Unit]);
+    if (!Unit)
+      return Unit.takeError();
+    Fixable.emplace_back(&Finding, *Unit);
+  }
+  for (const auto &[Finding, Unit] : Fixable)
+    if (Error Failure = Writer.addFinding(*Finding, Unit))
+      return Failure;
+
+  std::error_code Code = sys::fs::create_directories(Directory);
+  const bool Empty = !Code && sys::fs::directory_iterator(Directory, Code) ==
+                                  sys::fs::directory_iterator();
+  if (!Code && !Empty && !holdsBundle(Directory))
+    return createStringError("'" + Directory +
+                             "' is neither empty nor a bundle; name another "
+                             "folder for --emit-bundle");
+  SmallString<128> Scratch;
+  if (!Code)
+    Code = sys::fs::createUniqueDirectory(
+        joinPath(canonicalPath(Directory), ".new"), Scratch);
+  if (Code)
+    return createFileError(Directory, Code);
+  Error Failure = Writer.write(Scratch);
+  if (!Failure)
+    Failure = install(Scratch, Directory);
+  sys::fs::remove_directories(Scratch);
+  if (Failure)
+    return Failure;
+  return Writer.candidates();
+}
+
+} // namespace cudalint

@@ -1,0 +1,17 @@
+#ifndef CUDALINT_TOOL_BUNDLE_HARNESS_H
+#define CUDALINT_TOOL_BUNDLE_HARNESS_H
+
+#include "checks/analysis/Prediction.h"
+#include "checks/analysis/Program.h"
+#include "llvm/Support/JSON.h"
+
+namespace cudalint {
+
+/// How to run a kernel under a setting: its entry in a bundle's manifest, less
+/// the members that name files and candidates.
+llvm::json::Object describeHarness(Program &Unit, const Kernel &Subject,
+                                   const Setting &Launched);
+
+} // namespace cudalint
+
+#endif
