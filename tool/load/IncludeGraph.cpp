@@ -21,6 +21,25 @@ static bool isCudaHeader(StringRef Name) {
                 [&](StringRef Prefix) { return Name.starts_with(Prefix); });
 }
 
+/// Whether `Dir` is a folder such as `include` or `common/inc` in one of the
+/// file's ancestors.
+static bool isSharedWith(StringRef Dir, StringRef File) {
+  for (; !isUnder(File, Dir); Dir = parent_path(Dir))
+    if (!is_contained({"common", "inc", "include"}, filename(Dir).lower()))
+      return false;
+  return true;
+}
+
+bool IncludeGraph::holdsProgram(StringRef Dir, StringRef Root) {
+  ArrayRef<std::string> Files = Tree.projectFiles(Root);
+  for (auto It = lower_bound(Files, joinPath(Dir, ""));
+       It != Files.end() && isUnder(*It, Dir); ++It)
+    if (parent_path(*It) == Dir && kindOf(*It) != FileKind::Other &&
+        scan(*It).DefinesMain)
+      return true;
+  return false;
+}
+
 const SourceScan &IncludeGraph::scan(StringRef File) {
   auto [It, IsNew] = Scans.try_emplace(File);
   if (IsNew)
@@ -58,13 +77,23 @@ IncludeGraph::guessDir(StringRef Name, StringRef From, StringRef Main) {
   }
 
   std::string Suffix = ("/" + Name).str();
-  StringRef Nearest;
+  std::vector<StringRef> Matches;
   for (StringRef File : Index->second[filename(Name)])
-    if (File.ends_with(Suffix) &&
-        (Nearest.empty() || isNearer(File, Nearest, Main)))
-      Nearest = File;
-  if (Nearest.empty())
+    if (File.ends_with(Suffix))
+      Matches.push_back(File);
+  if (Matches.empty())
     return std::nullopt;
+  sort(Matches, [&](StringRef A, StringRef B) { return isNearer(A, B, Main); });
+
+  // A neighbouring program's own copy gives way to one meant for all.
+  StringRef Nearest = Matches.front();
+  auto Shared = find_if(Matches, [&](StringRef File) {
+    return isSharedWith(File.drop_back(Suffix.size()), Main);
+  });
+  if (Shared != Matches.end() && *Shared != Nearest &&
+      !isUnder(Main, parent_path(Nearest)) &&
+      holdsProgram(parent_path(Nearest), Root))
+    Nearest = *Shared;
   return Nearest.drop_back(Suffix.size()).str();
 }
 

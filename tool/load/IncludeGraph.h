@@ -48,6 +48,7 @@ private:
                                      IncludeClosure &Closure);
   std::optional<std::string>
   guessDir(llvm::StringRef Name, llvm::StringRef From, llvm::StringRef Main);
+  bool holdsProgram(llvm::StringRef Dir, llvm::StringRef Root);
   const std::optional<std::string> &fileIn(llvm::StringRef Directory,
                                            llvm::StringRef Name);
 

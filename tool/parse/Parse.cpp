@@ -4,7 +4,6 @@
 #include "tool/parse/NvccMacros.h"
 #include "tool/parse/PreludeCache.h"
 #include "clang/AST/ASTConsumer.h"
-#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/HeaderSearch.h"
@@ -15,25 +14,6 @@ using namespace clang;
 
 namespace cudalint {
 namespace {
-
-class ErrorLog : public DiagnosticConsumer {
-public:
-  void HandleDiagnostic(DiagnosticsEngine::Level Level,
-                        const Diagnostic &Info) override {
-    if (Level < DiagnosticsEngine::Error)
-      return;
-    SmallString<128> Message;
-    Info.FormatDiagnostic(Message);
-    ParseError &New = Errors.emplace_back();
-    New.Where = Info.getLocation();
-    New.Message = Message.str();
-    if (Info.getID() == diag::err_undeclared_var_use ||
-        Info.getID() == diag::err_unknown_typename)
-      New.UnknownName = Message.str().split('\'').second.split('\'').first;
-  }
-
-  std::vector<ParseError> Errors;
-};
 
 class EndOfUnit : public ASTConsumer {
 public:
@@ -47,14 +27,15 @@ private:
 
 class ParseAction : public ASTFrontendAction {
 public:
-  ParseAction(const Unit &U, PreprocessorLog &Log,
+  ParseAction(const Unit &U, PreprocessorLog &Log, ErrorLog &Errors,
               llvm::function_ref<void()> AtEnd)
-      : U(U), Log(Log), AtEnd(AtEnd) {}
+      : U(U), Log(Log), Errors(Errors), AtEnd(AtEnd) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     Preprocessor &PP = Compiler.getPreprocessor();
     Log.attachTo(PP);
+    Errors.attachTo(Compiler);
     hideNvccMacrosFromSystemHeaders(PP);
     // No flag puts a folder last and still has its headers count as the user's.
     for (const std::string &Dir : U.GuessedIncludeDirs)
@@ -67,6 +48,7 @@ public:
 private:
   const Unit &U;
   PreprocessorLog &Log;
+  ErrorLog &Errors;
   llvm::function_ref<void()> AtEnd;
 };
 
@@ -105,15 +87,15 @@ llvm::Error parseWith(const Unit &U, const ClangCommand &Command,
   bool Finished = false;
   auto AtEnd = [&] {
     Finished = true;
-    Use({(*Compiler)->getSema(), Log, Diagnostics.Errors, *Files});
+    Use({(*Compiler)->getSema(), Log, Diagnostics.errors(), *Files});
   };
-  ParseAction Action(U, Log, AtEnd);
+  ParseAction Action(U, Log, Diagnostics, AtEnd);
   (*Compiler)->ExecuteAction(Action);
   if (Finished)
     return llvm::Error::success();
-  return llvm::createStringError(Diagnostics.Errors.empty()
+  return llvm::createStringError(Diagnostics.errors().empty()
                                      ? "Clang gave up on it"
-                                     : Diagnostics.Errors.front().Message);
+                                     : Diagnostics.errors().front().Message);
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "tool/load/Toolkit.h"
 #include "tool/load/Unit.h"
 #include "tool/parse/ClangCommand.h"
+#include "tool/parse/ErrorLog.h"
 #include "tool/parse/PreprocessorLog.h"
 #include "tool/parse/SourceFileSystem.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -19,13 +20,6 @@ struct ParseSettings {
   Toolkit Kit;
   /// Where precompiled preludes are kept. If empty, none is used.
   std::string CacheDir;
-};
-
-struct ParseError {
-  clang::SourceLocation Where;
-  std::string Message;
-  /// The name that was not declared, if that is the error.
-  std::string UnknownName;
 };
 
 /// A unit just after its last token. Valid only during the callback.

@@ -1,0 +1,21 @@
+// Clang rejects these and nvcc does not, so the kernels are still analysed.
+// RUN: %exits 1 %lint %s 2>&1 | FileCheck %s --implicit-check-not=recovered
+// CHECK: 2 findings in 2 kernels (1 file).
+
+__global__ void special_register(float *a) {
+  unsigned lane;
+  asm("mov.u32 %0, %laneid;" : "=r"(lane));
+  a[threadIdx.x * 1024] = lane;
+}
+
+struct Barrier {
+  int phase = 0;
+  __device__ void wait();
+};
+
+__global__ void shared_constructor(float *a) {
+  __shared__ Barrier first, second;
+  first.wait();
+  second.wait();
+  a[threadIdx.x * 1024] = 0;
+}
