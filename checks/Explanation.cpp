@@ -20,6 +20,8 @@ static std::string verdictOn(const Prediction &P, const Setting &Launched,
     return "broadcast";
   if (P.Sectors == P.Ideal)
     return "coalesced";
+  if (P.Transient && P.WhenAligned > P.Ideal)
+    return "coalesced after the first iterations";
   return P.WhenAligned == P.Ideal ? "coalesced, but not aligned to a sector"
                                   : "too little waste to report";
 }

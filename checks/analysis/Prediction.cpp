@@ -4,7 +4,7 @@
 namespace cudalint {
 
 bool Prediction::wastes(double Ratio) const {
-  return State <= Indirect && Subject->space() == Space::Global &&
+  return State <= Indirect && !Transient && Subject->space() == Space::Global &&
          WhenAligned >= Ratio * Ideal && WhenAligned - Ideal >= 2;
 }
 
@@ -20,10 +20,11 @@ static std::deque<Warp> sampleWarps(const Setting &Launched, const Roles &Sizes,
                                     LaneOrder Order, bool Modest) {
   const unsigned Last = (Launched.threads() - 1) / WarpSize;
   // The first and the last warp of a block often have work of their own, and so
-  // has the first block.
+  // has the first block. The last sample is from late in the loops.
   const Sample Moments[] = {
-      {{0, 0, 0}, 0, 0},    {{1, 1, 1}, 0, 1},        {{2, 1, 1}, 1, 0},
-      {{1, 2, 1}, Last, 0}, {{3, 3, 2}, Last / 2, 2}, {{2, 2, 2}, Last / 2, 3},
+      {{0, 0, 0}, 0, 0, 0},        {{1, 1, 1}, 0, 1, 1},
+      {{2, 1, 1}, 1, 0, 0},        {{1, 2, 1}, Last, 0, 0},
+      {{3, 3, 2}, Last / 2, 2, 3}, {{2, 2, 2}, Last / 2, 7, 2},
   };
   std::deque<Warp> Warps;
   for (Sample Taken : Moments) {
@@ -53,7 +54,6 @@ static std::string blame(const Term *Culprit) {
 /// Also says whether the lanes jump about with no pattern.
 static Spread spreadOf(llvm::ArrayRef<int64_t> Addresses, int64_t Width,
                        bool &Scattered) {
-  constexpr size_t MostStridesInAPattern = 12;
   std::map<int64_t, unsigned> Strides;
   for (const auto [Previous, Next] : llvm::zip(Addresses, Addresses.slice(1)))
     ++Strides[compute(Op::Sub, Next, Previous)];
@@ -62,7 +62,7 @@ static Spread spreadOf(llvm::ArrayRef<int64_t> Addresses, int64_t Width,
   if (Strides.empty())
     return Result;
   Result.Stride = llvm::max_element(Strides, llvm::less_second())->first;
-  Scattered = Strides.size() > MostStridesInAPattern &&
+  Scattered = 3 * Strides[Result.Stride] < Addresses.size() &&
               Strides.begin()->first < 0 && Strides.rbegin()->first > 0;
   llvm::SmallVector<uint64_t, WarpSize> Sorted(Addresses);
   llvm::sort(Sorted);
@@ -105,6 +105,10 @@ static bool measure(Prediction &Result, std::deque<Warp> &Warps,
                           : Count.Touched;
     Result.Ideal += Count.Ideal;
     Result.WhenAligned += Count.WhenAligned;
+    Result.Transient = &Sampled == &Warps.back() && A.Inside &&
+                       Addresses.size() >= WarpSize / 4 &&
+                       Address.Trust <= Certainty::Guessed &&
+                       Count.WhenAligned == Count.Ideal;
     if (Count.WhenAligned > Worst) {
       Worst = Count.WhenAligned;
       Result.Pattern = spreadOf(Addresses, Result.Moves.Width, Scattered);

@@ -39,6 +39,8 @@ struct Prediction {
   double Sectors = 0;
   double Ideal = 0;
   double WhenAligned = 0;
+  /// Any waste is over after the first iterations of a loop, as in a butterfly.
+  bool Transient = false;
   Spread Pattern;
   /// An estimate of how often a thread makes the access.
   double Repeats = 1;

@@ -68,6 +68,9 @@ std::string textOf(const Expr *Expression, const ASTContext &Context) {
 }
 
 std::string textOf(QualType Type, const ASTContext &Context) {
+  // `typename Traits<T>::Vector` says less than what it stands for.
+  if (StringRef(Type.getAsString()).contains("typename "))
+    Type = Type.getCanonicalType();
   return Type.getUnqualifiedType().getAsString(plainPolicy(Context));
 }
 

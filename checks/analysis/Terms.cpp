@@ -65,7 +65,8 @@ Term *Terms::create(Op Kind, int64_t Value,
     New.MayWrap |= Operand->MayWrap;
     New.Depth = std::max<unsigned>(New.Depth, Operand->Depth + 1);
   }
-  if (Kind == Op::Sub || (Kind == Op::Constant && (Value >> 24) != 0))
+  if (Kind == Op::Sub || Kind == Op::Xor ||
+      (Kind == Op::Constant && (Value >> 24) != 0))
     New.MayWrap = true;
   if (Kind == Op::Wrap || Kind == Op::Load || New.isComparison())
     New.MayWrap = Kind == Op::Wrap && Value < 0;

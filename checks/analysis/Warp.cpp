@@ -70,7 +70,7 @@ Lanes Warp::evaluateAt(const Term *Root, const Loop *Repeated,
                        unsigned Iteration) {
   Moment Then = Now;
   llvm::erase_if(Then, [&](const auto &At) { return At.first == Repeated; });
-  if (Iteration != Taken.Iteration)
+  if (Iteration != sampledIteration(Repeated))
     Then.emplace_back(Repeated, Iteration);
   llvm::sort(Then);
   const llvm::SaveAndRestore Travel(Now, Then);
@@ -84,11 +84,12 @@ Lanes Warp::standIn(const Term &Open, uint64_t Variation) const {
                    Open.is(Op::Region) ? Certainty::Exact : Certainty::Guessed);
   if (isReal(Open))
     return uniform(std::bit_cast<int64_t>(1.0), Certainty::Guessed);
-  const bool Small = Sizes.LowerBounds.contains(&Open) ||
-                     (Taken.Modest && !Sizes.Extents.contains(&Open));
+  const bool Small = Taken.Modest && !Sizes.Extents.contains(&Open);
   int64_t Value = LargeExtent + static_cast<int64_t>(Variation * 4096);
   if (Sizes.Margins.contains(&Open))
     Value = UsualMargin;
+  else if (Sizes.LowerBounds.contains(&Open))
+    Value = WarpSize;
   return uniform(Small ? 1 : Value, Certainty::Guessed);
 }
 
@@ -225,7 +226,7 @@ Lanes Warp::compute(const Term &Root) {
   case Op::After:
     return evaluateAfter(Root);
   case Op::Carried: {
-    unsigned Iteration = Taken.Iteration;
+    unsigned Iteration = sampledIteration(Root.Owner);
     for (const auto &[Repeated, At] : Now)
       if (Repeated == Root.Owner)
         Iteration = At;
@@ -234,7 +235,7 @@ Lanes Warp::compute(const Term &Root) {
                : evaluateAt(Root.Next, Root.Owner, Iteration - 1);
   }
   case Op::Opaque: {
-    Lanes Result = uniform(1, Certainty::Guessed);
+    Lanes Result = standIn(Root, 0);
     bool Varies = false;
     for (const Term *Operand : Root.operands()) {
       const Lanes &Input = evaluate(Operand);

@@ -39,8 +39,9 @@ constexpr LaneOrder HardwareOrder = {0, 1, 2};
 struct Sample {
   std::array<int64_t, 3> BlockIndex = {};
   unsigned WarpIndex = 0;
-  /// The iteration that every loop is in.
-  unsigned Iteration = 0;
+  /// The iteration that an outermost loop is in, and that of any other.
+  unsigned OuterIteration = 0;
+  unsigned InnerIteration = 0;
   /// Run-time values that are no evident extents are 1, and run-time choices go
   /// the other way.
   bool Modest = false;
@@ -67,6 +68,9 @@ private:
   using Moment = std::vector<std::pair<const Loop *, unsigned>>;
   using Memory = llvm::DenseMap<const Term *, const Lanes *>;
 
+  unsigned sampledIteration(const Loop *Repeated) const {
+    return Repeated->Parent ? Taken.InnerIteration : Taken.OuterIteration;
+  }
   Lanes compute(const Term &Root);
   Lanes evaluateAt(const Term *Root, const Loop *Repeated, unsigned Iteration);
   Lanes evaluateLeaf(const Term &Leaf) const;

@@ -91,3 +91,20 @@ __global__ void reassigned(float *a) {
 
 __device__ int depth(int n) { return n ? depth(n - 1) + 64 : 0; }
 __global__ void recursion(float *a) { a[depth(threadIdx.x)] = 1 / (threadIdx.x - threadIdx.x); }
+
+// A shift by an amount that is not modelled says nothing of the stride.
+__global__ void powerOfTwo(float *a, unsigned width) {
+  unsigned x = threadIdx.x & (width - 1), y = threadIdx.x >> (__ffs(width) - 1);
+  a[y * width + x] = 0;
+}
+
+// Only the first passes of a butterfly leave gaps.
+__global__ void butterfly(int *a, unsigned n) {
+  for (unsigned k = 2; k <= n; k *= 2)
+    for (unsigned j = k >> 1; j > 0; j >>= 1)
+      if ((threadIdx.x ^ j) > threadIdx.x) a[threadIdx.x] = 0;
+}
+__global__ void mergeStep(int *a, unsigned stride) {
+  unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= stride) a[2 * i - (i & (stride - 1))] = 0;
+}
