@@ -17,6 +17,10 @@ bool HostTracer::callLibrary(const Call &C) {
       {"cudaMalloc", 2, &HostTracer::allocate},
       {"cudaMallocAsync", 2, &HostTracer::allocate},
       {"cudaMallocManaged", 2, &HostTracer::allocate},
+      {"cuMemAlloc", 2, &HostTracer::allocate},
+      {"cudaMallocPitch", 4, &HostTracer::allocatePitched},
+      {"cuMemAllocPitch", 4, &HostTracer::allocatePitched},
+      {"cudaMalloc3D", 2, &HostTracer::allocate3D},
       {"cudaLaunchKernel", 5, &HostTracer::launchWithArray},
       {"cudaLaunchCooperativeKernel", 5, &HostTracer::launchWithArray},
       {"cudaLaunchKernelEx", 2, &HostTracer::launchWithConfiguration},
@@ -24,8 +28,7 @@ bool HostTracer::callLibrary(const Call &C) {
       {"cudaMemcpyToSymbolAsync", 4, &HostTracer::upload},
       {"memset", 3, &HostTracer::clear},
   };
-  // Macros rename calls that use the per-thread default stream.
-  const StringRef Name = nameOf(C.Callee).split("_pt").first;
+  const StringRef Name = apiNameOf(C.Callee);
   for (const Model &Known : Models)
     if (Known.Name == Name && C.Arguments.size() >= Known.Arguments) {
       (this->*Known.Run)(C);
@@ -52,7 +55,8 @@ Launch *HostTracer::addLaunch(const Call &C, const FunctionDecl *Kernel,
               .Kernel = Definition ? Definition : Kernel,
               .Grid = Axes(Grid),
               .Block = Axes(Block),
-              .SharedBytes = SharedBytes};
+              .SharedBytes = SharedBytes,
+              .Scope = valuesInScope(C.Site)};
   for (const Term *Variable : Uploaded)
     for (const Leaf &Scalar : Types.of(Variable->About->Type).Leaves) {
       const Origin About{.Name = Variable->About->Name + Scalar.Path,
@@ -129,13 +133,53 @@ void HostTracer::launchWithConfiguration(const Call &C) {
   }
 }
 
-void HostTracer::allocate(const Call &C) {
-  const Term *Address = T.region({.Memory = Space::Global});
+Allocation &HostTracer::addAllocation(const Call &C, const Term *Bytes) {
+  const Expr *Receiver = C.ArgumentSites[0]->IgnoreParenCasts();
+  const auto *AddressOf = dyn_cast<UnaryOperator>(Receiver);
+  const Term *Address = T.region(
+      {.Name = textOf(AddressOf ? AddressOf->getSubExpr() : Receiver, Context),
+       .Memory = Space::Global});
   Objects.write(C.Arguments[0], Context.VoidPtrTy, Address);
-  Result.Allocations.push_back({.Site = C.Site,
-                                .Path = Top->Path,
-                                .Address = Address,
-                                .Bytes = C.Arguments[1]});
+  QualType Element = Receiver->getType()->getPointeeType();
+  if (!Element.isNull())
+    Element = Element->getPointeeType();
+  return Result.Allocations.emplace_back(
+      Allocation{.Site = C.Site,
+                 .Path = Top->Path,
+                 .Address = Address,
+                 .Bytes = Bytes,
+                 .Element = Types.sizeOf(Element) ? Element : QualType()});
+}
+
+void HostTracer::allocate(const Call &C) { addAllocation(C, C.Arguments[1]); }
+
+void HostTracer::allocatePitched(const Call &C) {
+  HasPitch = true;
+  const Term *Pitch = fresh(Context.getSizeType());
+  store(C.Site, C.Arguments[1], Context.getSizeType(), Pitch);
+  Allocation &Made = addAllocation(C, T.mul(Pitch, C.Arguments[3]));
+  Made.Pitch = Pitch;
+  Made.Width = {C.Arguments[2], C.ArgumentSites[2]};
+  Made.Height = {C.Arguments[3], C.ArgumentSites[3]};
+  Made.Depth = {T.constant(1)};
+}
+
+void HostTracer::allocate3D(const Call &C) {
+  HasPitch = true;
+  const ApiCall::Argument Extent = describeCall(C).Arguments[1];
+  const QualType Type = C.ArgumentSites[0]->getType()->getPointeeType();
+  const Term *Pitch = fresh(Context.getSizeType(), "pitch");
+  fill(C.Arguments[0], Type, [&](const Leaf &Field) {
+    if (Field.Path == ".pitch")
+      return Pitch;
+    return Field.Path == ".ysize" ? Extent[".height"].Value : fresh(Field.Type);
+  });
+  Allocation &Made = addAllocation(
+      C, T.mul(T.mul(Pitch, Extent[".height"].Value), Extent[".depth"].Value));
+  Made.Pitch = Pitch;
+  Made.Width = Extent[".width"];
+  Made.Height = Extent[".height"];
+  Made.Depth = Extent[".depth"];
 }
 
 void HostTracer::upload(const Call &C) {
@@ -153,6 +197,24 @@ void HostTracer::upload(const Call &C) {
     return peek(T.add(C.Arguments[1], Scalar.Offset), Scalar.Type,
                 [&] { return Variable->About->Name + Scalar.Path; });
   });
+}
+
+/// The templates come down to the call with four widths and a kind.
+void HostTracer::describeChannels(const Call &C) {
+  const QualType Type = C.Site->getType();
+  Call Template = C;
+  if (C.Arguments.size() == Types.of(Type).Leaves.size()) {
+    const auto *Next = C.Arguments.begin();
+    fill(C.Result, Type, [&](const Leaf &) { return *Next++; });
+  } else if (C.Callee->hasBody(Template.Callee)) {
+    const std::function<void()> Forget = checkpoint();
+    enter(Template);
+    Forget();
+  } else {
+    forget(C.Result, Type);
+  }
+  for (const Leaf &Field : Types.of(Type).Leaves)
+    Objects.setSource(T.add(C.Result, Field.Offset), C.Site);
 }
 
 void HostTracer::clear(const Call &C) {

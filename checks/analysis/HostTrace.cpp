@@ -18,7 +18,14 @@ const Allocation *HostTrace::allocationOf(const Term *Pointer) const {
   return Found == Allocations.end() ? nullptr : &*Found;
 }
 
-static bool isCudaApi(const FunctionDecl *Function) {
+StringRef apiNameOf(const FunctionDecl *Function) {
+  StringRef Name = nameOf(Function);
+  for (const StringRef Suffix : {"_ptds", "_ptsz", "_v2", "_v3"})
+    Name.consume_back(Suffix);
+  return Name;
+}
+
+bool isCudaApi(const FunctionDecl *Function) {
   StringRef Name = nameOf(Function);
   return (Name.consume_front("cuda") || Name.consume_front("cu")) &&
          !Name.empty() && llvm::isUpper(Name.front()) && isLibrary(Function);
@@ -30,41 +37,67 @@ static bool returnsStatus(const FunctionDecl *Function) {
          Type->getName().starts_with("cudaError");
 }
 
+/// Whether a call makes something whose properties later code must respect.
+static bool setsUp(const FunctionDecl *Function) {
+  const StringRef Name = apiNameOf(Function);
+  return isCudaApi(Function) &&
+         llvm::any_of(
+             ArrayRef<StringRef>{
+                 "AllocPitch", "MallocPitch", "Malloc3D", "MallocArray",
+                 "MallocMipmappedArray", "ArrayCreate", "Array3DCreate",
+                 "CreateTextureObject", "TexObjectCreate", "BindTexture"},
+             [&](StringRef Part) { return Name.contains(Part); });
+}
+
 HostTracer::HostTracer(Arena &Shared, const Index &Functions)
     : Interpreter(Shared, Side::Host), Functions(Functions) {}
 
-void HostTracer::findRelevantFunctions() {
+llvm::DenseSet<const FunctionDecl *> HostTracer::leadingTo(
+    llvm::function_ref<bool(const Index::Entry &)> Wanted) const {
   llvm::DenseMap<const FunctionDecl *, SmallVector<const FunctionDecl *>> Users;
   SmallVector<const FunctionDecl *> Pending;
   for (const auto &[Function, Entry] : Functions.functions()) {
     if (!runsOnHost(Function))
       continue;
-    if (!Entry.Launches.empty() || llvm::any_of(Entry.Uses, isCudaApi))
+    if (Wanted(Entry))
       Pending.push_back(Function);
     for (const FunctionDecl *Used : Entry.Uses)
       Users[Used].push_back(Function);
   }
+  llvm::DenseSet<const FunctionDecl *> Leading;
   while (!Pending.empty())
     if (const FunctionDecl *Next = Pending.pop_back_val();
-        Relevant.insert(Next).second)
+        Leading.insert(Next).second)
       llvm::append_range(Pending, Users.lookup(Next));
+  return Leading;
 }
 
 HostTrace HostTracer::trace() {
-  findRelevantFunctions();
+  Relevant = leadingTo([](const Index::Entry &Entry) {
+    return !Entry.Launches.empty() || llvm::any_of(Entry.Uses, isCudaApi);
+  });
+  const auto SetUp = leadingTo([](const Index::Entry &Entry) {
+    return llvm::any_of(Entry.Uses, setsUp);
+  });
   llvm::DenseSet<const FunctionDecl *> Used;
   for (const auto &[Function, Entry] : Functions.functions())
     for (const FunctionDecl *Callee : Entry.Uses)
       if (Callee != Function)
         Used.insert(Callee);
-  // The second round is for what the first did not come to: callbacks, virtual
-  // methods, and calls beyond a limit. Callers tend to come last in a file.
-  for (const bool RootsOnly : {true, false})
-    for (const auto &[Function, Entry] : llvm::reverse(Functions.functions()))
-      if (Relevant.contains(Function) && !Entered.contains(Function) &&
-          Function->getBody() && !Function->isInvalidDecl() &&
-          !(RootsOnly && Used.contains(Function)))
-        runFrom(Function);
+  const auto Run = [&](const FunctionDecl *Function) {
+    if (Relevant.contains(Function) && !Entered.contains(Function) &&
+        Function->getBody() && !Function->isInvalidDecl())
+      runFrom(Function, SetUp.contains(Function));
+  };
+  const auto All = llvm::make_first_range(Functions.functions());
+  for (const bool First : {true, false})
+    for (const FunctionDecl *Function : All)
+      if (!Used.contains(Function) && SetUp.contains(Function) == First)
+        Run(Function);
+  // What is left are callbacks, virtual methods, and calls beyond a limit.
+  // Callers tend to come last in a file.
+  for (const FunctionDecl *Function : llvm::reverse(All))
+    Run(Function);
   return std::move(Result);
 }
 
@@ -73,7 +106,7 @@ const Term *HostTracer::fresh(QualType Type, std::string Name) {
       {.Name = std::move(Name), .Type = Type, .Memory = Space::Host});
 }
 
-void HostTracer::runFrom(const FunctionDecl *Root) {
+void HostTracer::runFrom(const FunctionDecl *Root, bool Keep) {
   Call Start{.Callee = Root};
   for (const ParmVarDecl *Parameter : Root->parameters()) {
     const QualType Type = Parameter->getType();
@@ -82,14 +115,22 @@ void HostTracer::runFrom(const FunctionDecl *Root) {
               Parameter->getNameAsString()));
   }
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Root);
-      Method && Method->isInstance())
-    Start.Object = fresh(Method->getThisType(), "this");
+      Method && Method->isInstance()) {
+    const Term *&Object = Instances[Method->getParent()];
+    if (!Object)
+      Object = fresh(Method->getThisType(), "this");
+    Start.Object = Object;
+  }
   const Store::Mark Before = Objects.mark();
+  const size_t Uploads = Uploaded.size();
   Steps = 0;
   Guard = T.constant(1);
   enter(Start);
+  if (Keep)
+    return;
   Objects.rollBack(Before);
-  Uploaded.clear();
+  while (Uploaded.size() > Uploads)
+    Uploaded.pop_back();
 }
 
 std::vector<const Term *> HostTracer::leavesAt(const Term *Address,
@@ -116,11 +157,18 @@ const Term *HostTracer::modelCall(const Call &C) {
     return nullptr;
   if (const Term *Value = callArithmetic(T, C.Callee, C.Arguments))
     return Value;
-  const bool Modelled = callLibrary(C);
+  if (!isCudaApi(C.Callee) || !isa<CallExpr>(C.Site))
+    return callLibrary(C) ? T.undefined() : nullptr;
+  ApiCall Record = describeCall(C);
+  const Term *Value = T.undefined();
+  if (Record.Name.starts_with("cudaCreateChannelDesc"))
+    describeChannels(C);
+  else if (!callLibrary(C))
+    Value = skipCall(C);
+  addResults(Record, C);
+  Result.Calls.push_back(std::move(Record));
   if (!returnsStatus(C.Callee))
-    return Modelled ? T.undefined() : nullptr;
-  if (!Modelled)
-    skipCall(C);
+    return Value;
   // A query may well answer "not ready"; any other call is taken to succeed.
   return nameOf(C.Callee).ends_with("Query") ? fresh(C.Site->getType())
                                              : T.constant(0);
@@ -192,9 +240,17 @@ void HostTracer::runAssembly(const AsmStmt *Assembly) {
     forget(evaluate(Output), Output->getType());
 }
 
+void HostTracer::onStep(const Step &Taken) {
+  if (HasPitch && !isDead() && Taken.Pointer->space() == Space::Global)
+    Result.Steps.push_back(Taken);
+}
+
 std::function<void()> HostTracer::checkpoint() {
   return [this, Launches = Result.Launches.size(),
-          Allocations = Result.Allocations.size()] {
+          Allocations = Result.Allocations.size(), Calls = Result.Calls.size(),
+          Steps = Result.Steps.size()] {
+    Result.Calls.resize(Calls);
+    Result.Steps.resize(Steps);
     Result.Launches.resize(Launches);
     Result.Allocations.resize(Allocations);
   };

@@ -5,6 +5,12 @@
 
 namespace cudalint {
 
+/// A function of the CUDA runtime or driver, or of a library named like them.
+bool isCudaApi(const clang::FunctionDecl *Function);
+
+/// Its name without the suffixes that macros add.
+llvm::StringRef apiNameOf(const clang::FunctionDecl *Function);
+
 /// The interpreter behind `traceHost`.
 class HostTracer : Interpreter {
 public:
@@ -13,8 +19,11 @@ public:
 
 private:
   // HostTrace.cpp
-  void findRelevantFunctions();
-  void runFrom(const clang::FunctionDecl *Root);
+  /// The host functions from which a launch or a wanted call can be reached.
+  llvm::DenseSet<const clang::FunctionDecl *>
+  leadingTo(llvm::function_ref<bool(const Index::Entry &)> Wanted) const;
+  /// `Keep` leaves what the root stored for the roots that follow.
+  void runFrom(const clang::FunctionDecl *Root, bool Keep);
   const Term *fresh(clang::QualType Type, std::string Name = "");
   void forget(const Term *Address, clang::QualType Type);
   /// The scalars of an argument, in the order of its type's leaves.
@@ -26,14 +35,18 @@ private:
   const Term *skipCall(const Call &C) override;
   const Term *unknownValue(clang::QualType Type, std::string Why) override;
   void runAssembly(const clang::AsmStmt *Assembly) override;
-  void onAccess(const clang::Expr *, const Term *, clang::QualType,
-                AccessKind) override {}
+  void onAccess(const clang::Expr *, const Term *, clang::QualType, AccessKind,
+                const Term *) override {}
+  void onStep(const Step &Taken) override;
   std::function<void()> checkpoint() override;
 
   // HostCalls.cpp
   /// Models a call to the CUDA runtime or the C library. False if it is
   /// unknown.
   bool callLibrary(const Call &C);
+  void allocatePitched(const Call &C);
+  void allocate3D(const Call &C);
+  Allocation &addAllocation(const Call &C, const Term *Bytes);
   void launchWithChevrons(const Call &C);
   void launchWithArray(const Call &C);
   void launchWithConfiguration(const Call &C);
@@ -43,8 +56,17 @@ private:
   void allocate(const Call &C);
   void upload(const Call &C);
   void clear(const Call &C);
+  void describeChannels(const Call &C);
+
+  // HostRecords.cpp
+  ApiCall describeCall(const Call &C);
+  void addResults(ApiCall &Record, const Call &C);
+  std::vector<NamedValue> valuesInScope(const clang::Expr *Site);
 
   const Index &Functions;
+  /// The object that a class's methods share when they are roots.
+  llvm::DenseMap<const clang::CXXRecordDecl *, const Term *> Instances;
+  bool HasPitch = false;
   /// The functions from which the CUDA API can be reached.
   llvm::DenseSet<const clang::FunctionDecl *> Relevant;
   /// The results of calls that give the same answer each time.

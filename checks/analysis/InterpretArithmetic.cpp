@@ -83,6 +83,22 @@ const Term *Interpreter::arithmetic(BinaryOperatorKind Operator,
   return T.opaque(Operator, {Left, Right});
 }
 
+const Term *Interpreter::operate(const BinaryOperator *Site,
+                                 BinaryOperatorKind Operator, const Term *Left,
+                                 QualType LeftType, const Term *Right) {
+  const QualType RightType = Site->getRHS()->getType();
+  const Term *Result = arithmetic(Operator, Left, LeftType, Right, RightType);
+  if (Result->is(Op::Div))
+    Shared.Divisions.try_emplace(Result, Site);
+  if (BinaryOperator::isAdditiveOp(Operator) &&
+      Site->getType()->isPointerType()) {
+    if (RightType->isPointerType())
+      std::swap(Left, Right);
+    onStep({Site, Top->Path, Left, Right, Site->getType()->getPointeeType()});
+  }
+  return Result;
+}
+
 const Term *Interpreter::convert(const Term *Value, QualType From,
                                  QualType To) {
   if (To->isBooleanType())

@@ -30,6 +30,8 @@ const Term *Interpreter::evaluate(const Expr *E, const Term *Into) {
     Value = construct(Construction, Into);
   else
     Value = evaluateOther(E, Into);
+  if (Value && !Probing && E->isPRValue() && E->getType()->isScalarType())
+    onValue(E, Value);
   if (Value)
     return Value;
   if (E->isPRValue() && isAggregate(E->getType()))
@@ -65,8 +67,9 @@ const Term *Interpreter::evaluateOther(const Expr *E, const Term *Into) {
   case Stmt::ArraySubscriptExprClass: {
     const auto *Subscript = cast<ArraySubscriptExpr>(E);
     const Term *Array = evaluate(Subscript->getBase());
-    return advance(Array, Subscript->getBase()->getType(),
-                   evaluate(Subscript->getIdx()));
+    const Term *Index = evaluate(Subscript->getIdx());
+    onStep({E, Top->Path, Array, Index, Type});
+    return advance(Array, Subscript->getBase()->getType(), Index);
   }
   case Stmt::BinaryConditionalOperatorClass:
   case Stmt::ConditionalOperatorClass: {
@@ -145,6 +148,13 @@ const Term *Interpreter::evaluateOther(const Expr *E, const Term *Into) {
         run(Child);
     return Last && !isDead() ? evaluate(Last, Into) : nullptr;
   }
+  case Stmt::UnaryExprOrTypeTraitExprClass: {
+    const Term *Size = fold(E);
+    const bool Marks =
+        Running == Side::Host && Size &&
+        cast<UnaryExprOrTypeTraitExpr>(E)->getKind() == UETT_SizeOf;
+    return Marks ? T.bytes(Size->Value, Size->Value) : Size;
+  }
   case Stmt::StringLiteralClass:
   case Stmt::PredefinedExprClass:
     return T.region({.Type = Type, .Memory = Space::Constant});
@@ -222,16 +232,18 @@ const Term *Interpreter::evaluateAssignment(const BinaryOperator *Assignment) {
   const Term *Address = evaluate(Target);
   if (const auto *Compound = dyn_cast<CompoundAssignOperator>(Assignment)) {
     const QualType Wide = Compound->getComputationLHSType();
-    Value = convert(arithmetic(BinaryOperator::getOpForCompoundAssignment(
-                                   Compound->getOpcode()),
-                               convert(load(Target, Address, Type), Type, Wide),
-                               Wide, Value, Source->getType()),
-                    Compound->getComputationResultType(), Type);
+    Value = convert(
+        operate(
+            Compound,
+            BinaryOperator::getOpForCompoundAssignment(Compound->getOpcode()),
+            convert(load(Target, Address, Type), Type, Wide), Wide, Value),
+        Compound->getComputationResultType(), Type);
   }
   if (isAggregate(Type))
     copy(Target, Address, Source, Value, Type);
   else
-    store(Target, Address, Type, Value);
+    store(Target, Address, Type, Value,
+          isa<CompoundAssignOperator>(Assignment) ? Assignment : Source);
   return Assignment->isGLValue() ? Address : Value;
 }
 
@@ -244,8 +256,8 @@ const Term *Interpreter::evaluateBinary(const BinaryOperator *Binary,
   if (Binary->isCommaOp())
     return evaluate(Right, Into);
   if (!Binary->isLogicalOp())
-    return arithmetic(Binary->getOpcode(), Left, Binary->getLHS()->getType(),
-                      evaluate(Right), Right->getType());
+    return operate(Binary, Binary->getOpcode(), Left,
+                   Binary->getLHS()->getType(), evaluate(Right));
 
   const bool IsAnd = Binary->getOpcode() == BO_LAnd;
   Left = T.truth(Left);

@@ -104,7 +104,7 @@ const Term *Interpreter::load(const Expr *Site, const Term *Address,
   if (isAggregate(Type))
     return Address;
   if (!Objects.follows(Address))
-    onAccess(Site, Address, Type, AccessKind::Load);
+    onAccess(Site, Address, Type, AccessKind::Load, nullptr);
   return peek(Address, Type, [&] { return textOf(Site, Context); });
 }
 
@@ -114,14 +114,34 @@ static void nameAfter(const Term *Value, const Term *Address) {
     Value->About->Name = Address->About->Name;
 }
 
+/// What a library helper such as `make_cudaExtent` stores is its argument.
+const Expr *Interpreter::userExpression(const Expr *Source) const {
+  for (const Frame *Callee = Top; Source && isLibrary(Callee->Path->Function);
+       Callee = Callee->Caller) {
+    const auto *Reference = dyn_cast<DeclRefExpr>(Source->IgnoreParenCasts());
+    const auto *Parameter =
+        Reference ? dyn_cast<ParmVarDecl>(Reference->getDecl()) : nullptr;
+    const Call &C = Callee->Invocation;
+    Source =
+        Parameter && Parameter->getFunctionScopeIndex() < C.ArgumentSites.size()
+            ? C.ArgumentSites[Parameter->getFunctionScopeIndex()]
+            : C.Site;
+  }
+  return Source;
+}
+
 void Interpreter::store(const Expr *Site, const Term *Address, QualType Type,
-                        const Term *Value) {
+                        const Term *Value, const Expr *Source) {
   if (!Objects.follows(Address)) {
-    onAccess(Site, Address, Type, AccessKind::Store);
+    onAccess(Site, Address, Type, AccessKind::Store, Value);
     return;
   }
   nameAfter(Value, Address);
   Objects.write(Address, Type, Value);
+  if (Running == Side::Host)
+    Objects.setSource(Address, isa_and_nonnull<ImplicitValueInitExpr>(Source)
+                                   ? nullptr
+                                   : userExpression(Source));
 }
 
 void Interpreter::fill(const Term *Address, QualType Type,
@@ -132,6 +152,8 @@ void Interpreter::fill(const Term *Address, QualType Type,
     const Term *Value = Make(Scalar);
     nameAfter(Value, Address);
     Objects.write(T.add(Address, Scalar.Offset), Scalar.Type, Value);
+    if (Running == Side::Host)
+      Objects.setSource(T.add(Address, Scalar.Offset), nullptr);
   }
 }
 
@@ -144,19 +166,23 @@ void Interpreter::copy(const Expr *ToSite, const Term *To, const Expr *FromSite,
   if (To == From)
     return;
   if (!Objects.follows(From))
-    onAccess(FromSite, From, Type, AccessKind::Load);
+    onAccess(FromSite, From, Type, AccessKind::Load, nullptr);
   if (!Objects.follows(To))
-    onAccess(ToSite, To, Type, AccessKind::Store);
+    onAccess(ToSite, To, Type, AccessKind::Store, nullptr);
   fill(To, Type, [&](const Leaf &Scalar) {
     return peek(T.add(From, Scalar.Offset), Scalar.Type,
                 [&] { return textOf(FromSite, Context) + Scalar.Path; });
   });
+  if (Running == Side::Host)
+    for (const Leaf &Scalar : Types.of(Type).Leaves)
+      Objects.setSource(T.add(To, Scalar.Offset),
+                        Objects.sourceOf(T.add(From, Scalar.Offset)));
 }
 
 void Interpreter::initialize(const Term *Address, QualType Type,
                              const Expr *Init) {
   if (Type->isReferenceType() || !isAggregate(Type))
-    store(Init, Address, Type, evaluate(Init));
+    store(Init, Address, Type, evaluate(Init), Init);
   else
     copy(Init, Address, Init, evaluate(Init, Address), Type);
 }

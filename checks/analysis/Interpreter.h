@@ -29,10 +29,21 @@ struct Arena {
   Layouts Types;
   std::deque<CallPath> Paths;
   /// The regions of functions and of variables with static storage.
-  llvm::DenseMap<const clang::ValueDecl *, const Term *> Statics;
+  llvm::MapVector<const clang::ValueDecl *, const Term *> Statics;
+  /// Where each integer division was first seen.
+  llvm::DenseMap<const Term *, const clang::Expr *> Divisions;
 };
 
 enum class AccessKind : uint8_t { Load, Store, Atomic };
+
+/// Pointer arithmetic: `p[i]`, `p + i` or `p += i`.
+struct Step {
+  const clang::Expr *Site = nullptr;
+  const CallPath *Path = nullptr;
+  const Term *Pointer = nullptr;
+  const Term *Elements = nullptr;
+  clang::QualType Element;
+};
 
 /// Runs C++ on terms. It takes both arms of a branch and joins their results,
 /// sums a loop up in one pass over its body, and follows calls. Subclasses say
@@ -95,7 +106,11 @@ protected:
   virtual void runAssembly(const clang::AsmStmt *Assembly) = 0;
   /// A read or a write of memory that the store does not follow.
   virtual void onAccess(const clang::Expr *Site, const Term *Address,
-                        clang::QualType Type, AccessKind Kind) = 0;
+                        clang::QualType Type, AccessKind Kind,
+                        const Term *Stored) = 0;
+  virtual void onStep(const Step &Taken) = 0;
+  /// Each integer or pointer that an expression in user code comes to.
+  virtual void onValue(const clang::Expr *, const Term *) {}
   /// Gives a function that drops whatever is recorded from now on.
   virtual std::function<void()> checkpoint() = 0;
 
@@ -115,8 +130,9 @@ protected:
                         const clang::ValueDecl *Declaration = nullptr);
   const Term *load(const clang::Expr *Site, const Term *Address,
                    clang::QualType Type);
+  /// `Source` is the expression that gave the value, if there is one.
   void store(const clang::Expr *Site, const Term *Address, clang::QualType Type,
-             const Term *Value);
+             const Term *Value, const clang::Expr *Source = nullptr);
   /// Reads a scalar without counting it as an access.
   const Term *peek(const Term *Address, clang::QualType Type,
                    llvm::function_ref<std::string()> Name);
@@ -143,6 +159,8 @@ protected:
   bool GuessedArguments = false;
   /// Every function whose body was run.
   llvm::SetVector<const clang::FunctionDecl *> Entered;
+  /// The pass over a loop's body only finds out what the loop changes.
+  bool Probing = false;
   std::string Failure;
   uint64_t Steps = 0;
 
@@ -198,9 +216,14 @@ private:
                       clang::QualType To);
   const Term *advance(const Term *Pointer, clang::QualType PointerType,
                       const Term *Elements);
+  /// `arithmetic` for an operator in the source, which is noted.
+  const Term *operate(const clang::BinaryOperator *Site,
+                      clang::BinaryOperatorKind Operator, const Term *Left,
+                      clang::QualType LeftType, const Term *Right);
   const Term *fold(const clang::Expr *E);
 
   // InterpretObjects.cpp
+  const clang::Expr *userExpression(const clang::Expr *Source) const;
   const Term *addressOf(const clang::ValueDecl *Declaration);
   const Term *staticAddress(const clang::ValueDecl *Declaration);
   const Term *addressOfMember(const clang::MemberExpr *Member);
@@ -219,8 +242,6 @@ private:
   void runInitializers(const clang::CXXConstructorDecl *Constructor);
 
   Side Running;
-  /// The pass over a loop's body only finds out what the loop changes.
-  bool Probing = false;
   /// What `this` means: the frame's object, or one under construction.
   const Term *This = nullptr;
   llvm::DenseMap<const clang::Expr *, const Term *> OpaqueValues;

@@ -48,6 +48,11 @@ public:
     enter(Start);
     Result.Functions.assign(Entered.begin(), Entered.end());
     Result.Failure = Failure;
+    for (const auto &[E, Value] : Evaluated)
+      if (const Term *&Known =
+              Result.Values.try_emplace(E, Value).first->second;
+          Known != Value)
+        Known = nullptr;
     return std::move(Result);
   }
 
@@ -82,7 +87,7 @@ private:
   }
 
   void record(const Expr *Site, const Term *Address, QualType Type,
-              int64_t Size, AccessKind Kind) {
+              int64_t Size, AccessKind Kind, const Term *Stored = nullptr) {
     if (isDead())
       return;
     const Frame *Owner = Top;
@@ -104,12 +109,47 @@ private:
                                .Type = Type,
                                .Size = Size,
                                .Kind = Kind,
-                               .Element = elementOf(Site)});
+                               .Element = elementOf(Site),
+                               .Stored = Stored});
   }
 
   void onAccess(const Expr *Site, const Term *Address, QualType Type,
-                AccessKind Kind) override {
-    record(Site, Address, Type, Types.sizeOf(Type), Kind);
+                AccessKind Kind, const Term *Stored) override {
+    record(Site, Address, Type, Types.sizeOf(Type), Kind, Stored);
+  }
+
+  void onStep(const Step &Taken) override {
+    if (!isDead() && Taken.Pointer->space() == Space::Global)
+      Result.Steps.push_back(Taken);
+  }
+
+  void onValue(const Expr *E, const Term *Value) override {
+    Evaluated.emplace_back(E, Value);
+  }
+
+  const Term *fetch(const Call &C) {
+    // The older forms return the texel through their first argument.
+    const bool ByPointer = C.Site->getType()->isVoidType();
+    if (C.Arguments.size() <= ByPointer)
+      return nullptr;
+    const Expr *Texture = C.ArgumentSites[ByPointer];
+    Fetch Made{.Site = cast<CallExpr>(C.Site),
+               .Path = Top->Path,
+               .Texture = C.Arguments[ByPointer],
+               .Type = ByPointer
+                           ? C.ArgumentSites[0]->getType()->getPointeeType()
+                           : C.Site->getType()};
+    if (const auto *Copy =
+            dyn_cast<CXXConstructExpr>(Texture->IgnoreImplicit());
+        Copy && Copy->getNumArgs() == 1)
+      Made.Texture = evaluate(Copy->getArg(0));
+    for (size_t Count = Types.of(Made.Type).Leaves.size(); Count > 0; --Count)
+      Made.Components.push_back(T.distinctData());
+    const auto *Next = Made.Components.data();
+    if (const Term *Target = ByPointer ? C.Arguments[0] : C.Result)
+      fill(Target, Made.Type, [&](const Leaf &) { return *Next++; });
+    Result.Fetches.push_back(Made);
+    return Made.Components.empty() ? T.data() : Made.Components.front();
   }
 
   /// Unfollowed code may do anything with an object that it is handed.
@@ -134,11 +174,12 @@ private:
     if (Objects.follows(Address))
       return nullptr;
     if (Meaning == Intrinsic::Atomic) {
-      onAccess(Site, Address, Type, AccessKind::Atomic);
+      onAccess(Site, Address, Type, AccessKind::Atomic, nullptr);
       return resultOf(C, T.unknown("the result of an atomic operation"));
     }
     onAccess(Site, Address, Type,
-             Meaning == Intrinsic::Load ? AccessKind::Load : AccessKind::Store);
+             Meaning == Intrinsic::Load ? AccessKind::Load : AccessKind::Store,
+             nullptr);
     const auto Read = [&](const Leaf &Scalar) {
       return peek(T.add(Address, Scalar.Offset), Scalar.Type,
                   [&] { return textOf(Site, Context) + Scalar.Path; });
@@ -191,7 +232,7 @@ private:
     case Intrinsic::Barrier:
       return T.symbol({.Type = C.Site->getType()});
     case Intrinsic::TextureFetch:
-      return resultOf(C, T.data());
+      return fetch(C);
     case Intrinsic::Collective:
       return askGroup(C);
     case Intrinsic::Print:
@@ -256,12 +297,18 @@ private:
   }
 
   std::function<void()> checkpoint() override {
-    return [this, Count = Result.Accesses.size()] {
-      Result.Accesses.resize(Count);
-    };
+    return
+        [this, Accesses = Result.Accesses.size(), Steps = Result.Steps.size(),
+         Fetches = Result.Fetches.size(), Values = Evaluated.size()] {
+          Result.Accesses.resize(Accesses);
+          Result.Steps.resize(Steps);
+          Result.Fetches.resize(Fetches);
+          Evaluated.resize(Values);
+        };
   }
 
   KernelTrace Result;
+  std::vector<std::pair<const Expr *, const Term *>> Evaluated;
 };
 
 } // namespace

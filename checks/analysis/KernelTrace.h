@@ -21,9 +21,22 @@ struct Access {
   AccessKind Kind = AccessKind::Load;
   /// The outermost struct that `Site` names all or part of, if any.
   clang::QualType Element;
+  /// For a store of a scalar: the value.
+  const Term *Stored = nullptr;
 
   Space space() const { return Address->space(); }
   bool writes() const { return Kind != AccessKind::Load; }
+};
+
+/// A call of `tex2D` or one of its kin.
+struct Fetch {
+  const clang::CallExpr *Site = nullptr;
+  const CallPath *Path = nullptr;
+  /// A texture object's value, or the region of a texture reference.
+  const Term *Texture = nullptr;
+  clang::QualType Type;
+  /// A distinct `Data` term for each component.
+  std::vector<const Term *> Components;
 };
 
 /// What a kernel does to memory, for any launch.
@@ -32,6 +45,12 @@ struct KernelTrace {
   std::vector<std::vector<const Term *>> Parameters;
   /// In the order of execution.
   std::vector<Access> Accesses;
+  /// On pointers into global memory.
+  std::vector<Step> Steps;
+  std::vector<Fetch> Fetches;
+  /// The value of each scalar rvalue. Null where it ran more than once with
+  /// different values, as in a function that is called twice.
+  llvm::DenseMap<const clang::Expr *, const Term *> Values;
   /// The kernel and the functions that were followed from it.
   std::vector<const clang::FunctionDecl *> Functions;
   /// Why the trace is incomplete. Empty if it is complete.

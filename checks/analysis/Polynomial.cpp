@@ -175,6 +175,13 @@ Polynomial Expander::expand(const Term *Root) {
     if (const auto Divisor = Expand(T[1]).constant())
       return Expand(T[0]).dividedBy(*Divisor).value_or(Polynomial(Root));
     break;
+  case Op::Shr:
+    if (const auto Bits = Expand(T[1]).constant();
+        Bits && *Bits >= 0 && *Bits < 62)
+      return Expand(T[0])
+          .dividedBy(int64_t{1} << *Bits)
+          .value_or(Polynomial(Root));
+    break;
   case Op::Wrap:
     if (std::abs(T.Value) >= 32)
       return Expand(T[0]);

@@ -31,6 +31,15 @@ public:
                    llvm::function_ref<std::string()> Name);
   void write(const Term *Address, clang::QualType Type, const Term *Value);
 
+  /// The expression whose value was last put at an address, on any path. Null
+  /// if there is none, as for what an empty initializer zeroes.
+  const clang::Expr *sourceOf(const Term *Address) const {
+    return Sources.lookup(splitAddress(Address));
+  }
+  void setSource(const Term *Address, const clang::Expr *Source) {
+    Sources[splitAddress(Address)] = Source;
+  }
+
   const Term *valueOf(Cell Where);
   clang::QualType typeOf(Cell Where) const { return CellTypes.lookup(Where); }
   void set(Cell Where, const Term *Value);
@@ -52,6 +61,7 @@ private:
   /// What cells held before the interpreter came to them.
   llvm::DenseMap<Cell, const Term *> Initial;
   llvm::DenseMap<Cell, clang::QualType> CellTypes;
+  llvm::DenseMap<Cell, const clang::Expr *> Sources;
   std::vector<std::pair<Cell, const Term *>> Journal;
 };
 

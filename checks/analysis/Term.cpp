@@ -129,6 +129,16 @@ std::vector<const Term *> conjuncts(const Term *Guard) {
   return Conditions;
 }
 
+int64_t sizeFactorOf(const Term *Root) {
+  int64_t Size = 0;
+  walk(Root, [&](const Term *Part) {
+    Size = std::max(Size, Part->SizeFactor);
+    return llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Min, Op::Max},
+                              Part->Kind);
+  });
+  return Size;
+}
+
 std::pair<const Term *, int64_t> splitAddress(const Term *Address) {
   if (Address->is(Op::Add) && (*Address)[1]->is(Op::Constant))
     return {(*Address)[0], (*Address)[1]->Value};

@@ -24,7 +24,7 @@ enum class Op : uint8_t {
   GridDim,
   Symbol,    ///< An unknown value that all threads share.
   Region,    ///< The address of a variable, a function or an allocation.
-  Data,      ///< A value that the kernel computed from its data.
+  Data,      ///< A value that comes from the kernel's data.
   Unknown,   ///< May differ between lanes; the origin's name says why.
   Undefined, ///< Never written.
 
@@ -116,6 +116,8 @@ struct Term {
   /// The order of creation.
   unsigned Id = 0;
   int64_t Value = 0;
+  /// For a constant that is a multiple of a `sizeof` in host code: that size.
+  int64_t SizeFactor = 0;
   std::array<const Term *, 3> Operands = {};
   /// For an address: the region, symbol or load that it is an offset from.
   const Term *Base = nullptr;
@@ -153,6 +155,10 @@ unsigned allInputs(const Term *Root);
 
 /// The conditions that a guard joins with "and", outermost first.
 std::vector<const Term *> conjuncts(const Term *Guard);
+
+/// The `sizeof` that a host value was multiplied by, which marks it as a count
+/// of bytes. Zero if there is none.
+int64_t sizeFactorOf(const Term *Root);
 
 /// An address as a variable part and a constant number of bytes.
 std::pair<const Term *, int64_t> splitAddress(const Term *Address);

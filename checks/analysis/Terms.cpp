@@ -95,6 +95,17 @@ Term *Terms::intern(Op Kind, int64_t Value, const Term *A, const Term *B,
   return Slot;
 }
 
+const Term *Terms::bytes(int64_t Value, int64_t SizeFactor) {
+  if (SizeFactor <= 1 || Value == 0)
+    return constant(Value);
+  Term *&Slot = ByteCounts[{Value, SizeFactor}];
+  if (!Slot) {
+    Slot = create(Op::Constant, Value, {});
+    Slot->SizeFactor = SizeFactor;
+  }
+  return Slot;
+}
+
 const Term *Terms::real(double Value) {
   return intern(Op::Real, std::bit_cast<int64_t>(Value));
 }
@@ -168,7 +179,7 @@ const Term *Terms::unary(Op Kind, const Term *A) {
 const Term *Terms::wrap(const Term *A, unsigned Bits, bool Signed) {
   const int64_t Width = Signed ? -static_cast<int64_t>(Bits) : Bits;
   if (A->is(Op::Constant))
-    return constant(compute(Op::Wrap, A->Value, Width));
+    return bytes(compute(Op::Wrap, A->Value, Width), A->SizeFactor);
   return intern(Op::Wrap, Width, A);
 }
 
@@ -177,7 +188,9 @@ const Term *Terms::wrap(const Term *A, unsigned Bits, bool Signed) {
 const Term *Terms::offset(const Term *Address, const Term *Bytes) {
   const auto [Variable, Fixed] = splitAddress(Address);
   if (Fixed == 0)
-    return intern(Op::Add, 0, Address, Bytes);
+    return intern(Op::Add, 0, Address,
+                  Address->Base && Bytes->SizeFactor ? constant(Bytes->Value)
+                                                     : Bytes);
   if (Bytes->is(Op::Constant))
     return add(Variable, compute(Op::Add, Fixed, Bytes->Value));
   return add(add(Variable, Bytes), Fixed);
@@ -227,6 +240,9 @@ const Term *Terms::binary(Op Kind, const Term *A, const Term *B) {
   if (isLiteral(A) && isLiteral(B)) {
     if ((Kind == Op::Div || Kind == Op::Rem) && B->Value == 0)
       return unknown("a division by zero");
+    if (const int64_t Size = std::max(A->SizeFactor, B->SizeFactor);
+        Size && (Kind == Op::Mul || Kind == Op::Add || Kind == Op::Sub))
+      return bytes(compute(Kind, A->Value, B->Value), Size);
     return intern(literalKind(Kind), compute(Kind, A->Value, B->Value));
   }
   if (A->is(Op::Constant) &&

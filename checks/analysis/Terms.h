@@ -4,6 +4,7 @@
 #include "checks/analysis/Term.h"
 #include "llvm/ADT/DenseMap.h"
 #include <deque>
+#include <map>
 #include <tuple>
 
 namespace cudalint {
@@ -13,13 +14,17 @@ namespace cudalint {
 class Terms {
 public:
   const Term *constant(int64_t Value) { return intern(Op::Constant, Value); }
+  /// A constant that remembers the `sizeof` that went into it.
+  const Term *bytes(int64_t Value, int64_t SizeFactor);
   const Term *real(double Value);
   /// `threadIdx`, `blockIdx`, `blockDim` or `gridDim` along an axis.
   const Term *builtin(Op Kind, unsigned Axis) { return intern(Kind, Axis); }
   const Term *data() { return intern(Op::Data, 0); }
   const Term *undefined() { return intern(Op::Undefined, 0); }
 
-  // Each call to one of these four gives a new term.
+  // Each call to one of these five gives a new term.
+  /// Data whose uses are to be told from those of other data.
+  const Term *distinctData() { return create(Op::Data, 0, {}); }
   const Term *symbol(Origin About);
   const Term *region(Origin About);
   /// `Reason` completes "the address depends on ...".
@@ -72,6 +77,7 @@ private:
   std::deque<Origin> Origins;
   std::deque<Loop> Loops;
   llvm::DenseMap<Key, Term *> Interned;
+  std::map<std::pair<int64_t, int64_t>, Term *> ByteCounts;
 };
 
 } // namespace cudalint
