@@ -36,7 +36,9 @@ static std::optional<std::string> spellStride(const Access &A, int64_t Size,
       if (Factor->has(FromThread) && !Factor->is(Op::ThreadIdx) &&
           !Factor->is(Op::Carried))
         return std::nullopt;
-  return Stride->spelling();
+  const bool Backwards = llvm::all_of(
+      Stride->products(), [](const auto &Entry) { return Entry.second < 0; });
+  return (Backwards ? Polynomial() - *Stride : *Stride).spelling();
 }
 
 static std::string describeStride(const Prediction &P, const Setting &Launched,
@@ -59,8 +61,8 @@ static std::string describeStride(const Prediction &P, const Setting &Launched,
     Distance = formatv("'{0}' {1}", *Elements, Units);
   else if (const auto InBytes = spellStride(A, 1, Shared.T))
     Distance = formatv("'{0}' bytes", *InBytes);
-  else if (P.Pattern.Guessed)
-    Distance = "whole rows";
+  else if (P.Pattern.Varies)
+    return "neighbouring threads are a run-time stride apart";
   else if (Bytes % Size == 0 && Bytes / Size > 1)
     Distance = formatv("{0} {1}", Bytes / Size, Units);
   return "neighbouring threads are " + Distance + " apart";

@@ -27,7 +27,9 @@ static std::string describeCost(const Prediction &P,
                                 const ASTContext &Context) {
   const Access &A = *P.Subject;
   static constexpr llvm::StringLiteral Verbs[] = {"reads", "writes", "updates"};
-  std::string Buffer = A.Address->Base->About->Name;
+  // The reserved members of a library's view type mean nothing to the reader.
+  std::string Buffer =
+      StringRef(A.Address->Base->About->Name).split("._").first.str();
   if (Buffer.empty())
     Buffer = textOf(A.Site, Context);
   return formatv("{0} {1}{2} sectors of '{3}' where {4} would do",

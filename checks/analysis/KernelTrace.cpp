@@ -216,6 +216,8 @@ private:
   const Term *modelCall(const Call &C) override {
     if (const auto Builtin = builtinReadBy(C.Callee))
       return T.builtin(Builtin->Variable, Builtin->Axis);
+    if (nameOf(C.Callee) == "__builtin_assume_aligned")
+      Result.AssumedAligned.insert(C.Arguments[0]->Base);
     if (const Term *Value = callArithmetic(T, C.Callee, C.Arguments))
       return Value;
     switch (const Intrinsic Meaning = intrinsicOf(C.Callee)) {

@@ -48,6 +48,8 @@ struct KernelTrace {
   /// On pointers into global memory.
   std::vector<Step> Steps;
   std::vector<Fetch> Fetches;
+  /// The bases of pointers given to `__builtin_assume_aligned`.
+  llvm::SmallPtrSet<const Term *, 2> AssumedAligned;
   /// The value of each scalar rvalue. Null where it ran more than once with
   /// different values, as in a function that is called twice.
   llvm::DenseMap<const clang::Expr *, const Term *> Values;

@@ -110,8 +110,12 @@ static bool measure(Prediction &Result, std::deque<Warp> &Warps,
                        Address.Trust <= Certainty::Guessed &&
                        Count.WhenAligned == Count.Ideal;
     if (Count.WhenAligned > Worst) {
-      Worst = Count.WhenAligned;
+      const Spread Before = Result.Pattern;
       Result.Pattern = spreadOf(Addresses, Result.Moves.Width, Scattered);
+      Result.Pattern.Varies =
+          Before.Varies ||
+          (Before.ActiveLanes > 2 && Before.Stride != Result.Pattern.Stride);
+      Worst = Count.WhenAligned;
     }
   }
   if (Samples == 0)
@@ -161,8 +165,14 @@ Forecast predict(const KernelTrace &Trace, const Roles &Sizes,
       continue;
     // Waste that hangs on a stand-in is not known to be there.
     const Prediction Best = predictAccess(A, Moves, Modest);
-    P.Pattern.Guessed = llvm::AbsoluteValue(P.Pattern.Stride) >= (1U << 14) &&
-                        (allInputs(A.Address) & (FromSymbol | FromMemory));
+    P.Pattern.Varies |= Best.Pattern.Stride != P.Pattern.Stride;
+    if (Trace.AssumedAligned.contains(A.Address->Base) &&
+        llvm::AbsoluteValue(P.Pattern.Stride) <= WidestInstruction) {
+      P.State = Prediction::Unknown;
+      P.Reason = "the compiler may join accesses through a pointer that is "
+                 "declared to be aligned";
+      continue;
+    }
     if (Best.State == Prediction::Predicted &&
         Best.WhenAligned / Best.Ideal < P.WhenAligned / P.Ideal) {
       if (Best.wastes(WastefulRatio) || !P.wastes(WastefulRatio))

@@ -10,8 +10,8 @@ namespace cudalint {
 struct Spread {
   /// The commonest distance in bytes from one lane to the next.
   int64_t Stride = 0;
-  /// The distance rests on a stand-in for a run-time value.
-  bool Guessed = false;
+  /// The distance differs between samples, or rests on a stand-in.
+  bool Varies = false;
   /// The number of stretches of memory without a gap.
   unsigned Runs = 0;
   unsigned ActiveLanes = 0;

@@ -37,8 +37,9 @@ public:
         collectOpen((*Part)[1], Found.Extents);
       return true;
     });
-    for (const Term *Extent : Found.Extents)
-      Found.LowerBounds.erase(Extent);
+    for (const Term *Bound : LowerBounds)
+      if (!Found.Extents.contains(Bound))
+        Found.Margins.insert(Bound);
     return std::move(Found);
   }
 
@@ -56,18 +57,31 @@ private:
     }
   }
 
-  void readBound(const Term *Lower, const Term *Upper) {
-    const Polynomial Room = Plain(Upper) - Plain(Lower);
-    if (!(Room.inputs() & FromIndex))
-      return;
+  /// In `i * chunk + radius < n / parts`, all but `n` must be small, or hardly
+  /// a thread would pass.
+  void findMargins(const Polynomial &Room) {
     const auto Has = [&](bool Index, bool Positive) {
       return llvm::any_of(Room.products(), [&](const auto &Entry) {
         return !Entry.first.empty() && (Entry.second > 0) == Positive &&
                llvm::any_of(Entry.first, isIndex) == Index;
       });
     };
-    const bool StaysBelowExtent =
-        Has(true, false) && !Has(true, true) && Has(false, true);
+    if (!Has(true, false) || Has(true, true) || !Has(false, true))
+      return;
+    for (const auto &[Factors, Coefficient] : Room.products())
+      for (const Term *Factor : Factors) {
+        if (Coefficient < 0 && isOpen(Factor))
+          Found.Margins.insert(Factor);
+        else if (Factor->is(Op::Div) && isOpen((*Factor)[1]) && Coefficient > 0)
+          Found.Margins.insert((*Factor)[1]);
+      }
+  }
+
+  void readBound(const Term *Lower, const Term *Upper) {
+    const Polynomial Room = Plain(Upper) - Plain(Lower);
+    if (!(Room.inputs() & FromIndex))
+      return;
+    findMargins(Counted(Upper) - Counted(Lower));
     for (const auto &[Factors, Coefficient] : Room.products()) {
       // A loop that counts down from an extent starts there.
       const bool CountsDown =
@@ -80,9 +94,7 @@ private:
           readBound(Lower, Limit);
       else if (llvm::none_of(Factors, isIndex))
         for (const Term *Factor : Factors)
-          collectOpen(Factor, Coefficient > 0    ? Found.Extents
-                              : StaysBelowExtent ? Found.Margins
-                                                 : Found.LowerBounds);
+          collectOpen(Factor, Coefficient > 0 ? Found.Extents : LowerBounds);
     }
   }
 
@@ -104,6 +116,7 @@ private:
   }
 
   Roles Found;
+  llvm::DenseSet<const Term *> LowerBounds;
   Expander Plain;
   Expander Counted{Expander::CountIterations};
   llvm::DenseSet<std::pair<const Term *, unsigned>> Seen;

@@ -14,9 +14,8 @@ namespace cudalint {
 struct Roles {
   /// Upper bounds of indices, their divisors, and the lengths of rows.
   llvm::DenseSet<const Term *> Extents;
-  /// Values that an index has to exceed, and that are no extents.
-  llvm::DenseSet<const Term *> LowerBounds;
-  /// Values that fit inside an extent, like `radius` in `i + radius < n`.
+  /// Values that fit inside an extent, like `radius` in `i + radius < n`, and
+  /// lower bounds of indices.
   llvm::DenseSet<const Term *> Margins;
 };
 

@@ -5,8 +5,6 @@
 
 namespace cudalint {
 
-static constexpr int64_t WidestInstruction = 16;
-
 /// The number of `Unit`-byte units that hold any byte of the sorted accesses.
 static unsigned countUnits(llvm::ArrayRef<uint64_t> Sorted, uint64_t Width,
                            uint64_t Unit, uint64_t Shift = 0) {

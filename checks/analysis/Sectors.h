@@ -8,6 +8,7 @@
 namespace cudalint {
 
 constexpr int64_t SectorBytes = 32;
+constexpr int64_t WidestInstruction = 16;
 
 /// What one instruction of one warp touches.
 struct SectorCount {

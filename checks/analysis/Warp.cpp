@@ -7,7 +7,7 @@ namespace cudalint {
 /// The stand-in for an extent: large enough to give each thread of a grid
 /// several elements, and a multiple of any tile size.
 static constexpr int64_t LargeExtent = 1 << 20;
-static constexpr int64_t UsualMargin = 1 << 15;
+static constexpr int64_t UsualMargin = 32;
 static constexpr int64_t UsualGridExtent = 64;
 /// How far a loop is run to find what it leaves behind.
 static constexpr unsigned MaxReplayedIterations = 8;
@@ -88,9 +88,8 @@ Lanes Warp::standIn(const Term &Open, uint64_t Variation) const {
   int64_t Value = LargeExtent + static_cast<int64_t>(Variation * 4096);
   if (Sizes.Margins.contains(&Open))
     Value = UsualMargin;
-  else if (Sizes.LowerBounds.contains(&Open))
-    Value = WarpSize;
-  return uniform(Small ? 1 : Value, Certainty::Guessed);
+
+  return uniform(Small ? 1 : Value >> Taken.Modest, Certainty::Guessed);
 }
 
 Lanes Warp::evaluateLeaf(const Term &Leaf) const {

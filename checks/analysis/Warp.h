@@ -42,8 +42,8 @@ struct Sample {
   /// The iteration that an outermost loop is in, and that of any other.
   unsigned OuterIteration = 0;
   unsigned InnerIteration = 0;
-  /// Run-time values that are no evident extents are 1, and run-time choices go
-  /// the other way.
+  /// Run-time values that are no evident extents are 1, extents are halved, and
+  /// run-time choices go the other way.
   bool Modest = false;
   LaneOrder Order = HardwareOrder;
 };

@@ -105,6 +105,22 @@ private:
     Traits.UsesSharedMemory |= Used->hasAttr<CUDASharedAttr>();
   }
 
+  /// No expression stands for the call that ends an object's life.
+  void useDestructor(QualType Type) {
+    const CXXRecordDecl *Class =
+        Type.isNull() ? nullptr
+                      : Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor() ||
+        isLibrary(Class))
+      return;
+    if (const CXXDestructorDecl *Destructor = Class->getDestructor())
+      use(Destructor);
+    for (const FieldDecl *Field : Class->fields())
+      useDestructor(Field->getType());
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      useDestructor(Base.getType());
+  }
+
   void inspect(const Stmt *S, const FunctionDecl *Holder) {
     if (isa<AsmStmt>(S))
       hinder("has inline assembly");
@@ -117,6 +133,8 @@ private:
     const auto *E = dyn_cast<Expr>(S);
     if (!E)
       return;
+    if (E->isPRValue())
+      useDestructor(E->getType());
     if (!E->getType().isNull() && E->getType().isVolatileQualified())
       hinder("uses volatile memory, as code does that relies on warps moving "
              "in step");

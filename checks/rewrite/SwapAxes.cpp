@@ -188,6 +188,7 @@ static RewriteResult swapWithLaunches(const Target &Wanted,
   if (Traits.IndexReaders.contains(Op::BlockDim))
     Edits.refuse("a function that it calls reads 'blockDim'");
   const bool WithGrid = llvm::all_of(Launches.Sites, canSwapGrid) &&
+                        !Kernel->hasAttr<CUDAClusterDimsAttr>() &&
                         !Traits.IndexReaders.contains(Op::BlockIdx) &&
                         !Traits.IndexReaders.contains(Op::GridDim);
   for (const LaunchSite &Site : Launches.Sites) {

@@ -108,3 +108,10 @@ __global__ void mergeStep(int *a, unsigned stride) {
   unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= stride) a[2 * i - (i & (stride - 1))] = 0;
 }
+
+// The compiler joins these four loads.
+__global__ void promisedAlignment(const float *a, float *out) {
+  a = (const float *)__builtin_assume_aligned(a, 16);
+  int i = 4 * threadIdx.x;
+  out[threadIdx.x] = a[i] + a[i + 1] + a[i + 2] + a[i + 3];
+}

@@ -100,7 +100,7 @@ void launchNarrow(float *a, int n) { narrow<<<1, dim3(2, 64)>>>(a, n); }
 
 __global__ void divided(float *a, int width, int height) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  // CHECK: :[[@LINE+1]]:{{.*}} neighbouring threads are whole rows apart
+  // CHECK: :[[@LINE+1]]:{{.*}} neighbouring threads are a run-time stride apart
   a[i % height * width + i / height] = 0;
 }
 
@@ -143,4 +143,18 @@ void costliestLaunch(float *a) {
   twoShapes<<<1, dim3(4, 8)>>>(a);
   // CHECK: :[[@LINE+1]]:{{.*}} launched here with blocks of 32x8x1 threads
   twoShapes<<<1, dim3(32, 8)>>>(a);
+}
+
+__global__ void clampedChunk(float *a, int n, int per) {
+  int first = (blockIdx.x * blockDim.x + threadIdx.x) * per;
+  for (int k = first; k < min(first + per, n); ++k)
+    // CHECK: :[[@LINE+1]]:{{.*}} writes 32 sectors of 'a' where 4 would do: neighbouring threads are 'per' floats apart
+    a[k] = 0;
+}
+
+__global__ void border(float *a, int w, int h, int r) {
+  int y = blockIdx.x * blockDim.x + threadIdx.x, x = blockIdx.y * 32 + threadIdx.y;
+  if (y >= r && x >= r && y < h - r && x < w - r)
+    // CHECK: :[[@LINE+1]]:{{.*}} neighbouring threads are 'w' floats apart
+    a[(h - 1 - y) * w + x] = 0;
 }

@@ -62,3 +62,13 @@ __global__ void conflicts(float *a, int n) {
   for (int k = 0; k < 32; ++k) sum += tile[threadIdx.y][k];
   a[threadIdx.x * n + threadIdx.y] = sum;
 }
+
+// CHECK-DAG: swap-axes{{.*}}'~Stamp' reads 'threadIdx' itself
+struct Stamp {
+  float *cell;
+  __device__ ~Stamp() { *cell += threadIdx.x; }
+};
+__global__ void destructor(float *a, int n) {
+  a[threadIdx.x * n + threadIdx.y] = 0;
+  Stamp last{a};
+}
