@@ -29,5 +29,6 @@ add_subdirectory(runtime)
 
 if(CUDALINT_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(scripts)
   add_subdirectory(test)
 endif()
