@@ -1,5 +1,6 @@
 #include "checks/Catalog.h"
 #include "checks/access/Waste.h"
+#include "checks/pitch/PitchChecks.h"
 
 namespace cudalint {
 
@@ -21,6 +22,13 @@ static constexpr Check Checks[] = {
     {"cuda-access-indirect",
      "an address depends on loaded data and may be scattered", false,
      checkAccess<WasteKind::Indirect>},
+    {"cuda-pitch-ignored", "padded rows are treated as if they were packed",
+     true, checkPitchIgnored},
+    {"cuda-pitch-units",
+     "bytes are used where elements are due, or the reverse", true,
+     checkPitchUnits},
+    {"cuda-pitch-mismatch", "a buffer is addressed with another buffer's pitch",
+     true, checkPitchMismatch},
 };
 
 llvm::ArrayRef<Check> allChecks() { return Checks; }

@@ -31,6 +31,13 @@ struct Finding {
   const Kernel *Subject = nullptr;
   /// For wasteful accesses: the launch and the predictions behind the finding.
   const Forecast *Under = nullptr;
+
+  void offer(RewriteResult Result) {
+    if (auto *Offered = std::get_if<Fix>(&Result))
+      Fixes.push_back(std::move(*Offered));
+    else
+      Refusals.push_back(std::get<Refusal>(std::move(Result)));
+  }
 };
 
 } // namespace cudalint

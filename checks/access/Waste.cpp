@@ -77,12 +77,8 @@ static Finding report(Program &P, const Group &Found) {
   Result.Notes.push_back(
       describeSetting(*Found.Subject, Found.Under->Launched, Context));
   for (RewriteResult &Offer :
-       offerRewrites({P, *Found.Subject, *Found.Under, Accesses})) {
-    if (auto *Offered = std::get_if<Fix>(&Offer))
-      Result.Fixes.push_back(std::move(*Offered));
-    else
-      Result.Refusals.push_back(std::get<Refusal>(std::move(Offer)));
-  }
+       offerRewrites({P, *Found.Subject, *Found.Under, Accesses}))
+    Result.offer(std::move(Offer));
   return Result;
 }
 

@@ -93,7 +93,7 @@ std::vector<NamedValue> HostTracer::valuesInScope(const Expr *Site) {
     for (const Leaf &Scalar : Types.of(Type).Leaves) {
       const Term *Value =
           Objects.valueOf(splitAddress(T.add(Address, Scalar.Offset)));
-      const StringRef Member = StringRef(Scalar.Path).drop_front();
+      const StringRef Member = StringRef(Scalar.Path).substr(1);
       const bool Visible =
           !Scalar.Field || Scalar.Field->getAccess() == AS_public ||
           Scalar.Field->getAccess() == AS_none ||

@@ -96,6 +96,9 @@ struct HostTrace {
   const Allocation *allocationOf(const Term *Pointer) const;
 };
 
+/// A function's name without the suffixes that CUDA's macros add.
+llvm::StringRef apiNameOf(const clang::FunctionDecl *Function);
+
 /// Runs every host function that leads to the CUDA API, starting from those
 /// that nothing in the unit calls. What such a root sets up in globals and in
 /// its own object, the others find there.

@@ -8,9 +8,6 @@ namespace cudalint {
 /// A function of the CUDA runtime or driver, or of a library named like them.
 bool isCudaApi(const clang::FunctionDecl *Function);
 
-/// Its name without the suffixes that macros add.
-llvm::StringRef apiNameOf(const clang::FunctionDecl *Function);
-
 /// The interpreter behind `traceHost`.
 class HostTracer : Interpreter {
 public:

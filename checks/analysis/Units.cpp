@@ -1,0 +1,222 @@
+// A unit is never read off a name. It shows in a `sizeof`, or in a value being
+// exactly one element size too small or too large for another.
+
+#include "checks/analysis/Units.h"
+#include "checks/analysis/Setting.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+/// A constant width up to this may be a few fields picked from each element.
+static constexpr int64_t WidestField = 16;
+
+static QualType pointeeOf(const Expr *Pointer) {
+  const QualType Type =
+      Pointer ? Pointer->IgnoreParenCasts()->getType() : QualType();
+  if (Type.isNull() || !(Type->isPointerType() || Type->isArrayType()))
+    return {};
+  return QualType(Type->getPointeeOrArrayElementType(), 0);
+}
+
+namespace {
+
+class UnitFinder {
+public:
+  explicit UnitFinder(Program &Unit)
+      : Unit(Unit), Types(Unit.arena().Types), Host(Unit) {}
+
+  std::vector<WrongUnit> find() {
+    for (const DeviceArray &Made : findArrays(Unit.host()))
+      if (Made.ElementSize > 1 &&
+          sizeFactorOf(Made.Width.Value) == Made.ElementSize)
+        add({.Needs = WrongUnit::NeedsElements,
+             .Role = "width",
+             .Given = Made.Width,
+             .Call = Made.Call->Site,
+             .Path = Made.Call->Path,
+             .ElementSize = Made.ElementSize});
+    for (const Transfer &Made : findTransfers(Unit.host()))
+      readTransfer(Made);
+    forEachLaunch(Unit, Host, [&](Scene Where, Pitches &View) {
+      for (const Access &A : Unit.trace(*Where.Subject).Accesses)
+        readAccess(A, View);
+    });
+    for (const Allocation &Made : Unit.host().Allocations)
+      if (Made.Pitch && isScaledHeight(Made.Width, Made.Height))
+        add({.Needs = WrongUnit::NeedsRows,
+             .Role = "height",
+             .Given = Made.Height,
+             .Call = cast<CallExpr>(Made.Site),
+             .Path = Made.Path,
+             .ElementSize = sizeFactorOf(Made.Height.Value)});
+    return std::move(Found);
+  }
+
+private:
+  void add(const WrongUnit &Fault) {
+    if (isSound(Fault.Path, Unit.index()) &&
+        (!Fault.Buffer || isSound(Fault.Buffer->Path, Unit.index())))
+      Found.push_back(Fault);
+  }
+
+  static bool isScaledHeight(const Operand &Width, const Operand &Height) {
+    return sizeFactorOf(Height.Value) > 1 && sizeFactorOf(Width.Value) == 0 &&
+           Width.Value->constant().value_or(INT64_MAX) > WidestField;
+  }
+
+  /// Whether `Small` has no `sizeof` in it, and lacks just one to be `Large`.
+  bool lacksSize(const Operand &Small, const Polynomial &Large, int64_t Size) {
+    return Size > 1 && sizeFactorOf(Small.Value) == 0 &&
+           Small.Value->constant().value_or(INT64_MAX) > WidestField &&
+           ratio(Large, Host.exact(Small.Value)) == Size;
+  }
+
+  void addNarrowAllocation(const Allocation &Buffer, QualType Element,
+                           int64_t Size, const Expr *Witness) {
+    add({.Role = "width",
+         .Given = Buffer.Width,
+         .Call = cast<CallExpr>(Buffer.Site),
+         .Path = Buffer.Path,
+         .ElementSize = Size,
+         .Element =
+             Types.sizeOf(Buffer.Element) == Size ? Buffer.Element : Element,
+         .Witness = Witness});
+  }
+
+  /// A kernel that reads `Size`-byte columns up to the allocation's width.
+  void readAccess(const Access &A, Pitches &View) {
+    const Allocation *Buffer = View.bufferOf(A.Address);
+    if (!Buffer || !Buffer->Pitch || sizeFactorOf(Buffer->Width.Value))
+      return;
+    const auto Strides = Pitches::stridesIn(View.exact(A.Address));
+    for (const UpperBound &Bound : View.boundsIn(A.Guard)) {
+      const auto Column = Pitches::stridesIn(Bound.Value);
+      if (Column.empty() || Bound.Limit != View.exact(Buffer->Width.Value))
+        continue;
+      const auto Stride = Strides.find(Column.begin()->first);
+      const QualType Element = A.Element.isNull() ? A.Type : A.Element;
+      const int64_t Size = Types.sizeOf(Element);
+      if (Size > 1 && Stride != Strides.end() &&
+          ratio(Stride->second, Column.begin()->second) == Size)
+        addNarrowAllocation(*Buffer, Element, Size, A.Site);
+    }
+  }
+
+  /// The elements of a transfer, from whichever side tells.
+  WrongUnit describe(const Transfer &Made) {
+    WrongUnit Fault{.Call = Made.Call->Site, .Path = Made.Call->Path};
+    int64_t Scaled = 0;
+    for (const Transfer::Side &Side : Made.Sides) {
+      const Allocation *Buffer = Host.bufferOf(Side.Pointer.Value);
+      if (Buffer && Buffer->Pitch)
+        Fault.Buffer = Buffer;
+      Scaled = std::max(Scaled, sizeFactorOf(Side.Pitch.Value));
+      if (const QualType Element = pointeeOf(Side.Pointer.Source);
+          Types.sizeOf(Element) > 1 && !Fault.Pointer) {
+        Fault.Element = Element;
+        Fault.Pointer = Side.Pointer.Source->IgnoreParenCasts();
+      } else if (Buffer && Fault.Element.isNull()) {
+        Fault.Element = Buffer->Element;
+      }
+    }
+    Fault.ElementSize = Made.Array ? Made.Array->ElementSize : 0;
+    for (const int64_t Size :
+         {Made.ElementSize, Types.sizeOf(Fault.Element),
+          Fault.Buffer ? sizeFactorOf(Fault.Buffer->Width.Value) : 0, Scaled,
+          sizeFactorOf(Made.Width.Value)})
+      if (Fault.ElementSize == 0)
+        Fault.ElementSize = Size;
+    if (Types.sizeOf(Fault.Element) != Fault.ElementSize) {
+      Fault.Element = {};
+      Fault.Pointer = nullptr;
+    }
+    return Fault;
+  }
+
+  /// Lengths in bytes that a whole row is known to have.
+  SmallVector<Polynomial> rowLengths(const Transfer &Made) {
+    SmallVector<Polynomial> Rows;
+    if (Made.Array && sizeFactorOf(Made.Array->Width.Value) == 0)
+      Rows.push_back(Host.exact(Made.Array->Width.Value) *
+                     Polynomial(Made.Array->ElementSize));
+    for (const Transfer::Side &Side : Made.Sides) {
+      const Allocation *Buffer = Host.bufferOf(Side.Pointer.Value);
+      if (Buffer && Buffer->Pitch)
+        Rows.push_back(Host.exact(Buffer->Width.Value));
+      else if (sizeFactorOf(Side.Pitch.Value))
+        Rows.push_back(Host.exact(Side.Pitch.Value));
+    }
+    return Rows;
+  }
+
+  void readTransfer(const Transfer &Made) {
+    const WrongUnit Draft = describe(Made);
+    const int64_t Size = Draft.ElementSize;
+    const auto Report = [&](WrongUnit::Kind Needs, StringRef Role,
+                            Operand Given) {
+      WrongUnit Fault = Draft;
+      Fault.Needs = Needs;
+      Fault.Role = Role;
+      Fault.Given = Given;
+      add(Fault);
+    };
+    if (isScaledHeight(Made.Width, Made.Height) && !Made.WidthInElements)
+      Report(WrongUnit::NeedsRows, "height", Made.Height);
+    if (Size <= 1)
+      return;
+
+    SmallVector<Polynomial> Rows = rowLengths(Made);
+    const Polynomial Width = Host.exact(Made.Width.Value);
+    if (Made.WidthInElements) {
+      const bool SizeKnown = Made.ElementSize != 0;
+      const bool IsPitch = llvm::any_of(Made.Sides, [&](const auto &Side) {
+        return Host.ownerOf(Side.Pitch.Value) &&
+               Side.Pitch.Value == Made.Width.Value;
+      });
+      if (sizeFactorOf(Made.Width.Value) == Size ||
+          (SizeKnown && (IsPitch || llvm::is_contained(Rows, Width))))
+        Report(WrongUnit::NeedsElements, "width", Made.Width);
+      else if (SizeKnown)
+        Rows.push_back(Width * Polynomial(Size));
+    } else if (llvm::any_of(Rows, [&](const Polynomial &Row) {
+                 return lacksSize(Made.Width, Row, Size);
+               })) {
+      Report(WrongUnit::NeedsBytes, "width", Made.Width);
+    } else {
+      Rows.push_back(Width);
+    }
+
+    for (const Transfer::Side &Side : Made.Sides) {
+      const Allocation *Buffer = Host.bufferOf(Side.Pointer.Value);
+      const Polynomial Pitch = Host.exact(Side.Pitch.Value);
+      const bool Pitched = Buffer && Buffer->Pitch;
+      if (Pitched && lacksSize(Buffer->Width, Rows.back(), Size))
+        addNarrowAllocation(*Buffer, Draft.Element, Size, Made.Call->Site);
+      if (Made.Height.Value->isConstant(1))
+        continue;
+      if (Pitched && ratio(Host.exact(Buffer->Pitch), Pitch) == Size)
+        Report(WrongUnit::NeedsBytes, "pitch", Side.Pitch);
+      else if (Pitched && sizeFactorOf(Side.Pitch.Value) == Size &&
+               ratio(Pitch, Host.exact(Buffer->Pitch)) == Size)
+        Report(WrongUnit::NeedsElements, "pitch", Side.Pitch);
+      else if (llvm::any_of(Rows, [&](const Polynomial &Row) {
+                 return lacksSize(Side.Pitch, Row, Size);
+               }))
+        Report(WrongUnit::NeedsBytes, "pitch", Side.Pitch);
+    }
+  }
+
+  Program &Unit;
+  Layouts &Types;
+  Pitches Host;
+  std::vector<WrongUnit> Found;
+};
+
+} // namespace
+
+std::vector<WrongUnit> findWrongUnits(Program &Unit) {
+  return UnitFinder(Unit).find();
+}
+
+} // namespace cudalint

@@ -1,0 +1,52 @@
+#include "checks/pitch/PitchChecks.h"
+#include "checks/rewrite/PitchFixes.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using llvm::formatv;
+
+namespace cudalint {
+
+static std::string describe(const RowUse &Use, Program &P) {
+  const std::string Buffer = quoted(*Use.Buffer);
+  if (Use.Steps == RowUse::WrongSlice)
+    return formatv(
+        "slices of {0} are taken to have '{1}' rows, but were "
+        "allocated with '{2}'",
+        Buffer, Use.SliceRows.spelling().value_or(""),
+        Pitches(P).exact(Use.Buffer->Height.Value).spelling().value_or(""));
+  if (Use.Call && !Use.Pitch)
+    return formatv("'{0}' treats the rows of {1} as packed, but they are a "
+                   "pitch apart",
+                   Use.Call->Name, Buffer);
+  return "rows of " + Buffer +
+         " are stepped through by their width, but they "
+         "are a pitch apart";
+}
+
+std::vector<Finding> checkPitchIgnored(Program &P, OptionLookup /*Option*/) {
+  const std::vector<RowUse> Uses = findRowUses(P);
+  PitchFindings Findings(P);
+  for (const RowUse &Use : Uses) {
+    // A buffer that every user treats as flat is consistent, and large enough.
+    const auto Padded = llvm::find_if(Uses, [&](const RowUse &Other) {
+      return Other.Buffer == Use.Buffer && Other.Steps == RowUse::Pitched;
+    });
+    if (Use.Steps != RowUse::WrongSlice &&
+        (Use.Steps != RowUse::Packed || Padded == Uses.end()))
+      continue;
+    Finding *New =
+        Findings.add(Use.Site, Use.Path, describe(Use, P), /*Alone=*/Use.Call);
+    if (!New)
+      continue;
+    Findings.noteAllocation(*New, *Use.Buffer);
+    if (Use.Steps == RowUse::Packed)
+      Findings.note(*New, Padded->Site, "its pitch is used here");
+    Findings.noteWay(*New, Use.Path, Use.Where);
+    if (Use.Steps == RowUse::Packed)
+      New->offer(Use.Call ? transferWithPitch(P, Use, Uses)
+                          : indexThroughPitch(P, Use));
+  }
+  return Findings.take();
+}
+
+} // namespace cudalint

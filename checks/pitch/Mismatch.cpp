@@ -1,0 +1,31 @@
+#include "checks/pitch/PitchChecks.h"
+#include "checks/rewrite/PitchFixes.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace cudalint {
+
+std::vector<Finding> checkPitchMismatch(Program &P, OptionLookup /*Option*/) {
+  const std::vector<RowUse> Uses = findRowUses(P);
+  PitchFindings Findings(P);
+  for (const RowUse &Use : Uses) {
+    if (Use.Steps != RowUse::Foreign)
+      continue;
+    Finding *New = Findings.add(
+        Use.Site, Use.Path,
+        llvm::formatv("{0} is addressed with the pitch of {1}, {2}",
+                      quoted(*Use.Buffer), quoted(*Use.Other),
+                      Use.Buffer->Pitch ? "whose rows have another width"
+                                        : "but its own rows are packed"),
+        /*Alone=*/Use.Call);
+    if (!New)
+      continue;
+    Findings.noteAllocation(*New, *Use.Buffer);
+    Findings.noteAllocation(*New, *Use.Other);
+    Findings.noteWay(*New, Use.Path, Use.Where);
+    if (Use.Pitch)
+      New->offer(transferWithPitch(P, Use, Uses));
+  }
+  return Findings.take();
+}
+
+} // namespace cudalint

@@ -1,0 +1,22 @@
+#ifndef CUDALINT_CHECKS_REWRITE_SPELLING_H
+#define CUDALINT_CHECKS_REWRITE_SPELLING_H
+
+#include "checks/rewrite/Editor.h"
+#include "clang/AST/Expr.h"
+
+namespace cudalint {
+
+/// How a type can be written in a function: in a template, by its parameter's
+/// name. Empty if that is not known.
+std::string spellType(clang::QualType Type, const clang::FunctionDecl *Holder);
+
+/// An expression's source, in parentheses unless it can be a factor as it is.
+std::string asFactor(const clang::Expr *E, Editor &Edits);
+
+/// An expression's source, in parentheses unless a cast or a subscript can be
+/// put to it as it is.
+std::string asOperand(const clang::Expr *E, Editor &Edits);
+
+} // namespace cudalint
+
+#endif
