@@ -148,6 +148,27 @@ std::vector<const Term *> HostTracer::leavesOf(const Term *Value,
   return isAggregate(Type) ? leavesAt(Value, Type) : std::vector{Value};
 }
 
+/// Sizes of copies are often a `std::vector`'s, so its length is followed.
+const Term *HostTracer::trackLength(const Call &C) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
+  if (!Method || !C.Object || Method->getParent()->getName() != "vector")
+    return nullptr;
+  const QualType Type = Method->getFunctionObjectParameterType();
+  if (Types.of(Type).Leaves.empty())
+    return nullptr;
+  const auto State = [&] { return leavesAt(C.Object, Type).front(); };
+  if (nameOf(Method) == "size")
+    return Lengths.lookup(State());
+  const bool Sizes = isa<CXXConstructorDecl>(Method) ||
+                     nameOf(Method) == "resize" || nameOf(Method) == "assign";
+  if (!Sizes || C.Arguments.empty() || !C.ArgumentSites[0]->isPRValue() ||
+      !C.ArgumentSites[0]->getType()->isIntegerType())
+    return nullptr;
+  forget(C.Object, Type);
+  Lengths[State()] = C.Arguments[0];
+  return T.undefined();
+}
+
 const Term *HostTracer::modelCall(const Call &C) {
   if (isa<CUDAKernelCallExpr>(C.Site)) {
     launchWithChevrons(C);
@@ -156,6 +177,8 @@ const Term *HostTracer::modelCall(const Call &C) {
   if (!C.Callee || !isLibrary(C.Callee))
     return nullptr;
   if (const Term *Value = callArithmetic(T, C.Callee, C.Arguments))
+    return Value;
+  if (const Term *Value = trackLength(C))
     return Value;
   if (!isCudaApi(C.Callee) || !isa<CallExpr>(C.Site))
     return callLibrary(C) ? T.undefined() : nullptr;

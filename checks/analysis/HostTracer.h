@@ -22,6 +22,7 @@ private:
   /// `Keep` leaves what the root stored for the roots that follow.
   void runFrom(const clang::FunctionDecl *Root, bool Keep);
   const Term *fresh(clang::QualType Type, std::string Name = "");
+  const Term *trackLength(const Call &C);
   void forget(const Term *Address, clang::QualType Type);
   /// The scalars of an argument, in the order of its type's leaves.
   std::vector<const Term *> leavesOf(const Term *Value, clang::QualType Type);
@@ -68,6 +69,8 @@ private:
   llvm::DenseSet<const clang::FunctionDecl *> Relevant;
   /// The results of calls that give the same answer each time.
   llvm::DenseMap<const Term *, const Term *> Answers;
+  /// The lengths of vectors, by the symbol that stands for their state.
+  llvm::DenseMap<const Term *, const Term *> Lengths;
   /// The regions of device variables that the host has written to.
   llvm::SetVector<const Term *> Uploaded;
   HostTrace Result;

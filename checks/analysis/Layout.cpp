@@ -15,9 +15,11 @@ const Leaf *Layout::find(StringRef Path) const {
 }
 
 bool Layout::inLongArray(int64_t Offset) const {
-  return llvm::any_of(LongArrays, [&](const Leaf &Array) {
-    return Offset >= Array.Offset && Offset < Array.Offset + Array.Size;
-  });
+  const auto Covers = [&](const Leaf &Part) {
+    return Offset >= Part.Offset && Offset < Part.Offset + Part.Size;
+  };
+  // A union may lay scalars over an array, as descriptors do over padding.
+  return llvm::any_of(LongArrays, Covers) && llvm::none_of(Leaves, Covers);
 }
 
 bool isAggregate(QualType Type) {

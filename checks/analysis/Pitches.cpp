@@ -118,7 +118,8 @@ Pitches::stridesIn(const Polynomial &Address) {
     Polynomial::Product Indices;
     Polynomial Stride(Coefficient);
     for (const Term *Factor : Factors) {
-      if (Factor->has(FromIndex | FromMemory) && !Factor->Base)
+      if (Factor->has(FromIndex | FromMemory) &&
+          (!Factor->Base || Factor->is(Op::Carried)))
         Indices.push_back(Factor);
       else
         Stride = Stride * Polynomial(Factor);

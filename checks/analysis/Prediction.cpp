@@ -24,7 +24,7 @@ static std::deque<Warp> sampleWarps(const Setting &Launched, const Roles &Sizes,
   const Sample Moments[] = {
       {{0, 0, 0}, 0, 0, 0},        {{1, 1, 1}, 0, 1, 1},
       {{2, 1, 1}, 1, 0, 0},        {{1, 2, 1}, Last, 0, 0},
-      {{3, 3, 2}, Last / 2, 2, 3}, {{2, 2, 2}, Last / 2, 7, 2},
+      {{3, 3, 2}, Last / 2, 2, 3}, {{2, 2, 2}, 0, 7, 2},
   };
   std::deque<Warp> Warps;
   for (Sample Taken : Moments) {

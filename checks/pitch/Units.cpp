@@ -81,11 +81,11 @@ static void reportNarrowReceivers(Program &P, PitchFindings &Findings) {
     const QualType Type = Receiver->getType()->getPointeeType();
     const int64_t Wanted = Types.sizeOf(P.context().getSizeType());
     if (!Type.isNull() && Type->isIntegerType() && Types.sizeOf(Type) < Wanted)
-      Findings.add(
-          Receiver, Made.Path,
-          formatv("the pitch is written as a {0}-byte 'size_t', over a "
-                  "{1}-byte '{2}' and what lies next to it",
-                  Wanted, Types.sizeOf(Type), textOf(Type, P.context())));
+      Findings.add(Receiver, Made.Path,
+                   formatv("the pitch is written as {0} bytes, over a "
+                           "{1}-byte '{2}' and what lies next to it",
+                           Wanted, Types.sizeOf(Type),
+                           textOf(Type, P.context())));
   }
 }
 

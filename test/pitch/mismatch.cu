@@ -1,0 +1,26 @@
+// RUN: %exits 1 %lint --checks='-*,cuda-pitch-*' %s | FileCheck %s --implicit-check-not=warning:
+
+#define CELL(a) (*(T *)((char *)(a) + blockIdx.y * pitch + threadIdx.x * sizeof(T)))
+template <typename T> __global__ void copy(T *to, T *from, size_t pitch) {
+  // CHECK: :[[@LINE+1]]:14: warning: 'large' is addressed with the pitch of 'small', whose rows have another width [cuda-pitch-mismatch]
+  CELL(to) = CELL(from);
+}
+
+void shrink(float *host, int w, int h) {
+  float *large, *small, *twin, *packed;
+  size_t largePitch, pitch;
+  cudaMallocPitch(&large, &largePitch, 2 * w * sizeof(float), h);
+  // Buffers of one width may share a pitch variable.
+  cudaMallocPitch(&twin, &pitch, w * sizeof(float), h);
+  cudaMallocPitch(&small, &pitch, w * sizeof(float), h);
+  copy<<<dim3(1, h), w>>>(twin, small, pitch);
+  copy<<<dim3(1, h), w>>>(small, large, pitch);
+  // CHECK: :[[@LINE+1]]:23: warning: 'small' is addressed with the pitch of 'large'
+  cudaMemset2D(small, largePitch, 0, w * sizeof(float), h);
+
+  cudaMalloc(&packed, w * h * sizeof(float));
+  // CHECK: :[[@LINE+1]]:24: warning: 'packed' is addressed with the pitch of 'small', but its own rows are packed
+  cudaMemcpy2D(packed, pitch, small, pitch, w * sizeof(float), h, cudaMemcpyDefault);
+  cudaMalloc(&packed, pitch * h);
+  cudaMemcpy2D(packed, pitch, small, pitch, w * sizeof(float), h, cudaMemcpyDefault);
+}
