@@ -33,4 +33,14 @@ static constexpr Check Checks[] = {
 
 llvm::ArrayRef<Check> allChecks() { return Checks; }
 
+llvm::ArrayRef<llvm::StringLiteral> allRewrites() {
+  static constexpr llvm::StringLiteral Names[] = {
+      "swap-axes",
+      "pitch-copy",
+      "pitch-rows",
+      "pitch-unit",
+  };
+  return Names;
+}
+
 } // namespace cudalint

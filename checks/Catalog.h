@@ -29,6 +29,9 @@ struct Check {
 
 llvm::ArrayRef<Check> allChecks();
 
+/// The names that fixes go by.
+llvm::ArrayRef<llvm::StringLiteral> allRewrites();
+
 } // namespace cudalint
 
 #endif

@@ -113,10 +113,20 @@ public:
   }
 
 private:
+  static std::string describe(const Fix &Offer, const SourceManager &Sources) {
+    if (Offer.isSafe() && staysWithinUnit(Offer, Sources))
+      return "fix: " + Offer.Title + " (not known to gain)";
+    return "unsafe fix: " + Offer.Title + " (" +
+           (Offer.isSafe() ? "assumes that no other file launches it"
+                           : Offer.Caveat) +
+           ")";
+  }
+
   /// `--fix` applies the fix on the warning; `--fix-notes` those on notes.
   void report(const Finding &F, const SourceManager &Sources) {
     auto Automatic = llvm::find_if(F.Fixes, [&](const Fix &Offer) {
-      return Offer.isSafe() && staysWithinUnit(Offer, Sources);
+      return Offer.isSafe() && Offer.When == Applies::Always &&
+             staysWithinUnit(Offer, Sources);
     });
     {
       DiagnosticBuilder Warning = diag(F.Where, "%0") << F.Message;
@@ -128,12 +138,9 @@ private:
     if (Automatic != F.Fixes.end())
       return;
     for (const Fix &Offer : F.Fixes)
-      if (Unit->isFirstUse(Offer))
-        attach(Offer,
-               diag(F.Where, "unsafe fix: %0 (%1)", DiagnosticIDs::Note)
-                   << Offer.Title
-                   << (Offer.isSafe() ? "assumes that no other file launches it"
-                                      : Offer.Caveat));
+      if (Offer.When != Applies::Never && Unit->isFirstUse(Offer))
+        attach(Offer, diag(F.Where, "%0", DiagnosticIDs::Note)
+                          << describe(Offer, Sources));
   }
 
   const Check &Entry;

@@ -67,7 +67,7 @@ static std::array<bool, 3> axesUsed(const KernelTrace &Trace) {
   return Used;
 }
 
-static unsigned launchBound(const FunctionDecl *Kernel) {
+unsigned launchBound(const FunctionDecl *Kernel) {
   if (const auto *Bounds = Kernel->getAttr<CUDALaunchBoundsAttr>();
       Bounds && !Bounds->getMaxThreads()->isValueDependent())
     if (const auto Threads = Bounds->getMaxThreads()->getIntegerConstantExpr(

@@ -23,6 +23,9 @@ struct Setting {
   std::string shape() const;
 };
 
+/// The threads that `__launch_bounds__` allows. Zero if it is not given.
+unsigned launchBound(const clang::FunctionDecl *Kernel);
+
 /// A kernel's symbols, with the values that a launch gives them.
 Bindings bind(const KernelTrace &Trace, const Launch &From);
 

@@ -6,6 +6,8 @@ using llvm::formatv;
 
 namespace cudalint {
 
+static constexpr int64_t UsualAlignment = 512;
+
 static std::string describe(const RowUse &Use, Program &P) {
   const std::string Buffer = quoted(*Use.Buffer);
   if (Use.Steps == RowUse::WrongSlice)
@@ -41,6 +43,11 @@ std::vector<Finding> checkPitchIgnored(Program &P, OptionLookup /*Option*/) {
     Findings.noteAllocation(*New, *Use.Buffer);
     if (Use.Steps == RowUse::Packed)
       Findings.note(*New, Padded->Site, "its pitch is used here");
+    if (Use.Steps == RowUse::Packed &&
+        Use.Buffer->Width.Value->constant().value_or(1) % UsualAlignment == 0)
+      Findings.note(*New, Use.Buffer->Site,
+                    "that width needs no padding on current GPUs, so the "
+                    "mistake shows once it changes");
     Findings.noteWay(*New, Use.Path, Use.Where);
     if (Use.Steps == RowUse::Packed)
       New->offer(Use.Call ? transferWithPitch(P, Use, Uses)

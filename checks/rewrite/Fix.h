@@ -24,6 +24,25 @@ enum class LaunchChange : uint8_t {
   None,
   SwapBlock,        ///< The block's x and y change places.
   SwapBlockAndGrid, ///< So do the grid's.
+  WarpPerRow,       ///< The grid is 32 times as wide.
+};
+
+/// When a fix is applied, given that its safety is accepted.
+enum class Applies : uint8_t {
+  Always,
+  /// It is not known to gain, so it has to be named or measured faster.
+  OnRequest,
+  /// It is only part of the work. It can be shown and timed.
+  Never,
+};
+
+/// An array of structs that the rewritten kernel takes as one array per field.
+struct SplitArray {
+  unsigned Parameter = 0;
+  /// Of each field, in the order of the pointers that replace the parameter.
+  std::vector<int64_t> Offsets, Sizes;
+
+  void fields(auto &Visit) { Visit(Parameter, Offsets, Sizes); }
 };
 
 /// Edits that apply together or not at all.
@@ -39,6 +58,10 @@ struct Fix {
   /// translation unit launches them.
   std::vector<const clang::FunctionDecl *> ChangedInterfaces;
   LaunchChange Launch = LaunchChange::None;
+  Applies When = Applies::Always;
+  /// The relative error that reordered arithmetic may cause. Zero if none is.
+  double Tolerance = 0;
+  std::vector<SplitArray> Splits;
 
   bool isSafe() const { return Caveat.empty(); }
 };

@@ -2,11 +2,32 @@
 
 namespace cudalint {
 
+/// Among fixes of equal rank, the earlier rewrite changes less or gains more.
+static constexpr std::vector<RewriteResult> (*Rewrites[])(const Target &) = {
+    swapAxes,
+};
+
+static unsigned rankOf(const RewriteResult &Result) {
+  const auto *Offered = std::get_if<Fix>(&Result);
+  return Offered
+             ? (2 * static_cast<unsigned>(Offered->When)) + !Offered->isSafe()
+             : UINT_MAX;
+}
+
 std::vector<RewriteResult> offerRewrites(const Target &Wanted) {
   if (Wanted.Wasteful.front()->State != Prediction::Predicted)
     return {Refusal{"any rewrite", "no order of the threads is known to suit "
                                    "addresses that cannot be predicted"}};
-  return swapAxes(Wanted);
+  std::vector<RewriteResult> Results;
+  for (const auto Rewrite : Rewrites)
+    for (RewriteResult &Result : Rewrite(Wanted))
+      Results.insert(
+          llvm::upper_bound(Results, rankOf(Result),
+                            [](unsigned Rank, const RewriteResult &Other) {
+                              return Rank < rankOf(Other);
+                            }),
+          std::move(Result));
+  return Results;
 }
 
 } // namespace cudalint

@@ -18,7 +18,7 @@ struct Target {
 /// What each rewrite makes of the target, the preferred fix first.
 std::vector<RewriteResult> offerRewrites(const Target &Wanted);
 
-// One file each.
+// One file each. A rewrite that is not meant for the target gives nothing.
 std::vector<RewriteResult> swapAxes(const Target &Wanted);
 
 } // namespace cudalint

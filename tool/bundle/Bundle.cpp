@@ -36,6 +36,8 @@ static StringRef nameOf(LaunchChange Change) {
     return "swap-block";
   case LaunchChange::SwapBlockAndGrid:
     return "swap-block-and-grid";
+  case LaunchChange::WarpPerRow:
+    return "warp-per-row";
   }
   llvm_unreachable("not a LaunchChange");
 }
@@ -51,6 +53,29 @@ static std::vector<std::string> includeDirsOf(const Unit &Input) {
         }))
       Used.push_back(Directory);
   return Used;
+}
+
+static json::Array describeLayouts(ArrayRef<SplitArray> Splits,
+                                   const json::Object &Kernel) {
+  json::Array Layouts;
+  std::set<int64_t> Listed;
+  for (const SplitArray &Split : Splits) {
+    const json::Array &Pointer =
+        *(*Kernel.getArray("parameters"))[Split.Parameter]
+             .getAsObject()
+             ->getArray("fields");
+    const auto Buffer = Pointer.empty()
+                            ? std::nullopt
+                            : Pointer[0].getAsObject()->getInteger("buffer");
+    if (!Buffer || !Listed.insert(*Buffer).second)
+      continue;
+    json::Array Fields;
+    for (const auto [Offset, Size] : zip(Split.Offsets, Split.Sizes))
+      Fields.push_back(json::Object{{"offset", Offset}, {"size", Size}});
+    Layouts.push_back(
+        json::Object{{"buffer", *Buffer}, {"fields", std::move(Fields)}});
+  }
+  return Layouts;
 }
 
 namespace {
@@ -97,7 +122,7 @@ public:
     for (const FixResult &Fix : Finding.Fixes)
       if (const std::string Id = candidateId(Finding, Fix);
           Candidates.insert(Id).second)
-        Kernel.getArray("candidates")->push_back(describe(Id, Fix));
+        Kernel.getArray("candidates")->push_back(describe(Id, Fix, Kernel));
     return Error::success();
   }
 
@@ -131,7 +156,8 @@ private:
     return Path == Root ? "." : json::fixUTF8(relativeTo(Path, Root));
   }
 
-  json::Object describe(const std::string &Id, const FixResult &Fix) {
+  json::Object describe(const std::string &Id, const FixResult &Fix,
+                        const json::Object &Kernel) {
     EditSet Edits;
     Edits.add(Fix.Edits);
     json::Array Files;
@@ -140,12 +166,17 @@ private:
           Edits.apply(File, Sources[File]);
       Files.push_back(relative(File));
     }
-    return json::Object{{"id", Id},
-                        {"rewrite", Fix.Rewrite},
-                        {"safe", Fix.isSafe()},
-                        {"caveat", json::fixUTF8(Fix.Caveat)},
-                        {"launch", nameOf(Fix.Launch)},
-                        {"files", std::move(Files)}};
+    json::Object Candidate{{"id", Id},
+                           {"rewrite", Fix.Rewrite},
+                           {"safe", Fix.isSafe()},
+                           {"caveat", json::fixUTF8(Fix.Caveat)},
+                           {"launch", nameOf(Fix.Launch)},
+                           {"files", std::move(Files)}};
+    if (Fix.Tolerance > 0)
+      Candidate["tolerance"] = Fix.Tolerance;
+    if (!Fix.Splits.empty())
+      Candidate["layouts"] = describeLayouts(Fix.Splits, Kernel);
+    return Candidate;
   }
 
   json::Object describe(const Unit &Input) const {

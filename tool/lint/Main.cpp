@@ -53,6 +53,13 @@ Error checkSomethingRuns(const SourceTree &Tree, Configuration &Config,
                            " leaves no check enabled; --help lists them");
 }
 
+bool permits(const Options &O, const FixResult &Fix) {
+  const bool Named = is_contained(O.Rewrites, Fix.Rewrite);
+  if (!Named && (!O.Rewrites.empty() || Fix.When != Applies::Always))
+    return false;
+  return Fix.When == Applies::Never ? O.Diff : Fix.isSafe() || O.UnsafeFixes;
+}
+
 /// Shows or makes the fixes. Returns the report on the files as they now are.
 Expected<Report> fix(std::vector<LintedUnit> Units, SourceTree &Tree,
                      IncludeGraph &Graph, const LintSettings &Settings,
@@ -61,7 +68,7 @@ Expected<Report> fix(std::vector<LintedUnit> Units, SourceTree &Tree,
   Fixer F(std::move(Units), Tree, Graph, Settings);
   Expected<Report> After =
       F.run([&](const ReportedFinding &, const FixResult &Fix) {
-        return Fix.isSafe() || O.UnsafeFixes;
+        return permits(O, Fix);
       });
   if (!After)
     return After.takeError();

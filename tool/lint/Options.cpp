@@ -29,6 +29,12 @@ static Error checkCombination(const Options &O) {
         "--diff prints only the diff, so it excludes --format and --explain");
   if (O.UnsafeFixes && !O.Diff && !O.Fix)
     return createStringError("--unsafe-fixes needs --diff or --fix");
+  if (!O.Rewrites.empty() && !O.Diff && !O.Fix)
+    return createStringError("--rewrite needs --diff or --fix");
+  for (const std::string &Name : O.Rewrites)
+    if (!is_contained(allRewrites(), Name))
+      return createStringError("there is no rewrite '" + Name +
+                               "'; there are " + join(allRewrites(), ", "));
   CompileFlags Unused;
   return addFlags(Unused, O.CompilerFlags, "", CommaLists::No);
 }
@@ -65,6 +71,9 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
   static cl::opt<bool> Fix("fix", Ours, cl::desc("Apply the safe fixes"));
   static cl::opt<bool> UnsafeFixes(
       "unsafe-fixes", Ours, cl::desc("Show or apply the unsafe fixes too"));
+  static cl::list<std::string> Rewrites(
+      "rewrite", Ours, cl::value_desc("name"), cl::CommaSeparated,
+      cl::desc("Show or apply only these rewrites, even if not known to gain"));
   static cl::opt<std::string> BundleDir(
       "emit-bundle", Ours, cl::value_desc("dir"),
       cl::desc("Write the fixes as a bundle for cuda-access-verify"));
@@ -105,6 +114,7 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
   Options O{.Paths = Paths,
             .Excludes = Excludes,
             .CompilerFlags = {Dashes + (Dashes != End), End},
+            .Rewrites = Rewrites,
             .Database = Database,
             .CudaPath = CudaPath,
             .Checks = join(Checks, ","),

@@ -15,6 +15,8 @@ struct Options {
   std::vector<std::string> Paths;
   std::vector<std::string> Excludes;
   std::vector<std::string> CompilerFlags;
+  /// If not empty, only these rewrites are shown or applied.
+  std::vector<std::string> Rewrites;
   std::string Database;
   std::string CudaPath;
   std::string Checks;

@@ -77,6 +77,8 @@ private:
     text("rewrite", Fix.Rewrite);
     J.attribute("safe", Fix.isSafe());
     text("title", Fix.Title);
+    static constexpr StringLiteral Times[] = {"always", "on request", "never"};
+    J.attribute("applies", Times[static_cast<unsigned>(Fix.When)]);
     if (!Fix.isSafe())
       text("caveat", Fix.Caveat);
   }

@@ -26,8 +26,11 @@ void printTroubles(const Report &R, raw_ostream &Out) {
 static void printFixable(const Report &R, raw_ostream &Out) {
   size_t Safe = 0, Unsafe = 0;
   for (const ReportedFinding &F : R.Findings)
-    if (!F.Fixes.empty())
-      ++(any_of(F.Fixes, std::mem_fn(&FixResult::isSafe)) ? Safe : Unsafe);
+    if (auto Offered = make_filter_range(
+            F.Fixes,
+            [](const FixResult &Fix) { return Fix.When == Applies::Always; });
+        !Offered.empty())
+      ++(any_of(Offered, std::mem_fn(&FixResult::isSafe)) ? Safe : Unsafe);
   if (Safe && Unsafe)
     Out << " --fix mends " << Safe << ", and " << Unsafe
         << " more with --unsafe-fixes.";

@@ -56,15 +56,24 @@ public:
       quote(Note.Where);
     }
     for (const FixResult &Fix : F.Fixes)
-      note(F.Where, Fix.isSafe() ? "fix '" + Fix.Rewrite + "': " + Fix.Title
-                                 : "unsafe fix '" + Fix.Rewrite + "': " +
-                                       Fix.Title + " (" + Fix.Caveat + ")");
+      note(F.Where, offerOf(Fix));
     if (WithRefusals)
       for (const RefusalResult &R : F.Refusals)
         note(F.Where, "no fix '" + R.Rewrite + "': " + R.Reason);
   }
 
 private:
+  static std::string offerOf(const FixResult &Fix) {
+    std::string Text = "fix '" + Fix.Rewrite + "': " + Fix.Title;
+    if (!Fix.isSafe())
+      Text = "unsafe " + Text + " (" + Fix.Caveat + ")";
+    if (Fix.When == Applies::OnRequest)
+      Text += "; not known to gain, so only with --rewrite=" + Fix.Rewrite;
+    else if (Fix.When == Applies::Never)
+      Text += "; see it with --diff --rewrite=" + Fix.Rewrite;
+    return Text;
+  }
+
   WithColor bold() {
     return WithColor(Out, raw_ostream::SAVEDCOLOR, /*Bold=*/true);
   }

@@ -45,7 +45,10 @@ std::optional<FixResult> detach(const Fix &F, Locator &Places) {
   FixResult Result{.Rewrite = F.Rewrite,
                    .Title = F.Title,
                    .Caveat = F.Caveat,
-                   .Launch = F.Launch};
+                   .Launch = F.Launch,
+                   .When = F.When,
+                   .Tolerance = F.Tolerance,
+                   .Splits = F.Splits};
   for (const Edit &E : F.Edits) {
     std::optional<FileEdit> Detached = Places.edit(E);
     if (!Detached)

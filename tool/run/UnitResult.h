@@ -61,10 +61,14 @@ struct FixResult {
   std::vector<FileEdit> Edits;
   std::vector<ChangedKernel> ChangedInterfaces;
   LaunchChange Launch = LaunchChange::None;
+  Applies When = Applies::Always;
+  double Tolerance = 0;
+  std::vector<SplitArray> Splits;
 
   bool isSafe() const { return Caveat.empty(); }
   void fields(auto &Visit) {
-    Visit(Rewrite, Title, Caveat, Edits, ChangedInterfaces, Launch);
+    Visit(Rewrite, Title, Caveat, Edits, ChangedInterfaces, Launch, When,
+          Tolerance, Splits);
   }
 };
 
