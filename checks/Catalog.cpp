@@ -35,10 +35,8 @@ llvm::ArrayRef<Check> allChecks() { return Checks; }
 
 llvm::ArrayRef<llvm::StringLiteral> allRewrites() {
   static constexpr llvm::StringLiteral Names[] = {
-      "swap-axes",
-      "pitch-copy",
-      "pitch-rows",
-      "pitch-unit",
+      "swap-axes",  "stage-rows", "warp-per-row",
+      "pitch-copy", "pitch-rows", "pitch-unit",
   };
   return Names;
 }

@@ -73,11 +73,12 @@ int64_t Layouts::offsetOfBase(QualType Derived, QualType Base) const {
 }
 
 const Layout &Layouts::of(QualType Type) {
-  const auto *Key = Type.getCanonicalType().getTypePtr();
+  // Leaves keep their aliases, which tell a texture object from an integer.
+  const auto *Key = Type.getTypePtr();
   if (const auto Found = Known.find(Key); Found != Known.end())
     return *Found->second;
   auto Result = std::make_unique<Layout>();
-  collect(Type, {}, *Result);
+  collect(QualType(Key, 0), {}, *Result);
   return *(Known[Key] = std::move(Result));
 }
 

@@ -69,7 +69,9 @@ unsigned Callers::maxThreads() const {
 }
 
 static bool isRestricted(const Term *Base) {
-  return Base->is(Op::Symbol) && Base->About->Type.isRestrictQualified();
+  const auto *Parameter =
+      dyn_cast_or_null<ParmVarDecl>(Base->About->Declaration);
+  return Parameter && Parameter->getType().isRestrictQualified();
 }
 
 bool Callers::mayAlias(const Term *A, const Term *B) const {

@@ -27,6 +27,11 @@ public:
   void replace(clang::SourceRange Range, std::string Text);
   void insertBefore(clang::SourceLocation Token, std::string Text);
   void insertAfter(clang::SourceLocation Token, std::string Text);
+  /// At a character of a file, which need not start a token.
+  void insertAt(clang::SourceLocation Character, std::string Text) {
+    add(clang::CharSourceRange::getCharRange(Character, Character),
+        std::move(Text));
+  }
   /// Adds statements at the top of a block, indented like its first one.
   void prepend(const clang::CompoundStmt *Block,
                llvm::ArrayRef<std::string> Lines);

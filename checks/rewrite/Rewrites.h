@@ -20,6 +20,8 @@ std::vector<RewriteResult> offerRewrites(const Target &Wanted);
 
 // One file each. A rewrite that is not meant for the target gives nothing.
 std::vector<RewriteResult> swapAxes(const Target &Wanted);
+std::vector<RewriteResult> stageRows(const Target &Wanted);
+std::vector<RewriteResult> warpPerRow(const Target &Wanted);
 
 } // namespace cudalint
 

@@ -1,6 +1,8 @@
 #include "tool/run/LintPass.h"
 #include "checks/Explanation.h"
 #include "checks/analysis/Program.h"
+#include "tool/load/Paths.h"
+#include "tool/parse/EmbeddedHeaders.h"
 #include "tool/parse/TemplateGuess.h"
 #include "tool/parse/UserFunctions.h"
 #include "tool/run/RunChecks.h"
@@ -42,7 +44,8 @@ private:
   void recordReading() {
     llvm::StringSet<> Seen;
     for (FileID File : Parsed.Log.UserFiles)
-      if (std::string Path = Places.path(File); Seen.insert(Path).second)
+      if (std::string Path = Places.path(File);
+          !isUnder(Path, EmbeddedIncludeDir) && Seen.insert(Path).second)
         Result.Files.push_back({Path, Parsed.Files.hashOf(Path)});
     Result.MissingHeaders = Parsed.Log.MissingHeaders;
     Result.Errors = Parsed.Errors.size();

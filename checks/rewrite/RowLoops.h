@@ -1,0 +1,47 @@
+#ifndef CUDALINT_CHECKS_REWRITE_ROWLOOPS_H
+#define CUDALINT_CHECKS_REWRITE_ROWLOOPS_H
+
+#include "checks/rewrite/Editor.h"
+#include "checks/rewrite/Rewrites.h"
+
+namespace cudalint {
+
+/// `for (j = start; j < end; ++j)` in a kernel's own body, in which each thread
+/// walks along a row of its own.
+struct RowLoop {
+  /// The accesses to one element of a row in each iteration.
+  struct Stream {
+    const Term *Address = nullptr;
+    std::vector<const Access *> Accesses;
+  };
+
+  const Loop *Summary = nullptr;
+  const clang::ForStmt *Statement = nullptr;
+  const clang::VarDecl *Counter = nullptr;
+  const clang::Expr *End = nullptr;
+  /// The condition is `j <= end`.
+  bool Inclusive = false;
+  /// Only the wasteful ones.
+  std::vector<Stream> Streams;
+  /// All that the loop does to memory, inner loops and calls included.
+  std::vector<const Access *> Accesses;
+  /// Why the loop cannot be restructured. Empty if it can.
+  std::string Obstacle;
+};
+
+/// The row loops of one instantiation of the target's kernel.
+std::vector<RowLoop> findRowLoops(const Target &Wanted, const Kernel &Instance);
+
+/// The loop that holds one of the target's accesses, if any does.
+const RowLoop *loopOfTarget(const Target &Wanted,
+                            llvm::ArrayRef<RowLoop> Loops);
+
+/// Rewrites each instantiation of the target's kernel. They share their source,
+/// so all must come to the same edits.
+RewriteResult
+forAllInstantiations(const Target &Wanted,
+                     llvm::function_ref<RewriteResult(const Kernel &)> Rewrite);
+
+} // namespace cudalint
+
+#endif

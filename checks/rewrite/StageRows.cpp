@@ -1,0 +1,264 @@
+// stage-rows: cuts a loop along each thread's row into tiles. The lanes of a
+// warp move a tile together, and each then works on its own row of it, in the
+// original order. Only lanes that are at the same place cooperate, so guards
+// and early returns need no change and there is no barrier.
+
+#include "checks/rewrite/KernelTraits.h"
+#include "checks/rewrite/LaunchSites.h"
+#include "checks/rewrite/Passage.h"
+#include "checks/rewrite/RowTiles.h"
+#include "checks/rewrite/Spelling.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+using llvm::formatv;
+
+namespace cudalint {
+
+static constexpr llvm::StringLiteral Name = "stage-rows";
+
+static constexpr llvm::StringLiteral Helper = R"(
+// Copies `count` elements from each thread's `row` to its line of `tile`, or
+// with `Store` back. Neighbouring lanes move neighbouring elements.
+template <bool Store, typename T, int Width>
+__device__ __forceinline__ void copyRows(T (*tile)[Width], const T *row, int count) {
+  const int columns = Width - 1; // One more keeps the lines in different banks.
+  const int thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  const int lane = thread % 32;
+  const unsigned lanes = __activemask();
+  const int leader = __ffs(lanes) - 1;
+  const long long offset = (long long)row - __shfl_sync(lanes, (long long)row, leader);
+  const bool regular = __shfl_sync(lanes, count, leader) == count && offset == (int)offset;
+  char *const first = (char *)row - offset;
+  tile += thread - lane;
+  __syncwarp(lanes);
+  if (__all_sync(lanes, regular) && lanes == ~0u) {
+    const int column = lane % columns, line = lane / columns, step = 32 / columns;
+    T values[columns];
+#pragma unroll
+    for (int k = 0; k < columns; ++k) {
+      T *const from = (T *)(first + __shfl_sync(~0u, (int)offset, line + k * step));
+      if (column < count && Store)
+        from[column] = tile[line + k * step][column];
+      else if (column < count)
+        values[k] = from[column];
+    }
+#pragma unroll
+    for (int k = 0; k < columns; ++k)
+      if (column < count && !Store)
+        tile[line + k * step][column] = values[k];
+  } else {
+    for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
+      const int line = __ffs(rest) - 1, length = __shfl_sync(lanes, count, line);
+      T *const from = (T *)(first + __shfl_sync(lanes, offset, line));
+      for (int k = __popc(lanes & ((1u << lane) - 1)); k < length; k += __popc(lanes)) {
+        if (Store)
+          from[k] = tile[line][k];
+        else
+          tile[line][k] = from[k];
+      }
+    }
+  }
+  __syncwarp(lanes);
+}
+)";
+
+/// Rows this short lie within a cache line, which serves them well enough.
+static constexpr int64_t ShortRowBytes = 128;
+
+namespace {
+
+class RowStager {
+public:
+  RowStager(const Target &Wanted, const Kernel &Instance)
+      : Wanted(Wanted), Instance(Instance), Written(Instance.Written),
+        Launches(Wanted.Unit, Instance), Loops(findRowLoops(Wanted, Instance)),
+        Edits(Wanted.Unit.context()) {}
+
+  RewriteResult run() {
+    for (const RowLoop &Found : Loops)
+      Plans.push_back(planTiles(Found, Instance, Launches, Wanted.Unit));
+    if (&Instance == &Wanted.Subject)
+      requireTarget();
+    llvm::erase_if(Plans,
+                   [](const RowTiles &Plan) { return Plan.Rows.empty(); });
+    chooseTiles();
+    if (Edits.refused())
+      return Edits.finish(Draft);
+
+    addHelper("copyRows", Helper, Written, Edits);
+    declareTiles();
+    for (const RowTiles &Plan : Plans)
+      rewrite(Plan);
+    stateAssumptions();
+    return Edits.finish(Draft);
+  }
+
+private:
+  void requireTarget() {
+    std::string Reason;
+    for (const RowTiles &Plan : Plans)
+      for (const Prediction *P : Wanted.Wasteful) {
+        if (llvm::any_of(Plan.Rows, [&](const RowTiles::Row &Row) {
+              return llvm::is_contained(Row.Stream->Accesses, P->Subject);
+            }))
+          return;
+        if (Reason.empty() &&
+            llvm::is_contained(Plan.Loop->Accesses, P->Subject))
+          Reason = Plan.Reason;
+      }
+    Edits.refuse(Reason.empty() ? "the row cannot be kept in a tile" : Reason);
+  }
+
+  /// The iterations of the longest loop, if the source or the launch fixes
+  /// them.
+  std::optional<int64_t> longestRow() const {
+    Warp Sampled(Wanted.Under.Launched, Wanted.Unit.roles(Instance), {});
+    int64_t Longest = 0;
+    for (const RowTiles &Plan : Plans) {
+      const Term *Count = tripCount(*Plan.Loop->Summary, Wanted.Unit.arena().T);
+      if (!Count || Sampled.evaluate(Count).Trust != Certainty::Exact ||
+          (allInputs(Count) & FromLoop))
+        return std::nullopt;
+      Longest =
+          std::max(Longest, *llvm::max_element(Sampled.evaluate(Count).Values));
+    }
+    return Longest;
+  }
+
+  /// Loops take turns with the tiles. These are as wide as there is room for.
+  void chooseTiles() {
+    int64_t Smallest = SectorBytes;
+    int64_t Largest = 0;
+    for (const Kernel *Any : instantiationsOf(Wanted.Unit, Instance))
+      for (const RowLoop &Found : findRowLoops(Wanted, *Any))
+        for (const RowLoop::Stream &Stream : Found.Streams) {
+          Smallest = std::min(Smallest, Stream.Accesses.front()->Size);
+          Largest = std::max(Largest, Stream.Accesses.front()->Size);
+        }
+    for (const RowTiles &Plan : Plans)
+      for (const RowTiles::Row &Row : Plan.Rows)
+        Tiles.try_emplace({Row.Type, Row.Tile});
+    const int64_t Line = Largest * static_cast<int64_t>(Tiles.size());
+    Columns = WarpSize;
+    while (Columns > 1 &&
+           Launches.maxThreads() * (Columns + 1) * Line > Launches.sharedRoom())
+      Columns /= 2;
+    if (Columns * Smallest < SectorBytes / 2 || Columns * Largest < SectorBytes)
+      Edits.refuse(
+          formatv("tiles for blocks of up to {0} threads would not fit "
+                  "in shared memory",
+                  Launches.maxThreads()));
+    if (const auto Length = longestRow();
+        Length && *Length * Largest < ShortRowBytes)
+      Draft.When = Applies::OnRequest;
+  }
+
+  void declareTiles() {
+    std::vector<std::string> Lines;
+    for (auto &[Key, Tile] : Tiles) {
+      Tile = Edits.freshName("tile", Written);
+      Lines.push_back(formatv("__shared__ {0} {1}[{2}][{3} + 1];", Key.first,
+                              Tile, Launches.maxThreads(), Columns));
+    }
+    const auto Block = Launches.block();
+    if (Block && (*Block)[1] * (*Block)[2] == 1) {
+      Thread = "threadIdx.x";
+    } else {
+      Thread = Edits.freshName("thread", Written);
+      Lines.push_back("const int " + Thread +
+                      " = (threadIdx.z * blockDim.y + threadIdx.y) * "
+                      "blockDim.x + threadIdx.x;");
+    }
+    Edits.prepend(cast<CompoundStmt>(Written->getBody()), Lines);
+    Count = Edits.freshName("count", Written);
+    Column = Edits.freshName("column", Written);
+  }
+
+  void rewrite(const RowTiles &Plan) {
+    const RowLoop &Loop = *Plan.Loop;
+    const ForStmt *For = Loop.Statement;
+    const ASTContext &Context = Wanted.Unit.context();
+    const std::string Unit = indentationUnit(Written, Edits);
+    const std::string Outer = Edits.newline(For->getBeginLoc()).str() +
+                              Edits.indentation(For->getBeginLoc());
+    const std::string Inner = Outer + Unit;
+
+    const std::string Left =
+        formatv("{0} - {1}{2}", asFactor(Loop.End, Edits),
+                Loop.Counter->getName(), Loop.Inclusive ? " + 1" : "");
+    std::string Before = formatv("{0}const int {1} = {2} < {3} ? {2} : {3};",
+                                 Inner, Count, Left, Columns);
+    std::string After;
+    const SourceRange Rest(For->getRParenLoc(),
+                           statementRange(For, Context).getEnd());
+    Passage Body(Rest, Edits, Context);
+    for (const RowTiles::Row &Row : Plan.Rows) {
+      const std::string &Tile = Tiles[{Row.Type, Row.Tile}];
+      std::string Address = Row.Address;
+      if (Row.Stored) {
+        Address = Edits.freshName("row", Written);
+        Before += formatv("{0}{1} *const {2} = {3};", Inner, Row.Type, Address,
+                          Row.Address);
+        After += formatv("{0}copyRows<true>({1}, {2}, {3});", Inner, Tile,
+                         Address, Count);
+      }
+      if (Row.Loaded)
+        Before += formatv("{0}copyRows<false>({1}, {2}, {3});", Inner, Tile,
+                          Address, Count);
+      for (const Access *A : Row.Stream->Accesses)
+        Body.replace(A->Site->getSourceRange(),
+                     formatv("{0}[{1}][{2}]", Tile, Thread, Column));
+    }
+    const std::string Header =
+        formatv("{0}for (int {1} = 0; {1} < {2}; ++{1}, {3}", Inner, Column,
+                Count, Edits.text(For->getInc()));
+    Edits.replace({For->getCond()->getBeginLoc(), Rest.getEnd()},
+                  Edits.text(For->getCond()) + ";) {" + Before + Header +
+                      Body.text(Unit) + After + Outer + "}");
+  }
+
+  void stateAssumptions() {
+    std::set<std::string> Names;
+    for (const RowTiles &Plan : Plans)
+      for (const auto &[A, B] : Plan.AssumedDistinct)
+        Names.insert({"'" + A->About->Name + "'", "'" + B->About->Name + "'"});
+    if (!Names.empty())
+      Draft.Caveat =
+          "assumes that " + llvm::join(Names, ", ") + " do not overlap";
+    const bool InView =
+        findLaunchSites(Wanted.Unit, Instance).Incomplete.empty();
+    if (Draft.isSafe() && !InView && Written->isTemplated())
+      Draft.Caveat =
+          "assumes that no other file instantiates the template differently";
+    // The tiles' size and the lack of aliasing may rest on the launches.
+    if (InView)
+      Draft.ChangedInterfaces = {Written};
+  }
+
+  const Target &Wanted;
+  const Kernel &Instance;
+  const FunctionDecl *Written;
+  Callers Launches;
+  std::vector<RowLoop> Loops;
+  std::vector<RowTiles> Plans;
+  Editor Edits;
+  Fix Draft{.Rewrite = Name.str(),
+            .Title = "move the rows through tiles in shared memory"};
+  /// The name of each tile, by its type and number.
+  std::map<std::pair<std::string, unsigned>, std::string> Tiles;
+  int64_t Columns = 0;
+  std::string Thread, Count, Column;
+};
+
+} // namespace
+
+std::vector<RewriteResult> stageRows(const Target &Wanted) {
+  if (!loopOfTarget(Wanted, findRowLoops(Wanted, Wanted.Subject)))
+    return {};
+  return {forAllInstantiations(Wanted, [&](const Kernel &Instance) {
+    return RowStager(Wanted, Instance).run();
+  })};
+}
+
+} // namespace cudalint
