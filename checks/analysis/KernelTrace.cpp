@@ -53,6 +53,10 @@ public:
               Result.Values.try_emplace(E, Value).first->second;
           Known != Value)
         Known = nullptr;
+    if (!Result.Fetches.empty())
+      llvm::copy_if(
+          Evaluated, std::back_inserter(Result.DataValues),
+          [](const auto &Entry) { return Entry.second->has(FromMemory); });
     return std::move(Result);
   }
 
@@ -143,6 +147,8 @@ private:
             dyn_cast<CXXConstructExpr>(Texture->IgnoreImplicit());
         Copy && Copy->getNumArgs() == 1)
       Made.Texture = evaluate(Copy->getArg(0));
+    llvm::append_range(Made.Coordinates,
+                       llvm::drop_begin(C.Arguments, ByPointer + 1));
     for (size_t Count = Types.of(Made.Type).Leaves.size(); Count > 0; --Count)
       Made.Components.push_back(T.distinctData());
     const auto *Next = Made.Components.data();

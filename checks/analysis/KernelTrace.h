@@ -37,6 +37,8 @@ struct Fetch {
   clang::QualType Type;
   /// A distinct `Data` term for each component.
   std::vector<const Term *> Components;
+  /// The arguments after the texture.
+  std::vector<const Term *> Coordinates;
 };
 
 /// What a kernel does to memory, for any launch.
@@ -53,6 +55,9 @@ struct KernelTrace {
   /// The value of each scalar rvalue. Null where it ran more than once with
   /// different values, as in a function that is called twice.
   llvm::DenseMap<const clang::Expr *, const Term *> Values;
+  /// In a kernel that fetches: each evaluation of a scalar rvalue that depends
+  /// on data, in the order of execution.
+  std::vector<std::pair<const clang::Expr *, const Term *>> DataValues;
   /// The kernel and the functions that were followed from it.
   std::vector<const clang::FunctionDecl *> Functions;
   /// Why the trace is incomplete. Empty if it is complete.
