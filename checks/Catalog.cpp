@@ -1,6 +1,7 @@
 #include "checks/Catalog.h"
 #include "checks/access/Waste.h"
 #include "checks/pitch/PitchChecks.h"
+#include "checks/texture/Checks.h"
 
 namespace cudalint {
 
@@ -29,14 +30,24 @@ static constexpr Check Checks[] = {
      checkPitchUnits},
     {"cuda-pitch-mismatch", "a buffer is addressed with another buffer's pitch",
      true, checkPitchMismatch},
+    {"cuda-texture-channels",
+     "a texel format does not exist, or a fetch contradicts it", true,
+     checkTextureChannels},
+    {"cuda-texture-sampling",
+     "a texture's settings are rejected or ignored, or a read is misscaled",
+     true, checkTextureSampling},
+    {"cuda-texture-reference",
+     "a texture or surface reference, which CUDA 12 removed", true,
+     checkTextureReferences},
 };
 
 llvm::ArrayRef<Check> allChecks() { return Checks; }
 
 llvm::ArrayRef<llvm::StringLiteral> allRewrites() {
   static constexpr llvm::StringLiteral Names[] = {
-      "swap-axes",  "stage-rows", "warp-per-row",
-      "pitch-copy", "pitch-rows", "pitch-unit",
+      "swap-axes",     "stage-rows",      "warp-per-row",
+      "pitch-copy",    "pitch-rows",      "pitch-unit",
+      "correct-scale", "spell-out-clamp", "migrate-textures",
   };
   return Names;
 }
