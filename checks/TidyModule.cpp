@@ -63,7 +63,7 @@ std::shared_ptr<SharedUnit> SharedUnit::of(Preprocessor &PP) {
   if (Unit && Unit->Owner == &PP)
     return Unit;
   Latest = Unit = std::make_shared<SharedUnit>();
-  Unit->Owner = &PP;
+  Unit->Owner = Unit->Record.Macros = &PP;
 
   DiagnosticsEngine &Engine = PP.getDiagnostics();
   auto Recorder = std::make_unique<ErrorRecorder>(Unit);

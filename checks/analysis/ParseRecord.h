@@ -6,12 +6,16 @@
 
 namespace clang {
 class FunctionDecl;
+class Preprocessor;
 } // namespace clang
 
 namespace cudalint {
 
 /// What a front end saw while parsing that the AST does not show.
 struct ParseRecord {
+  /// Holds the macros. Every front end sets it.
+  clang::Preprocessor *Macros = nullptr;
+
   /// Where Clang reported errors. An error can drop a statement without a
   /// trace, so a function that holds one is damaged and is not analysed.
   std::vector<clang::SourceLocation> Errors;

@@ -15,10 +15,11 @@ struct Program::Stages {
   };
 
   Stages(ASTContext &Context, const ParseRecord &Record)
-      : Shared(Context), Functions(Context, Record) {}
+      : Shared(Context), Functions(Context, Record), Macros(Record.Macros) {}
 
   Arena Shared;
   Index Functions;
+  Preprocessor *Macros;
   std::vector<Kernel> Kernels;
   std::map<const Kernel *, PerKernel> Results;
   std::optional<HostTrace> Host;
@@ -69,6 +70,8 @@ Program::Program(ASTContext &Context, ParseRecord Record)
 Program::~Program() = default;
 
 ASTContext &Program::context() const { return Computed->Shared.Context; }
+
+Preprocessor &Program::preprocessor() const { return *Computed->Macros; }
 
 ArrayRef<Kernel> Program::kernels() const { return Computed->Kernels; }
 

@@ -46,6 +46,7 @@ public:
   ~Program();
 
   clang::ASTContext &context() const;
+  clang::Preprocessor &preprocessor() const;
 
   /// Every kernel defined outside system headers, in source order. A template
   /// with no instantiation appears once, as written, and is not analysed.

@@ -23,6 +23,7 @@ public:
   PassResult run(const CheckSettings &Checks, Extras Wanted) {
     recordReading();
     ParseRecord Record;
+    Record.Macros = &Parsed.Sema.getPreprocessor();
     for (const ParseError &E : Parsed.Errors)
       if (E.Where.isValid())
         Record.Errors.push_back(E.Where);
