@@ -1,0 +1,121 @@
+#include "checks/rewrite/DefineChecker.h"
+#include "checks/rewrite/Editor.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+
+namespace cudalint {
+namespace {
+
+/// A logical line of a file.
+struct Line {
+  /// The directive's name, or "" for code.
+  StringRef Directive;
+  StringRef Text;
+  /// How many conditionals are open after it.
+  int Depth = 0;
+};
+
+std::vector<Line> linesOf(FileID File, const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  const std::vector<Token> Tokens = rawTokens(
+      {Sources.getLocForStartOfFile(File), Sources.getLocForEndOfFile(File)},
+      Context);
+  std::vector<Line> Lines;
+  int Depth = 0;
+  for (size_t First = 0, End = 1; First < Tokens.size(); First = End++) {
+    while (End < Tokens.size() && !Tokens[End].isAtStartOfLine())
+      ++End;
+    StringRef Name;
+    if (Tokens[First].is(tok::hash) && First + 1 < End &&
+        Tokens[First + 1].is(tok::raw_identifier))
+      Name = Tokens[First + 1].getRawIdentifier();
+    Depth += Name.starts_with("if") - (Name == "endif");
+    Lines.push_back({Name,
+                     Sources.getBufferData(File).slice(
+                         Sources.getFileOffset(Tokens[First].getLocation()),
+                         Sources.getFileOffset(Tokens[End - 1].getEndLoc())),
+                     Depth});
+  }
+  return Lines;
+}
+
+/// The lines that the definition goes after: up to the last unconditional
+/// include before any code, or else the include guard.
+ArrayRef<Line> preambleOf(ArrayRef<Line> Lines) {
+  const bool IsGuarded = Lines.size() > 2 && Lines[0].Directive == "ifndef" &&
+                         Lines[1].Directive == "define" &&
+                         llvm::all_of(Lines.drop_back(), [](const Line &L) {
+                           return L.Depth > 0;
+                         });
+  size_t Length = IsGuarded ? 2 : 0;
+  for (size_t I = 0; I < Lines.size() && !Lines[I].Directive.empty(); ++I)
+    if (Lines[I].Depth == (IsGuarded ? 1 : 0) &&
+        (Lines[I].Directive == "include" || Lines[I].Directive == "endif" ||
+         (Lines[I].Directive == "pragma" && Lines[I].Text.ends_with("once"))))
+      Length = I + 1;
+  return Lines.take_front(Length);
+}
+
+/// The offset of the line after some text and the comments behind it.
+size_t nextLine(StringRef Buffer, StringRef Text) {
+  size_t At = Text.end() - Buffer.begin();
+  while (Buffer.substr(At).ltrim(" \t").starts_with("/*"))
+    At = std::min(Buffer.find("*/", At), Buffer.size() - 2) + 2;
+  return std::min(Buffer.find('\n', At), Buffer.size() - 1) + 1;
+}
+
+std::vector<std::string> definition(StringRef Name, const StatusKind &Kind) {
+  const bool HasText = !Kind.Describe.empty();
+  std::vector<std::string> Lines = {
+      llvm::formatv("#define {0}(call)", Name),
+      "  do {",
+      llvm::formatv("    {0} status_ = (call);", Kind.Type),
+      llvm::formatv("    if (status_ != {0}) {{", Kind.Success),
+      llvm::formatv(
+          R"(      fprintf(stderr, "%s:%d: {0}\n", __FILE__, __LINE__,)",
+          HasText ? "%s" : Kind.Type.str() + " %d"),
+      llvm::formatv("              {0}(status_));",
+                    HasText ? Kind.Describe.str() : "(int)"),
+      "      exit(EXIT_FAILURE);",
+      "    }",
+      "  } while (0)"};
+  for (std::string &Continued : llvm::drop_end(Lines)) {
+    Continued.resize(std::max<size_t>(Continued.size() + 1, 79), ' ');
+    Continued += '\\';
+  }
+  return Lines;
+}
+
+} // namespace
+
+Edit defineChecker(StringRef Name, const StatusKind &Kind, FileID File,
+                   const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  const StringRef Buffer = Sources.getBufferData(File);
+  const std::string Newline = Buffer.detectEOL().str();
+  const std::vector<Line> Lines = linesOf(File, Context);
+  const ArrayRef<Line> Preamble = preambleOf(Lines);
+
+  std::string Text;
+  for (const StringRef Header : {"stdio", "stdlib"})
+    if (llvm::none_of(Preamble, [&](const Line &L) {
+          return L.Depth == Preamble.back().Depth &&
+                 (L.Text.ends_with(("<" + Header + ".h>").str()) ||
+                  L.Text.ends_with(("<c" + Header + ">").str()));
+        }))
+      Text += ("#include <" + Header + ".h>" + Newline).str();
+  Text += Newline + llvm::join(definition(Name, Kind), Newline) + Newline;
+
+  const size_t AfterByteOrderMark = Buffer.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  const size_t Offset = Preamble.empty()
+                            ? AfterByteOrderMark
+                            : nextLine(Buffer, Preamble.back().Text);
+  if (!Buffer.substr(Offset).starts_with(Newline))
+    Text += Newline;
+  const SourceLocation Place = Sources.getComposedLoc(File, Offset);
+  return {CharSourceRange::getCharRange(Place, Place), Text};
+}
+
+} // namespace cudalint
