@@ -1,0 +1,294 @@
+// cuda-unchecked-call
+
+#include "checks/analysis/LastError.h"
+#include "checks/analysis/Program.h"
+#include "checks/analysis/Source.h"
+#include "checks/analysis/StatusUse.h"
+#include "checks/unchecked/Reporter.h"
+#include "checks/unchecked/Unchecked.h"
+#include "llvm/Support/GlobPattern.h"
+
+using namespace clang;
+
+namespace cudalint {
+namespace {
+
+class CallCheck {
+public:
+  CallCheck(Program &P, OptionLookup Option)
+      : Context(P.context()), Out(Context, Option), Unit(P.index()),
+        Rewrite(P, Unit, Out.checkerNames()), Errors(Unit),
+        ReportTeardown(Out.flag("ReportTeardown")),
+        Patterns(Out.list("IgnoredFunctions")) {
+    for (const std::string &Pattern : Patterns)
+      if (auto Glob =
+              llvm::expectedToOptional(llvm::GlobPattern::create(Pattern)))
+        Ignored.push_back(std::move(*Glob));
+      else
+        Out.badOption("IgnoredFunctions", Pattern, "a name or a glob");
+  }
+
+  std::vector<Finding> run() {
+    for (const Flow *In : Unit.onHost())
+      for (const FlowStep &S : In->steps())
+        if (const CallExpr *Call = asStatusCall(S.Statement))
+          check(Call, *In);
+    return Out.take();
+  }
+
+private:
+  void check(const CallExpr *Call, const Flow &In);
+  void reportLost(const CallExpr *Call, const StatusUse &Use, const Flow &In);
+  bool isExcused(const CallExpr *Call, const StatusUse &Use, const Flow &In);
+  bool isTeardown(const FunctionDecl *Function) const;
+  bool mayReturnFailure(const FunctionDecl *Function);
+  const CallExpr *repetitionOf(const CallExpr *Call, const Flow &In);
+
+  std::string quoted(const CallExpr *Call) const {
+    return "'" + calleeName(Call, Context) + "'";
+  }
+
+  const ASTContext &Context;
+  StatusReporter Out;
+  Flows Unit;
+  AddCheck Rewrite;
+  LastError Errors;
+  bool ReportTeardown;
+  std::vector<std::string> Patterns;
+  std::vector<llvm::GlobPattern> Ignored;
+};
+
+/// The comparison that an expression is an operand of, or null.
+const BinaryOperator *comparisonOf(const Stmt *S, const Flow &In) {
+  do
+    S = In.parent(S);
+  while (isa_and_nonnull<ParenExpr, CastExpr>(S));
+  const auto *Operator = dyn_cast_or_null<BinaryOperator>(S);
+  return Operator && Operator->isEqualityOp() ? Operator : nullptr;
+}
+
+/// A helper is teardown if every library call that it makes is.
+bool CallCheck::isTeardown(const FunctionDecl *Function) const {
+  if (!Function || !Function->isDefined() || isLibrary(Function))
+    return roleOf(Function) == CallRole::Teardown;
+  bool Releases = false;
+  for (const FunctionDecl *Used :
+       Unit.index().reachableFrom(Function->getDefinition())) {
+    if (!statusKindOf(Used->getReturnType()) ||
+        (Used->isDefined() && !isLibrary(Used)))
+      continue;
+    if (roleOf(Used) != CallRole::Teardown)
+      return false;
+    Releases = true;
+  }
+  return Releases;
+}
+
+/// False for a helper that deals with failures itself.
+bool CallCheck::mayReturnFailure(const FunctionDecl *Function) {
+  if (!Function)
+    return true;
+  // A checker that hands its argument back, or a getter or a conversion.
+  if (llvm::any_of(Function->parameters(), [](const ParmVarDecl *Parameter) {
+        return statusKindOf(Parameter->getType().getNonReferenceType());
+      }))
+    return false;
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  if (!Function->isDefined() || isLibrary(Function) ||
+      (Method && Method->isVirtual()))
+    return true;
+  const Flow *Body = Unit.of(Function);
+  if (!Body)
+    return false;
+  // Where a failure ends the program, a variable may have passed that test.
+  bool Halts = false;
+  for (const FunctionDecl *Used :
+       Unit.index().reachableFrom(Body->function())) {
+    Halts |= Used->isNoReturn();
+    if (!isLibrary(Used))
+      forEach<CXXThrowExpr>(Used->getBody(),
+                            [&](const Stmt *) { Halts = true; });
+  }
+  return llvm::any_of(Body->steps(), [&](const FlowStep &S) {
+    const auto *Return = dyn_cast_or_null<ReturnStmt>(S.Statement);
+    if (!Return || !Return->getRetValue())
+      return false;
+    const Expr *Value = Return->getRetValue()->IgnoreParenImpCasts();
+    if (bool Fails = false; Value->EvaluateAsBooleanCondition(Fails, Context))
+      return Fails;
+    if (const auto *Call = dyn_cast<CallExpr>(Value))
+      return !Halts || !Call->getDirectCallee() ||
+             isLibrary(Call->getDirectCallee());
+    // A member keeps the status for whoever asks later.
+    return !Halts && !isa<MemberExpr>(Value);
+  });
+}
+
+bool CallCheck::isExcused(const CallExpr *Call, const StatusUse &Use,
+                          const Flow &In) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  const CallRole Role = roleOf(Callee);
+  // A bare `cudaGetLastError()` is the way to clear an error.
+  if (Role == CallRole::Query ||
+      (Role == CallRole::Fetch && Use.Outcome == Fate::Dropped))
+    return true;
+  if (!ReportTeardown &&
+      (isa<CXXDestructorDecl>(In.function()) || isTeardown(Callee)))
+    return true;
+  if (!mayReturnFailure(Callee) ||
+      isOutputTested(Call, In, /*AnyType=*/Role == CallRole::Probe))
+    return true;
+  // To clear the error straight after a probe is to expect it.
+  if (Role == CallRole::Probe && In.search(Call, [](const FlowStep &S) {
+                                     if (roleOf(S.Callee) == CallRole::Fetch)
+                                       return Meaning::Goal;
+                                     return S.Callee ? Meaning::Stop
+                                                     : Meaning::Nothing;
+                                   }).Goal)
+    return true;
+  return statusKindOf(Call->getType()) == &runtimeStatus() &&
+         !(Callee && Errors.mayClear(Callee)) && Errors.coversCall(Call, In);
+}
+
+/// The call that is made to learn the status which `Call` has just returned.
+const CallExpr *CallCheck::repetitionOf(const CallExpr *Call, const Flow &In) {
+  const SourceManager &Sources = Context.getSourceManager();
+  const CallRole Role = roleOf(Call->getDirectCallee());
+  const bool IsFetch = Role == CallRole::Fetch;
+  const BinaryOperator *Test = comparisonOf(Call, In);
+  const bool IsArgument = Sources.isMacroArgExpansion(Call->getEndLoc());
+  if (!IsFetch && !(Test && IsArgument))
+    return nullptr;
+  const CallExpr *Second = nullptr;
+  In.search(Call, [&](const FlowStep &S) {
+    const CallExpr *Next = asStatusCall(S.Statement);
+    // Anything that may use the GPU makes the second call a retry or a new
+    // test.
+    if (!Next)
+      return S.Callee && (!isLibrary(S.Callee) ||
+                          !llvm::is_contained<StringRef>({"", "std"},
+                                                         namespaceOf(S.Callee)))
+                 ? Meaning::Stop
+                 : Meaning::Nothing;
+    if (Next == Call || S.Callee != Call->getDirectCallee())
+      return Meaning::Stop;
+    const bool IsSameText = IsArgument &&
+                            Sources.getSpellingLoc(Next->getEndLoc()) ==
+                                Sources.getSpellingLoc(Call->getEndLoc()) &&
+                            Sources.getExpansionLoc(Next->getEndLoc()) ==
+                                Sources.getExpansionLoc(Call->getEndLoc());
+    bool IsInHandler = false;
+    for (const Stmt *Part = Next; IsFetch && Test && Part;
+         Part = In.parent(Part))
+      if (const auto *If = dyn_cast_or_null<IfStmt>(In.parent(Part)))
+        IsInHandler |= If->getCond()->IgnoreParenImpCasts() == Test &&
+                       Part == (Test->getOpcode() == BO_NE ? If->getThen()
+                                                           : If->getElse());
+    if (!(IsSameText || IsInHandler) || !useOf(Next, In, Unit).isSeen() ||
+        (!IsFetch && comparisonOf(Next, In)))
+      return Meaning::Stop;
+    Second = Next;
+    return Meaning::Goal;
+  });
+  return Second;
+}
+
+void CallCheck::reportLost(const CallExpr *Call, const StatusUse &Use,
+                           const Flow &In) {
+  const std::string Subject = "the status of " + quoted(Call);
+  if (Use.Outcome == Fate::Dropped) {
+    if (Finding *F = Out.add(Call, Subject + " is dropped"))
+      StatusReporter::offer(*F, Rewrite.around(cast<Expr>(Use.Carrier), In),
+                            roleOf(Call->getDirectCallee()) == CallRole::Probe
+                                ? "treats a missing feature as a failure"
+                                : "");
+    return;
+  }
+  if (Use.Outcome == Fate::Ignored) {
+    const std::string Name = "'" + Use.Checker + "'";
+    if (Finding *F = Out.add(Call, Subject + " goes to " + Name +
+                                       ", which ignores it in this build")) {
+      Out.note(*F, Use.CheckerAt, Name + " is defined here");
+      StatusReporter::refuse(*F, Name + " is what needs to change");
+    }
+    return;
+  }
+
+  const std::string Variable = Use.Variable->getNameAsString();
+  StringRef How = "is never read";
+  if (Use.Outcome != Fate::NeverRead)
+    How = Use.Outcome == Fate::Skipped ? "is not read on every path"
+                                       : "is overwritten before it is read";
+  Finding *F = Out.add(Call, Subject + " in '" + Variable + "' " + How.str());
+  if (!F)
+    return;
+  if (Use.Outcome == Fate::Overwritten)
+    Out.note(*F, Use.LostAt->getBeginLoc(),
+             Use.LostAt == Call ? "overwritten by the loop's next round"
+                                : "overwritten here");
+  else if (Use.Outcome == Fate::Skipped)
+    Out.note(*F,
+             isa<ReturnStmt>(Use.LostAt) ? Use.LostAt->getBeginLoc()
+                                         : Use.LostAt->getEndLoc(),
+             "the function can end here without reading it");
+  const StatusKind *Kind = statusKindOf(Use.Variable->getType());
+  if (!Kind)
+    StatusReporter::refuse(*F, "the status is converted to another type");
+  else if (Use.Variable->getLocation().isMacroID())
+    StatusReporter::refuse(*F, "the variable is declared inside a macro");
+  else
+    StatusReporter::offer(*F, Rewrite.after(Use.Carrier, Variable, *Kind, In),
+                          Use.Outcome == Fate::NeverRead
+                              ? ""
+                              : "the checker handles the failure, and not the "
+                                "function's own test");
+}
+
+void CallCheck::check(const CallExpr *Call, const Flow &In) {
+  const std::string Name = calleeName(Call, Context);
+  if (llvm::any_of(Ignored, [&](const llvm::GlobPattern &Glob) {
+        return Glob.match(Name);
+      }))
+    return;
+  const CallRole Role = roleOf(Call->getDirectCallee());
+  const bool HasEffect = Role != CallRole::Peek && Role != CallRole::Query;
+  if (isInsideAssert(Call, Context)) {
+    const auto *Method =
+        dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee());
+    if (HasEffect && !(Method && Method->isConst()) &&
+        (Method == nullptr || mayReturnFailure(Method)))
+      if (Finding *F = Out.add(
+              Call,
+              quoted(Call) +
+                  " is called inside 'assert', so NDEBUG removes the call"))
+        StatusReporter::offer(*F, Rewrite.insteadOfAssert(Call, In));
+    return;
+  }
+  if (const CallExpr *Second = HasEffect ? repetitionOf(Call, In) : nullptr) {
+    if (Finding *F =
+            Out.add(Call, quoted(Call) + " is evaluated twice, " +
+                              (Role == CallRole::Fetch
+                                   ? "and the first call clears the error that "
+                                     "the second should report"
+                                   : "so a call that fails is made again and "
+                                     "its status is lost"))) {
+      if (placeOf(Second->getBeginLoc(), Context) != F->Where)
+        Out.note(*F, Second->getBeginLoc(), "this call returns 'cudaSuccess'");
+      StatusReporter::refuse(
+          *F, "the status needs a variable where it is first tested");
+    }
+    return;
+  }
+  const StatusUse Use = useOf(Call, In, Unit);
+  if (!Use.isSeen() && Use.Outcome != Fate::Discarded &&
+      !isExcused(Call, Use, In))
+    reportLost(Call, Use, In);
+}
+
+} // namespace
+
+std::vector<Finding> findUncheckedCalls(Program &P, OptionLookup Option) {
+  return CallCheck(P, Option).run();
+}
+
+} // namespace cudalint

@@ -1,0 +1,51 @@
+// cuda-unchecked-launch
+
+#include "checks/analysis/LastError.h"
+#include "checks/analysis/Program.h"
+#include "checks/analysis/StatusUse.h"
+#include "checks/unchecked/Reporter.h"
+#include "checks/unchecked/Unchecked.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+std::vector<Finding> findUncheckedLaunches(Program &P, OptionLookup Option) {
+  const ASTContext &Context = P.context();
+  StatusReporter Out(Context, Option);
+  const bool ReportExported = Out.flag("ReportExported");
+  Flows Unit(P.index());
+  AddCheck Rewrite(P, Unit, Out.checkerNames());
+  LastError Errors(Unit);
+
+  for (const Flow *In : Unit.onHost())
+    for (const FlowStep &S : In->steps()) {
+      const auto *Launch = dyn_cast_or_null<CUDAKernelCallExpr>(S.Statement);
+      if (!Launch)
+        continue;
+      const LaunchFate Error = Errors.afterLaunch(Launch, *In);
+      if (Error.Tested || (Error.Exported && !ReportExported))
+        continue;
+      Finding *F =
+          Out.add(Launch, "nothing tests whether the launch of '" +
+                              calleeName(Launch, Context) + "' was rejected");
+      if (!F)
+        continue;
+      if (Error.Wait)
+        Out.note(*F, Error.Wait->getBeginLoc(),
+                 "'" + calleeName(Error.Wait, Context) +
+                     "' succeeds after a rejected launch; only "
+                     "'cudaGetLastError' and 'cudaPeekAtLastError' show it");
+      if (Error.Fetch)
+        Out.note(*F, Error.Fetch->getBeginLoc(),
+                 "the error is fetched here, but not tested");
+      StatusReporter::offer(
+          *F, Rewrite.after(Launch, "cudaGetLastError()", runtimeStatus(), *In),
+          Error.Fetch && useOf(Error.Fetch, *In, Unit).Outcome != Fate::Dropped
+              ? "takes the error away from the code that fetches it now"
+              : "");
+    }
+  return Out.take();
+}
+
+} // namespace cudalint

@@ -1,0 +1,45 @@
+#ifndef CUDALINT_CHECKS_UNCHECKED_REPORTER_H
+#define CUDALINT_CHECKS_UNCHECKED_REPORTER_H
+
+#include "checks/Catalog.h"
+#include "checks/rewrite/AddCheck.h"
+
+namespace cudalint {
+
+/// Reads a check's options and collects its findings. An option with a wrong
+/// value becomes a finding at the top of the file.
+class StatusReporter {
+public:
+  StatusReporter(const clang::ASTContext &Context, OptionLookup Option)
+      : Context(Context), Option(Option) {}
+
+  /// False if not set.
+  bool flag(llvm::StringRef Name);
+  /// The items between commas or semicolons.
+  std::vector<std::string> list(llvm::StringRef Name);
+  /// The option `CheckMacro`.
+  CheckerNames checkerNames();
+  void badOption(llvm::StringRef Name, llvm::StringRef Value,
+                 llvm::StringRef Expected);
+
+  /// Null if the code has a finding already, from another instantiation or
+  /// another use of a macro's argument. Valid until the next call.
+  Finding *add(const clang::Stmt *At, std::string Message);
+  void note(Finding &F, clang::SourceLocation Where, std::string Message) const;
+  /// A caveat makes the fix unsafe.
+  static void offer(Finding &F, RewriteResult Result,
+                    llvm::StringRef Caveat = "");
+  static void refuse(Finding &F, std::string Reason);
+
+  std::vector<Finding> take() { return std::move(Findings); }
+
+private:
+  const clang::ASTContext &Context;
+  OptionLookup Option;
+  std::vector<Finding> Findings;
+  llvm::DenseSet<clang::SourceLocation> Reported;
+};
+
+} // namespace cudalint
+
+#endif

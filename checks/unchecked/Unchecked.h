@@ -1,0 +1,15 @@
+// The checks for errors that nothing looks at.
+
+#ifndef CUDALINT_CHECKS_UNCHECKED_UNCHECKED_H
+#define CUDALINT_CHECKS_UNCHECKED_UNCHECKED_H
+
+#include "checks/Catalog.h"
+
+namespace cudalint {
+
+std::vector<Finding> findUncheckedCalls(Program &P, OptionLookup Option);
+std::vector<Finding> findUncheckedLaunches(Program &P, OptionLookup Option);
+
+} // namespace cudalint
+
+#endif
