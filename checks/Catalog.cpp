@@ -2,6 +2,7 @@
 #include "checks/access/Waste.h"
 #include "checks/pitch/PitchChecks.h"
 #include "checks/texture/Checks.h"
+#include "checks/unchecked/Unchecked.h"
 
 namespace cudalint {
 
@@ -39,15 +40,19 @@ static constexpr Check Checks[] = {
     {"cuda-texture-reference",
      "a texture or surface reference, which CUDA 12 removed", true,
      checkTextureReferences},
+    {"cuda-unchecked-call", "nothing looks at the status that a call returns",
+     true, findUncheckedCalls},
+    {"cuda-unchecked-launch", "nothing tests whether a launch was rejected",
+     true, findUncheckedLaunches},
 };
 
 llvm::ArrayRef<Check> allChecks() { return Checks; }
 
 llvm::ArrayRef<llvm::StringLiteral> allRewrites() {
   static constexpr llvm::StringLiteral Names[] = {
-      "swap-axes",     "stage-rows",      "warp-per-row",
-      "pitch-copy",    "pitch-rows",      "pitch-unit",
-      "correct-scale", "spell-out-clamp", "migrate-textures",
+      "swap-axes",        "stage-rows", "warp-per-row",  "pitch-copy",
+      "pitch-rows",       "pitch-unit", "correct-scale", "spell-out-clamp",
+      "migrate-textures", "add-check",
   };
   return Names;
 }
