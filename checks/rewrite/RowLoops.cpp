@@ -171,6 +171,29 @@ const RowLoop *loopOfTarget(const Target &Wanted, ArrayRef<RowLoop> Loops) {
   return Hindered;
 }
 
+bool hasRepeatedUpdates(Program &Unit, const Kernel &Instance) {
+  const std::vector<Access> &Accesses = Unit.trace(Instance).Accesses;
+  for (const Access &A : Accesses) {
+    if (A.Kind != AccessKind::Store ||
+        llvm::none_of(Accesses, [&](const Access &Read) {
+          return !Read.writes() && Read.Address == A.Address;
+        }))
+      continue;
+    std::array<bool, 3> Noticed = {};
+    walk({A.Address, A.Guard}, [&](const Term *Part) {
+      if (Part->is(Op::ThreadIdx))
+        Noticed[Part->Value] = true;
+      return true;
+    });
+    for (const Forecast &Under : Unit.forecasts(Instance))
+      for (const unsigned Axis : {1U, 2U})
+        if (Under.Launched.Block[Axis] > 1 && !Noticed[Axis] &&
+            Under.Launched.From)
+          return true;
+  }
+  return false;
+}
+
 RewriteResult forAllInstantiations(
     const Target &Wanted,
     llvm::function_ref<RewriteResult(const Kernel &)> Rewrite) {

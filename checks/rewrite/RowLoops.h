@@ -36,6 +36,10 @@ std::vector<RowLoop> findRowLoops(const Target &Wanted, const Kernel &Instance);
 const RowLoop *loopOfTarget(const Target &Wanted,
                             llvm::ArrayRef<RowLoop> Loops);
 
+/// Whether a launch has several threads along y or z, of which the kernel takes
+/// no notice when it reads and writes back an element.
+bool hasRepeatedUpdates(Program &Unit, const Kernel &Instance);
+
 /// Rewrites each instantiation of the target's kernel. They share their source,
 /// so all must come to the same edits.
 RewriteResult

@@ -31,7 +31,10 @@ std::string spellType(QualType Type, const FunctionDecl *Holder) {
       isa_and_nonnull<ClassTemplateSpecializationDecl>(Type->getAsRecordDecl()))
     return "";
   const auto *Alias = Type->getAs<TypedefType>();
-  return Alias && !Alias->getDecl()->getDeclContext()->isFileContext()
+  return Alias && !Alias->getDecl()
+                       ->getDeclContext()
+                       ->getRedeclContext()
+                       ->isFileContext()
              ? ""
              : textOf(Type, Context);
 }

@@ -19,52 +19,49 @@ static constexpr llvm::StringLiteral Name = "stage-rows";
 
 static constexpr llvm::StringLiteral Helper = R"(
 // Copies `count` elements from each thread's `row` to its line of `tile`, or
-// with `Store` back. Neighbouring lanes move neighbouring elements.
+// with `Store` back. A whole warp with evenly spaced rows moves them together,
+// neighbouring lanes taking neighbouring elements.
 template <bool Store, typename T, int Width>
 __device__ __forceinline__ void copyRows(T (*tile)[Width], const T *row, int count) {
   const int columns = Width - 1; // One more keeps the lines in different banks.
   const int thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
   const int lane = thread % 32;
-  const unsigned lanes = __activemask();
-  const int leader = __ffs(lanes) - 1;
-  const long long offset = (long long)row - __shfl_sync(lanes, (long long)row, leader);
-  const bool regular = __shfl_sync(lanes, count, leader) == count && offset == (int)offset;
-  char *const first = (char *)row - offset;
-  tile += thread - lane;
-  __syncwarp(lanes);
-  if (__all_sync(lanes, regular) && lanes == ~0u) {
-    const int column = lane % columns, line = lane / columns, step = 32 / columns;
-    T values[columns];
+  if (__activemask() == ~0u) {
+    const long long first = __shfl_sync(~0u, (long long)row, 0);
+    const long long pitch = __shfl_sync(~0u, (long long)row, 1) - first;
+    const bool sameCount = __shfl_sync(~0u, count, 0) == count;
+    if (__all_sync(~0u, sameCount && (long long)row == first + lane * pitch)) {
+      const int column = lane % columns, line = lane / columns, step = 32 / columns;
+      char *const from = (char *)row + (first - (long long)row) + line * pitch + column * sizeof(T);
+      tile += thread - lane + line;
+      T values[columns];
+      __syncwarp();
+      if (column < count) {
 #pragma unroll
-    for (int k = 0; k < columns; ++k) {
-      T *const from = (T *)(first + __shfl_sync(~0u, (int)offset, line + k * step));
-      if (column < count && Store)
-        from[column] = tile[line + k * step][column];
-      else if (column < count)
-        values[k] = from[column];
-    }
+        for (int k = 0; k < columns; ++k)
+          values[k] = Store ? tile[k * step][column] : *(T *)(from + k * step * pitch);
 #pragma unroll
-    for (int k = 0; k < columns; ++k)
-      if (column < count && !Store)
-        tile[line + k * step][column] = values[k];
-  } else {
-    for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
-      const int line = __ffs(rest) - 1, length = __shfl_sync(lanes, count, line);
-      T *const from = (T *)(first + __shfl_sync(lanes, offset, line));
-      for (int k = __popc(lanes & ((1u << lane) - 1)); k < length; k += __popc(lanes)) {
-        if (Store)
-          from[k] = tile[line][k];
-        else
-          tile[line][k] = from[k];
+        for (int k = 0; k < columns; ++k)
+          (Store ? *(T *)(from + k * step * pitch) : tile[k * step][column]) = values[k];
       }
+      __syncwarp();
+      return;
     }
   }
-  __syncwarp(lanes);
+  for (int k = 0; k < count; ++k) {
+    if (Store)
+      ((T *)row)[k] = tile[thread][k]; // NOLINT(cuda-access-*)
+    else
+      tile[thread][k] = row[k]; // NOLINT(cuda-access-*)
+  }
 }
 )";
 
 /// Rows this short lie within a cache line, which serves them well enough.
 static constexpr int64_t ShortRowBytes = 128;
+
+static constexpr size_t FewAccesses = 8;
+static constexpr double WorthwhileShare = 0.25;
 
 namespace {
 
@@ -118,12 +115,37 @@ private:
     for (const RowTiles &Plan : Plans) {
       const Term *Count = tripCount(*Plan.Loop->Summary, Wanted.Unit.arena().T);
       if (!Count || Sampled.evaluate(Count).Trust != Certainty::Exact ||
-          (allInputs(Count) & FromLoop))
+          (allInputs(Count) & FromIndex))
         return std::nullopt;
       Longest =
           std::max(Longest, *llvm::max_element(Sampled.evaluate(Count).Values));
     }
     return Longest;
+  }
+
+  /// Tiles pay if whole warps come to the loops together, and if the rows are a
+  /// good part of the kernel's work.
+  bool isLikelyToGain() const {
+    const auto Diverges = [](const Term *Test) {
+      const unsigned Inputs = allInputs(Test);
+      return (Inputs & FromThread) && (Inputs & (FromMemory | FromUnknown));
+    };
+    double Staged = 0;
+    double Total = 0;
+    for (const Prediction &P : Wanted.Under.Accesses) {
+      Total += P.cost();
+      for (const RowTiles &Plan : Plans)
+        for (const RowTiles::Row &Row : Plan.Rows)
+          if (llvm::is_contained(Row.Stream->Accesses, P.Subject))
+            Staged += P.Pattern.ActiveLanes == WarpSize ? P.cost() : 0;
+    }
+    for (const RowTiles &Plan : Plans)
+      for (const Loop *Around = Plan.Loop->Summary; Around;
+           Around = Around->Parent)
+        if (Diverges(Around->Condition) || Diverges(Around->Breaks) ||
+            Diverges(Plan.Loop->Accesses.front()->Guard))
+          return false;
+    return Staged >= WorthwhileShare * Total;
   }
 
   /// Loops take turns with the tiles. These are as wide as there is room for.
@@ -150,7 +172,7 @@ private:
                   "in shared memory",
                   Launches.maxThreads()));
     if (const auto Length = longestRow();
-        Length && *Length * Largest < ShortRowBytes)
+        (Length && *Length * Largest < ShortRowBytes) || !isLikelyToGain())
       Draft.When = Applies::OnRequest;
   }
 
@@ -210,6 +232,13 @@ private:
         Body.replace(A->Site->getSourceRange(),
                      formatv("{0}[{1}][{2}]", Tile, Thread, Column));
     }
+    // Unrolling lets the tile's other loads overlap.
+    if (llvm::all_of(
+            Loop.Accesses,
+            [&](const Access *A) { return A->Inside == Loop.Summary; }) &&
+        Loop.Accesses.size() <= FewAccesses)
+      Before += formatv("{0}#pragma unroll {1}",
+                        Edits.newline(For->getBeginLoc()), Columns);
     const std::string Header =
         formatv("{0}for (int {1} = 0; {1} < {2}; ++{1}, {3}", Inner, Column,
                 Count, Edits.text(For->getInc()));
@@ -226,6 +255,10 @@ private:
     if (!Names.empty())
       Draft.Caveat =
           "assumes that " + llvm::join(Names, ", ") + " do not overlap";
+    if (Draft.isSafe() && hasRepeatedUpdates(Wanted.Unit, Instance))
+      Draft.Caveat =
+          "threads that differ only in y or z update the same element, "
+          "and the outcome of that race may change";
     const bool InView =
         findLaunchSites(Wanted.Unit, Instance).Incomplete.empty();
     if (Draft.isSafe() && !InView && Written->isTemplated())

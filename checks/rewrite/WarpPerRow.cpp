@@ -62,6 +62,9 @@ public:
       Edits.refuse("the kernel's threads do more than work on a row each");
     if (const auto Block = Callers(Wanted.Unit, Instance).block(); !Block)
       Draft.Caveat += "; blocks must be a multiple of 32 threads wide";
+    if (hasRepeatedUpdates(Wanted.Unit, Instance))
+      Edits.refuse(
+          "threads that differ only in y or z race to update the same element");
     if (Wanted.Under.Launched.Block[0] % WarpSize != 0)
       Edits.refuse("the block's width is no multiple of a warp");
 
