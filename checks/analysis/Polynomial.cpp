@@ -187,12 +187,17 @@ Polynomial Expander::expand(const Term *Root) {
       return Expand(T[0]);
     break;
   case Op::Carried:
-    if (Mode == CountIterations && stepOf(Root)) {
+    if (const auto Step =
+            Mode == CountIterations ? stepOf(Root) : std::nullopt) {
+      Polynomial Result = Expand(T[0]);
       // The step may hold bound symbols and the variables of outer loops.
-      Known[Root] = Polynomial(Root);
-      Expander Next(KeepLoopVariables, Values);
-      return Expand(T[0]) +
-             (Next(T.Next) - Polynomial(Root)) * Polynomial(Root);
+      for (const auto &[Factors, Coefficient] : Step->products()) {
+        Polynomial Part = Polynomial(Coefficient) * Polynomial(Root);
+        for (const Term *Factor : Factors)
+          Part = Part * Expand(Factor);
+        Result = Result + Part;
+      }
+      return Result;
     }
     break;
   default:
@@ -217,7 +222,15 @@ bool changesIn(const Term *Root, const Loop &Repeated) {
 std::optional<Polynomial> stepOf(const Term *Carried) {
   if (!Carried->Next)
     return std::nullopt;
-  Polynomial Step = Expander()(Carried->Next) - Polynomial(Carried);
+  // What an iteration that breaks leaves behind starts no other.
+  const Term *Next = Carried->Next;
+  const Term *Breaks = Carried->Owner->Breaks;
+  if (Breaks && Next->is(Op::Select) && (*Next)[0] == Breaks)
+    Next = (*Next)[2];
+  else if (Breaks && Next->is(Op::Select) && Breaks->is(Op::Not) &&
+           (*Next)[0] == (*Breaks)[0])
+    Next = (*Next)[1];
+  Polynomial Step = Expander()(Next) - Polynomial(Carried);
   for (const auto &Factors : llvm::make_first_range(Step.products()))
     for (const Term *Factor : Factors)
       if (changesIn(Factor, *Carried->Owner))
