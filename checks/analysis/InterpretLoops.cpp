@@ -78,6 +78,27 @@ void Interpreter::runIteration(const LoopParts &Parts, Loop &Summary) {
   join(End);
 }
 
+static bool isAmong(const Term *Condition, bool Holds, const Term *Breaks) {
+  if (Breaks->is(Op::Either))
+    return isAmong(Condition, Holds, (*Breaks)[0]) ||
+           isAmong(Condition, Holds, (*Breaks)[1]);
+  return Holds ? Breaks == Condition
+               : Breaks->is(Op::Not) && (*Breaks)[0] == Condition;
+}
+
+/// What an iteration leaves if it does not break: only that starts another.
+static const Term *unlessBroken(const Term *Value, const Term *Breaks) {
+  while (Value->is(Op::Select)) {
+    if (isAmong((*Value)[0], true, Breaks))
+      Value = (*Value)[2];
+    else if (isAmong((*Value)[0], false, Breaks))
+      Value = (*Value)[1];
+    else
+      break;
+  }
+  return Value;
+}
+
 void Interpreter::runLoop(const LoopParts &Parts) {
   if (unroll(Parts) || isDead())
     return;
@@ -114,15 +135,21 @@ void Interpreter::runLoop(const LoopParts &Parts) {
     for (const Store::Cell &Where : llvm::make_first_range(Written))
       if (Where.first->Id < Entry.FirstInner)
         Changed.insert(Where);
-    for (const auto &[Where, Variable] : Variables)
-      Variable->Next = Objects.valueOf(Where);
+    llvm::DenseMap<const Term *, const Term *> Finals;
+    for (const auto &[Where, Variable] : Variables) {
+      const Term *Last = Objects.valueOf(Where);
+      Variable->Next = unlessBroken(Last, Summary.Breaks);
+      Finals[Variable] = Variable->Next == Last
+                             ? T.after(Variable)
+                             : T.opaque(0, {T.after(Variable), Summary.Breaks});
+    }
     Objects.rollBack(Entry.Start);
     Guard = Entry.Guard;
 
     if (Probing || (!First && Changed.size() == Known)) {
       for (const Store::Cell &Where : Changed) {
         const Term *Variable = Variables.lookup(Where);
-        Objects.set(Where, Variable ? T.after(Variable) : T.data());
+        Objects.set(Where, Variable ? Finals.lookup(Variable) : T.data());
       }
       return;
     }

@@ -222,15 +222,7 @@ bool changesIn(const Term *Root, const Loop &Repeated) {
 std::optional<Polynomial> stepOf(const Term *Carried) {
   if (!Carried->Next)
     return std::nullopt;
-  // What an iteration that breaks leaves behind starts no other.
-  const Term *Next = Carried->Next;
-  const Term *Breaks = Carried->Owner->Breaks;
-  if (Breaks && Next->is(Op::Select) && (*Next)[0] == Breaks)
-    Next = (*Next)[2];
-  else if (Breaks && Next->is(Op::Select) && Breaks->is(Op::Not) &&
-           (*Next)[0] == (*Breaks)[0])
-    Next = (*Next)[1];
-  Polynomial Step = Expander()(Next) - Polynomial(Carried);
+  Polynomial Step = Expander()(Carried->Next) - Polynomial(Carried);
   for (const auto &Factors : llvm::make_first_range(Step.products()))
     for (const Term *Factor : Factors)
       if (changesIn(Factor, *Carried->Owner))

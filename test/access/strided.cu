@@ -158,3 +158,13 @@ __global__ void border(float *a, int w, int h, int r) {
     // CHECK: :[[@LINE+1]]:{{.*}} neighbouring threads are 'w' floats apart
     a[(h - 1 - y) * w + x] = 0;
 }
+
+// Where a search stops depends on the data, but its addresses do not.
+__global__ void search(const int *a, int *found, int n) {
+  for (int k = 0; k < n; ++k)
+    // CHECK: :[[@LINE+1]]:{{.*}} 'n' ints apart [cuda-access-strided]
+    if (a[threadIdx.x * n + k] == 0) {
+      found[threadIdx.x] = k;
+      break;
+    }
+}
