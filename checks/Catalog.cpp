@@ -50,9 +50,18 @@ llvm::ArrayRef<Check> allChecks() { return Checks; }
 
 llvm::ArrayRef<llvm::StringLiteral> allRewrites() {
   static constexpr llvm::StringLiteral Names[] = {
-      "swap-axes",        "stage-rows", "warp-per-row",  "pitch-copy",
-      "pitch-rows",       "pitch-unit", "correct-scale", "spell-out-clamp",
-      "migrate-textures", "add-check",
+      "swap-axes",
+      "soa",
+      "align",
+      "stage-rows",
+      "warp-per-row",
+      "pitch-copy",
+      "pitch-rows",
+      "pitch-unit",
+      "correct-scale",
+      "spell-out-clamp",
+      "migrate-textures",
+      "add-check",
   };
   return Names;
 }

@@ -4,9 +4,8 @@ namespace cudalint {
 
 /// Among fixes of equal rank, the earlier rewrite changes less or gains more.
 static constexpr std::vector<RewriteResult> (*Rewrites[])(const Target &) = {
-    swapAxes,
-    stageRows,
-    warpPerRow,
+    swapAxes,          alignSmallStructs, splitStructs,
+    alignLargeStructs, stageRows,         warpPerRow,
 };
 
 static unsigned rankOf(const RewriteResult &Result) {
