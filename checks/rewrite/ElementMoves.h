@@ -1,0 +1,45 @@
+#ifndef CUDALINT_CHECKS_REWRITE_ELEMENTMOVES_H
+#define CUDALINT_CHECKS_REWRITE_ELEMENTMOVES_H
+
+#include "checks/rewrite/Editor.h"
+#include "checks/rewrite/Rewrites.h"
+
+namespace cudalint {
+
+/// The definitions of `loadStaged` and `storeStaged`, for the file that holds
+/// `User`. Nothing if it has them already.
+std::optional<Edit> defineStagedMoves(const clang::FunctionDecl *User,
+                                      Editor &Edits);
+
+/// The shared memory that moving `Count` elements a thread takes.
+int64_t stagingBytes(clang::QualType Element, int64_t Count, unsigned Threads,
+                     const Layouts &Types);
+
+/// The threads of the kernel's largest block in view, in whole warps.
+unsigned stagingThreads(Program &Unit, const Kernel &Subject);
+
+/// Why elements of a type cannot be moved word by word. Empty if they can.
+std::string whyNotMovable(clang::QualType Element,
+                          const clang::ASTContext &Context);
+
+/// `Count` elements of `Size` bytes for each thread. They lie `Step` elements
+/// apart, with those of the neighbouring threads in between.
+struct RunShape {
+  int64_t Size = 0;
+  int64_t Count = 1;
+  int64_t Step = 1;
+};
+
+/// Whether the runs that start at `First` fill one range for each warp, which
+/// is when the moves let its lanes cooperate.
+bool fillsRange(const Term *First, RunShape Shape, const Setting &Launched,
+                const Roles &Sizes);
+
+/// Whether the `#if`s between two places of a file leave the second in the
+/// branch that the first is in. With `MayNest`, also in a branch inside that.
+bool inSameBranch(clang::SourceRange Between, bool MayNest,
+                  const clang::ASTContext &Context);
+
+} // namespace cudalint
+
+#endif
