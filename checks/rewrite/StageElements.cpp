@@ -19,8 +19,9 @@ using llvm::formatv;
 
 namespace cudalint {
 
-/// The cache absorbs scattered loads, and the stores of smaller elements.
-static constexpr int64_t SmallestGainingStore = 32;
+/// The cache absorbs scattered loads, and stores of fewer instructions.
+static constexpr double FewestGainingStores = 6;
+static constexpr int64_t LargestGainingElement = 128;
 
 /// The trivial construction or assignment that copies an access's element.
 static const Expr *copyAround(const Access &A) {
@@ -117,13 +118,19 @@ static void checkKernels(const Target &Wanted,
   }
 }
 
-/// Whether the scattered stores of large elements are much of the kernel's
-/// traffic.
+/// Whether much of the kernel's traffic is from stores that take many
+/// instructions, and for which whole warps come together.
 static bool gains(const Target &Wanted, ArrayRef<const Prediction *> Whole) {
   double Stores = 0;
   for (const Prediction *P : Whole)
-    if (P->Subject->writes() && P->Subject->Size >= SmallestGainingStore &&
-        P->Moves.Width < WidestInstruction)
+    if (const Access &A = *P->Subject;
+        A.writes() && A.Size <= LargestGainingElement && P->Moves.Width >= 4 &&
+        P->Moves.Count >= FewestGainingStores &&
+        P->Pattern.ActiveLanes == WarpSize &&
+        llvm::none_of(conjuncts(A.Guard), [](const Term *Condition) {
+          const unsigned Inputs = allInputs(Condition);
+          return (Inputs & FromThread) && (Inputs & (FromMemory | FromUnknown));
+        }))
       Stores += P->cost();
   double Total = 0;
   for (const Prediction &P : Wanted.Under.Accesses)

@@ -58,6 +58,26 @@ __global__ void copy19(const Floats<19> *in, Floats<19> *out, int n) {
   if (i < n) out[i] = in[i];
 }
 
+// CHECK-DAG: fill {{.*}}stage-elements{{ +}}identical
+struct Six { double at[6]; };
+__global__ void fill(Six *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = {{1.0 * i, 1, 2, 3, 4, 5}};
+}
+
+// CHECK-DAG: copy32 {{.*}}stage-elements{{ +}}identical
+__global__ void copy32(const Floats<32> *in, Floats<32> *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = in[i];
+}
+
+// CHECK-DAG: bytes {{.*}}stage-elements{{ +}}identical
+struct Label { char text[7]; };
+__global__ void bytes(const Label *in, Label *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = in[i];
+}
+
 // Blocks of 100 threads end in a partial warp.
 // CHECK-DAG: pixels {{.*}}stage-elements{{ +}}identical
 __global__ void pixels(const short3 *in, short3 *out, int n) {
@@ -95,7 +115,7 @@ __global__ void square(const float *in, float *out, int n) {
 // CHECK-DAG: tiled {{.*}}stage-elements{{ +}}identical
 __global__ void tiled(float *values, int tiles) {
   int id = blockIdx.x * blockDim.x + threadIdx.x;
-  if (id >= 4 * tiles) return;
+  if (id < 4 * tiles)
     for (int k = 1; k < 6; ++k)
       values[id / 4 * 24 + k * 4 + id % 4] += values[id / 4 * 24 + (k - 1) * 4 + id % 4];
 }
@@ -117,6 +137,9 @@ void run(void *a, void *b, int n) {
   copy9<<<(n + 255) / 256, 256>>>((Floats<9> *)a, (Floats<9> *)b, n);
   copy16<<<(n + 255) / 256, 256>>>((Floats<16> *)a, (Floats<16> *)b, n);
   copy19<<<(n + 255) / 256, 256>>>((Floats<19> *)a, (Floats<19> *)b, n);
+  fill<<<(n + 1023) / 1024, 1024>>>((Six *)a, n);
+  copy32<<<(n + 63) / 64, 64>>>((Floats<32> *)a, (Floats<32> *)b, n);
+  bytes<<<(n + 255) / 256, 256>>>((Label *)a, (Label *)b, n);
   pixels<<<(n + 399) / 400, 100>>>((short3 *)a, (short3 *)b, n);
   divergent<<<(n + 511) / 512, 512>>>((Mixed *)a, (int *)b, n);
   square<<<(n + 127) / 128, 128>>>((float *)a, (float *)b, n);
