@@ -27,6 +27,7 @@ std::vector<RewriteResult> alignSmallStructs(const Target &Wanted);
 std::vector<RewriteResult> alignLargeStructs(const Target &Wanted);
 std::vector<RewriteResult> stageRows(const Target &Wanted);
 std::vector<RewriteResult> warpPerRow(const Target &Wanted);
+std::vector<RewriteResult> stageElements(const Target &Wanted);
 
 } // namespace cudalint
 
