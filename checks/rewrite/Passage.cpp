@@ -41,14 +41,23 @@ void Passage::replace(SourceRange Part, std::string Text) {
   Replacements[Begin] = New;
 }
 
+void Passage::erase(SourceRange Statement) { replace(Statement, ""); }
+
 std::string Passage::text(StringRef Deeper) const {
   if (Edits.refused())
     return "";
   std::string Text = Lexer::getSourceText(Whole, Context.getSourceManager(),
                                           Context.getLangOpts())
                          .str();
-  for (const auto &[Start, New] : llvm::reverse(Replacements))
+  for (const auto &[Start, New] : llvm::reverse(Replacements)) {
     Text.replace(Start, New.first, New.second);
+    const size_t Begin = Text.rfind('\n', Start - 1);
+    const size_t End = Text.find('\n', Start);
+    if (New.second.empty() && Begin != std::string::npos &&
+        End != std::string::npos &&
+        StringRef(Text).slice(Begin, End).trim().empty())
+      Text.erase(Begin + 1, End - Begin);
+  }
   // White space after a line splice, or in a raw string, is part of a token.
   if (StringRef(Text).contains("R\"") || StringRef(Text).contains("\\\n") ||
       StringRef(Text).contains("\\\r"))

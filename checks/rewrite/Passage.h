@@ -14,6 +14,8 @@ public:
           const clang::ASTContext &Context);
 
   void replace(clang::SourceRange Part, std::string Text);
+  /// Takes a statement out, with its line if nothing else is on it.
+  void erase(clang::SourceRange Statement);
   /// `Deeper` goes before every line but the first.
   std::string text(llvm::StringRef Deeper = "") const;
 

@@ -197,6 +197,33 @@ private:
     Column = Edits.freshName("column", Written);
   }
 
+  /// A variable that served only to index the rows would now draw a warning.
+  static void eraseUnusedIndices(const RowTiles &Plan, Passage &Body) {
+    const Stmt *Whole = Plan.Loop->Statement->getBody();
+    llvm::DenseSet<const Stmt *> Gone;
+    const auto Drop = [&](const Stmt *Root) {
+      forEachStatement(Root, [&](const Stmt *S) { Gone.insert(S); });
+    };
+    for (const RowTiles::Row &Row : Plan.Rows)
+      for (const Access *A : Row.Stream->Accesses)
+        Drop(A->Site);
+    SmallVector<const DeclStmt *> Declarations;
+    forEach<DeclStmt>(Whole,
+                      [&](const DeclStmt *S) { Declarations.push_back(S); });
+    for (const DeclStmt *S : llvm::reverse(Declarations)) {
+      std::array<unsigned, 2> Uses = {};
+      forEach<DeclRefExpr>(Whole, [&](const DeclRefExpr *Reference) {
+        if (llvm::is_contained(S->decls(), Reference->getDecl()))
+          ++Uses[Gone.contains(Reference)];
+      });
+      if (S->isSingleDecl() && Uses[false] == 0 && Uses[true] > 0 &&
+          S->getBeginLoc().isFileID() && S->getEndLoc().isFileID()) {
+        Body.erase(S->getSourceRange());
+        Drop(S);
+      }
+    }
+  }
+
   void rewrite(const RowTiles &Plan) {
     const RowLoop &Loop = *Plan.Loop;
     const ForStmt *For = Loop.Statement;
@@ -232,6 +259,7 @@ private:
         Body.replace(A->Site->getSourceRange(),
                      formatv("{0}[{1}][{2}]", Tile, Thread, Column));
     }
+    eraseUnusedIndices(Plan, Body);
     // Unrolling lets the tile's other loads overlap.
     if (llvm::all_of(
             Loop.Accesses,
