@@ -11,16 +11,6 @@ using sys::path::parent_path;
 
 namespace cudalint {
 
-/// How the names of the toolkit's headers begin.
-constexpr StringLiteral CudaHeaderPrefixes[] = {
-    "cuda.h", "cuda_",    "cudaGL",   "cudaEGL", "cublas", "cudnn",  "cufft",
-    "curand", "cusolver", "cusparse", "nccl.h",  "npp",    "nvjpeg", "nvrtc"};
-
-static bool isCudaHeader(StringRef Name) {
-  return any_of(CudaHeaderPrefixes,
-                [&](StringRef Prefix) { return Name.starts_with(Prefix); });
-}
-
 /// Whether `Dir` is a folder such as `include` or `common/inc` in one of the
 /// file's ancestors.
 static bool isSharedWith(StringRef Dir, StringRef File) {
@@ -122,7 +112,7 @@ std::optional<std::string> IncludeGraph::resolve(const Include &Line,
       return fileIn(*Dir, Line.Name);
     }
   }
-  Closure.HasCudaHeader |= isCudaHeader(Line.Name);
+  Closure.HasCudaHeader |= Line.namesCudaHeader();
   return std::nullopt;
 }
 

@@ -13,6 +13,16 @@ constexpr StringLiteral Cxx20Headers[] = {
     "barrier", "bit",     "compare", "concepts",  "coroutine",       "format",
     "latch",   "numbers", "ranges",  "semaphore", "source_location", "span"};
 
+/// How the names of the toolkit's headers begin.
+constexpr StringLiteral CudaHeaderPrefixes[] = {
+    "cuda.h", "cuda_",    "cudaGL",   "cudaEGL", "cublas", "cudnn",  "cufft",
+    "curand", "cusolver", "cusparse", "nccl.h",  "npp",    "nvjpeg", "nvrtc"};
+
+/// How the names of its functions begin, before a capital.
+constexpr StringLiteral CudaApiPrefixes[] = {"cu",       "cuda",     "cublas",
+                                             "cudnn",    "cufft",    "curand",
+                                             "cusolver", "cusparse", "nccl"};
+
 /// Words that take parentheses in a kernel's head without being its name.
 constexpr StringLiteral HeadKeywords[] = {
     "__launch_bounds__", "__attribute__", "__cluster_dims__", "__maxnreg__",
@@ -70,8 +80,14 @@ static std::optional<WrittenKernel> kernelAt(ArrayRef<RawToken> Tokens,
 }
 
 static bool isCudaApiName(StringRef Name) {
-  return (Name.consume_front("cuda") || Name.consume_front("cu")) &&
-         !Name.empty() && isUpper(Name.front());
+  StringRef Prefix = Name.take_until(isUpper);
+  return Prefix != Name && is_contained(CudaApiPrefixes, Prefix);
+}
+
+bool Include::namesCudaHeader() const {
+  return any_of(CudaHeaderPrefixes, [&](StringRef Prefix) {
+    return StringRef(Name).starts_with(Prefix);
+  });
 }
 
 SourceScan scanSource(StringRef Text) {

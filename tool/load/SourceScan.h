@@ -11,6 +11,8 @@ namespace cudalint {
 struct Include {
   std::string Name;
   bool Angled = false;
+
+  bool namesCudaHeader() const;
 };
 
 /// A `__global__` function with a body, outside macro definitions.
@@ -27,7 +29,7 @@ struct SourceScan {
   std::vector<WrittenKernel> Kernels;
   /// The name before each `<<<`; empty where an expression stands there.
   std::set<std::string> Launched;
-  /// It calls a function named like CUDA's runtime or driver API.
+  /// It calls a function named like those of CUDA or its libraries.
   bool CallsCuda = false;
   bool DefinesMain = false;
   bool NeedsCxx20 = false;

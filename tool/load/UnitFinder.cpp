@@ -61,9 +61,13 @@ bool UnitFinder::hasCudaCode(const std::string &File) {
     return true;
   if (!isHostSource(File))
     return Graph.scan(File).hasCudaCode();
+  // Portable projects include a CUDA header, under some #if, in every file.
+  const SourceScan &Own = Graph.scan(File);
+  bool ShowsCuda = Own.CallsCuda ||
+                   any_of(Own.Includes, std::mem_fn(&Include::namesCudaHeader));
   return any_of(unitsOf(File), [&](const Unit &U) {
     return U.Lang == Language::Cuda ||
-           Graph.follow(File, U.Flags).HasCudaHeader;
+           (ShowsCuda && Graph.follow(File, U.Flags).HasCudaHeader);
   });
 }
 

@@ -36,6 +36,7 @@ TEST(SourceScan, NamesLaunches) {
 TEST(SourceScan, TellsCudaCallsFromLookalikes) {
   EXPECT_TRUE(scanSource("cudaFree(p);").CallsCuda);
   EXPECT_TRUE(scanSource("cuInit(0);").CallsCuda);
+  EXPECT_TRUE(scanSource("cublasCreate(&h);").CallsCuda);
   EXPECT_FALSE(scanSource("cube(x); cudaError_t e; current(1);").CallsCuda);
 }
 
