@@ -10,7 +10,7 @@ configure_file(parse/EmbeddedHeaders.cpp.in parse/EmbeddedHeaders.cpp @ONLY)
 configure_file(BuildSettings.h.in generated/tool/BuildSettings.h @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS
-     bundle/*.cpp fix/*.cpp load/*.cpp parse/*.cpp report/*.cpp run/*.cpp)
+     bundle/*.cpp fix/*.cpp load/*.cpp parse/*.cpp report/*.cpp run/*.cpp verify/*.cpp)
 add_library(cudalint_tool STATIC ${sources}
             ${CMAKE_CURRENT_BINARY_DIR}/parse/EmbeddedHeaders.cpp)
 cudalint_target(cudalint_tool)

@@ -16,7 +16,7 @@ namespace cudalint {
 static constexpr StringLiteral FormatName = "cuda-access-bundle";
 static constexpr int FormatVersion = 1;
 
-static std::string sha256(StringRef Bytes) {
+std::string sha256(StringRef Bytes) {
   return toHex(SHA256::hash(arrayRefFromStringRef(Bytes)), /*LowerCase=*/true);
 }
 

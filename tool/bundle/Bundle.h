@@ -5,6 +5,9 @@
 
 namespace cudalint {
 
+/// In hexadecimal, as a bundle lists its sources.
+std::string sha256(llvm::StringRef Bytes);
+
 /// Names a fix of a kernel in a bundle. It is the same in any checkout of the
 /// same sources.
 std::string candidateId(const FindingResult &Finding, const FixResult &Fix);

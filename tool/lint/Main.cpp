@@ -6,6 +6,7 @@
 //   report/  results -> one report -> text or JSON
 //   fix/     a report -> changed sources
 //   bundle/  a report -> what cuda-access-verify runs
+//   verify/  its verdicts -> the fixes to apply, and an HTML page
 
 #include "tool/bundle/Bundle.h"
 #include "tool/fix/Diff.h"
@@ -18,6 +19,9 @@
 #include "tool/report/Text.h"
 #include "tool/report/Wording.h"
 #include "tool/run/Schedule.h"
+#include "tool/verify/Html.h"
+#include "tool/verify/Runtime.h"
+#include "tool/verify/Winners.h"
 
 using namespace cudalint;
 using namespace llvm;
@@ -30,11 +34,13 @@ Expected<LintSettings> settingsFor(const Options &O) {
   Expected<Toolkit> Kit = findToolkit(O.CudaPath);
   if (!Kit)
     return Kit.takeError();
-  return LintSettings{
-      .Parse = {*Kit, O.NoCache ? "" : defaultCacheDir()},
-      .Wanted = {.AccessTables = O.Explain, .Harnesses = !O.BundleDir.empty()},
-      .Jobs = O.Jobs,
-      .TimeLimit = std::chrono::seconds(O.TimeLimitSeconds)};
+  return LintSettings{.Parse = {*Kit, O.NoCache ? "" : defaultCacheDir()},
+                      .Wanted = {.AccessTables = O.Explain,
+                                 .Harnesses = !O.BundleDir.empty() ||
+                                              !O.HtmlFile.empty() ||
+                                              O.usesVerdicts()},
+                      .Jobs = O.Jobs,
+                      .TimeLimit = std::chrono::seconds(O.TimeLimitSeconds)};
 }
 
 /// Turning every check off for all that was selected is surely a mistake.
@@ -53,22 +59,50 @@ Error checkSomethingRuns(const SourceTree &Tree, Configuration &Config,
                            " leaves no check enabled; --help lists them");
 }
 
-bool permits(const Options &O, const FixResult &Fix) {
+/// Why the options rule a fix out. Empty if they do not.
+std::string objectionTo(const FixResult &Fix, const Options &O) {
   const bool Named = is_contained(O.Rewrites, Fix.Rewrite);
-  if (!Named && (!O.Rewrites.empty() || Fix.When != Applies::Always))
-    return false;
-  return Fix.When == Applies::Never ? O.Diff : Fix.isSafe() || O.UnsafeFixes;
+  if (!Named && !O.Rewrites.empty())
+    return "--rewrite does not name it";
+  if (Fix.When == Applies::Never)
+    return Named && O.Diff ? "" : "the rest of it has to be done by hand";
+  if (!Fix.isSafe() && !O.UnsafeFixes)
+    return "it is unsafe, and needs --unsafe-fixes";
+  return Fix.When == Applies::OnRequest && !Named && !O.usesVerdicts()
+             ? "it is not known to gain"
+             : "";
+}
+
+/// Writes the bundle, if one is wanted, and gets the verdicts on it.
+Expected<Verdicts> verify(const Report &R, ArrayRef<LintedUnit> Units,
+                          const Options &O) {
+  if (O.Verify)
+    return verifyHere(R, Units, O.BundleDir, O.VerifyArguments);
+  if (!O.BundleDir.empty()) {
+    Expected<size_t> Count = writeBundle(O.BundleDir, R, Units);
+    if (!Count)
+      return Count.takeError();
+    errs() << "Wrote " << counted(*Count, "rewrite") << " to '" << O.BundleDir
+           << "'.\n";
+  }
+  return O.VerifiedFile.empty() ? Verdicts()
+                                : Verdicts::read(O.VerifiedFile, Units);
 }
 
 /// Shows or makes the fixes. Returns the report on the files as they now are.
-Expected<Report> fix(std::vector<LintedUnit> Units, SourceTree &Tree,
-                     IncludeGraph &Graph, const LintSettings &Settings,
+Expected<Report> fix(Fixer F, const Report &Before, const Verdicts &Measured,
                      const Options &O) {
-  Report Before = O.Diff ? mergeResults(Units, Tree, Graph) : Report();
-  Fixer F(std::move(Units), Tree, Graph, Settings);
+  const auto Objection = [&](const FixResult &Fix) {
+    return objectionTo(Fix, O);
+  };
+  const Winners Best(Before, Measured, Objection);
+  if (O.usesVerdicts())
+    for (const Remark &Decision : Best.decisions())
+      errs() << describe(Decision.Where) << ": " << Decision.Message << '\n';
   Expected<Report> After =
-      F.run([&](const ReportedFinding &, const FixResult &Fix) {
-        return permits(O, Fix);
+      F.run([&](const ReportedFinding &Finding, const FixResult &Fix) {
+        return O.usesVerdicts() ? Best.contain(Finding, Fix)
+                                : Objection(Fix).empty();
       });
   if (!After)
     return After.takeError();
@@ -123,18 +157,17 @@ Expected<ExitStatus> run(const Options &O) {
     errs() << "cuda-access-lint: no CUDA sources in '" << join(O.Paths, "', '")
            << "'\n";
 
-  if (!O.BundleDir.empty()) {
-    Expected<size_t> Count =
-        writeBundle(O.BundleDir, mergeResults(*Units, Tree, Graph), *Units);
-    if (!Count)
-      return Count.takeError();
-    errs() << "Wrote " << counted(*Count, "rewrite") << " to '" << O.BundleDir
-           << "'.\n";
-  }
-
-  Expected<Report> R = O.Fix || O.Diff
-                           ? fix(std::move(*Units), Tree, Graph, *Settings, O)
-                           : mergeResults(*Units, Tree, Graph);
+  const Report Before = mergeResults(*Units, Tree, Graph);
+  Expected<Verdicts> Measured = verify(Before, *Units, O);
+  if (!Measured)
+    return Measured.takeError();
+  if (!O.HtmlFile.empty())
+    if (Error Failure = writeHtml(O.HtmlFile, Before, *Measured))
+      return Failure;
+  Expected<Report> R =
+      O.Fix || O.Diff ? fix(Fixer(std::move(*Units), Tree, Graph, *Settings),
+                            Before, *Measured, O)
+                      : Before;
   if (!R)
     return R.takeError();
   print(*R, O);
@@ -144,7 +177,7 @@ Expected<ExitStatus> run(const Options &O) {
   }
   if (!R->isComplete() && !O.AllowIncomplete)
     return Trouble;
-  return R->Findings.empty() ? Clean : HasFindings;
+  return R->Findings.empty() && !Measured->rejectsAny() ? Clean : HasFindings;
 }
 
 } // namespace

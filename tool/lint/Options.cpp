@@ -35,6 +35,10 @@ static Error checkCombination(const Options &O) {
     if (!is_contained(allRewrites(), Name))
       return createStringError("there is no rewrite '" + Name +
                                "'; there are " + join(allRewrites(), ", "));
+  if (O.Verify && !O.VerifiedFile.empty())
+    return createStringError("--verify and --verified exclude each other");
+  if (!O.Verify && !O.VerifyArguments.empty())
+    return createStringError("--verify-arg needs --verify");
   CompileFlags Unused;
   return addFlags(Unused, O.CompilerFlags, "", CommaLists::No);
 }
@@ -77,6 +81,19 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
   static cl::opt<std::string> BundleDir(
       "emit-bundle", Ours, cl::value_desc("dir"),
       cl::desc("Write the fixes as a bundle for cuda-access-verify"));
+  static cl::opt<bool> Verify(
+      "verify", Ours,
+      cl::desc(
+          "Run the fixes on this GPU; with --fix, apply only the winners"));
+  static cl::list<std::string> VerifyArguments(
+      "verify-arg", Ours, cl::value_desc("option"),
+      cl::desc("Pass an option to cuda-access-verify, such as --set=n=4096"));
+  static cl::opt<std::string> VerifiedFile(
+      "verified", Ours, cl::value_desc("file"),
+      cl::desc("As --verify, with the result of 'cuda-access-verify -o file'"));
+  static cl::opt<std::string> HtmlFile(
+      "html", Ours, cl::value_desc("file"),
+      cl::desc("Also write the findings, fixes and verdicts as one HTML page"));
   static cl::opt<unsigned> Jobs(
       "j", Ours, cl::Prefix, cl::value_desc("n"),
       cl::desc("Files to lint at once (default: one for each core)"));
@@ -119,6 +136,9 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
             .CudaPath = CudaPath,
             .Checks = join(Checks, ","),
             .BundleDir = BundleDir,
+            .VerifiedFile = VerifiedFile,
+            .HtmlFile = HtmlFile,
+            .VerifyArguments = VerifyArguments,
             .Output = Output,
             .Jobs = Jobs ? Jobs : hardware_concurrency().compute_thread_count(),
             .TimeLimitSeconds = TimeLimit,
@@ -126,6 +146,7 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
             .Diff = Diff,
             .Fix = Fix,
             .UnsafeFixes = UnsafeFixes,
+            .Verify = Verify,
             .NoCache = NoCache,
             .AllowIncomplete = AllowIncomplete};
   if (O.Paths.empty())

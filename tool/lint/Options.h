@@ -21,6 +21,10 @@ struct Options {
   std::string CudaPath;
   std::string Checks;
   std::string BundleDir;
+  std::string VerifiedFile;
+  std::string HtmlFile;
+  /// For cuda-access-verify.
+  std::vector<std::string> VerifyArguments;
   Format Output = Format::Text;
   unsigned Jobs = 1;
   unsigned TimeLimitSeconds = 0;
@@ -28,8 +32,11 @@ struct Options {
   bool Diff = false;
   bool Fix = false;
   bool UnsafeFixes = false;
+  bool Verify = false;
   bool NoCache = false;
   bool AllowIncomplete = false;
+
+  bool usesVerdicts() const { return Verify || !VerifiedFile.empty(); }
 };
 
 /// Prints and exits on `--help` and `--version`.

@@ -1,6 +1,7 @@
 #include "tool/run/RunChecks.h"
 #include "checks/Catalog.h"
 #include "checks/analysis/Program.h"
+#include "checks/analysis/Source.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "tool/bundle/Harness.h"
 #include "clang/AST/ASTContext.h"
@@ -87,6 +88,33 @@ FindingResult detach(const Finding &F, StringRef Check, Locator &Places) {
   return Result;
 }
 
+/// Takes the fullest of the first warps of the first blocks.
+void addLanes(Program &P, const Finding &F, FindingResult &Into) {
+  const auto Wasteful =
+      llvm::find_if(F.Under->Accesses, [&](const Prediction &Each) {
+        return Each.wastes(WastefulRatio) &&
+               placeOf(Each.Subject->Site->getBeginLoc(), P.context()) ==
+                   F.Where;
+      });
+  if (Wasteful == F.Under->Accesses.end())
+    return;
+  Into.LaneWidth = Wasteful->Moves.Width;
+  for (const int64_t Block : {0, 1, 2}) {
+    Warp Sampled(F.Under->Launched, P.roles(*F.Subject),
+                 {.BlockIndex = {Block, Block, 0}});
+    const LaneMask Active =
+        Sampled.lanesPassing(Wasteful->Subject->Guard, true);
+    if (static_cast<size_t>(llvm::popcount(Active)) <=
+        Into.LaneAddresses.size())
+      continue;
+    Into.LaneAddresses.clear();
+    for (const auto [Lane, Address] :
+         llvm::enumerate(Sampled.evaluate(Wasteful->Subject->Address).Values))
+      if (Active >> Lane & 1)
+        Into.LaneAddresses.push_back(Address & INT64_MAX & -Into.LaneWidth);
+  }
+}
+
 } // namespace
 
 void runChecks(Program &P, const CheckSettings &Checks, Extras Wanted,
@@ -106,6 +134,8 @@ void runChecks(Program &P, const CheckSettings &Checks, Extras Wanted,
         continue;
       FindingResult &New =
           Result.Findings.emplace_back(detach(F, C.Name, Places));
+      if (Wanted.Harnesses && F.Under)
+        addLanes(P, F, New);
       if (Wanted.Harnesses && F.Under && !New.Fixes.empty())
         New.Harness =
             llvm::formatv("{0}", llvm::json::Value(describeHarness(

@@ -92,10 +92,14 @@ struct FindingResult {
   std::string Instantiation;
   /// JSON that says how to run the kernel. Filled only for a bundle.
   std::string Harness;
+  /// With the harnesses, for a wasteful access: where each active lane of one
+  /// warp goes, and how many bytes it moves.
+  std::vector<int64_t> LaneAddresses;
+  int64_t LaneWidth = 0;
 
   void fields(auto &Visit) {
     Visit(Check, Where, Message, Sites, Notes, Fixes, Refusals, Kernel,
-          Instantiation, Harness);
+          Instantiation, Harness, LaneAddresses, LaneWidth);
   }
 };
 

@@ -1,0 +1,73 @@
+#include "tool/verify/Winners.h"
+#include "tool/bundle/Bundle.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace cudalint {
+
+static std::pair<std::string, std::string> kernelOf(const FindingResult &F) {
+  return {F.Kernel.Where.File, F.Instantiation};
+}
+
+static std::string whyNoWinner(const Verdict *Said) {
+  if (!Said)
+    return "it was not among the verified fixes";
+  if (!Said->Passed)
+    return Said->Result + (Said->Reason.empty() ? "" : ": " + Said->Reason);
+  if (!Said->wins())
+    return formatv("{0}, but {1} ({2:F2}×)", Said->Result, Said->Change,
+                   Said->Ratio);
+  return "";
+}
+
+Winners::Winners(const Report &R, const Verdicts &Measured,
+                 function_ref<std::string(const FixResult &)> Objection) {
+  std::map<std::pair<std::string, std::string>, const Verdict *> Best;
+  for (const ReportedFinding &F : R.Findings)
+    for (const FixResult &Fix : F.Fixes) {
+      const Verdict *Said = Measured.of(F, Fix);
+      if (!Said || !Said->wins() || !Objection(Fix).empty())
+        continue;
+      // A later fix is less preferred, so it has to be clearly faster.
+      if (const Verdict *&Leader = Best[kernelOf(F)];
+          !Leader || Said->Low > Leader->High) {
+        Leader = Said;
+        ByKernel[kernelOf(F)] = Fix;
+      }
+    }
+
+  std::set<std::string> Listed;
+  for (const ReportedFinding &F : R.Findings)
+    for (const FixResult &Fix : F.Fixes) {
+      if (F.Harness.empty() || !Listed.insert(candidateId(F, Fix)).second)
+        continue;
+      const Verdict *Said = Measured.of(F, Fix);
+      std::string Reason = whyNoWinner(Said);
+      if (Reason.empty())
+        Reason = Objection(Fix);
+      if (Reason.empty() && Said != Best[kernelOf(F)])
+        Reason =
+            "'" + ByKernel[kernelOf(F)].Rewrite + "' is taken for this kernel";
+      Decisions.push_back(
+          {F.Where, Reason.empty()
+                        ? formatv("fix '{0}' taken: {1}, and {2:F2}× as fast",
+                                  Fix.Rewrite, Said->Result, Said->Ratio)
+                              .str()
+                        : "fix '" + Fix.Rewrite + "' left: " + Reason});
+    }
+}
+
+bool Winners::contain(const FindingResult &Finding,
+                      const FixResult &Fix) const {
+  const auto Winner = ByKernel.find(kernelOf(Finding));
+  return Winner != ByKernel.end() && Winner->second.Rewrite == Fix.Rewrite &&
+         Winner->second.Title == Fix.Title &&
+         all_of(Fix.Edits, [&](const FileEdit &Edit) {
+           return any_of(Winner->second.Edits, [&](const FileEdit &Verified) {
+             return Verified.File == Edit.File && Verified.Text == Edit.Text;
+           });
+         });
+}
+
+} // namespace cudalint
