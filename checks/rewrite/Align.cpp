@@ -209,8 +209,8 @@ static std::vector<RewriteResult> align(const Target &Wanted, bool Small) {
     Edits.insertAfter(Record->getInnerLocStart(),
                       formatv(" alignas({0})", Alignment));
   }
-  // Pieces narrower than an instruction can be leave most of the waste.
-  const bool Gains = Alignment == std::min(Size, WidestInstruction);
+  // Half as many instructions may gain nothing, and may lose.
+  const bool Gains = Alignment >= 4 * Types.alignmentOf(Element);
   return {Edits.finish(
       {.Rewrite = "align",
        .Title = formatv("align {0} to {1} bytes", Name, Alignment),

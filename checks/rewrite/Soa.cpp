@@ -36,6 +36,27 @@ static const ParmVarDecl *parameterOf(const Access &A, Program &Unit,
   return nullptr;
 }
 
+/// Whether the cache makes up for an access's waste: every sector that it
+/// touches is soon used in full, by loads or by the stores of a small struct.
+static bool cacheHides(const Access &A, const Forecast &Under,
+                       ArrayRef<SoaStruct::Column> Columns) {
+  if (A.writes() && Columns.size() > 3)
+    return false;
+  const Term *Element = splitAddress(A.Address).first;
+  int64_t All = 0;
+  for (const SoaStruct::Column &Column : Columns)
+    All += Column.Size;
+  std::map<int64_t, int64_t> Used;
+  for (const Prediction &P : Under.Accesses)
+    if (const auto [Other, At] = splitAddress(P.Subject->Address);
+        Other == Element && P.Subject->Kind == A.Kind)
+      Used[At] = std::max(Used[At], P.Subject->Size);
+  int64_t Bytes = 0;
+  for (const int64_t Size : llvm::make_second_range(Used))
+    Bytes += Size;
+  return 4 * Bytes > 3 * All;
+}
+
 /// Whether the subject is sure to gain, and no kernel that changes to lose.
 static bool gains(const SoaConversion &Conversion, const Target &Wanted) {
   Program &Unit = Wanted.Unit;
@@ -61,11 +82,8 @@ static bool gains(const SoaConversion &Conversion, const Target &Wanted) {
             return false;
           continue;
         }
-        // The cache hides the waste of a whole `float3`.
-        const bool WholeVector =
-            P.Subject->Size == Types.sizeOf(P.Subject->Element) &&
-            Conversion.columns().size() <= 3;
-        if (Own && !WholeVector && P.Sectors > 0)
+        if (Own && P.Sectors > 0 &&
+            !cacheHides(*P.Subject, Under, Conversion.columns()))
           Saved += P.cost() * (1 - (P.Ideal / P.Sectors));
       }
   }
@@ -133,7 +151,8 @@ std::vector<RewriteResult> splitStructs(const Target &Wanted) {
       convert(Wanted, Code, SoaConversion::WholeUnit,
               {.Rewrite = "soa",
                .Caveat = "changes the buffer's layout on the device and the "
-                         "signatures that take it; copies become slower"});
+                         "signatures that take it; copies convert through a "
+                         "temporary buffer"});
   // Where other files may launch the kernel, they may yet rule that fix out.
   std::string Escape = findLaunchSites(Wanted.Unit, Wanted.Subject).Incomplete;
   if (const auto *Refused = std::get_if<Refusal>(&Whole))

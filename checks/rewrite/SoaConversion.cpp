@@ -51,6 +51,11 @@ void SoaConversion::join(const VarDecl *Variable) {
   Variables.try_emplace(Mentions::keyOf(Variable), Variable);
 }
 
+static bool isCaptured(const Expr *Mention) {
+  const auto *Name = dyn_cast<DeclRefExpr>(Mention);
+  return Name && Name->refersToEnclosingVariableOrCapture();
+}
+
 void SoaConversion::convert(const VarDecl *Start) {
   join(Start);
   while (Followed < Variables.size() && !Edits.refused()) {
@@ -80,6 +85,9 @@ void SoaConversion::convert(const VarDecl *Start) {
       Edits.refuse(formatv("{0} is named on line {1}, in code that this build "
                            "does not run",
                            Name, Line));
+    // A captured copy of an element would become one of its address.
+    if (Type->isReferenceType() && llvm::any_of(Code.of(Variable), isCaptured))
+      Edits.refuse("a lambda captures the element " + Name);
     for (const Expr *Mention : Code.of(Variable))
       followVariable(Mention);
   }

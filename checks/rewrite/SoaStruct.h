@@ -51,6 +51,7 @@ public:
 private:
   std::string declareFields(const clang::RecordDecl *Record, unsigned Depth);
   void collect(clang::QualType Type, const std::string &Path, int64_t Offset);
+  void addColumnTable();
   /// `Wanted`, changed so that no field has that name.
   std::string unused(std::string Wanted) const;
   std::string accessor(std::string Verb, llvm::StringRef Path) const;

@@ -100,6 +100,9 @@ __global__ void chained(P *p, float *out) { out[I] = (p[I] = {}).x; }
 // CHECK-DAG: soa{{.*}}'p[i++] = P{1.f * i}' depends on the order of evaluation
 __global__ void ordered(P *p) { int i = I; p[i++] = P{1.f * i}; }
 
+// CHECK-DAG: soa{{.*}}a lambda captures the element 'q'
+__global__ void captured(P *p) { P &q = p[I]; q.x = [=] { return q.y; }(); }
+
 // CHECK-DAG: soa{{.*}}'optional' has a default argument
 __global__ void defaulted(P *optional = nullptr) { optional[I].x = 0; }
 

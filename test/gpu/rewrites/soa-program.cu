@@ -72,6 +72,8 @@ int main(int argc, char **argv) {
     std::swap(front, back);
   }
   CHECK(cudaMemcpy(front, &back[100], 9 * sizeof(Particle), cudaMemcpyDeviceToDevice));
+  CHECK(cudaMemcpyAsync(front + 20, host, 3 * sizeof(Particle), cudaMemcpyHostToDevice, 0));
+  CHECK(cudaMemcpy(host, front, 0, cudaMemcpyDeviceToHost));
   CHECK(cudaMemcpyAsync(host, front, bytes, cudaMemcpyDeviceToHost));
   CHECK(cudaDeviceSynchronize());
   CHECK(cudaFree(front));

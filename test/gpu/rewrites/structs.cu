@@ -6,12 +6,23 @@
 // RUN: %verify %t
 
 struct Eight { float a, b, c, d, e, f, g, h; };
+struct Four { float a, b, c, d; };
 struct Pair { int key, value; };
 struct Mixed { double weight; short tags[2]; float2 place; char kind; };
 
 __global__ void twoFields(const Eight *in, float *out, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) out[i] = in[i].a + in[i].b;
+}
+
+__global__ void updateField(Eight *items, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) items[i].a += items[i].d;
+}
+
+__global__ void copyFour(const Four *in, Four *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = in[i];
 }
 
 __global__ void copyWhole(const Eight *in, Eight *out, int n) {
@@ -43,6 +54,10 @@ __global__ void mixedFields(Mixed *items, int n) {
 
 void runTwoFields(const Eight *in, float *out, int n) {
   twoFields<<<(n + 255) / 256, 256>>>(in, out, n);
+}
+void runUpdateField(Eight *items, int n) { updateField<<<(n + 255) / 256, 256>>>(items, n); }
+void runCopyFour(const Four *in, Four *out, int n) {
+  copyFour<<<(n + 255) / 256, 256>>>(in, out, n);
 }
 void runCopyWhole(const Eight *in, Eight *out, int n) {
   copyWhole<<<(n + 255) / 256, 256>>>(in, out, n);
