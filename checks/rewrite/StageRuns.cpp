@@ -43,7 +43,7 @@ public:
         Edits.refuse(llvm::toString(Run.takeError()));
         break;
       }
-      noteAliases(Base, *Run);
+      noteRun(Base, *Run);
       stageRun(*Run);
     }
     if (!Edits.refused())
@@ -55,7 +55,7 @@ public:
         {.Rewrite = "stage-elements",
          .Title = "work on a copy of each thread's elements, which its warp "
                   "moves through shared memory",
-         .Caveat = "assumes that " + llvm::join(Assumptions, ", and that "),
+         .Caveat = caveat(),
          .When = Applies::OnRequest});
     if (auto *Made = std::get_if<Fix>(&Result)) {
       for (const auto &[At, Text] : Insertions)
@@ -76,6 +76,16 @@ private:
     return nullptr;
   }
 
+  std::string caveat() const {
+    std::string Text = "assumes that each thread has " +
+                       llvm::join(Parts, " and ") +
+                       " to itself, as in this build";
+    for (const std::string &Assumption : Assumptions)
+      Text += (&Assumption == &Assumptions.back() ? ", and that " : ", that ") +
+              Assumption;
+    return Text;
+  }
+
   bool assume(std::string Assumption) {
     if (llvm::is_contained(Assumptions, Assumption))
       return false;
@@ -83,11 +93,10 @@ private:
     return true;
   }
 
-  void noteAliases(const Term *Base, const ElementRun &Run) {
-    assume(formatv("each thread has {0} element{1} of '{2}' to itself, as in "
-                   "this build",
-                   Run.Shape.Count, Run.Shape.Count == 1 ? "" : "s",
-                   Run.Pointer->getName()));
+  void noteRun(const Term *Base, const ElementRun &Run) {
+    Parts.push_back(formatv("{0} element{1} of '{2}'", Run.Shape.Count,
+                            Run.Shape.Count == 1 ? "" : "s",
+                            Run.Pointer->getName()));
     for (const Access &A : Unit.trace(Subject).Accesses)
       if (A.Address->Base != Base && (Run.Written || A.writes()) &&
           Launches.mayAlias(Base, A.Address->Base))
@@ -295,7 +304,7 @@ private:
   /// The line breaks that follow insertions in the middle of a line.
   std::map<SourceLocation, std::string> Breaks;
   llvm::DenseSet<const Stmt *> Braced;
-  std::vector<std::string> Assumptions;
+  std::vector<std::string> Parts, Assumptions;
   /// Moves that need as much shared memory use the same.
   std::set<int64_t> Areas;
   int64_t CopyBytes = 0;
