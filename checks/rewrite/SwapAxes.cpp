@@ -4,6 +4,7 @@
 
 #include "checks/analysis/Source.h"
 #include "checks/rewrite/Editor.h"
+#include "checks/rewrite/IndexUses.h"
 #include "checks/rewrite/KernelTraits.h"
 #include "checks/rewrite/LaunchSites.h"
 #include "checks/rewrite/Rewrites.h"
@@ -53,52 +54,6 @@ static std::string objectionTo(LaneOrder Order, const Target &Wanted) {
                Before.Launched.shape();
     }
   return "";
-}
-
-namespace {
-
-/// `threadIdx.x` or the like in the kernel's own text.
-struct IndexUse {
-  BuiltinAxis Read;
-  SourceRange Range;
-  SourceLocation AxisName;
-  bool InLambda = false;
-};
-
-} // namespace
-
-static std::vector<IndexUse> findIndexUses(const FunctionDecl *Kernel,
-                                           Editor &Edits) {
-  std::vector<IndexUse> Uses;
-  llvm::DenseSet<const Stmt *> InLambdas;
-  forEach<LambdaExpr>(Kernel->getBody(), [&](const LambdaExpr *Lambda) {
-    if (Lambda->getCaptureDefault() == LCD_None)
-      forEachStatement(Lambda->getBody(),
-                       [&](const Stmt *S) { InLambdas.insert(S); });
-  });
-  const auto Resolve = [](const Expr *E) {
-    const auto *Shared = dyn_cast<OpaqueValueExpr>(E);
-    return (Shared ? Shared->getSourceExpr() : E)->IgnoreParens();
-  };
-  llvm::DenseSet<const Expr *> WithAxis;
-  forEach<Expr>(Kernel->getBody(), [&](const Expr *E) {
-    if (const auto *Property = dyn_cast<MSPropertyRefExpr>(E)) {
-      const Expr *Base = Resolve(Property->getBaseExpr());
-      if (const auto Variable = builtinNamedBy(Base)) {
-        WithAxis.insert(Base);
-        const char Axis = Property->getPropertyDecl()->getName().front();
-        Uses.push_back(
-            {{*Variable, static_cast<unsigned>(Axis - 'x')},
-             {Property->getBaseExpr()->getBeginLoc(), Property->getMemberLoc()},
-             Property->getMemberLoc(),
-             InLambdas.contains(E)});
-      }
-    } else if (builtinNamedBy(E) && !WithAxis.contains(E)) {
-      Edits.refuse("the kernel uses '" + textOf(E, Kernel->getASTContext()) +
-                   "' as a whole");
-    }
-  });
-  return Uses;
 }
 
 static RewriteResult permuteInBlock(const FunctionDecl *Kernel, LaneOrder Order,

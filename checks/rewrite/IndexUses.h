@@ -1,0 +1,23 @@
+#ifndef CUDALINT_CHECKS_REWRITE_INDEXUSES_H
+#define CUDALINT_CHECKS_REWRITE_INDEXUSES_H
+
+#include "checks/analysis/Intrinsics.h"
+#include "checks/rewrite/Editor.h"
+
+namespace cudalint {
+
+/// `threadIdx.x` or the like in the kernel's own text.
+struct IndexUse {
+  BuiltinAxis Read;
+  clang::SourceRange Range;
+  clang::SourceLocation AxisName;
+  bool InLambda = false;
+};
+
+/// Refuses a kernel that uses one of the variables as a whole.
+std::vector<IndexUse> findIndexUses(const clang::FunctionDecl *Kernel,
+                                    Editor &Edits);
+
+} // namespace cudalint
+
+#endif
