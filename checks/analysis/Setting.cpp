@@ -56,8 +56,12 @@ static std::optional<int64_t> likelyValue(const Term *Extent,
 
 static std::array<bool, 3> axesUsed(const KernelTrace &Trace) {
   std::vector<const Term *> Roots;
-  for (const Access &A : Trace.Accesses)
-    Roots.insert(Roots.end(), {A.Address, A.Guard});
+  // A tile may have room for an axis along which there is no work.
+  for (const Access &A : Trace.Accesses) {
+    Roots.push_back(A.Guard);
+    if (A.space() != Space::Shared)
+      Roots.push_back(A.Address);
+  }
   std::array<bool, 3> Used = {};
   walk(Roots, [&](const Term *Part) {
     if (Part->is(Op::ThreadIdx))
