@@ -50,13 +50,10 @@ llvm::ArrayRef<Check> allChecks() { return Checks; }
 
 llvm::ArrayRef<llvm::StringLiteral> allRewrites() {
   static constexpr llvm::StringLiteral Names[] = {
-      "swap-axes",       "soa",
-      "align",           "stage-rows",
-      "warp-per-row",    "stage-elements",
-      "pitch-copy",      "pitch-rows",
-      "pitch-unit",      "correct-scale",
-      "spell-out-clamp", "migrate-textures",
-      "add-check",
+      "swap-axes",       "stage-tile",       "interleave",   "soa",
+      "align",           "stage-rows",       "warp-per-row", "stage-elements",
+      "pitch-copy",      "pitch-rows",       "pitch-unit",   "correct-scale",
+      "spell-out-clamp", "migrate-textures", "add-check",
   };
   return Names;
 }

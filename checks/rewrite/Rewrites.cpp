@@ -4,8 +4,8 @@ namespace cudalint {
 
 /// Among fixes of equal rank, the earlier rewrite changes less or gains more.
 static constexpr std::vector<RewriteResult> (*Rewrites[])(const Target &) = {
-    swapAxes,  alignSmallStructs, splitStructs,  alignLargeStructs,
-    stageRows, warpPerRow,        stageElements,
+    swapAxes,          stageTile, interleave, alignSmallStructs, splitStructs,
+    alignLargeStructs, stageRows, warpPerRow, stageElements,
 };
 
 static unsigned rankOf(const RewriteResult &Result) {

@@ -20,6 +20,8 @@ std::vector<RewriteResult> offerRewrites(const Target &Wanted);
 
 // One file each. A rewrite that is not meant for the target gives nothing.
 std::vector<RewriteResult> swapAxes(const Target &Wanted);
+std::vector<RewriteResult> stageTile(const Target &Wanted);
+std::vector<RewriteResult> interleave(const Target &Wanted);
 std::vector<RewriteResult> splitStructs(const Target &Wanted);
 /// Alignment removes all the waste of a struct that one instruction can move,
 /// and only part of a larger one's, so the two rank differently.

@@ -1,0 +1,197 @@
+#include "checks/rewrite/TracedBody.h"
+#include "checks/analysis/Source.h"
+#include "checks/rewrite/Callers.h"
+#include "checks/rewrite/KernelTraits.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+TracedBody::TracedBody(Program &Unit, const Kernel &Subject)
+    : Function(Subject.Function), Body(cast<CompoundStmt>(Function->getBody())),
+      Trace(Unit.trace(Subject)), Parents(Function->getBody()) {
+  forEach<DeclStmt>(Body, [&](const DeclStmt *S) {
+    for (const Decl *Declared : S->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(Declared))
+        Declarations[Variable] = S;
+  });
+}
+
+bool TracedBody::holds(const Stmt *Outer, const Stmt *Inner) const {
+  while (Inner && Inner != Outer)
+    Inner = parent(Inner);
+  return Inner != nullptr;
+}
+
+bool TracedBody::precedes(const Stmt *A, const Stmt *B) const {
+  return Function->getASTContext().getSourceManager().isBeforeInTranslationUnit(
+      A->getEndLoc(), B->getBeginLoc());
+}
+
+static bool isLoop(const Stmt *S) {
+  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
+}
+
+const Stmt *TracedBody::loopAround(const Stmt *S) const {
+  do
+    S = parent(S);
+  while (S && !isLoop(S));
+  return S;
+}
+
+const Stmt *TracedBody::targetOf(const Stmt *Exit) const {
+  if (isa<ReturnStmt>(Exit))
+    return nullptr;
+  const Stmt *Around = parent(Exit);
+  while (!isLoop(Around) && !(isa<BreakStmt>(Exit) && isa<SwitchStmt>(Around)))
+    Around = parent(Around);
+  return Around;
+}
+
+std::vector<const Stmt *> TracedBody::exitsFrom(const Stmt *S) const {
+  std::vector<const Stmt *> Exits;
+  forEachStatement(S, [&](const Stmt *Part) {
+    if (isa<ReturnStmt, BreakStmt, ContinueStmt>(Part) &&
+        !holds(S, targetOf(Part)))
+      Exits.push_back(Part);
+  });
+  return Exits;
+}
+
+const Expr *TracedBody::siteOf(const Access &A) {
+  const Expr *Site = A.Site;
+  for (const CallPath *Path = A.Path; Path->Caller; Path = Path->Caller)
+    Site = Path->Site;
+  return Site;
+}
+
+const Term *TracedBody::valueOf(const Expr *E) const {
+  // A variable or a member has a value where it is read.
+  while (E->isGLValue()) {
+    const Stmt *Reader = parent(E);
+    if (!isa_and_nonnull<ImplicitCastExpr, ParenExpr, MemberExpr>(Reader))
+      return nullptr;
+    E = cast<Expr>(Reader);
+  }
+  return Trace.Values.lookup(E);
+}
+
+bool TracedBody::isUniform(const Expr *E) const {
+  const Term *Value = valueOf(E);
+  if (!Value)
+    return E->isEvaluatable(Function->getASTContext());
+  // A term does not tell whether all threads leave a loop at once.
+  bool Uniform = true;
+  walk(Value, [&](const Term *Part) {
+    Uniform &= !Part->has(FromThread) && !Part->is(Op::After);
+    return Uniform;
+  });
+  return Uniform;
+}
+
+bool TracedBody::isRepeatable(const Expr *E) const {
+  bool Repeatable =
+      !E->HasSideEffects(Function->getASTContext(), false) &&
+      llvm::none_of(Trace.Accesses, [&](const Access &A) {
+        return A.space() != Space::Constant && holds(E, siteOf(A));
+      });
+  forEach<CallExpr>(E, [&](const CallExpr *Call) {
+    if (Call->getDirectCallee() && builtinReadBy(Call->getDirectCallee()))
+      return;
+    const Term *Value = valueOf(Call);
+    Repeatable &= Value && !(allInputs(Value) & FromUnknown);
+  });
+  return Repeatable;
+}
+
+SmallVector<const Stmt *> statementsIn(const Stmt *S) {
+  if (const auto *Block = dyn_cast<CompoundStmt>(S))
+    return {Block->body_begin(), Block->body_end()};
+  return {S};
+}
+
+std::vector<const DeclRefExpr *> referencesIn(const Stmt *S) {
+  std::vector<const DeclRefExpr *> References;
+  forEach<DeclRefExpr>(S, [&](const DeclRefExpr *Reference) {
+    if (isa<VarDecl>(Reference->getDecl()) && !builtinNamedBy(Reference))
+      References.push_back(Reference);
+  });
+  return References;
+}
+
+std::string objectionToTrading(const Target &Wanted) {
+  const KernelTraits Traits = traitsOf(Wanted.Unit, Wanted.Subject);
+  if (!Traits.Obstacle.empty())
+    return "the kernel " + Traits.Obstacle;
+  if (Traits.HasBarriers || Traits.UsesSharedMemory)
+    return "the kernel's threads already work together through barriers or "
+           "shared memory";
+  if (const auto Reader = Traits.IndexReaders.find(Op::ThreadIdx);
+      Reader != Traits.IndexReaders.end())
+    return "'" + Reader->second->getNameAsString() +
+           "' reads 'threadIdx' itself";
+  std::string Objection;
+  forEachStatement(Wanted.Subject.Written->getBody(), [&](const Stmt *S) {
+    if (isa<LabelStmt>(S))
+      Objection = "the kernel has a label";
+    else if (isa<LambdaExpr>(S))
+      Objection = "the kernel has a lambda";
+    else if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+      if (isa<DecompositionDecl>(*Declarations->decl_begin()))
+        Objection = "the kernel has a structured binding";
+  });
+  for (const Kernel *Instance : instantiationsOf(Wanted.Unit, Wanted.Subject))
+    for (const Access &A : Wanted.Unit.trace(*Instance).Accesses)
+      if (A.Size == 0 || A.space() == Space::Unknown)
+        return "what '" + textOf(A.Site, Wanted.Unit.context()) +
+               "' does to memory is not known";
+  return Objection;
+}
+
+RewriteResult rewriteInstantiations(
+    const Target &Wanted,
+    llvm::function_ref<RewriteResult(const Kernel &)> Rewrite) {
+  RewriteResult Result = Rewrite(Wanted.Subject);
+  auto *Agreed = std::get_if<Fix>(&Result);
+  for (const Kernel *Instance : instantiationsOf(Wanted.Unit, Wanted.Subject)) {
+    if (!Agreed || Instance->Function == Wanted.Subject.Function)
+      continue;
+    const RewriteResult Other = Rewrite(*Instance);
+    const auto *Made = std::get_if<Fix>(&Other);
+    if (!Made || !llvm::equal(Made->Edits, Agreed->Edits,
+                              [](const Edit &A, const Edit &B) {
+                                return A.Range.getAsRange() ==
+                                           B.Range.getAsRange() &&
+                                       A.Text == B.Text;
+                              }))
+      return Refusal{Agreed->Rewrite,
+                     "it does not suit '" + Instance->Name + "' as well"};
+    if (Agreed->isSafe())
+      Agreed->Caveat = Made->Caveat;
+    if (Agreed->ChangedInterfaces.empty())
+      Agreed->ChangedInterfaces = Made->ChangedInterfaces;
+  }
+  return Result;
+}
+
+void requireApart(Program &Unit, const Kernel &Subject, const Access &A,
+                  const Access &B, Fix &Draft) {
+  const Term *First = A.Address->Base;
+  const Term *Second = B.Address->Base;
+  const auto IsRestricted = [](const Term *Base) {
+    const ValueDecl *Named = Base->About->Declaration;
+    return Named && Named->getType().isRestrictQualified();
+  };
+  if (Callers(Unit, Subject).mayAlias(First, Second)) {
+    if (Draft.isSafe())
+      Draft.Caveat = "assumes that '" + First->About->Name + "' and '" +
+                     Second->About->Name + "' do not overlap";
+  } else if (!IsRestricted(First) && !IsRestricted(Second) &&
+             First->space() == Second->space()) {
+    // Only the launches in view say so.
+    Draft.ChangedInterfaces = {Subject.Written};
+  }
+}
+
+} // namespace cudalint

@@ -1,0 +1,79 @@
+#ifndef CUDALINT_CHECKS_REWRITE_TRACEDBODY_H
+#define CUDALINT_CHECKS_REWRITE_TRACEDBODY_H
+
+#include "checks/analysis/KernelTrace.h"
+#include "checks/rewrite/Rewrites.h"
+#include "clang/AST/ParentMap.h"
+
+namespace cudalint {
+
+/// A kernel's statements together with what its trace says of them.
+class TracedBody {
+public:
+  TracedBody(Program &Unit, const Kernel &Subject);
+
+  const clang::FunctionDecl *function() const { return Function; }
+  const clang::CompoundStmt *body() const { return Body; }
+  const KernelTrace &trace() const { return Trace; }
+
+  const clang::Stmt *parent(const clang::Stmt *S) const {
+    return Parents.getParent(S);
+  }
+  /// Whether `Inner` is `Outer` or a part of it.
+  bool holds(const clang::Stmt *Outer, const clang::Stmt *Inner) const;
+  /// Whether `A` ends before `B` begins.
+  bool precedes(const clang::Stmt *A, const clang::Stmt *B) const;
+  /// The innermost loop around a statement, if any.
+  const clang::Stmt *loopAround(const clang::Stmt *S) const;
+  /// Null for parameters and for variables outside the kernel.
+  const clang::DeclStmt *declarationOf(const clang::VarDecl *Variable) const {
+    return Declarations.lookup(Variable);
+  }
+
+  /// Each `return`, `break` and `continue` that leaves a statement.
+  std::vector<const clang::Stmt *> exitsFrom(const clang::Stmt *S) const;
+  /// The loop or switch that an exit belongs to. Null for a `return`.
+  const clang::Stmt *targetOf(const clang::Stmt *Exit) const;
+
+  /// The access's site, or the call in the kernel that leads to it.
+  static const clang::Expr *siteOf(const Access &A);
+  /// Null if the trace has none.
+  const Term *valueOf(const clang::Expr *E) const;
+  /// Whether all threads of a block are known to get the same value.
+  bool isUniform(const clang::Expr *E) const;
+  /// Whether it may be evaluated again elsewhere: it changes nothing, and reads
+  /// only local variables and constants.
+  bool isRepeatable(const clang::Expr *E) const;
+
+private:
+  const clang::FunctionDecl *Function;
+  const clang::CompoundStmt *Body;
+  const KernelTrace &Trace;
+  clang::ParentMap Parents;
+  llvm::DenseMap<const clang::VarDecl *, const clang::DeclStmt *> Declarations;
+};
+
+/// The statements of a block, or the statement itself if it is no block.
+llvm::SmallVector<const clang::Stmt *> statementsIn(const clang::Stmt *S);
+
+/// The references to variables in a statement.
+std::vector<const clang::DeclRefExpr *> referencesIn(const clang::Stmt *S);
+
+/// Why the kernel's threads cannot take over each other's work. Empty if they
+/// can.
+std::string objectionToTrading(const Target &Wanted);
+
+/// Rewrites each instantiation of the target. They share their text, so it is a
+/// refusal unless all come to the same edits.
+RewriteResult rewriteInstantiations(
+    const Target &Wanted,
+    llvm::function_ref<RewriteResult(const Kernel &)> Rewrite);
+
+/// Records in a fix that it needs two accesses to be to different buffers: as a
+/// caveat, unless that is known.
+void requireApart(Program &Unit, const Kernel &Subject, const Access &A,
+                  const Access &B, Fix &Draft);
+
+} // namespace cudalint
+
+#endif
