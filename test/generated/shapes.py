@@ -1,0 +1,222 @@
+"""The kinds of kernel that the generator writes. None has a data race."""
+
+from dataclasses import dataclass, field
+from random import Random
+
+SCALARS = ["float", "float", "double", "int", "unsigned", "short", "long long"]
+FLAT_BLOCKS = [32, 48, 64, 100, 128, 256, 512]
+BLOCKS = [(32, 32), (32, 8), (32, 16), (16, 16), (8, 32), (24, 20), (64, 8)]
+THREAD = "blockIdx.x * blockDim.x + threadIdx.x"
+
+
+@dataclass
+class Kernel:
+    """A kernel's parts. `T` is its element type, and `in` and `out` its first buffers."""
+
+    element: str
+    body: list[str]
+    sizes: list[str]
+    grid: str
+    block: str
+    # The elements in each buffer.
+    extent: str
+    buffers: list[str] = field(default_factory=lambda: ["in", "out"])
+    # Argument lists that pass the buffer `p` more than once and cause no race.
+    overlaps: list[str] = field(default_factory=list)
+    prelude: list[str] = field(default_factory=list)
+
+
+def indent(lines):
+    return ["  " + line for line in lines]
+
+
+def nest(header, lines):
+    return [header, *indent(lines)] if len(lines) == 1 else [header + " {", *indent(lines), "}"]
+
+
+def guard(rng, limits, lines, leave="return"):
+    """Runs the lines only where each (index, limit) has its index below its limit."""
+    style = rng.randrange(4)
+    if style == 0:
+        return nest("if (" + " && ".join(f"{i} < {n}" for i, n in limits) + ")", lines)
+    if style == 1:
+        return ["if (" + " || ".join(f"{i} >= {n}" for i, n in limits) + f") {leave};", *lines]
+    if style == 2:
+        return [*(f"if (!({i} < {n})) {leave};" for i, n in limits), *lines]
+    for i, n in limits:
+        lines = nest(f"if ({n} > {i})", lines)
+    return lines
+
+
+def mix(rng, value, *indices):
+    """A function of a value that also shows which indices it was computed for."""
+    index = rng.choice(indices)
+    return rng.choice([value, f"{value} * 3", f"{value} + T({index} % 7)", f"{value} / 2 - 1"])
+
+
+def blocks(size, each):
+    return f"({size} + {each} - 1) / ({each})"
+
+
+def plane(rng, body, rows_each=1, **parts):
+    """A kernel with a thread for each `x` below `cols` and each `y` below `rows`."""
+    width, height = rng.choice(BLOCKS)
+    index = rng.choice(["int", "const int", "size_t"])
+    first_row = f"blockIdx.y * blockDim.y * {rows_each}".removesuffix(" * 1")
+    return Kernel(
+        element=rng.choice(SCALARS),
+        body=[f"{index} x = {THREAD};", f"{index} y = {first_row} + threadIdx.y;", *body],
+        sizes=["rows", "cols"],
+        grid=f"dim3({blocks('cols', width)}, {blocks('rows', height * rows_each)})",
+        block=f"dim3({width}, {height})",
+        extent="(rows + cols + 5) * (rows + cols + 5)",
+        **parts,
+    )
+
+
+def columns(rng: Random) -> Kernel:
+    """`threadIdx.x` walks the slow dimension of every buffer."""
+    at = f"x * {rng.choice(['rows', '(rows + 5)'])} + y"
+    work = [f"out[{at}] {rng.choice(['=', '+='])} {mix(rng, f'in[{at}]', 'x', 'y')};"]
+    if rng.random() < 0.3:
+        work = nest("if ((x + 2 * y) % 5 != 0)", work)
+    return plane(rng, guard(rng, [("x", "cols"), ("y", "rows")], work), overlaps=["p, p"])
+
+
+def transpose(rng: Random) -> Kernel:
+    """One buffer runs along x and another along y."""
+    rows_each = rng.choice([1, 1, 1, 2, 4])
+    y = "y" if rows_each == 1 else "row"
+    source, target = rng.sample([f"{y} * cols + x", f"x * (rows + 5) + {y}"], 2)
+    limits = [("x", "cols"), (y, "rows")]
+    store = f"out[{target}] = {mix(rng, f'in[{source}]', 'x', y)};"
+    parts = {}
+    variant = rng.choice(["plain", "plain", "named", "both", "triangle", "stored first"])
+    if variant == "named":
+        work = [f"const T *cell = in + ({source});", f"T v = {y} % 3 ? *cell : T(1);"]
+        work.append(f"out[{target}] += v;")
+    elif variant == "both":
+        work = [store, f"extra[{source}] = T(x + {y});"]
+        parts = {"buffers": ["in", "out", "extra"], "overlaps": ["p, q, p"]}
+    elif variant == "stored first":
+        work = [f"extra[{source}] = T(x - {y});", store]
+        parts = {"buffers": ["in", "out", "extra"], "overlaps": ["p, q, p"]}
+    elif variant == "triangle":
+        limits = [("x", "cols"), (y, "x")]
+        work = [f"out[{y} * cols + x] = in[x * cols + {y}];"]
+        parts = {"overlaps": ["p, p"]}
+    else:
+        work = [store]
+    if rows_each == 1:
+        return plane(rng, guard(rng, limits, work), **parts)
+    work = ["int row = y + j * blockDim.y;", *guard(rng, limits, work, "continue")]
+    return plane(rng, nest(f"for (int j = 0; j < {rows_each}; ++j)", work), rows_each, **parts)
+
+
+def chunks(rng: Random) -> Kernel:
+    """Each thread loops over consecutive elements."""
+    threads = rng.choice(FLAT_BLOCKS)
+    length = rng.choice([3, 8, 12, 16, 33])
+    index = rng.choice(["int", "unsigned", "size_t", "long"])
+    size, grid = str(length), blocks("n", threads * length)
+    body = [f"{index} tid = {THREAD};"]
+    ending = rng.choice(["min", "guard", "break", "return", "both", "while", "leftover", "count"])
+    if ending == "leftover" or rng.random() < 0.4:
+        size = "chunk"
+        total = "n" if ending == "leftover" else "(n + threads - 1)"
+        body += [f"{index} threads = gridDim.x * blockDim.x;"]
+        body += [f"{index} chunk = {total} / threads;"]
+    body.append(f"{index} first = tid * {size};")
+    if ending == "count" or rng.random() < 0.3:
+        body.append("if (first >= n) return;")
+
+    work = [f"out[i] {rng.choice(['=', '+='])} {mix(rng, 'in[i]', 'i', 'tid', '(i - first)')};"]
+    if rng.random() < 0.15:
+        work = ["if (i > first) out[i] = out[i - 1] / 2 + in[i];"]
+    elif rng.random() < 0.15:
+        work = ["if (i % 3 == 1) continue;", *work] if ending != "while" else work
+    counted = f"for ({index} k = 0; k < {size}; k++)"
+    name = f"{index} i = first + k;"
+    end = f"first + {size} < n ? first + {size} : n"
+    if ending == "leftover":
+        end = "tid == threads - 1 ? n : first + chunk"
+    if ending in ("min", "leftover"):
+        body += [f"{index} end = {end};", *nest(f"for ({index} i = first; i < end; ++i)", work)]
+    elif ending == "both":
+        body += nest(f"for ({index} i = first; i < (tid + 1) * {size} && i < n; i += 1)", work)
+    elif ending == "while":
+        body += [f"{index} i = first, end = {end};", *nest("while (i < end)", [*work, "i++;"])]
+    elif ending == "count":
+        body.append(f"{index} count = n - first < {size} ? n - first : {size};")
+        body += nest(f"for ({index} k = 0; k < count; ++k)", [name, *work])
+    elif ending == "guard":
+        body += nest(counted, [name, *nest("if (i < n)", work)])
+    else:
+        body += nest(counted, [name, f"if (i >= n) {ending};", *work])
+    return Kernel(rng.choice(SCALARS), body, ["n"], grid, str(threads), "n", overlaps=["p, p"])
+
+
+def rows(rng: Random) -> Kernel:
+    """Each thread makes one or more passes along a row of its own."""
+    threads = rng.choice(FLAT_BLOCKS)
+    pitch = rng.choice(["(cols + 1)", "(cols + 4)"])
+    work, source, target = [], f"in[i * {pitch} + j]", f"out[i * {pitch} + j]"
+    if rng.random() < 0.5:
+        work, source = [f"const T *row = in + (size_t)i * {pitch};"], "row[j]"
+    work.append("T sum = 0;")
+    passes = [
+        [f"sum += {mix(rng, source, 'i', 'j')};"],
+        [f"if ({source} > sum) sum = {source};"],
+        [f"{target} = {source} / 2 + sum;"],
+        [f"sum = sum / 2 + {source} / 4;", f"{target} = sum;"],
+        [f"if (j % 3 == 0) {target} += {source};"],
+    ]
+    for body in rng.sample(passes, rng.randint(1, 3)):
+        start = rng.choice(["0", "0", "1", "i % 3"])
+        end = rng.choice(["j < cols", "j < cols", "j <= cols - 1", "j < cols - i % 4"])
+        work += nest(f"for (int j = {start}; {end}; j++)", body)
+    work.append("sums[i] = sum;")
+    return Kernel(
+        element=rng.choice(SCALARS),
+        body=[f"int i = {THREAD};", *guard(rng, [("i", "rows")], work)],
+        sizes=["rows", "cols"],
+        grid=blocks("rows", threads),
+        block=str(threads),
+        extent=f"rows * {pitch}",
+        buffers=["in", "out", "sums"],
+        # With the second, each iteration reads what the one before it wrote.
+        overlaps=["p, p, q", "p, p + 1, q"],
+    )
+
+
+def elements(rng: Random) -> Kernel:
+    """Each thread has one struct or three-component vector."""
+    threads = rng.choice(FLAT_BLOCKS)
+    prelude, names = [], ["x", "y", "z"]
+    element = rng.choice(["float3", "float3", "int3", "double3", None, None, None, None])
+    if element is None:
+        element = f"Item{rng.randrange(10**9)}"
+        names = list("abcdefgh"[: rng.choice([3, 4, 5, 8])])
+        types = rng.choice([["float"], ["float", "int"], ["double", "float", "short"]])
+        members = " ".join(f"{rng.choice(types)} {name};" for name in names)
+        prelude = [f"struct {element} {{ {members} }};"]
+    first, second = rng.sample(names, 2)
+    whole = ["T v = in[i];", f"v.{first} += v.{second} * 2;", "out[i] = v;"]
+    work = rng.choice(
+        [
+            whole,
+            whole,
+            ["out[i] = in[i];"],
+            ["T v = out[i];", f"v.{first} -= in[i].{second};", "out[i] = v;"],
+            [f"out[i].{first} += in[i].{second};"],
+            ["T v = in[i];", f"v.{second} = i % 9;", "if (i % 4 != 1) out[i] = v;"],
+        ]
+    )
+    body, grid = [f"int i = {THREAD};", *guard(rng, [("i", "n")], work)], blocks("n", threads)
+    if rng.random() < 0.2:
+        body, grid = nest(f"for (int i = {THREAD}; i < n; i += gridDim.x * blockDim.x)", work), "40"
+    overlaps = [] if work == ["out[i] = in[i];"] else ["p, p"]
+    return Kernel(element, body, ["n"], grid, str(threads), "n", overlaps=overlaps, prelude=prelude)
+
+
+SHAPES = [columns, transpose, chunks, rows, elements]
