@@ -90,7 +90,8 @@ private:
     } else if (const auto *While = dyn_cast<WhileStmt>(L.Statement)) {
       L.Body = While->getBody();
       L.Condition = While->getConditionVariable() ? nullptr : While->getCond();
-      Increment = statementsIn(L.Body).back();
+      for (const Stmt *Last : statementsIn(L.Body))
+        Increment = Last;
     }
     L.Counter = counterOf(Increment);
     for (const Term *Variable : L.Traced->Variables)
@@ -182,20 +183,6 @@ private:
            });
   }
 
-  /// Whether a variable may lead to another of the thread's own.
-  bool mayPointToLocals(const DeclRefExpr *Reference) const {
-    const QualType Type = Reference->getDecl()->getType();
-    if (Type->isPointerType()) {
-      const Term *Value = Code.valueOf(Reference);
-      return Value && Value->space() == Space::Local;
-    }
-    return Type->isReferenceType() ||
-           (!isa<ParmVarDecl>(Reference->getDecl()) &&
-            llvm::any_of(Unit.arena().Types.of(Type).Leaves, [](const Leaf &L) {
-              return L.Type->isPointerType() || L.Type->isReferenceType();
-            }));
-  }
-
   void checkVariables(const ChunkLoop &L) {
     const auto Changes = [&](const VarDecl *Variable) {
       return mayChange(L.Condition, Variable) ||
@@ -208,7 +195,7 @@ private:
       const auto *Variable = cast<VarDecl>(Reference->getDecl());
       if (Variable->hasLocalStorage() &&
           !Code.holds(L.Body, Code.declarationOf(Variable)) &&
-          (Changes(Variable) || mayPointToLocals(Reference)))
+          (Changes(Variable) || Code.mayLeadToLocals(Reference)))
         Edits.refuse(quoted(Reference) +
                      " may carry a value from one iteration to the next");
     }

@@ -4,8 +4,7 @@
 // guards, ends and remainders mean what they meant.
 
 #include "checks/analysis/Source.h"
-#include "checks/rewrite/BodyText.h"
-#include "checks/rewrite/ChunkLoops.h"
+#include "checks/rewrite/ChunkTurns.h"
 #include "checks/rewrite/IndexUses.h"
 #include "checks/rewrite/LaunchSites.h"
 #include "checks/rewrite/Spelling.h"
@@ -19,6 +18,8 @@ namespace cudalint {
 static constexpr llvm::StringLiteral RewriteName = "interleave";
 /// Up to this length, a block's items can be counted in 32 bits.
 static constexpr int64_t LongestShortChunk = 1 << 20;
+/// About as many threads as a large GPU holds at once.
+static constexpr int64_t FullLaunch = 1 << 17;
 
 namespace {
 
@@ -50,7 +51,7 @@ public:
       for (const Stmt *Return : Code.exitsFrom(S))
         replaceReturn(Return, Loops);
     for (const ChunkLoop &L : Loops)
-      takeTurns(L);
+      takeTurns(L, Item, Size, Code, Text, Edits);
     repeat(std::move(Header));
     return Text.finish(std::move(Draft));
   }
@@ -82,6 +83,8 @@ private:
       const Stmt *S = *--Next;
       for (const DeclRefExpr *Reference : referencesIn(S)) {
         const auto *Variable = cast<VarDecl>(Reference->getDecl());
+        if (Code.mayLeadToLocals(Reference))
+          First = All.begin();
         if (!Variable->hasLocalStorage() || !mayChange(S, Variable))
           continue;
         if (isa<ParmVarDecl>(Variable))
@@ -187,95 +190,8 @@ private:
         (Around &&
          (Around != Loops.front().Statement || Code.loopAround(Around))))
       Edits.refuse("the kernel returns from within another loop");
-    const bool StaysALoop = Around && !runsOnce(Loops.front());
+    const bool StaysALoop = Around && !runsOnce(Loops.front(), Code);
     Text.replace(Text.spanOf(Return), StaysALoop ? "break" : "continue");
-  }
-
-  /// Whether a plain `if` can take the loop's place.
-  bool runsOnce(const ChunkLoop &L) const {
-    const auto *For = dyn_cast<ForStmt>(L.Statement);
-    const Stmt *Last = Repeated.back();
-    if (!L.Bounded || !For || For->getForLoc().isMacroID() ||
-        !isa<CompoundStmt>(Code.parent(For)) || !startOf(L) ||
-        llvm::any_of(Code.exitsFrom(L.Body), [&](const Stmt *Exit) {
-          return For != Last || isa<BreakStmt>(Exit);
-        }))
-      return false;
-    // The counter comes into the enclosing scope.
-    unsigned Namesakes = llvm::count_if(
-        Subject.Function->parameters(), [&](const ParmVarDecl *Parameter) {
-          return Parameter->getName() == L.Counter->getName();
-        });
-    for (const Token &Word :
-         rawTokens(Code.parent(For)->getSourceRange(), Unit.context()))
-      Namesakes += Word.is(tok::raw_identifier) &&
-                   Word.getRawIdentifier() == L.Counter->getName() &&
-                   (Word.getLocation() < For->getBeginLoc() ||
-                    For->getEndLoc() < Word.getLocation());
-    return Namesakes == 0 || !isa<DeclStmt>(For->getInit());
-  }
-
-  /// The counter's first value, if the loop's header gives it.
-  static const Expr *startOf(const ChunkLoop &L) {
-    const auto *For = dyn_cast<ForStmt>(L.Statement);
-    const Stmt *Init = For ? For->getInit() : nullptr;
-    if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(Init))
-      return *std::prev(Declaration->decl_end()) == L.Counter &&
-                     L.Counter->getInitStyle() == VarDecl::CInit
-                 ? L.Counter->getInit()
-                 : nullptr;
-    const auto *Assignment = dyn_cast_or_null<BinaryOperator>(Init);
-    return Assignment && Assignment->getOpcode() == BO_Assign &&
-                   variableNamedBy(Assignment->getLHS()) == L.Counter
-               ? Assignment->getRHS()
-               : nullptr;
-  }
-
-  /// Leaves the loop those of its iterations that fall to the item.
-  void takeTurns(const ChunkLoop &L) {
-    const std::string Counter = L.Counter->getNameAsString();
-    const std::string Offset = Item + " % " + Size;
-    const std::string Indentation =
-        Edits.indentation(L.Statement->getBeginLoc());
-    const auto *For = dyn_cast<ForStmt>(L.Statement);
-    if (const Expr *Start = startOf(L)) {
-      const Expr *Bare = Start->IgnoreImpCasts();
-      const auto *Zero = dyn_cast<IntegerLiteral>(Bare);
-      const auto *Binary = dyn_cast<BinaryOperator>(Bare);
-      const bool Loose = (Binary && Binary->getOpcode() > BO_Sub) ||
-                         isa<AbstractConditionalOperator>(Bare);
-      if (!Bare->getType()->isIntegerType() || isa<InitListExpr>(Bare))
-        Edits.refuse("the loop's first value is not a plain integer");
-      const BodyText::Span Where = Text.spanOf(Start);
-      // Unsigned arithmetic would change the type that 'auto' deduces, and how
-      // a negative start widens.
-      const bool KeepsType = L.Counter->getType()->getContainedAutoType() ||
-                             Unit.context().getTypeSize(L.Counter->getType()) >
-                                 Unit.context().getTypeSize(Bare->getType());
-      const std::string Added = KeepsType ? "int(" + Offset + ")" : Offset;
-      if (Zero && Zero->getValue().isZero() && Zero->getLocation().isFileID()) {
-        Text.replace(Where, Added);
-      } else {
-        Text.insert(Where.Begin, Loose ? "(" : "");
-        Text.insert(Where.End, (Loose ? ") + " : " + ") + Added);
-      }
-    } else if (!(For && For->getInit()) &&
-               isa<CompoundStmt>(Code.parent(L.Statement))) {
-      Text.insert(Text.spanOf(L.Statement).Begin,
-                  Counter + " += " + Offset + ";" +
-                      Text.lines({""}, Indentation));
-    } else {
-      Edits.refuse(
-          "the loop's header does not simply give the counter its start");
-    }
-
-    if (!runsOnce(L))
-      return Text.replace(Text.spanOf(L.Increment), Counter + " += " + Size);
-    const BodyText::Span Init = Text.statement(For->getInit());
-    const BodyText::Span Test = Text.spanOf(L.Condition);
-    Text.replace({Text.spanOf(For).Begin, Init.Begin}, "");
-    Text.replace({Init.End, Test.Begin}, Text.lines({"if ("}, Indentation));
-    Text.replace({Test.End, Text.spanOf(For->getRParenLoc()).Begin}, "");
   }
 
   void repeat(std::vector<std::string> Lines) {
@@ -331,6 +247,24 @@ static std::string objectionTo(const Prediction &P, const ChunkWalk &Walk,
   return "";
 }
 
+/// The cache hides much of the waste of loads and of short chunks. It even
+/// helps a launch that is too small to fill the GPU.
+static bool isKnownToGain(const ChunkWalk &Walk, const Target &Wanted) {
+  const Setting &Launched = Wanted.Under.Launched;
+  const auto [Width, Height, Depth] = Launched.Grid;
+  const int64_t Blocks = Width * Height * Depth;
+  const int64_t Length =
+      Expander(Expander::KeepLoopVariables,
+               Launched.Constants)(Walk.Length.toTerm(Wanted.Unit.arena().T))
+          .constant()
+          .value_or(0);
+  return (Blocks == 0 || Blocks >= FullLaunch / Launched.threads()) &&
+         llvm::any_of(Wanted.Under.Accesses, [&](const Prediction &P) {
+           return P.Subject->writes() && P.wastes(WastefulRatio) &&
+                  Length * P.Subject->Size >= SectorBytes;
+         });
+}
+
 std::vector<RewriteResult> interleave(const Target &Wanted) {
   Program &Unit = Wanted.Unit;
   Terms &T = Unit.arena().T;
@@ -342,8 +276,7 @@ std::vector<RewriteResult> interleave(const Target &Wanted) {
             .Title = "let the block's threads take turns through their chunks"};
   if (std::string Objection = objectionToTrading(Wanted); !Objection.empty())
     return {Refusal{Draft.Rewrite, std::move(Objection)}};
-  // The cache hides the waste of a chunk that shares its sector with another.
-  if (Walk->Length.constant().value_or(SectorBytes) * First.Size < SectorBytes)
+  if (!isKnownToGain(*Walk, Wanted))
     Draft.When = Applies::OnRequest;
 
   RewriteResult Result = rewriteInstantiations(

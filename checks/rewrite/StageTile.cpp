@@ -265,12 +265,24 @@ static Padding paddingFor(const Setting &Launched, int64_t ElementBytes) {
   return {std::to_string(Cells), Cells};
 }
 
+/// The warps of a block load from the same sectors, so strided loads cost
+/// little in all but the largest blocks.
+static bool isHiddenByCache(const Forecast &Under) {
+  return std::min(Under.Launched.Block[0], Under.Launched.Block[1]) <
+             WarpSize &&
+         llvm::none_of(
+             Under.Accesses,
+             [](const Prediction &P) {
+               return P.Subject->writes() && P.wastes(WastefulRatio);
+             });
+}
+
 static RewriteResult stage(const Target &Wanted, const Division &Chosen) {
   Fix Draft{.Rewrite = RewriteName.str(),
             .Title = "transpose through a tile in shared memory"};
   if (!Chosen.Objection.empty())
     return Refusal{Draft.Rewrite, Chosen.Objection};
-  if (Chosen.Share > Improvement)
+  if (Chosen.Share > Improvement || isHiddenByCache(Wanted.Under))
     Draft.When = Applies::OnRequest;
   if (traitsOf(Wanted.Unit, Wanted.Subject).HasAtomics)
     Draft.Caveat = "changes the order of the kernel's atomic operations";

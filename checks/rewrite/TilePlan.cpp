@@ -170,7 +170,7 @@ std::vector<TiledScope> planTiles(Program &Unit, const Kernel &Subject,
     }
     const Expr *Moved = movedBy(*A, Code);
     if (!Moved || llvm::any_of(Code.trace().Accesses, [&](const Access &Other) {
-          return &Other != A && Other.Site == A->Site;
+          return &Other != A && TracedBody::siteOf(Other) == A->Site;
         })) {
       Edits.refuse(Name + " is not a plain load or store");
       return {};

@@ -9,8 +9,9 @@ using namespace clang;
 namespace cudalint {
 
 TracedBody::TracedBody(Program &Unit, const Kernel &Subject)
-    : Function(Subject.Function), Body(cast<CompoundStmt>(Function->getBody())),
-      Trace(Unit.trace(Subject)), Parents(Function->getBody()) {
+    : Types(Unit.arena().Types), Function(Subject.Function),
+      Body(cast<CompoundStmt>(Function->getBody())), Trace(Unit.trace(Subject)),
+      Parents(Function->getBody()) {
   forEach<DeclStmt>(Body, [&](const DeclStmt *S) {
     for (const Decl *Declared : S->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(Declared))
@@ -103,6 +104,20 @@ bool TracedBody::isRepeatable(const Expr *E) const {
     Repeatable &= Value && !(allInputs(Value) & FromUnknown);
   });
   return Repeatable;
+}
+
+bool TracedBody::mayLeadToLocals(const DeclRefExpr *Reference) const {
+  const QualType Type = Reference->getDecl()->getType();
+  if (Type->isPointerType()) {
+    const Term *Value = valueOf(Reference);
+    return Value && Value->space() == Space::Local;
+  }
+  return Type->isReferenceType() ||
+         (!isa<ParmVarDecl>(Reference->getDecl()) &&
+          llvm::any_of(Types.of(Type).Leaves, [](const Leaf &Scalar) {
+            return Scalar.Type->isPointerType() ||
+                   Scalar.Type->isReferenceType();
+          }));
 }
 
 SmallVector<const Stmt *> statementsIn(const Stmt *S) {

@@ -44,8 +44,11 @@ public:
   /// Whether it may be evaluated again elsewhere: it changes nothing, and reads
   /// only local variables and constants.
   bool isRepeatable(const clang::Expr *E) const;
+  /// Whether a variable may point or refer to another of the thread's own.
+  bool mayLeadToLocals(const clang::DeclRefExpr *Reference) const;
 
 private:
+  Layouts &Types;
   const clang::FunctionDecl *Function;
   const clang::CompoundStmt *Body;
   const KernelTrace &Trace;

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Tries the safe fixes on generated kernels. docs/rewrites/generated.md describes the steps."""
 
 import argparse

@@ -50,6 +50,25 @@ KERNEL(bumps) {
   for (float *p = a + threadIdx.x * 16; p < a + threadIdx.x * 16 + 16; ++p) *p = 0;
 }
 
+// CHECK-DAG: interleave{{.*}}does not count up in ones
+KERNEL(noBody) {
+  int i = threadIdx.x * 16;
+  while (a[i++] != 0) {}
+}
+
+// CHECK-DAG: interleave{{.*}}one loop over a chunk is inside another
+KERNEL(nested) {
+  for (int j = 0; j < 16; ++j) {
+    const float factor = b[threadIdx.x * 16 + j];
+    for (int k = 0; k < 16; ++k) a[threadIdx.x * 16 + k] *= factor;
+  }
+}
+
+// CHECK-DAG: interleave{{.*}}does to memory is not known
+KERNEL(unknownPointer) {
+  for (int k = 0; k < 16; ++k) a[threadIdx.x * 16 + k] = *(float *)(size_t)n;
+}
+
 // CHECK-DAG: interleave{{.*}}the counter is used after the loop
 KERNEL(continues) {
   int k = 0;
