@@ -116,7 +116,9 @@ def verify(options):
     bundles = sorted(path.parent for path in options.folder.glob("bundles/*/manifest.json"))
     with ThreadPoolExecutor(options.jobs) as pool:
         results = [result for part in pool.map(verify_bundle, bundles) for result in part]
-    tally = Counter((r["rewrite"], "safe" if r["safe"] else "unsafe", r["verdict"]) for r in results)
+    tally = Counter(
+        (r["rewrite"], "safe" if r["safe"] else "unsafe", r["verdict"]) for r in results
+    )
     for (name, safety, verdict), count in sorted(tally.items()):
         print(f"{name}, {safety}: {count} {verdict}")
     if not results:
