@@ -1,3 +1,4 @@
+#include "checks/analysis/Prediction.h"
 #include "checks/pitch/PitchChecks.h"
 #include "checks/rewrite/PitchFixes.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -49,6 +50,9 @@ std::vector<Finding> checkPitchIgnored(Program &P, OptionLookup /*Option*/) {
                     "that width needs no padding on current GPUs, so the "
                     "mistake shows once it changes");
     Findings.noteWay(*New, Use.Path, Use.Where);
+    // Any launch will do to run the fix: it holds for all of them.
+    if (Use.Where.Subject)
+      New->Under = &P.forecasts(*Use.Where.Subject).front();
     if (Use.Steps == RowUse::Packed)
       New->offer(Use.Call ? transferWithPitch(P, Use, Uses)
                           : indexThroughPitch(P, Use));

@@ -45,6 +45,19 @@ struct SplitArray {
   void fields(auto &Visit) { Visit(Parameter, Offsets, Sizes); }
 };
 
+/// A buffer whose rows the rewritten kernel takes to be padded. Positions are a
+/// parameter's index and an offset into that parameter.
+struct PaddedRows {
+  unsigned Pointer = 0, PointerOffset = 0;
+  unsigned Pitch = 0, PitchOffset = 0;
+  /// The fix adds the pitch as a new parameter, at that index.
+  bool AddsPitch = false;
+
+  void fields(auto &Visit) {
+    Visit(Pointer, PointerOffset, Pitch, PitchOffset, AddsPitch);
+  }
+};
+
 /// Edits that apply together or not at all.
 struct Fix {
   /// The name that reports and the command line use, such as "swap-axes".
@@ -62,6 +75,7 @@ struct Fix {
   /// The relative error that reordered arithmetic may cause. Zero if none is.
   double Tolerance = 0;
   std::vector<SplitArray> Splits;
+  std::vector<PaddedRows> Padded;
 
   bool isSafe() const { return Caveat.empty(); }
 };

@@ -195,10 +195,19 @@ struct Passing {
 
 } // namespace
 
+static unsigned offsetOfLeaf(Program &Unit, const Kernel &Subject,
+                             size_t Parameter, size_t Field) {
+  return Unit.arena()
+      .Types.of(Subject.Function->getParamDecl(Parameter)->getType())
+      .Leaves[Field]
+      .Offset;
+}
+
 /// The kernel's name for the pitch, if every launch passes it the same way.
 static std::string findPitchParameter(const KernelTrace &Trace,
                                       std::deque<Passing> &Passings,
-                                      Program &Unit, const Kernel &Subject) {
+                                      Program &Unit, const Kernel &Subject,
+                                      PaddedRows &Place) {
   for (const auto [Index, Symbols] : llvm::enumerate(Trace.Parameters))
     for (const auto [Field, Symbol] : llvm::enumerate(Symbols))
       if (!Symbol->About->Declaration->getName().empty() &&
@@ -208,8 +217,11 @@ static std::string findPitchParameter(const KernelTrace &Trace,
           llvm::all_of(Passings, [&](Passing &Each) {
             return Each.View.exact(Each.From->Arguments[Index][Field]) ==
                    Each.View.exact(Each.Buffer->Pitch);
-          }))
+          })) {
+        Place.Pitch = Index;
+        Place.PitchOffset = offsetOfLeaf(Unit, Subject, Index, Field);
         return Symbol->About->Name;
+      }
   return "";
 }
 
@@ -284,7 +296,10 @@ RewriteResult indexThroughPitch(Program &Unit, const RowUse &Fault) {
   Editor Edits(Unit.context());
   Fix Draft{.Rewrite = Name.str(),
             .Title = "step through the rows by the pitch"};
-  std::string Pitch = findPitchParameter(Trace, Passings, Unit, Subject);
+  PaddedRows &Place = Draft.Padded.emplace_back(PaddedRows{
+      Position, offsetOfLeaf(Unit, Subject, Position, Field), Position + 1});
+  std::string Pitch = findPitchParameter(Trace, Passings, Unit, Subject, Place);
+  Place.AddsPitch = Pitch.empty();
   if (Pitch.empty()) {
     Pitch = addPitchParameter(Unit, Subject, Pointer, Passings, Edits);
     Draft.Title += ", and pass it to the kernel";

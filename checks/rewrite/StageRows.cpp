@@ -35,15 +35,18 @@ __device__ __forceinline__ void copyRows(T (*tile)[Width], const T *row, int cou
       char *const from = (char *)row + (first - (long long)row) + line * pitch + column * sizeof(T);
       tile += thread - lane + line;
       T values[columns];
+      if (!Store && gridDim.x * gridDim.y <= 128) // Too few warps to hide the latency.
+        asm volatile("prefetch.L2 [%0];" ::"l"(row + columns));
       __syncwarp();
-      if (column < count) {
 #pragma unroll
-        for (int k = 0; k < columns; ++k)
+      for (int k = 0; k < columns; ++k)
+        if (column < count)
           values[k] = Store ? tile[k * step][column] : *(T *)(from + k * step * pitch);
+      __syncwarp(); // Keeps all the loads in flight at once.
 #pragma unroll
-        for (int k = 0; k < columns; ++k)
+      for (int k = 0; k < columns; ++k)
+        if (column < count)
           (Store ? *(T *)(from + k * step * pitch) : tile[k * step][column]) = values[k];
-      }
       __syncwarp();
       return;
     }

@@ -176,6 +176,11 @@ private:
       Candidate["tolerance"] = Fix.Tolerance;
     if (!Fix.Splits.empty())
       Candidate["layouts"] = describeLayouts(Fix.Splits, Kernel);
+    for (const PaddedRows &Rows : Fix.Padded)
+      Candidate["padded"] = json::Object{
+          {"pointer", json::Array{Rows.Pointer, Rows.PointerOffset}},
+          {"pitch", json::Array{Rows.Pitch, Rows.PitchOffset}},
+          {"addsPitch", Rows.AddsPitch}};
     return Candidate;
   }
 

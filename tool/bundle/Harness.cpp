@@ -80,7 +80,16 @@ public:
               [this](const Term *Address) { return bufferOf(Address->Base); }) {
   }
 
-  json::Object write() {
+  json::Object write(bool PackedRows) {
+    constexpr int64_t Alignment = 512;
+    for (const Allocation &Made : Unit.host().Allocations)
+      if (const Term *Width = Made.Width.Value)
+        Table.define(Made.Pitch,
+                     PackedRows
+                         ? Width
+                         : T.mul(T.binary(Op::Div, T.add(Width, Alignment - 1),
+                                          T.constant(Alignment)),
+                                 Alignment));
     json::Object Entry{{"name", json::fixUTF8(Subject.Name)},
                        {"symbol", mangledName(Subject.Function)}};
     writeGeometry(Entry);
@@ -245,8 +254,11 @@ private:
       Entry["bytes"] =
           Table.indexOf(T.constant(Types.sizeOf(Base->About->Type)));
     } else if (const Term *Passed = Buffers[Index].Passed) {
-      if (const Allocation *Made = Unit.host().allocationOf(Passed))
+      if (const Allocation *Made = Unit.host().allocationOf(Passed)) {
         Entry["bytes"] = Table.indexOfHost(Made->Bytes);
+        if (Made->Pitch)
+          Entry["rowBytes"] = Table.indexOfHost(Made->Width.Value);
+      }
     }
     return Entry;
   }
@@ -318,8 +330,8 @@ private:
 } // namespace
 
 json::Object describeHarness(Program &Unit, const Kernel &Subject,
-                             const Setting &Launched) {
-  return HarnessWriter(Unit, Subject, Launched).write();
+                             const Setting &Launched, bool PackedRows) {
+  return HarnessWriter(Unit, Subject, Launched).write(PackedRows);
 }
 
 } // namespace cudalint

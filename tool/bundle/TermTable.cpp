@@ -106,7 +106,9 @@ int64_t TermTable::indexOfHost(const Term *Root, StringRef Name, bool IsReal) {
                        Root->Kind >= Op::RealAdd && !Root->is(Op::ToReal));
   };
   int64_t Index = 0;
-  if (Root->Base == Root || (!Type.isNull() && Type->isEnumeralType()))
+  if (const Term *Defined = Arguments.lookup(Root))
+    Index = indexOfHost(Defined);
+  else if (Root->Base == Root || (!Type.isNull() && Type->isEnumeralType()))
     Index = indexOf(T.constant(0));
   else if (!Type.isNull() && Type->isBooleanType())
     Index = indexOf(T.constant(1));

@@ -26,6 +26,8 @@ public:
                       bool IsReal = false);
   /// Settles the value of a host term that has not been written yet.
   void settle(const Term *Open, int64_t Value);
+  /// The same, with another host term for its value.
+  void define(const Term *Open, const Term *Value) { Arguments[Open] = Value; }
   int64_t unknown() { return append("unknown", {}); }
 
   llvm::json::Array takeTerms() { return std::move(Written); }

@@ -49,7 +49,8 @@ std::optional<FixResult> detach(const Fix &F, Locator &Places) {
                    .Launch = F.Launch,
                    .When = F.When,
                    .Tolerance = F.Tolerance,
-                   .Splits = F.Splits};
+                   .Splits = F.Splits,
+                   .Padded = F.Padded};
   for (const Edit &E : F.Edits) {
     std::optional<FileEdit> Detached = Places.edit(E);
     if (!Detached)
@@ -139,7 +140,8 @@ void runChecks(Program &P, const CheckSettings &Checks, Extras Wanted,
       if (Wanted.Harnesses && F.Under && !New.Fixes.empty())
         New.Harness =
             llvm::formatv("{0}", llvm::json::Value(describeHarness(
-                                     P, *F.Subject, F.Under->Launched)));
+                                     P, *F.Subject, F.Under->Launched,
+                                     !New.Fixes.front().Padded.empty())));
     }
   }
 }

@@ -64,11 +64,12 @@ struct FixResult {
   Applies When = Applies::Always;
   double Tolerance = 0;
   std::vector<SplitArray> Splits;
+  std::vector<PaddedRows> Padded;
 
   bool isSafe() const { return Caveat.empty(); }
   void fields(auto &Visit) {
     Visit(Rewrite, Title, Caveat, Edits, ChangedInterfaces, Launch, When,
-          Tolerance, Splits);
+          Tolerance, Splits, Padded);
   }
 };
 

@@ -6,16 +6,19 @@ using namespace llvm;
 
 namespace cudalint {
 
+/// Fixes compete for a kernel, except that each pitch fix mends a bug of its
+/// own.
 static std::pair<std::string, std::string> kernelOf(const FindingResult &F) {
-  return {F.Kernel.Where.File, F.Instantiation};
+  const bool Corrects = !F.Fixes.empty() && !F.Fixes.front().Padded.empty();
+  return {F.Kernel.Where.File, F.Instantiation + (Corrects ? F.Message : "")};
 }
 
-static std::string whyNoWinner(const Verdict *Said) {
+static std::string whyNoWinner(const Verdict *Said, const FixResult &Fix) {
   if (!Said)
     return "it was not among the verified fixes";
   if (!Said->Passed)
     return Said->Result + (Said->Reason.empty() ? "" : ": " + Said->Reason);
-  if (!Said->wins())
+  if (!Said->wins() && Fix.Padded.empty())
     return formatv("{0}, but {1} ({2:F2}×)", Said->Result, Said->Change,
                    Said->Ratio);
   return "";
@@ -27,7 +30,7 @@ Winners::Winners(const Report &R, const Verdicts &Measured,
   for (const ReportedFinding &F : R.Findings)
     for (const FixResult &Fix : F.Fixes) {
       const Verdict *Said = Measured.of(F, Fix);
-      if (!Said || !Said->wins() || !Objection(Fix).empty())
+      if (!whyNoWinner(Said, Fix).empty() || !Objection(Fix).empty())
         continue;
       // A later fix is less preferred, so it has to be clearly faster.
       if (const Verdict *&Leader = Best[kernelOf(F)];
@@ -43,18 +46,20 @@ Winners::Winners(const Report &R, const Verdicts &Measured,
       if (F.Harness.empty() || !Listed.insert(candidateId(F, Fix)).second)
         continue;
       const Verdict *Said = Measured.of(F, Fix);
-      std::string Reason = whyNoWinner(Said);
+      std::string Reason = whyNoWinner(Said, Fix);
       if (Reason.empty())
         Reason = Objection(Fix);
       if (Reason.empty() && Said != Best[kernelOf(F)])
         Reason =
             "'" + ByKernel[kernelOf(F)].Rewrite + "' is taken for this kernel";
-      Decisions.push_back(
-          {F.Where, Reason.empty()
-                        ? formatv("fix '{0}' taken: {1}, and {2:F2}× as fast",
-                                  Fix.Rewrite, Said->Result, Said->Ratio)
-                              .str()
-                        : "fix '" + Fix.Rewrite + "' left: " + Reason});
+      std::string Outcome = "left: " + Reason;
+      if (Reason.empty() && Fix.Padded.empty())
+        Outcome = formatv("taken: {0}, and {1:F2}× as fast", Said->Result,
+                          Said->Ratio);
+      else if (Reason.empty())
+        Outcome = "taken: on padded rows it gives what the original gives on "
+                  "packed ones";
+      Decisions.push_back({F.Where, "fix '" + Fix.Rewrite + "' " + Outcome});
     }
 }
 
