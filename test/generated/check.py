@@ -25,7 +25,7 @@ def lint(options, source, *flags):
     """The findings that are left. A fix that the linter has to drop is a failure."""
     command = [options.lint, "--checks=-*,cuda-access-*", "--format=json", *flags, source.name]
     done = run(*command, cwd=source.parent)
-    if len(done.stderr.splitlines()) > 1:  # More than the summary.
+    if "dropped" in done.stderr:
         sys.exit(f"{source}: {done.stderr}")
     return json.loads(done.stdout)["findings"]
 

@@ -1,7 +1,7 @@
 // REQUIRES: gpu, nvcc
 // RUN: %exits 1 %lint --checks='-*,cuda-access-*' --emit-bundle=%t %s
 // RUN: %verify %t | FileCheck %s
-// CHECK-COUNT-9: interleave{{ +}}identical
+// CHECK-COUNT-10: interleave{{ +}}identical
 
 template <typename T, int PerThread> __global__ void limited(T *values, T base, size_t n) {
   size_t blockFirst = size_t(blockIdx.x) * blockDim.x * PerThread;
@@ -40,6 +40,16 @@ __global__ void leftover(double *a, int n) {
   for (i = tid * chunk; i < end; i++) a[i] += i;
 }
 void runLeftover(double *a, int n) { leftover<<<1024, 256>>>(a, n); }
+
+// The first threads take one element of the remainder each.
+__global__ void balanced(float *a, int n) {
+  int tid = blockIdx.x * blockDim.x + threadIdx.x;
+  int threads = gridDim.x * blockDim.x;
+  int chunk = n / threads, extra = n % threads;
+  int begin = tid * chunk + min(tid, extra);
+  for (int i = begin; i < begin + chunk + (tid < extra); ++i) a[i] += tid;
+}
+void runBalanced(float *a, int n) { balanced<<<64, 96>>>(a, n); }
 
 __global__ void breaks(float *a, int n) {
   const int first = (blockIdx.x * blockDim.x + threadIdx.x) * 8;
