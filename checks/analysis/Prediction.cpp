@@ -160,7 +160,9 @@ Forecast predict(const KernelTrace &Trace, const Roles &Sizes,
     Prediction &P =
         Result.Accesses.emplace_back(predictAccess(A, Moves, Usual));
     for (const Loop *Around = A.Inside; Around; Around = Around->Parent)
-      P.Repeats *= Usual.front().iterationsOf(*Around);
+      // The compiler lifts a load out of the loops that do not move it.
+      if (A.writes() || P.Repeats > 1 || changesIn(A.Address, *Around))
+        P.Repeats *= Usual.front().iterationsOf(*Around);
     if (P.State != Prediction::Predicted || !P.wastes(1))
       continue;
     // Waste that hangs on a stand-in is not known to be there.
