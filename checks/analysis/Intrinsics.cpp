@@ -32,6 +32,8 @@ Intrinsic intrinsicOf(const FunctionDecl *Function) {
       .Cases({"__stcg", "__stcs", "__stwb", "__stwt"}, Intrinsic::Store)
       .StartsWith("atomic_", Intrinsic::Fence)
       .StartsWith("atomic", Intrinsic::Atomic)
+      .Case("__nv_atomic_thread_fence", Intrinsic::Fence)
+      .StartsWith("__nv_atomic_", Intrinsic::Atomic)
       .StartsWith("tex1D", Intrinsic::TextureFetch)
       .StartsWith("tex2D", Intrinsic::TextureFetch)
       .StartsWith("tex3D", Intrinsic::TextureFetch)

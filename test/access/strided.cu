@@ -46,6 +46,8 @@ __global__ void readOnlyCache(const float *a, float *out) {
 __global__ void atomics(int *bins) {
   // CHECK: :[[@LINE+1]]:{{.*}} updates 32 sectors of 'bins' where 4 would do
   atomicAdd(bins + (threadIdx.x << 3), 1);
+  // CHECK: :[[@LINE+1]]:{{.*}} updates 8 sectors of 'bins' where 4 would do
+  __nv_atomic_fetch_or(bins + 2 * threadIdx.x, 1, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);
 }
 
 __device__ float table[256][256];

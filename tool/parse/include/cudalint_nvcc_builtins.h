@@ -50,6 +50,47 @@ __CUDALINT_VECTOR_ATOMIC(atomicAdd_block)
 __CUDALINT_VECTOR_ATOMIC(atomicAdd_system)
 #undef __CUDALINT_VECTOR_ATOMIC
 
+// Atomics that are built into nvcc from CUDA 12.8.
+enum {
+  __NV_ATOMIC_RELAXED,
+  __NV_ATOMIC_CONSUME,
+  __NV_ATOMIC_ACQUIRE,
+  __NV_ATOMIC_RELEASE,
+  __NV_ATOMIC_ACQ_REL,
+  __NV_ATOMIC_SEQ_CST
+};
+enum {
+  __NV_THREAD_SCOPE_THREAD,
+  __NV_THREAD_SCOPE_BLOCK,
+  __NV_THREAD_SCOPE_CLUSTER,
+  __NV_THREAD_SCOPE_DEVICE,
+  __NV_THREAD_SCOPE_SYSTEM
+};
+#define __CUDALINT_ATOMIC(result, name)                                        \
+  template <class T, class... Rest>                                            \
+  __device__ result __nv_atomic_##name(T *ptr, Rest...);
+#define __CUDALINT_UPDATE(name)                                                \
+  __CUDALINT_ATOMIC(T, fetch_##name) __CUDALINT_ATOMIC(void, name)
+__CUDALINT_UPDATE(add)
+__CUDALINT_UPDATE(sub)
+__CUDALINT_UPDATE(and)
+__CUDALINT_UPDATE(or)
+__CUDALINT_UPDATE(xor)
+__CUDALINT_UPDATE(min)
+__CUDALINT_UPDATE(max)
+__CUDALINT_ATOMIC(void, load)
+__CUDALINT_ATOMIC(T, load_n)
+__CUDALINT_ATOMIC(void, store)
+__CUDALINT_ATOMIC(void, store_n)
+__CUDALINT_ATOMIC(void, exchange)
+__CUDALINT_ATOMIC(T, exchange_n)
+__CUDALINT_ATOMIC(bool, compare_exchange)
+__CUDALINT_ATOMIC(bool, compare_exchange_n)
+#undef __CUDALINT_UPDATE
+#undef __CUDALINT_ATOMIC
+__device__ void __nv_atomic_thread_fence(int order,
+                                         int scope = __NV_THREAD_SCOPE_SYSTEM);
+
 // Stands for a functor parameter of a kernel template that nothing launches.
 struct __cudalint_functor {
   template <class T, class... Rest>
