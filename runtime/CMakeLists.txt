@@ -59,6 +59,15 @@ add_library(cudalint_runtime STATIC
   bundle/Manifest.cpp
   bundle/Node.cpp
   bundle/Term.cpp
+  capture/AddressMap.cpp
+  capture/Capture.cpp
+  capture/Command.cpp
+  capture/Encode.cpp
+  capture/Pointees.cpp
+  capture/Replay.cpp
+  capture/Request.cpp
+  compare/Arguments.cpp
+  compare/Pair.cpp
   compile/Builds.cpp
   compile/Nvcc.cpp
   compile/Symbols.cpp
@@ -83,6 +92,8 @@ add_library(cudalint_runtime STATIC
   trial/Statistics.cpp
   trial/Trial.cpp
   trial/Workspace.cpp)
+# The capture library takes a few of its objects.
+set_target_properties(cudalint_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(cudalint_runtime PUBLIC ${root})
 # fmt's own header-only target would compile its implementation into each file.
 get_target_property(fmt_headers fmt::fmt-header-only
@@ -107,6 +118,30 @@ target_link_libraries(cuda-access-verify PRIVATE cudalint_runtime CLI11::CLI11)
 set_source_files_properties(Main.cpp report/Json.cpp PROPERTIES
                             COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 install(TARGETS cuda-access-verify)
+
+# The library that `capture` puts inside a program. It loads CUPTI at run time.
+find_path(CUDALINT_CUPTI_INCLUDE_DIR cupti.h
+          HINTS ${CUDALINT_CUDA_INCLUDE_DIR}
+                ${CUDALINT_CUDA_INCLUDE_DIR}/../extras/CUPTI/include
+          DOC "The folder of cupti.h")
+if(CUDALINT_CUPTI_INCLUDE_DIR)
+  add_library(cuda-access-capture MODULE inject/Callbacks.cpp
+                                         inject/Recorder.cpp)
+  target_include_directories(cuda-access-capture SYSTEM PRIVATE
+                             ${CUDALINT_CUPTI_INCLUDE_DIR})
+  target_link_libraries(cuda-access-capture PRIVATE cudalint_runtime)
+  # The program may have its own fmt, which must not meet this one.
+  target_link_options(cuda-access-capture PRIVATE
+                      LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+  set_target_properties(cuda-access-capture PROPERTIES
+    CXX_VISIBILITY_PRESET hidden
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  add_dependencies(cuda-access-verify cuda-access-capture)
+  install(TARGETS cuda-access-capture DESTINATION lib)
+else()
+  message(STATUS "CUPTI's headers were not found: `cuda-access-verify capture` "
+                 "will not be available")
+endif()
 
 if(PROJECT_NAME STREQUAL "cuda-access-verify" AND CUDALINT_BUILD_TESTS)
   enable_testing()

@@ -1,5 +1,6 @@
 #include "runtime/Verify.h"
 #include "runtime/base/Text.h"
+#include "runtime/capture/Replay.h"
 #include "runtime/trial/Arena.h"
 #include "runtime/trial/Trial.h"
 #include <set>
@@ -11,6 +12,20 @@ using ProgressSink = std::function<void(const std::string &)>;
 
 /// The arena exists three times, and a layout can double it.
 constexpr uint64_t MemoryShare = 8;
+
+/// What cannot be laid out is no fault of either kernel.
+void checkPlaces(const Kernel &K, const Candidate &C,
+                 const std::vector<Scenario> &Scenarios) {
+  for (const Scenario &S : Scenarios) {
+    Arena Places(K, S, C.Layouts);
+    Places.fills(0);
+    Places.arguments(0, std::vector<uint64_t>(K.Buffers.size()), true);
+  }
+}
+
+void addReason(Outcome &O, const std::string &Line) {
+  O.Reason += (O.Reason.empty() ? "" : "\n") + Line;
+}
 
 class Verifier {
 public:
@@ -57,33 +72,52 @@ private:
   /// Adds a kernel's candidates, each ready or with the reason why it is not.
   void enter(const Kernel &K) {
     Progress(text("choosing inputs for {}", K.Name));
-    std::vector<Scenario> Scenarios;
+    std::vector<Scenario> Scenarios = Options.Scenarios;
     bool Needed = false;
     for (const Candidate &C : K.Candidates) {
       Outcome O = Outcome::of(Verdict::Ready, "");
       try {
-        if (Scenarios.empty())
-          Scenarios = chooseScenarios(K, Sizing);
-        // What cannot be laid out is no fault of either kernel.
-        for (const Scenario &S : Scenarios) {
-          Arena Places(K, S, C.Layouts);
-          Places.fills(0);
-          Places.arguments(0, std::vector<uint64_t>(K.Buffers.size()), true);
+        if (Options.Recorded) {
+          Scenarios.clear();
+          Scenarios = prepareReplays(K, C);
+        } else {
+          if (Scenarios.empty())
+            Scenarios = chooseScenarios(K, Sizing);
+          checkPlaces(K, C, Scenarios);
         }
         Needed = true;
       } catch (const Error &Failure) {
         O = Outcome::of(Verdict::NotVerified,
                         text("no inputs could be made: {}", Failure.what()));
       }
-      Result.Entries.push_back({&K, &C, Scenarios, O});
+      suggestCapture(Result.Entries.emplace_back(Entry{&K, &C, Scenarios, O}));
     }
     if (Needed)
       Compiled.request(K);
   }
 
+  /// Returns the scenarios of all the kernel's launches.
+  std::vector<Scenario> prepareReplays(const Kernel &K, const Candidate &C) {
+    std::vector<Scenario> All;
+    for (const CapturedLaunch *L : launchesOf(*Options.Recorded, K)) {
+      const Replay &R = Replays[&C].emplace_back(K, C, *L, Options.Seed);
+      checkPlaces(R.kernel(), R.Rewrite, R.Scenarios);
+      std::ranges::copy(R.Scenarios, std::back_inserter(All));
+    }
+    return All;
+  }
+
+  void suggestCapture(Entry &E) const {
+    if (E.Result.Result == Verdict::NotVerified && !Options.Recorded)
+      addReason(E.Result,
+                "to use the program's own data, run 'cuda-access-verify "
+                "capture -o DIR -- PROGRAM', then pass --capture=DIR");
+  }
+
   void examine(Entry &E) {
-    Trial T{*E.K, *E.C,    E.Scenarios,           {},
-            {},   Support, Options.DeviceOrdinal, Options.Limit};
+    Trial T{*E.K,         *E.C,    E.Scenarios,           {},
+            {},           Support, Options.DeviceOrdinal, Options.Limit,
+            Options.Timed};
     Party Blamed = Party::Original;
     try {
       T.Original = Compiled.original(*E.K);
@@ -95,7 +129,41 @@ private:
     }
     if (Options.DryRun)
       return;
+    if (Options.Recorded)
+      replay(E, T);
+    else
+      synthesise(E, T);
+    suggestCapture(E);
+  }
 
+  /// Launches differ in their buffers, so each has a trial of its own.
+  void replay(Entry &E, const Trial &Built) const {
+    const std::vector<Replay> &Launches = Replays.at(E.C);
+    std::vector<Outcome> Outcomes;
+    for (const Replay &R : Launches) {
+      Trial T{R.kernel(),          R.Rewrite,       R.Scenarios,
+              Built.Original,      Built.Rewritten, Support,
+              Built.DeviceOrdinal, Built.Limit,     Built.Timed};
+      T.Original.locate(R.kernel().Buffers);
+      T.Rewritten.locate(R.kernel().Buffers);
+      Outcomes.push_back(outcomeOf(attempt(E, T)));
+    }
+    size_t Decisive = decisiveAmong(Outcomes);
+    E.Result = Outcomes[Decisive];
+    for (size_t I = 0; I < Outcomes.size(); ++I)
+      if (I != Decisive && Outcomes[I].Result == Verdict::NotVerified)
+        addReason(E.Result,
+                  text("{} proves nothing: {}",
+                       Launches[I].Scenarios.back().Name, Outcomes[I].Reason));
+    // The last scenario is the one that was timed.
+    const std::vector<Scenario> &Last = Launches[Decisive].Scenarios;
+    std::erase_if(E.Scenarios, [&](const Scenario &S) {
+      return S.Recorded == Last[0].Recorded;
+    });
+    std::ranges::copy(Last, std::back_inserter(E.Scenarios));
+  }
+
+  void synthesise(Entry &E, const Trial &T) const {
     IsolatedResult Run = attempt(E, T);
     E.Result = outcomeOf(Run);
     if (Run.Value || Run.TimedOut ||
@@ -110,8 +178,8 @@ private:
       E.Scenarios = Odd;
       return;
     }
-    Second.Reason += text("{}only round sizes were tried, because {}",
-                          Second.Reason.empty() ? "" : "\n", E.Result.Reason);
+    addReason(Second,
+              "only round sizes were tried, because " + E.Result.Reason);
     E.Result = Second;
   }
 
@@ -161,6 +229,7 @@ private:
   const ProgressSink &Progress;
   ScenarioOptions Sizing;
   Builds Compiled;
+  std::map<const Candidate *, std::vector<Replay>> Replays;
   std::string_view Support;
   Report Result;
 };

@@ -5,18 +5,26 @@
 //
 //   bundle/   read and check the bundle
 //   inputs/   choose sizes, launches and buffer extents from its terms
+//   capture/  or take them from a program, which inject/ has recorded
+//   compare/  or take kernels and inputs from the command line
 //   compile/  build the original and each rewrite with nvcc
 //   trial/    run, compare and time them in a child process, through gpu/
 //   report/   a table or JSON
 
 #include "runtime/base/Process.h"
+#include "runtime/capture/Capture.h"
 #include "runtime/report/Report.h"
 
 namespace cudalint::verify {
 
 struct VerifyOptions {
   Overrides Given;
+  /// Either of these takes the place of synthesised inputs. A report points
+  /// into the capture.
+  std::optional<Capture> Recorded;
+  std::vector<Scenario> Scenarios;
   uint64_t Seed = 1;
+  bool Timed = true;
   int DeviceOrdinal = 0;
   /// For one launch.
   Seconds Limit{20};

@@ -48,9 +48,14 @@ void replaceFile(const fs::path &Path, std::string_view Content) {
   throw Error("cannot write '{}': {}", Path.string(), Cause);
 }
 
-ScratchDirectory::ScratchDirectory() {
-  std::string Name =
-      fs::absolute(fs::temp_directory_path()) / "cuda-access-verify-XXXXXX";
+bool isInside(const fs::path &Directory, const fs::path &Path) {
+  fs::path Inside = fs::weakly_canonical(Path).lexically_relative(
+      fs::weakly_canonical(Directory));
+  return !Inside.empty() && *Inside.begin() != "..";
+}
+
+ScratchDirectory::ScratchDirectory(const fs::path &Parent) {
+  std::string Name = fs::absolute(Parent) / "cuda-access-verify-XXXXXX";
   if (!mkdtemp(Name.data()))
     throw Error("cannot create '{}': {}", Name, std::strerror(errno));
   Path = Name;

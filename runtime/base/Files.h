@@ -16,10 +16,13 @@ void writeFile(const fs::path &Path, std::string_view Content);
 /// Replaces the file whole, or leaves it as it was.
 void replaceFile(const fs::path &Path, std::string_view Content);
 
+/// Whether a path lies under a directory once all links are followed.
+bool isInside(const fs::path &Directory, const fs::path &Path);
+
 /// A private directory that is removed with its content.
 class ScratchDirectory {
 public:
-  ScratchDirectory();
+  explicit ScratchDirectory(const fs::path &Parent = fs::temp_directory_path());
   ~ScratchDirectory();
   ScratchDirectory(const ScratchDirectory &) = delete;
   ScratchDirectory &operator=(const ScratchDirectory &) = delete;

@@ -105,15 +105,40 @@ Step parseStep(const std::string &Body) {
   return S;
 }
 
-} // namespace
-
-ProgramResult runProgram(const std::vector<std::string> &Arguments,
-                         const fs::path &Directory) {
+std::vector<char *> argvOf(const std::vector<std::string> &Arguments) {
   std::vector<char *> Argv;
   for (const std::string &Argument : Arguments)
     Argv.push_back(const_cast<char *>(Argument.c_str()));
   Argv.push_back(nullptr);
+  return Argv;
+}
 
+std::string describeEnd(int Status) {
+  return WIFSIGNALED(Status)
+             ? text("died: {}", strsignal(WTERMSIG(Status)))
+             : text("ended with status {}", WEXITSTATUS(Status));
+}
+
+} // namespace
+
+std::optional<std::string>
+runInForeground(const std::vector<std::string> &Arguments) {
+  std::vector<char *> Argv = argvOf(Arguments);
+  // The child would inherit SIG_IGN, but it does not inherit a handler.
+  auto *Previous = std::signal(SIGINT, [](int) {});
+  pid_t Child = 0;
+  int Failure =
+      posix_spawnp(&Child, Argv[0], nullptr, nullptr, Argv.data(), environ);
+  int Status = Failure ? 0 : reap(Child);
+  std::signal(SIGINT, Previous);
+  if (Failure)
+    throw Error("cannot run '{}': {}", Arguments[0], std::strerror(Failure));
+  return Status ? std::optional(describeEnd(Status)) : std::nullopt;
+}
+
+ProgramResult runProgram(const std::vector<std::string> &Arguments,
+                         const fs::path &Directory) {
+  std::vector<char *> Argv = argvOf(Arguments);
   Pipe Output;
   posix_spawn_file_actions_t Actions;
   posix_spawn_file_actions_init(&Actions);
@@ -187,10 +212,7 @@ runIsolated(const std::function<std::string(const StepListener &)> &Job,
 
   int Status = reap(Child);
   if (!Result.Value && Result.Failure.empty())
-    Result.Failure =
-        WIFSIGNALED(Status)
-            ? text("the process died: {}", strsignal(WTERMSIG(Status)))
-            : text("the process ended with status {}", WEXITSTATUS(Status));
+    Result.Failure = "the process " + describeEnd(Status);
   return Result;
 }
 

@@ -20,6 +20,11 @@ struct ProgramResult {
 ProgramResult runProgram(const std::vector<std::string> &Arguments,
                          const fs::path &Directory);
 
+/// Runs a program on this process's terminal, and outlasts an interrupt from
+/// there. Returns how it failed, or nothing if it succeeded.
+std::optional<std::string>
+runInForeground(const std::vector<std::string> &Arguments);
+
 /// The absolute path of an executable, searched in PATH if `Name` has no '/'.
 std::optional<fs::path> findProgram(const std::string &Name);
 

@@ -6,7 +6,7 @@
 
 namespace cudalint::verify {
 
-static std::string sha256(std::string_view Content) {
+std::string sha256(std::string_view Content) {
   unsigned char Digest[SHA256_DIGEST_LENGTH];
   SHA256(reinterpret_cast<const unsigned char *>(Content.data()),
          Content.size(), Digest);
@@ -17,9 +17,7 @@ static std::string sha256(std::string_view Content) {
 }
 
 static std::string readInside(const fs::path &Directory, const fs::path &Path) {
-  fs::path Root = fs::weakly_canonical(Directory);
-  fs::path Inside = fs::weakly_canonical(Root / Path).lexically_relative(Root);
-  if (Inside.empty() || *Inside.begin() == "..")
+  if (!isInside(Directory, Directory / Path))
     throw Error("'{}' is a link that leaves the bundle",
                 (Directory / Path).string());
   return readFile(Directory / Path);

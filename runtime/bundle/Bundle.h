@@ -26,6 +26,8 @@ struct Field {
 struct Record {
   uint64_t Size = 1;
   std::vector<Field> Fields;
+
+  static Record of(Scalar Type) { return {sizeOf(Type), {{"", 0, Type}}}; }
 };
 
 struct Parameter {
@@ -83,6 +85,12 @@ struct Candidate {
   double Tolerance = 0;
   std::vector<Layout> Layouts;
   FileSet Files;
+
+  /// Only kernels compared by hand may differ in name or in these parts of the
+  /// launch.
+  std::string KernelName;
+  std::optional<std::array<unsigned, 3>> Grid, Block;
+  std::optional<unsigned> SharedBytes;
 };
 
 struct Variable {
@@ -108,6 +116,11 @@ struct Kernel {
   std::vector<Buffer> Buffers;
   std::vector<Access> Accesses;
   std::vector<Candidate> Candidates;
+
+  TermId addConstant(Number Value, Op Kind = Op::Const) {
+    Terms.push_back({Kind, {}, Value});
+    return Terms.size() - 1;
+  }
 };
 
 /// A -D flag, or a -U flag if there is no body.
@@ -124,6 +137,7 @@ struct CompileFlags {
 struct Unit {
   std::string Main;
   CompileFlags Flags;
+  /// Under the sources; absolute only for kernels compared by hand.
   std::vector<std::string> IncludeDirs;
   std::vector<std::string> Preincludes;
 };
@@ -135,6 +149,12 @@ struct Bundle {
   std::vector<Unit> Units;
   std::vector<Kernel> Kernels;
 };
+
+/// The type that a manifest calls `Name`, such as "f32".
+std::optional<Scalar> scalarNamed(std::string_view Name);
+
+/// In lower-case hexadecimal.
+std::string sha256(std::string_view Content);
 
 /// Parses and checks a manifest. File contents are left empty.
 Bundle parseManifest(std::string_view Text);

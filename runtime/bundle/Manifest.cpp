@@ -252,6 +252,13 @@ private:
 
 } // namespace
 
+std::optional<Scalar> scalarNamed(std::string_view Name) {
+  const auto *Found = std::ranges::find(ScalarNames, Name);
+  if (Found == std::end(ScalarNames))
+    return std::nullopt;
+  return Scalar(Found - ScalarNames);
+}
+
 Bundle parseManifest(std::string_view Text) {
   Node Root = Node::parse(Text);
   if (Root.stringOf("format") != "cuda-access-bundle")

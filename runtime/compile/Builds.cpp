@@ -9,6 +9,16 @@
 
 namespace cudalint::verify {
 
+void Binary::locate(const std::vector<Buffer> &Buffers) {
+  CubinSymbols Symbols = readSymbols(Image);
+  Variables.clear();
+  for (const Buffer &Each : Buffers)
+    Variables.push_back(
+        Each.Symbol.empty()
+            ? ""
+            : matchSymbol(Symbols.Variables, Each.Symbol).value_or(""));
+}
+
 size_t Builds::add(const Kernel &K, FileSet Overlay) {
   std::erase_if(Overlay, [&](const auto &File) {
     return B.Sources.at(File.first) == File.second;
@@ -29,8 +39,11 @@ size_t Builds::add(const Kernel &K, FileSet Overlay) {
 
 void Builds::request(const Kernel &K) {
   Originals[&K] = add(K, {});
-  for (const Candidate &C : K.Candidates)
-    Rewrites[&C] = add(K, C.Files);
+  for (const Candidate &C : K.Candidates) {
+    if (!C.KernelName.empty())
+      Renamed[&C] = {C.KernelName, "", K.UnitIndex};
+    Rewrites[&C] = add(C.KernelName.empty() ? K : Renamed[&C], C.Files);
+  }
 }
 
 void Builds::requestSupport() {
@@ -77,11 +90,7 @@ Binary Builds::find(const Kernel &K, size_t Index, const std::string &Symbol,
                                                  : ":\n" + Complaint->second);
   }
   Binary Result{Built.Image, *Entry, {}};
-  for (const Buffer &Each : K.Buffers)
-    Result.Variables.push_back(
-        Each.Symbol.empty()
-            ? ""
-            : matchSymbol(Symbols.Variables, Each.Symbol).value_or(""));
+  Result.locate(K.Buffers);
   return Result;
 }
 
@@ -90,6 +99,11 @@ Binary Builds::original(const Kernel &K) const {
 }
 
 Binary Builds::rewritten(const Kernel &K, const Candidate &C) const {
+  if (!C.KernelName.empty()) {
+    Binary Other = find(Renamed.at(&C), Rewrites.at(&C), C.KernelName, {});
+    Other.locate(K.Buffers);
+    return Other;
+  }
   Binary Original = original(K);
   return find(K, Rewrites.at(&C), Original.Entry,
               readSymbols(Original.Image).Kernels);

@@ -12,6 +12,9 @@ struct Binary {
   std::string Entry;
   /// For each buffer, the variable in the image that holds it, or nothing.
   std::vector<std::string> Variables;
+
+  /// Sets `Variables` for these buffers.
+  void locate(const std::vector<Buffer> &Buffers);
 };
 
 /// Compiles each distinct variant of a bundle's units once.
@@ -44,6 +47,8 @@ private:
   std::vector<Cubin> Cubins;
   std::map<const Kernel *, size_t> Originals;
   std::map<const Candidate *, size_t> Rewrites;
+  /// The kernels of candidates that have a name of their own.
+  std::map<const Candidate *, Kernel> Renamed;
   size_t Support = 0;
 };
 

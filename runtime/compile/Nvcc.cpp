@@ -68,7 +68,7 @@ std::vector<std::string> layOut(const Variant &V, const fs::path &Directory) {
         isPlain(Flag))
       Arguments.push_back(Flag);
   for (const std::string &Path : V.Of->IncludeDirs) {
-    std::string Name = "sources/" + Path;
+    std::string Name = fs::path("sources") / Path;
     // An empty directory is no part of a bundle, yet "../a.h" may start there.
     fs::create_directories(Directory / Name);
     if (!isPlain(Name)) {

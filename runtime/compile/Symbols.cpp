@@ -87,6 +87,23 @@ Signature::Signature(const std::string &Symbol) : Name(demangle(Symbol)) {
   Name.erase(Open);
 }
 
+std::string Signature::plainName() const {
+  constexpr std::string_view Returned = "void ";
+  return Name.substr(Name.starts_with(Returned) ? Returned.size() : 0);
+}
+
+static bool haveOneName(const Signature &A, const Signature &B) {
+  std::string First = A.plainName(), Second = B.plainName();
+  std::erase(First, ' ');
+  std::erase(Second, ' ');
+  return First == Second;
+}
+
+bool isKernel(const std::string &Symbol, const std::string &Wanted) {
+  Signature Each(Symbol), Target(Wanted);
+  return Target.Parameters.empty() ? haveOneName(Each, Target) : Each == Target;
+}
+
 std::optional<std::string> matchSymbol(const std::vector<std::string> &Symbols,
                                        const std::string &Wanted,
                                        const std::vector<std::string> &Others) {
@@ -99,7 +116,7 @@ std::optional<std::string> matchSymbol(const std::vector<std::string> &Symbols,
     auto IsEach = [&](const std::string &S) { return Signature(S) == Each; };
     if (Each == Target)
       Same.push_back(Symbol);
-    else if (Each.Name == Target.Name && std::ranges::none_of(Others, IsEach))
+    else if (haveOneName(Each, Target) && std::ranges::none_of(Others, IsEach))
       Namesakes.push_back(Symbol);
   }
   const std::vector<std::string> &Found = Same.empty() ? Namesakes : Same;

@@ -26,8 +26,15 @@ struct Signature {
   /// With parentheses; empty for a variable or a function with C linkage.
   std::string Parameters;
 
+  /// The name as a user writes it, without a return type.
+  std::string plainName() const;
+
   bool operator==(const Signature &) const = default;
 };
+
+/// Whether a symbol is the kernel that `Wanted` means, be that a symbol of
+/// either compiler or a name without parameters.
+bool isKernel(const std::string &Symbol, const std::string &Wanted);
 
 /// The symbol among nvcc's that declares what `Wanted` declares. Failing that,
 /// the only one with its name whose parameters are not those of any of

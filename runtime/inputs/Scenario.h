@@ -2,18 +2,33 @@
 #define CUDALINT_RUNTIME_INPUTS_SCENARIO_H
 
 #include "runtime/inputs/Variables.h"
+#include <memory>
 
 namespace cudalint::verify {
+
+struct CapturedLaunch;
 
 /// A problem to run both kernels on.
 struct Scenario {
   /// "tiny", "odd", "round", "large", or "fixed" where nothing is left open.
+  /// A replay is named after its launch.
   std::string Name;
   Plan Inputs;
   uint64_t Seed = 0;
   /// Real inputs take both signs. Otherwise they are positive, so that roots
   /// and logarithms give numbers.
   bool Signed = false;
+
+  /// For a replay: the launch, and the kernel with one buffer for each of its
+  /// allocations, which `Inputs` then describes.
+  const CapturedLaunch *Recorded = nullptr;
+  std::shared_ptr<const Kernel> Replayed;
+  /// Buffers that are only written start from poison, not as recorded.
+  bool Poisoned = false;
+
+  const Kernel &kernelOr(const Kernel &Bundled) const {
+    return Replayed ? *Replayed : Bundled;
+  }
 };
 
 struct ScenarioOptions {

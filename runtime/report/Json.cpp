@@ -95,7 +95,7 @@ Json toJson(const Entry &E) {
   J["seconds"] = E.Elapsed;
   J["scenarios"] = Json::array();
   for (const Scenario &S : E.Scenarios)
-    J["scenarios"].push_back(toJson(*E.K, S));
+    J["scenarios"].push_back(toJson(S.kernelOr(*E.K), S));
   return J;
 }
 

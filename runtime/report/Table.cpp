@@ -50,7 +50,9 @@ std::string extent(const Dim3 &D) {
                     : text("{}", D[0]);
 }
 
-std::string describe(const Kernel &K, const Plan &P) {
+std::string describe(const Kernel &Bundled, const Scenario &S) {
+  const Kernel &K = S.kernelOr(Bundled);
+  const Plan &P = S.Inputs;
   std::vector<std::string> Parts;
   for (size_t I = 0; I < K.Variables.size(); ++I)
     Parts.push_back(
@@ -72,8 +74,9 @@ Row rowOf(const Entry &E) {
 }
 
 std::vector<std::string> notesOn(const Entry &E, const Report &R) {
-  std::vector<std::string> Notes{
-      text("{}:{}, candidate {}", E.K->File, E.K->Line, E.C->Id)};
+  std::vector<std::string> Notes{text("{}{}, candidate {}", E.K->File,
+                                      E.K->Line ? text(":{}", E.K->Line) : "",
+                                      E.C->Id)};
   std::istringstream Reason(E.Result.Reason);
   for (std::string Line; std::getline(Reason, Line);)
     Notes.push_back(Line);
@@ -82,18 +85,21 @@ std::vector<std::string> notesOn(const Entry &E, const Report &R) {
   const std::optional<Timing> &Time = E.Result.Time;
   if (!Time) {
     for (const Scenario &S : E.Scenarios)
-      if (std::string Note = text("{}: {}", S.Name, describe(*E.K, S.Inputs));
+      if (std::string Note = text("{}: {}", S.Name, describe(*E.K, S));
           Note != Notes.back())
         Notes.push_back(Note);
     return Notes;
   }
-  Notes.push_back("timed at " + describe(*E.K, E.Scenarios.back().Inputs));
+  const Scenario &Timed = E.Scenarios.back();
+  Notes.push_back(text("timed at {}{}", Timed.Recorded ? Timed.Name + ", " : "",
+                       describe(*E.K, Timed)));
   double Before = Time->OriginalBytes / Time->Times.Original * 1e6;
   double After = Time->RewrittenBytes / Time->Times.Rewritten * 1e6;
   Notes.push_back(
-      text("{:.1f} → {:.1f} GB/s, {:.0f}% → {:.0f}% of the copy rate",
+      text("{:.1f} → {:.1f} GB/s, {:.0f}% → {:.0f}% of the copy rate{}",
            Before / 1e9, After / 1e9, 100 * Before / R.Gpu->CopyRate,
-           100 * After / R.Gpu->CopyRate));
+           100 * After / R.Gpu->CopyRate,
+           Timed.Recorded ? ", if whole allocations are used" : ""));
   if (Time->Conversion)
     Notes.push_back(text("converting the layout on the GPU takes {} more",
                          duration(*Time->Conversion)));

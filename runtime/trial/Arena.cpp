@@ -1,5 +1,7 @@
 #include "runtime/trial/Arena.h"
 #include "runtime/base/Text.h"
+#include "runtime/capture/AddressMap.h"
+#include "runtime/capture/Capture.h"
 #include <numeric>
 
 namespace cudalint::verify {
@@ -156,6 +158,29 @@ std::vector<Fill> Arena::fills(uint64_t Address) const {
     for (const Column &C : columnsOf(I))
       Result.push_back(fillOf(I, C, Address));
   return Result;
+}
+
+std::string Arena::recorded(unsigned Index, uint64_t Address) const {
+  const BufferPlan &P = S.Inputs.Buffers[Index];
+  if (!S.Recorded || (S.Poisoned && P.Written && !P.Read))
+    return "";
+  const Allocation &Own = S.Recorded->Allocations[Index];
+  std::string Content = readFile(Own.File);
+  if (Content.size() != Own.Bytes)
+    throw Error("'{}' has changed since it was checked", Own.File.string());
+
+  AddressMap Targets;
+  std::map<uint64_t, uint64_t> Moved;
+  for (unsigned Target : Own.PointsTo) {
+    const Allocation &A = S.Recorded->Allocations[Target];
+    Targets.add(A.Address, A.Bytes);
+    Moved[A.Address] = Address + Buffers[Target].Base;
+  }
+  for (auto [At, Base, Offset] : Targets.pointersIn(Content)) {
+    uint64_t Pointer = Moved[Base] + Offset;
+    std::memcpy(&Content[At], &Pointer, sizeof Pointer);
+  }
+  return Content;
 }
 
 Arguments Arena::arguments(uint64_t Address,

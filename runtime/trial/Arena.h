@@ -46,6 +46,10 @@ struct Arena {
   /// The initial content, in order, for an arena at `Address`.
   std::vector<Fill> fills(uint64_t Address) const;
 
+  /// What a replayed buffer held, with its pointers moved into an arena at
+  /// `Address`. Empty if the buffer keeps its fill.
+  std::string recorded(unsigned Index, uint64_t Address) const;
+
   /// `Variables` has the address of each buffer that the module holds, else 0.
   Arguments arguments(uint64_t Address, const std::vector<uint64_t> &Variables,
                       bool UsePlanes) const;

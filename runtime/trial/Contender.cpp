@@ -19,6 +19,10 @@ void Contender::bind(const Workspace &To) {
   checkParameters();
   Shape = To.arena().S.Inputs.Launch.after(Rewrite ? Rewrite->Launch
                                                    : LaunchChange::Same);
+  if (Rewrite)
+    Shape = {Rewrite->Grid.value_or(Shape.Grid),
+             Rewrite->Block.value_or(Shape.Block),
+             Rewrite->SharedBytes.value_or(Shape.SharedBytes)};
   if (Shape.SharedBytes > 0)
     CUDALINT_CALL(cuFuncSetAttribute, Function,
                   CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
@@ -39,7 +43,7 @@ void Contender::checkParameters() const {
   for (const std::vector<char> &Value : Values)
     Given.push_back(std::to_string(Value.size()));
   if (Taken != Given)
-    throw Error("its parameters have ({}) bytes, and the bundle's have ({})",
+    throw Error("its parameters have ({}) bytes, and the arguments have ({})",
                 join(Taken, ", "), join(Given, ", "));
 }
 

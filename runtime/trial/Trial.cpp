@@ -25,7 +25,7 @@ public:
     begin(Party::Rewrite).emplace(T.Rewritten, &T.C);
     for (const Scenario &S : T.Scenarios)
       check(S);
-    if (Outcome O = Evidence.decide(); !O.passed())
+    if (Outcome O = Evidence.decide(); !O.passed() || !T.Timed)
       return O;
 
     Timing Time = time();

@@ -21,6 +21,7 @@ struct Trial {
   int DeviceOrdinal = 0;
   /// For one launch of either kernel.
   Seconds Limit;
+  bool Timed = true;
 
   /// Compares the kernels in every scenario, and times them in the last if they
   /// agree. A fault or a write out of bounds throws, and an endless kernel

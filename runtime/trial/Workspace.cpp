@@ -9,6 +9,11 @@ Workspace::Workspace(const Toolbox &Tools, const Kernel &K, const Scenario &S,
       Live(Places.Bytes), Expected(Places.Bytes) {
   for (const Fill &F : Places.fills(Live.address()))
     Tools.fill(Initial, F);
+  for (unsigned I = 0; I < Places.Buffers.size(); ++I)
+    if (std::string Content = Places.recorded(I, Live.address());
+        !Content.empty())
+      CUDALINT_CALL(cuMemcpyHtoD, Initial.address() + Places.Buffers[I].Base,
+                    Content.data(), Content.size());
   for (const Layout &L : Layouts) {
     const std::vector<Plane> &Planes = Places.Buffers[L.Target].Planes;
     const DeviceMemory &Table =
@@ -64,13 +69,31 @@ std::vector<Output> Workspace::keepAsExpected() {
     for (const Column &C : Places.columnsOf(I)) {
       Tally T = Tools.compare(Initial, Expected, C.Where);
       Expectations.push_back(
-          {I, C, T.Differing, T.Finite ? T.Magnitude / T.Finite : 0});
+          {I, C, T.Differing > 0, T.Finite ? T.Magnitude / T.Finite : 0});
       O.Changed += T.Differing;
       O.Finite += T.Finite;
     }
     Outputs.push_back(O);
   }
+  if (Places.S.Recorded)
+    findRepeatedResults();
   return Outputs;
+}
+
+/// A launch that a program repeats stores the values that are there already.
+/// They are results all the same, and a tolerance applies to them.
+void Workspace::findRepeatedResults() {
+  bool Idle = std::ranges::none_of(Expectations, &Expectation::Written);
+  for (Expectation &E : Expectations) {
+    const Lattice &Where = E.Values.Where;
+    if (E.Written || !(Idle || Places.S.Inputs.Buffers[E.Target].Written))
+      continue;
+    // Against noise, the tally takes in every value.
+    Tools.fill(Live, {Where, Pattern::Noise, Places.S.Seed, 0, 0});
+    Tally T = Tools.compare(Live, Expected, Where);
+    E.Written = true;
+    E.Typical = T.Finite ? T.Magnitude / T.Finite : 0;
+  }
 }
 
 Difference Workspace::describe(const Expectation &E, uint64_t Index) const {
@@ -86,7 +109,7 @@ Difference Workspace::describe(const Expectation &E, uint64_t Index) const {
   const PlacedBuffer &B = Places.Buffers[E.Target];
   Difference D{E.Target, {}, L.Type, errorOf(L.Type, Wanted, Got, E.Typical)};
   // No order of arithmetic explains a change to an input.
-  if (E.Changed == 0)
+  if (!E.Written)
     D.Error = INFINITY;
   D.Worst = {Places.S.Name,
              Places.K.Buffers[E.Target].Name,

@@ -37,11 +37,12 @@ private:
   struct Expectation {
     unsigned Target;
     Column Values;
-    /// Of the values that the original changed: how many, and their mean size.
-    uint64_t Changed;
+    /// Whether the original writes such values, and their mean size.
+    bool Written;
     double Typical;
   };
 
+  void findRepeatedResults();
   void convert(const DeviceMemory &In, unsigned Target, bool ToPlanes) const;
   Difference describe(const Expectation &E, uint64_t Index) const;
 

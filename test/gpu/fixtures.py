@@ -68,6 +68,11 @@ def broken():
     k.candidate("last-bit", (store, "out[i] = nextafterf(in[i] * by, i == 2 ? 9 : in[i] * by);"))
     k.candidate("sign", ("in[i]", "fabsf(in[i])"))
     k.candidate("large-only", ("in[i]", "in[i % (1 << 20)]"))
+    k.candidate("off-by-one", ("in[i]", "in[i + 1]"))
+    k.candidate("dropped-head", ("i < n", "i > 0 && i < n"))
+    k.candidate("whole-blocks-only", ("i < n", "i < n / 256 * 256"))
+    k.candidate("lanes-exchanged", ("in[i]", "in[min(i ^ 1, n - 1)]"))
+    k.candidate("misaligned", (store, "{ auto v = *(float2 *)(in + i); out[i] = v.x * v.y; }"))
     k.candidate("right", ("in[i] * by", "by * in[i]"))
     return bundle
 

@@ -1,23 +1,19 @@
 #!/usr/bin/env python3
 """Runs cuda-access-verify on a GPU. Without one, every test is skipped.
 
-CUDA_ACCESS_VERIFY names the program (default: build/bin/cuda-access-verify).
 KEEP_RESULTS names a directory to keep each run's table and JSON in.
 """
 
 import json
 import os
 import subprocess
-import sys
 import tempfile
 import unittest
 from pathlib import Path
 
 import fixtures
-
-BUILT = Path(__file__).resolve().parent.parent.parent / "build/bin/cuda-access-verify"
-PROGRAM = os.environ.get("CUDA_ACCESS_VERIFY", BUILT)
-SKIPPED = 77
+import harness
+from harness import PROGRAM
 
 
 class OnGpu(unittest.TestCase):
@@ -88,6 +84,7 @@ class Broken(OnGpu):
     def test_failures_name_their_cause(self):
         self.expect("endless", "failed", "no result within 2 s")
         self.expect("fault", "failed", "illegal memory access")
+        self.expect("misaligned", "failed", "misaligned address")
         self.expect("past-end", "failed", "just past the end of 'out'")
         self.expect("before-start", "failed", "bytes before the start of 'out'")
         self.expect("syntax", "failed", '"nothing" is undefined')
@@ -98,6 +95,10 @@ class Broken(OnGpu):
             self.assertEqual(self.expect(name, "different")["mismatch"]["buffer"], "out")
         self.assertEqual(self.expect("changed-input", "different")["mismatch"]["buffer"], "in")
         self.assertEqual(self.expect("large-only", "different")["mismatch"]["scenario"], "large")
+
+    def test_slips_of_the_index_are_different(self):
+        for name in ("off-by-one", "dropped-head", "whole-blocks-only", "lanes-exchanged"):
+            self.assertEqual(self.expect(name, "different")["mismatch"]["buffer"], "out")
 
     def test_a_mismatch_gives_the_place_and_both_values(self):
         mismatch = self.expect("last-bit", "different", "out[2] is ")["mismatch"]
@@ -172,7 +173,10 @@ class Unsound(OnGpu):
         self.expect("overrun", "not verified", "past the end of 'out'")
         self.assertEqual(self.status, 2)
 
+    def test_the_way_to_capture_is_named(self):
+        for name in self.results:
+            self.expect(name, "not verified", "cuda-access-verify capture -o DIR -- PROGRAM")
+
 
 if __name__ == "__main__":
-    outcome = unittest.main(verbosity=2, exit=False).result
-    sys.exit(1 if not outcome.wasSuccessful() else SKIPPED if outcome.skipped else 0)
+    harness.main()

@@ -1,0 +1,92 @@
+#include "runtime/capture/Command.h"
+#include "runtime/base/Process.h"
+#include "runtime/base/Text.h"
+#include "runtime/compile/Symbols.h"
+
+namespace cudalint::verify {
+namespace {
+
+constexpr const char *LibraryName = "libcuda-access-capture.so";
+
+fs::path findLibrary() {
+  fs::path Own = fs::read_symlink("/proc/self/exe").parent_path();
+  for (const char *Place : {".", "../lib"})
+    if (fs::path Path = Own / Place / LibraryName; fs::exists(Path))
+      return Path.lexically_normal();
+  throw Error("cannot find {} in '{}' or in '../lib' from there; it is built "
+              "where CUPTI's headers are installed",
+              LibraryName, Own.string());
+}
+
+/// The finished launches of a draft, in order. Removes the others.
+std::vector<std::string> takeLaunches(const fs::path &Draft) {
+  std::vector<std::string> Launches;
+  for (unsigned I = 1; fs::exists(Draft / std::to_string(I)); ++I) {
+    fs::path Item = Draft / std::to_string(I) / LaunchFile;
+    bool Finished = fs::exists(Item);
+    if (Finished)
+      Launches.push_back(readFile(Item));
+    fs::remove_all(Finished ? Item : Item.parent_path());
+  }
+  return Launches;
+}
+
+} // namespace
+
+Capture captureProgram(const std::vector<std::string> &Command,
+                       const fs::path &Output, CaptureRequest Request,
+                       const std::function<void(const std::string &)> &Warn) {
+  fs::path Target = fs::weakly_canonical(fs::absolute(Output));
+  if (!Target.has_filename())
+    Target = Target.parent_path();
+  if (fs::exists(Target) && !(fs::is_directory(Target) && fs::is_empty(Target)))
+    throw Error("'{}' exists; remove it or name another directory",
+                Output.string());
+  if (!fs::is_directory(Target.parent_path()))
+    throw Error("cannot write '{}': there is no directory '{}'",
+                Output.string(), Target.parent_path().string());
+
+  setenv("CUDA_INJECTION64_PATH", findLibrary().c_str(), 1);
+  // A kernel's module, which names its variables, must load before its launch.
+  setenv("CUDA_MODULE_LOADING", "EAGER", 1);
+  ScratchDirectory Draft(Target.parent_path());
+  Request.Draft = Draft.path();
+  Request.putInEnvironment();
+  if (std::optional<std::string> Failure = runInForeground(Command))
+    Warn(text("'{}' {}", Command[0], *Failure));
+
+  fs::path Notes = Draft.path() / NotesFile;
+  bool Injected = fs::exists(Notes);
+  std::istringstream Lines(Injected ? readFile(Notes) : "");
+  for (std::string Line; std::getline(Lines, Line);)
+    Warn(Line);
+  fs::remove(Notes);
+
+  std::vector<std::string> Launches = takeLaunches(Draft.path());
+  if (Launches.empty())
+    throw Error("nothing was captured: {}",
+                !Injected ? "the program did not start CUDA"
+                : Lines.str().empty()
+                    ? "no launch matched --kernel and --launch"
+                    : "see above");
+  writeFile(Draft.path() / "capture.json", encodeCapture(Launches));
+  loadCapture(Draft.path());
+  fs::rename(Draft.path(), Target);
+  return loadCapture(Target);
+}
+
+std::string summarize(const Capture &Recorded) {
+  std::string Out;
+  for (const CapturedLaunch &L : Recorded.Launches) {
+    uint64_t Bytes = 0;
+    for (const Allocation &A : L.Allocations)
+      Bytes += A.Bytes;
+    Out +=
+        text("captured launch {} of {}: {} allocation{}, {:.1f} MiB\n",
+             L.Ordinal, Signature(L.Symbol).plainName(), L.Allocations.size(),
+             L.Allocations.size() == 1 ? "" : "s", Bytes / 0x1p20);
+  }
+  return printable(Out);
+}
+
+} // namespace cudalint::verify
