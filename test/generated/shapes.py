@@ -49,9 +49,9 @@ def guard(rng, limits, lines, leave="return"):
 
 
 def mix(rng, value, *indices):
-    """A function of a value that also shows which indices it was computed for."""
+    """Changes a value, so that a kernel that works in place has an effect to compare."""
     index = rng.choice(indices)
-    return rng.choice([value, f"{value} * 3", f"{value} + T({index} % 7)", f"{value} / 2 - 1"])
+    return value + rng.choice([" + 1", " * 3", f" + T({index} % 7)", " / 2 - 1"])
 
 
 def blocks(size, each):
