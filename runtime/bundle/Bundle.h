@@ -40,6 +40,8 @@ struct Buffer {
   Record Element;
   std::optional<TermId> Bytes;
   std::string Symbol; ///< Empty unless the module holds the buffer.
+  std::optional<TermId> RowBytes =
+      std::nullopt; ///< If it is a pitched allocation.
 };
 
 struct Access {
@@ -67,10 +69,19 @@ struct ByteRange {
   uint64_t Size = 0;
 };
 
-/// A buffer that the rewritten kernel takes as one array per field.
+/// Where a rewritten kernel takes the pitch of a buffer's padded rows.
+struct PitchParameter {
+  unsigned Index = 0;
+  uint64_t Offset = 0;
+  bool Added = false; ///< The original has no such parameter.
+};
+
+/// A buffer that the rewritten kernel takes as one array per field, or with
+/// padded rows.
 struct Layout {
   unsigned Target = 0;
   std::vector<ByteRange> Fields;
+  std::optional<PitchParameter> Pitch = std::nullopt;
 };
 
 /// File contents by their path under sources/.

@@ -121,7 +121,8 @@ private:
     for (const Node &Item : N.itemsOf("buffers"))
       K.Buffers.push_back({Item["name"].string(),
                            record(Item["element"], LargestRecord),
-                           termOf(Item, "bytes"), Item.stringOf("symbol")});
+                           termOf(Item, "bytes"), Item.stringOf("symbol"),
+                           termOf(Item, "rowBytes")});
     for (const Node &Item : N.itemsOf("accesses"))
       K.Accesses.push_back(access(Item));
   }
@@ -217,6 +218,33 @@ private:
     return L;
   }
 
+  /// The field that `[parameter, offset]` names.
+  const Field &fieldAt(const Node &Position) const {
+    std::vector<Node> Parts = Position.items();
+    if (Parts.size() == 2)
+      for (const Field &F :
+           K.Parameters[Parts[0].index(K.Parameters.size(), "parameters")]
+               .Shape.Fields)
+        if (F.Offset == Parts[1].integer())
+          return F;
+    Position.fail("expected a parameter and the offset of one of its fields");
+  }
+
+  Layout paddedRows(const Node &N) const {
+    std::optional<unsigned> Target = fieldAt(N["pointer"]).Target;
+    if (!Target || !K.Buffers[*Target].RowBytes)
+      N["pointer"].fail("it points to no buffer with rows");
+    PitchParameter Pitch{.Added = N.flagOf("addsPitch", false)};
+    std::vector<Node> Position = N["pitch"].items();
+    if (Position.size() != 2)
+      N["pitch"].fail("expected a parameter and an offset");
+    Pitch.Index =
+        Position[0].index(K.Parameters.size() + Pitch.Added, "parameters");
+    if (!Pitch.Added)
+      Pitch.Offset = fieldAt(N["pitch"]).Offset;
+    return {*Target, {}, Pitch};
+  }
+
   Candidate candidate(const Node &N) const {
     Candidate C;
     C.Id = readPath(N["id"]);
@@ -241,6 +269,11 @@ private:
       if (std::ranges::count(C.Layouts, L.Target, &Layout::Target))
         Item.fail("the buffer has a layout already");
       C.Layouts.push_back(L);
+    }
+    if (auto Padded = N.find("padded")) {
+      if (!C.Layouts.empty())
+        Padded->fail("a candidate cannot also have layouts");
+      C.Layouts.push_back(paddedRows(*Padded));
     }
     return C;
   }

@@ -206,6 +206,9 @@ Replay::Replay(const Kernel &K, const Candidate &C, const CapturedLaunch &L,
   if (L.Allocations.empty())
     throw Error("the launch reaches no device memory");
   Translator Launch(K, L);
+  if (!Rewrite.Layouts.empty() && Rewrite.Layouts.front().Pitch)
+    throw Error("a pitch fix needs packed rows to compare with, which a "
+                "capture does not hold");
   for (Layout &Each : Rewrite.Layouts)
     Each = Launch.translate(Each);
 

@@ -197,7 +197,7 @@ double trafficOf(const Kernel &K, const Plan &P,
     const BufferPlan &B = P.Buffers[I];
     double Held = B.Span;
     if (auto L = std::ranges::find(Layouts, I, &Layout::Target);
-        L != Layouts.end()) {
+        L != Layouts.end() && !L->Pitch) {
       Held = 0;
       for (ByteRange Field : L->Fields)
         Held += double(B.Span) * Field.Size / K.Buffers[I].Element.Size;

@@ -57,11 +57,45 @@ Arena::Arena(const Kernel &K, const Scenario &S,
                        {}});
   }
   for (const Layout &L : Layouts) {
+    if (L.Pitch) {
+      pad(L);
+      continue;
+    }
     checkLayout(K, L.Target);
     PlacedBuffer &B = Buffers[L.Target];
     for (auto [Offset, Size] : L.Fields)
       B.Planes.push_back(
           {Offset, Size, reserve(L.Target, B.Before * Size, B.Count * Size)});
+  }
+}
+
+void Arena::pad(const Layout &L) {
+  const Buffer &Described = K.Buffers[L.Target];
+  Number Width = valueOf(K, S.Inputs.Env, *Described.RowBytes,
+                         text("the width of '{}'", Described.Name));
+  uint64_t Held = S.Inputs.Buffers[L.Target].Bytes;
+  if (Width < 1 || Width > Held)
+    throw Error("'{}' holds no whole row", Described.Name);
+  // Even a width that needs no padding gets some, or nothing would be tested.
+  PaddedCopy Copy{0, uint64_t(Width), alignUp(uint64_t(Width) + 1),
+                  Held / uint64_t(Width), *L.Pitch};
+  Copy.Start = reserve(L.Target, 0, Copy.Pitch * Copy.Rows);
+  Buffers[L.Target].Padded = Copy;
+}
+
+void Arena::passPitches(Arguments &Values) const {
+  for (const PlacedBuffer &B : Buffers) {
+    if (!B.Padded)
+      continue;
+    auto [Index, Offset, Added] = B.Padded->Parameter;
+    uint64_t Size = sizeof B.Padded->Pitch;
+    if (Added)
+      Values.emplace(Values.begin() + Index, Size);
+    else
+      Size = sizeOf(std::ranges::find(K.Parameters[Index].Shape.Fields, Offset,
+                                      &Field::Offset)
+                        ->Type);
+    std::memcpy(&Values[Index][Offset], &B.Padded->Pitch, Size);
   }
 }
 
@@ -193,6 +227,8 @@ Arguments Arena::arguments(uint64_t Address,
       uint64_t Bits = F.Target && Variables[*F.Target]
                           ? Variables[*F.Target] + byteOffsetOf(F)
                           : bitsOf(F, Address);
+      if (UsePlanes && F.Target && Buffers[*F.Target].Padded)
+        Bits = Address + Buffers[*F.Target].Padded->Start;
       std::memcpy(&Out[F.Offset], &Bits, sizeOf(F.Type));
       if (!UsePlanes || !F.Target || Buffers[*F.Target].Planes.empty())
         continue;
@@ -209,6 +245,8 @@ Arguments Arena::arguments(uint64_t Address,
       }
     }
   }
+  if (UsePlanes)
+    passPitches(Result);
   return Result;
 }
 

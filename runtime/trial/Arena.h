@@ -9,6 +9,12 @@
 
 namespace cudalint::verify {
 
+/// A second copy of a buffer, in which its rows are a pitch apart.
+struct PaddedCopy {
+  uint64_t Start = 0, RowBytes = 0, Pitch = 0, Rows = 0;
+  PitchParameter Parameter;
+};
+
 struct PlacedBuffer {
   /// The offsets in the arena of its first byte and of element 0.
   uint64_t Start = 0, Base = 0;
@@ -16,6 +22,7 @@ struct PlacedBuffer {
   uint64_t Count = 0, Before = 0;
   /// Its arrays under the rewrite's layout, if that has one for it.
   std::vector<Plane> Planes;
+  std::optional<PaddedCopy> Padded = std::nullopt;
 };
 
 /// Bytes beside an array that no kernel may change.
@@ -62,6 +69,8 @@ struct Arena {
 
 private:
   uint64_t reserve(unsigned Owner, uint64_t Front, uint64_t Size);
+  void pad(const Layout &L);
+  void passPitches(Arguments &Values) const;
   int64_t byteOffsetOf(const Field &F) const;
   uint64_t bitsOf(const Field &F, uint64_t Address) const;
   Fill fillOf(unsigned Index, const Column &C, uint64_t Address) const;

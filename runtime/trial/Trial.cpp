@@ -107,7 +107,7 @@ private:
                   trafficOf(T.K, Timed, {}),
                   trafficOf(T.K, Timed, T.C.Layouts),
                   {}};
-    if (!T.C.Layouts.empty()) {
+    if (!T.C.Layouts.empty() && !T.C.Layouts.front().Pitch) {
       Announce({int(Party::Runtime), Activity});
       std::vector<double> Rounds;
       for (int I = 0; I < ConversionRounds; ++I)

@@ -14,7 +14,10 @@ Workspace::Workspace(const Toolbox &Tools, const Kernel &K, const Scenario &S,
         !Content.empty())
       CUDALINT_CALL(cuMemcpyHtoD, Initial.address() + Places.Buffers[I].Base,
                     Content.data(), Content.size());
+  copyRows(Initial, true);
   for (const Layout &L : Layouts) {
+    if (L.Pitch)
+      continue;
     const std::vector<Plane> &Planes = Places.Buffers[L.Target].Planes;
     const DeviceMemory &Table =
         PlaneTables.try_emplace(L.Target, Planes.size() * sizeof(Plane))
@@ -31,7 +34,27 @@ void Workspace::convert(const DeviceMemory &In, unsigned Target,
                 ToPlanes);
 }
 
+void Workspace::copyRows(const DeviceMemory &In, bool ToPadded) const {
+  for (const PlacedBuffer &B : Places.Buffers) {
+    if (!B.Padded)
+      continue;
+    CUDA_MEMCPY2D Copy{};
+    Copy.srcMemoryType = Copy.dstMemoryType = CU_MEMORYTYPE_DEVICE;
+    Copy.srcDevice = In.address() + B.Base;
+    Copy.dstDevice = In.address() + B.Padded->Start;
+    Copy.WidthInBytes = Copy.srcPitch = B.Padded->RowBytes;
+    Copy.dstPitch = B.Padded->Pitch;
+    Copy.Height = B.Padded->Rows;
+    if (!ToPadded) {
+      std::swap(Copy.srcDevice, Copy.dstDevice);
+      std::swap(Copy.srcPitch, Copy.dstPitch);
+    }
+    CUDALINT_CALL(cuMemcpy2DUnaligned, &Copy);
+  }
+}
+
 void Workspace::mergePlanes() const {
+  copyRows(Live, false);
   for (const auto &[Target, Table] : PlaneTables)
     convert(Live, Target, false);
 }

@@ -20,7 +20,7 @@ public:
 
   void restore() const { Live.copyFrom(Initial); }
 
-  /// Copies from the arrays of the rewrite's layouts to the original's structs.
+  /// Copies from the rewrite's layouts to the original's structs and rows.
   void mergePlanes() const;
   /// The conversions that a program would need around the rewritten kernel:
   /// to planes for what it reads, and back for what it writes.
@@ -44,6 +44,7 @@ private:
 
   void findRepeatedResults();
   void convert(const DeviceMemory &In, unsigned Target, bool ToPlanes) const;
+  void copyRows(const DeviceMemory &In, bool ToPadded) const;
   Difference describe(const Expectation &E, uint64_t Index) const;
 
   const Toolbox &Tools;
