@@ -138,6 +138,18 @@ static bool gains(const Target &Wanted, ArrayRef<const Prediction *> Whole) {
   return 4 * Stores >= Total;
 }
 
+/// An assignment may leave padding as it is, but a move by words does not.
+static bool storesPadding(ArrayRef<const Prediction *> Whole, Layouts &Types) {
+  return llvm::any_of(Whole, [&](const Prediction *P) {
+    const Layout &Parts = Types.of(P->Subject->Type);
+    int64_t Used = 0;
+    for (const Leaf &Part :
+         llvm::concat<const Leaf>(Parts.Leaves, Parts.LongArrays))
+      Used += Part.Size;
+    return P->Subject->writes() && Used < P->Subject->Size;
+  });
+}
+
 static RewriteResult stageWhole(const Target &Wanted,
                                 ArrayRef<const Prediction *> Whole) {
   Program &Unit = Wanted.Unit;
@@ -164,6 +176,9 @@ static RewriteResult stageWhole(const Target &Wanted,
   RewriteResult Result = Edits.finish(
       {.Rewrite = "stage-elements",
        .Title = "move each warp's elements together, through shared memory",
+       .Caveat = storesPadding(Whole, Unit.arena().Types)
+                     ? "also writes the padding between fields"
+                     : "",
        .When = gains(Wanted, Whole) ? Applies::Always : Applies::OnRequest});
   if (auto *Made = std::get_if<Fix>(&Result); Made && Definitions)
     Made->Edits.push_back(*Definitions);

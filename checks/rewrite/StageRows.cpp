@@ -142,13 +142,21 @@ private:
           if (llvm::is_contained(Row.Stream->Accesses, P.Subject))
             Staged += P.Pattern.ActiveLanes == WarpSize ? P.cost() : 0;
     }
+    // A length that fits many times into an extent is a chunk, and often short.
+    bool IsChunk = false;
+    for (const RowTiles &Plan : Plans)
+      walk(Plan.Loop->Summary->Condition, [&](const Term *Part) {
+        IsChunk |= Wanted.Unit.roles(Instance).Margins.contains(Part) &&
+                   !Wanted.Under.Launched.Constants.contains(Part);
+        return true;
+      });
     for (const RowTiles &Plan : Plans)
       for (const Loop *Around = Plan.Loop->Summary; Around;
            Around = Around->Parent)
         if (Diverges(Around->Condition) || Diverges(Around->Breaks) ||
             Diverges(Plan.Loop->Accesses.front()->Guard))
           return false;
-    return Staged >= WorthwhileShare * Total;
+    return !IsChunk && Staged >= WorthwhileShare * Total;
   }
 
   /// Loops take turns with the tiles. These are as wide as there is room for.

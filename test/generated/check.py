@@ -107,6 +107,7 @@ def verify(options):
         manifest = json.loads((bundle / "manifest.json").read_text())
         used = {v["name"] for kernel in manifest["kernels"] for v in kernel.get("variables", [])}
         flags = [f"--set={name}={size}" for name, size in sizes.items() if name in used]
+        flags.append("--no-timing")
         done = run(options.verify, "--format=json", "-j1", *flags, bundle, statuses=(0, 1, 2))
         if not done.stdout:
             sys.exit(f"{bundle}: {done.stderr}")

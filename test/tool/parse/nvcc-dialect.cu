@@ -1,6 +1,6 @@
 // What nvcc accepts, or accepted, parses without error.
-// RUN: %lint --checks='-cuda-unchecked-*' %s 2>&1 | FileCheck %s --implicit-check-not=recovered
-// RUN: %lint --checks='-cuda-unchecked-*' %s -- -std=c++11 2>&1 | FileCheck %s --implicit-check-not=recovered
+// RUN: %lint --checks='-*,cuda-access-*' %s 2>&1 | FileCheck %s --implicit-check-not=recovered
+// RUN: %lint --checks='-*,cuda-access-*' %s -- -std=c++11 2>&1 | FileCheck %s --implicit-check-not=recovered
 // CHECK: No findings in 5 kernels (1 file).
 
 #if !defined(__NVCC__) || __CUDACC_VER_MAJOR__ < 11
