@@ -56,6 +56,7 @@ Launch *HostTracer::addLaunch(const Call &C, const FunctionDecl *Kernel,
               .Grid = Axes(Grid),
               .Block = Axes(Block),
               .SharedBytes = SharedBytes,
+              .Order = Result.Calls.size() + Result.Launches.size(),
               .Scope = valuesInScope(C.Site)};
   for (const Term *Variable : Uploaded)
     for (const Leaf &Scalar : Types.of(Variable->About->Type).Leaves) {

@@ -22,6 +22,7 @@ ApiCall HostTracer::describeCall(const Call &C) {
   ApiCall Record{.Site = cast<CallExpr>(C.Site),
                  .Path = Top->Path,
                  .Name = apiNameOf(C.Callee),
+                 .Order = Result.Calls.size() + Result.Launches.size(),
                  .Scope = valuesInScope(C.Site)};
   for (const auto [Site, Value] : llvm::zip(C.ArgumentSites, C.Arguments)) {
     ApiCall::Argument &Passed = Record.Arguments.emplace_back();

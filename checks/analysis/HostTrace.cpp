@@ -159,6 +159,11 @@ const Term *HostTracer::trackLength(const Call &C) {
   const auto State = [&] { return leavesAt(C.Object, Type).front(); };
   if (nameOf(Method) == "size")
     return Lengths.lookup(State());
+  if (const Term *Length =
+          nameOf(Method) == "data" ? Lengths.lookup(State()) : nullptr)
+    return noteHostBuffer(
+        C.Site, skipCall(C),
+        T.mul(Length, Types.sizeOf(C.Site->getType()->getPointeeType())));
   const bool Sizes = isa<CXXConstructorDecl>(Method) ||
                      nameOf(Method) == "resize" || nameOf(Method) == "assign";
   if (!Sizes || C.Arguments.empty() || !C.ArgumentSites[0]->isPRValue() ||
@@ -178,6 +183,8 @@ const Term *HostTracer::modelCall(const Call &C) {
     return nullptr;
   if (const Term *Value = callArithmetic(T, C.Callee, C.Arguments))
     return Value;
+  if (nameOf(C.Callee) == "malloc" && C.Arguments.size() == 1)
+    return noteHostBuffer(C.Site, fresh(C.Site->getType()), C.Arguments[0]);
   if (const Term *Value = trackLength(C))
     return Value;
   if (!isCudaApi(C.Callee) || !isa<CallExpr>(C.Site))
@@ -261,6 +268,29 @@ const Term *HostTracer::unknownValue(QualType Type, std::string /*Why*/) {
 void HostTracer::runAssembly(const AsmStmt *Assembly) {
   for (const Expr *Output : Assembly->outputs())
     forget(evaluate(Output), Output->getType());
+}
+
+const Term *HostTracer::noteHostBuffer(const Expr *Site, const Term *Address,
+                                       const Term *Bytes) {
+  Result.HostBuffers.push_back(
+      {.Site = Site, .Path = Top->Path, .Address = Address, .Bytes = Bytes});
+  return Address;
+}
+
+void HostTracer::onValue(const Expr *E, const Term *Value) {
+  if (const auto *New = dyn_cast<CXXNewExpr>(E); New && New->getArraySize())
+    noteHostBuffer(E, Value,
+                   T.mul(evaluate(*New->getArraySize()),
+                         Types.sizeOf(New->getAllocatedType())));
+  if (Value->is(Op::Not))
+    Value = (*Value)[0];
+  if (!HasPitch || !(Value->is(Op::Equal) || Value->is(Op::Rem)))
+    return;
+  for (const Term *Side : Value->operands())
+    for (Allocation &Made : Result.Allocations)
+      Made.PitchIsTested |=
+          Made.Pitch && !(*Value)[1]->isConstant(0) &&
+          Made.Pitch == (Side->is(Op::Div) ? (*Side)[0] : Side);
 }
 
 void HostTracer::onStep(const Step &Taken) {

@@ -46,6 +46,8 @@ struct ApiCall {
   std::vector<Argument> Arguments;
   /// The scalars of a returned struct, such as a channel format.
   std::vector<const Term *> Returned;
+  /// Counts calls and launches together, in the order of execution.
+  size_t Order = 0;
   /// The integers in scope. Filled only once there is a pitched allocation.
   std::vector<NamedValue> Scope;
 };
@@ -66,6 +68,7 @@ struct Launch {
   /// by the term with which a kernel loads it.
   std::vector<std::pair<const Term *, const Term *>> Uploads;
   /// As in `ApiCall`.
+  size_t Order = 0;
   std::vector<NamedValue> Scope;
 };
 
@@ -81,6 +84,8 @@ struct Allocation {
   /// The rest is set for a pitched allocation. `Depth` is 1 in two dimensions.
   const Term *Pitch = nullptr;
   Operand Width, Height, Depth;
+  /// Host code tests the pitch, so it may know that there is no padding.
+  bool PitchIsTested = false;
 };
 
 /// What host code does with the CUDA API, on the paths where each call
@@ -88,6 +93,8 @@ struct Allocation {
 struct HostTrace {
   std::vector<Launch> Launches;
   std::vector<Allocation> Allocations;
+  /// From `malloc`, `new` and vectors. Their addresses are symbols.
+  std::vector<Allocation> HostBuffers;
   /// In the order of execution.
   std::vector<ApiCall> Calls;
   /// On pointers into pitched allocations.

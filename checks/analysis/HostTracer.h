@@ -23,6 +23,8 @@ private:
   void runFrom(const clang::FunctionDecl *Root, bool Keep);
   const Term *fresh(clang::QualType Type, std::string Name = "");
   const Term *trackLength(const Call &C);
+  const Term *noteHostBuffer(const clang::Expr *Site, const Term *Address,
+                             const Term *Bytes);
   void forget(const Term *Address, clang::QualType Type);
   /// The scalars of an argument, in the order of its type's leaves.
   std::vector<const Term *> leavesOf(const Term *Value, clang::QualType Type);
@@ -35,6 +37,7 @@ private:
   void runAssembly(const clang::AsmStmt *Assembly) override;
   void onAccess(const clang::Expr *, const Term *, clang::QualType, AccessKind,
                 const Term *) override {}
+  void onValue(const clang::Expr *E, const Term *Value) override;
   void onStep(const Step &Taken) override;
   std::function<void()> checkpoint() override;
 

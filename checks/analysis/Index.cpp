@@ -28,6 +28,12 @@ void forEachStatement(const Stmt *Root,
   }
 }
 
+bool holds(const Stmt *Outer, const Stmt *Inner) {
+  bool Found = false;
+  forEachStatement(Outer, [&](const Stmt *S) { Found |= S == Inner; });
+  return Found;
+}
+
 bool isKernel(const FunctionDecl *Function) {
   return Function->hasAttr<CUDAGlobalAttr>();
 }

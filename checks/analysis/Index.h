@@ -23,6 +23,9 @@ void forEach(const clang::Stmt *Root,
   });
 }
 
+/// Whether `Inner` is `Outer` or lies under it.
+bool holds(const clang::Stmt *Outer, const clang::Stmt *Inner);
+
 bool isKernel(const clang::FunctionDecl *Function);
 bool runsOnHost(const clang::FunctionDecl *Function);
 

@@ -50,6 +50,8 @@ public:
 private:
   void add(RowUse Use, RowUse::Kind Steps) {
     Use.Steps = Steps;
+    if (Steps != RowUse::Pitched && Use.Buffer->PitchIsTested)
+      return;
     if (isSound(Use.Path, Unit.index()) &&
         isSound(Use.Buffer->Path, Unit.index()))
       Uses.push_back(std::move(Use));
@@ -87,6 +89,20 @@ private:
     return true;
   }
 
+  /// A packed host buffer that is given the device's pitch.
+  void readHostSide(RowUse Use, const Polynomial &Pitch, const Term *Pointer) {
+    const auto Owners = Host.pitchesIn(Pitch);
+    if (Owners.empty() || Owners.front()->PitchIsTested ||
+        Owners.front()->Height.Value->isConstant(1))
+      return;
+    Use.Other = Owners.front();
+    for (const Allocation &Made : Unit.host().HostBuffers)
+      if (Made.Address == Pointer && mayDiffer(Made, *Use.Other, Host)) {
+        Use.Buffer = &Made;
+        return add(Use, RowUse::Foreign);
+      }
+  }
+
   void readSide(const Transfer &Made, const Transfer::Side &Side) {
     const RowUse Use{.Buffer = Host.bufferOf(Side.Pointer.Value),
                      .Site = Side.Pitch.Source ? Side.Pitch.Source
@@ -95,6 +111,8 @@ private:
                      .Call = Made.Call,
                      .Pitch = Side.Pitch};
     const Polynomial Pitch = Host.exact(Side.Pitch.Value);
+    if (!Use.Buffer)
+      readHostSide(Use, Pitch, Side.Pointer.Value);
     if (!Use.Buffer || Made.Height.Value->isConstant(1) ||
         readPitch(Use, Pitch, Side.Pointer.Value, Host))
       return;
@@ -140,6 +158,17 @@ private:
       return;
     const std::vector<UpperBound> Bounds = View.boundsIn(A.Guard);
     const Polynomial Address = View.exact(A.Address);
+    // A kernel that tests the pitch may know that there is no padding.
+    bool Tested = false;
+    walk(A.Guard, [&](const Term *Part) {
+      if (Part->is(Op::Equal))
+        for (const Term *Side : Part->operands())
+          Tested |= !Side->has(FromIndex) &&
+                    !View.pitchesIn(View.exact(Side)).empty();
+      return !Part->isComparison();
+    });
+    if (Tested && View.pitchesIn(Address).empty())
+      return;
     // A kernel that is told the padded size means to cover the padding.
     if (View.pitchesIn(Address).empty() &&
         llvm::any_of(Bounds, [&](const UpperBound &Bound) {

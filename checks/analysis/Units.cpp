@@ -43,7 +43,8 @@ public:
         readAccess(A, View);
     });
     for (const Allocation &Made : Unit.host().Allocations)
-      if (Made.Pitch && isScaledHeight(Made.Width, Made.Height))
+      if (Made.Pitch && Types.sizeOf(Made.Element) != 1 &&
+          isScaledHeight(Made.Width, Made.Height))
         add({.Needs = WrongUnit::NeedsRows,
              .Role = "height",
              .Given = Made.Height,
@@ -150,6 +151,32 @@ private:
     return Rows;
   }
 
+  /// Packed rows of one-byte elements are as wide in bytes as in elements, and
+  /// a memset of such elements has nothing to scale.
+  bool copiesBytes(const Transfer &Made) {
+    return !Made.WidthInElements &&
+           llvm::any_of(Made.Sides, [&](const Transfer::Side &Side) {
+             const Expr *Pointer = Side.Pointer.Source;
+             return Types.sizeOf(pointeeOf(Pointer)) == 1 &&
+                    (Made.Sides.size() == 1 && !Made.Array
+                         ? sizeFactorOf(Made.Height.Value) > 1
+                         : Host.exact(Side.Pitch.Value) ==
+                               Host.exact(Made.Width.Value));
+           });
+  }
+
+  /// A number may be a fraction of a row by chance, unless the call evidently
+  /// means the whole buffer.
+  bool mayBeTile(const Transfer &Made, const WrongUnit &Fault) {
+    if (!Made.Width.Value->constant() || sizeFactorOf(Made.Width.Value))
+      return false;
+    const auto *Product = dyn_cast_or_null<BinaryOperator>(
+        Made.Width.Source ? Made.Width.Source->IgnoreParenImpCasts() : nullptr);
+    return (Product && Product->getOpcode() == BO_Mul) ||
+           (Fault.Buffer && Host.exact(Made.Height.Value) !=
+                                Host.exact(Fault.Buffer->Height.Value));
+  }
+
   void readTransfer(const Transfer &Made) {
     const WrongUnit Draft = describe(Made);
     const int64_t Size = Draft.ElementSize;
@@ -161,6 +188,8 @@ private:
       Fault.Given = Given;
       add(Fault);
     };
+    if (copiesBytes(Made))
+      return;
     if (isScaledHeight(Made.Width, Made.Height) && !Made.WidthInElements)
       Report(WrongUnit::NeedsRows, "height", Made.Height);
     if (Size <= 1)
@@ -179,7 +208,8 @@ private:
         Report(WrongUnit::NeedsElements, "width", Made.Width);
       else if (SizeKnown)
         Rows.push_back(Width * Polynomial(Size));
-    } else if (llvm::any_of(Rows, [&](const Polynomial &Row) {
+    } else if (!mayBeTile(Made, Draft) &&
+               llvm::any_of(Rows, [&](const Polynomial &Row) {
                  return lacksSize(Made.Width, Row, Size);
                })) {
       Report(WrongUnit::NeedsBytes, "width", Made.Width);
@@ -200,7 +230,8 @@ private:
       else if (Pitched && sizeFactorOf(Side.Pitch.Value) == Size &&
                ratio(Pitch, Host.exact(Buffer->Pitch)) == Size)
         Report(WrongUnit::NeedsElements, "pitch", Side.Pitch);
-      else if (llvm::any_of(Rows, [&](const Polynomial &Row) {
+      else if (!mayBeTile(Made, Draft) &&
+               llvm::any_of(Rows, [&](const Polynomial &Row) {
                  return lacksSize(Side.Pitch, Row, Size);
                }))
         Report(WrongUnit::NeedsBytes, "pitch", Side.Pitch);

@@ -34,6 +34,8 @@ static std::optional<WrongStep> judge(const Step &Taken, Scene Where,
         continue;
       WrongStep Fault{&Taken, Where, Owner, Divisor};
       if (!std::has_single_bit(static_cast<uint64_t>(Divisor))) {
+        if (Owner->PitchIsTested)
+          continue;
         Fault.Inexact = Unit.arena().Divisions.lookup(Factor);
         return Fault;
       }

@@ -26,6 +26,42 @@ static std::string describe(const RowUse &Use, Program &P) {
          "are a pitch apart";
 }
 
+static size_t orderOf(const RowUse &Use) {
+  return Use.Call ? Use.Call->Order : Use.Where.From->Order;
+}
+
+static const CallPath *rootOf(const RowUse &Use) {
+  const CallPath *Path = Use.Call ? Use.Path : Use.Where.From->Path;
+  while (Path->Caller)
+    Path = Path->Caller;
+  return Path;
+}
+
+/// Whether the buffer has by then been given new, flat contents that are later
+/// read back flat, with no more use of its pitch.
+static bool isReusedFlat(const RowUse &Use, llvm::ArrayRef<RowUse> Uses) {
+  const auto IsCopy = [&](const RowUse &Other, unsigned Side) {
+    return Other.Buffer == Use.Buffer && Other.Call && !Other.Pitch &&
+           Other.Steps == RowUse::Packed &&
+           Other.Call->Name.contains("Memcpy") &&
+           Other.Call->Arguments[Side].Value == Use.Buffer->Address;
+  };
+  return llvm::any_of(Uses, [&](const RowUse &Upload) {
+    return IsCopy(Upload, 0) && orderOf(Upload) <= orderOf(Use) &&
+           llvm::any_of(Uses,
+                        [&](const RowUse &Download) {
+                          return IsCopy(Download, 1) &&
+                                 orderOf(Download) >= orderOf(Use);
+                        }) &&
+           llvm::all_of(Uses, [&](const RowUse &Other) {
+             return Other.Buffer != Use.Buffer ||
+                    (rootOf(Other) == rootOf(Upload) &&
+                     (Other.Steps != RowUse::Pitched ||
+                      orderOf(Other) < orderOf(Upload)));
+           });
+  });
+}
+
 std::vector<Finding> checkPitchIgnored(Program &P, OptionLookup /*Option*/) {
   const std::vector<RowUse> Uses = findRowUses(P);
   PitchFindings Findings(P);
@@ -35,7 +71,8 @@ std::vector<Finding> checkPitchIgnored(Program &P, OptionLookup /*Option*/) {
       return Other.Buffer == Use.Buffer && Other.Steps == RowUse::Pitched;
     });
     if (Use.Steps != RowUse::WrongSlice &&
-        (Use.Steps != RowUse::Packed || Padded == Uses.end()))
+        (Use.Steps != RowUse::Packed || Padded == Uses.end() ||
+         isReusedFlat(Use, Uses)))
       continue;
     Finding *New =
         Findings.add(Use.Site, Use.Path, describe(Use, P), /*Alone=*/Use.Call);

@@ -144,11 +144,8 @@ static RewriteResult fixOneExecution(Program &Unit, const RowUse &Fault,
     return Edits.finish(std::move(Draft));
   }
   Draft.Title = "pass the buffer's own pitch";
-  bool InFunction = false;
-  forEachStatement(Fault.Path->Function->getBody(), [&](const Stmt *S) {
-    InFunction |= S == Fault.Pitch.Source;
-  });
-  if (!Fault.Buffer->Pitch || !InFunction)
+  if (!Fault.Buffer->Pitch ||
+      !holds(Fault.Path->Function->getBody(), Fault.Pitch.Source))
     Edits.refuse("the right pitch has no name where this one is set");
   else
     Edits.replace(Fault.Pitch.Source->getSourceRange(),

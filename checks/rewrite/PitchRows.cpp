@@ -16,6 +16,8 @@ using llvm::formatv;
 namespace cudalint {
 
 static constexpr llvm::StringLiteral Name = "pitch-rows";
+static constexpr llvm::StringLiteral HiddenRows =
+    "part of an index is chosen or loaded, and may hold whole rows";
 
 namespace {
 
@@ -43,6 +45,21 @@ struct RowRewriter {
     return llvm::any_of(
         Stride.products().rbegin()->first,
         [&](const Term *Factor) { return Value.mentions(Factor); });
+  }
+
+  /// Whether a value may hold whole rows in a way that no sum shows.
+  bool mayHideRows(const Term *Value) {
+    bool Hides = false;
+    walk(Value, [&](const Term *Part) {
+      if (Part->is(Op::Select))
+        Hides |= holdsStride(View.exact((*Part)[1])) ||
+                 holdsStride(View.exact((*Part)[2]));
+      Hides |= llvm::is_contained({Op::Load, Op::Data, Op::Unknown, Op::After},
+                                  Part->Kind) ||
+               (Part->is(Op::Carried) && !stepOf(Part));
+      return !Part->isComparison() && !Part->is(Op::Rem);
+    });
+    return Hides;
   }
 
   /// The addend in bytes, if the stride is one of its factors.
@@ -90,7 +107,10 @@ struct RowRewriter {
       const auto Value = valueOf(Part.Value);
       const bool IsColumn = Value == Stride && !BareIsRow && Addends.size() > 1;
       const bool Subtracted = Part.Subtracted != Backwards;
-      if (Value && (IsColumn || !holdsStride(*Value)))
+      if (Value && !Pitch.empty() && !holdsStride(*Value) &&
+          mayHideRows(Trace.Values.lookup(Part.Value)))
+        Edits.refuse(HiddenRows.str());
+      else if (Value && (IsColumn || !holdsStride(*Value)))
         Rest.emplace_back(asFactor(Part.Value, Edits), Subtracted);
       else if (const auto Bytes = asRows(Part.Value);
                Bytes && (Value != Stride || BareIsRow))
@@ -320,8 +340,11 @@ RewriteResult indexThroughPitch(Program &Unit, const RowUse &Fault) {
       if (!Stride || Stride->products().empty())
         return Refuse("a row is no whole number of the kernel's elements");
       RowRewriter Rewriter{Own, Each.View, Edits, *Stride, Pitch};
-      if (!Rewriter.holdsStride(Each.View.exact(Taken.Elements)))
+      if (!Rewriter.holdsStride(Each.View.exact(Taken.Elements))) {
+        if (Rewriter.mayHideRows(Taken.Elements))
+          return Refuse(HiddenRows.str());
         continue;
+      }
       if (Taken.Path->Caller)
         return Refuse("'" + Taken.Path->Function->getNameAsString() +
                       "' finds the rows, and is not given the pitch");

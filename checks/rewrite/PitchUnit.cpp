@@ -27,12 +27,6 @@ static const Expr *withoutSizeOf(const Expr *E, BinaryOperatorKind Operator) {
                                                           : nullptr;
 }
 
-static bool holds(const Stmt *Outer, const Expr *Inner) {
-  bool Found = false;
-  forEachStatement(Outer, [&](const Stmt *S) { Found |= S == Inner; });
-  return Found;
-}
-
 /// Whether every call that gets the expression's value needs the same change.
 static bool isWrongEverywhere(Program &Unit, const WrongUnit &Fault,
                               ArrayRef<WrongUnit> All) {
@@ -117,6 +111,8 @@ RewriteResult correctUnit(Program &Unit, const WrongUnit &Fault,
   if (!Given || isa<CompoundAssignOperator>(Given) ||
       !Given->getType()->isIntegerType())
     return Refusal{Draft.Rewrite, "no one expression gives the value"};
+  if (Fault.Needs == WrongUnit::NeedsRows)
+    return Refusal{Draft.Rewrite, "the element size may belong on the width"};
   if (!isWrongEverywhere(Unit, Fault, All))
     return Refusal{Draft.Rewrite, "the value is right for another call"};
   if (hasOtherReaders(Fault))

@@ -20,12 +20,6 @@ namespace cudalint {
 static constexpr double SingleTolerance = 1e-3;
 static constexpr double HalfTolerance = 2e-2;
 
-static bool holds(const Stmt *Outer, const Stmt *Inner) {
-  bool Found = false;
-  forEachStatement(Outer, [&](const Stmt *S) { Found |= S == Inner; });
-  return Found;
-}
-
 namespace {
 
 class WarpAssigner {

@@ -111,6 +111,9 @@ public:
       if (splitFactor(User).first == Value ||
           (Shifted == Value && std::abs(std::abs(Offset) - *Gain) <= 1))
         return false;
+      // `v * 254 + 1` ends at the peak on purpose.
+      if (Shifted == Value && Offset >= 1 && Error + Offset == 0)
+        return false;
       const bool Truncates = User->is(Op::ToInteger) && (*User)[0] == Value;
       // `(int)(v * 255.99f)` and `min(v * 256, 255)` give every texel back.
       if (Truncates && Format.Kind == TexelFormat::Unsigned && Error > 0 &&

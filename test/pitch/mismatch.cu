@@ -24,3 +24,17 @@ void shrink(float *host, int w, int h) {
   cudaMalloc(&packed, pitch * h);
   cudaMemcpy2D(packed, pitch, small, pitch, w * sizeof(float), h, cudaMemcpyDefault);
 }
+
+#include <vector>
+void hostBuffers(int w, int h) {
+  float *a, *fromNew = new float[w * h], *fromMalloc = (float *)malloc(w * h * 4);
+  std::vector<float> v(w * h);
+  size_t pitch;
+  cudaMallocPitch(&a, &pitch, w * sizeof(float), h);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'fromNew' is addressed with the pitch of 'a', but its own rows are packed
+  cudaMemcpy2D(fromNew, pitch, a, pitch, w * 4, h, cudaMemcpyDefault);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'fromMalloc' is addressed
+  cudaMemcpy2D(fromMalloc, pitch, a, pitch, w * 4, h, cudaMemcpyDefault);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'v.data()' is addressed
+  cudaMemcpy2D(a, pitch, v.data(), pitch, w * 4, h, cudaMemcpyDefault);
+}
