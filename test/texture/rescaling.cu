@@ -26,6 +26,7 @@ __global__ void bytes(cudaTextureObject_t t, uchar4 *out, int *bins) {
   out[0].z = v.z * 255.5f;
   ++bins[(int)(v.w * 256)];
   out[1].x = (0.2989f * v.x + 0.587f * v.y + 0.114f * v.z) * 255;
+  out[1].z = v.z * 254 + 1;
   bins[0] = v.x + 0.5f;
   // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} converted to 'unsigned char' unscaled
   out[1].y = v.y + 0.5f;
