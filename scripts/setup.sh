@@ -48,6 +48,22 @@ pip_install() {
   "$build/venv/bin/pip" install --quiet --disable-pip-version-check "$@" >&2
 }
 
+# Usage: pip_install_once STAMP PACKAGE...
+pip_install_once() {
+  local stamp=$build/venv/$1
+  shift
+  cmp -s "$stamp" <<<"$*" && return
+  say "installing into $build/venv: $*"
+  pip_install "$@"
+  echo "$*" >"$stamp"
+}
+
+install_test_requirements() {
+  local packages
+  mapfile -t packages < <(find "$root/test" -name requirements.txt -exec grep -hv '^#\|^$' {} + | sort -u)
+  ((${#packages[@]} == 0)) || pip_install_once test-packages "${packages[@]}"
+}
+
 # Looks where cmake/CudaHeaders.cmake does.
 have_cuda_headers() {
   local nvcc place places=("${CUDA_PATH-}" "${CUDA_HOME-}" /usr/local/cuda

@@ -33,6 +33,7 @@ config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cach
 
 for name, path in [
     ("%lint", os.path.join(config.bin_dir, "cuda-access-lint")),
+    ("%venv", os.path.join(config.venv_dir, "bin")),
     ("%verify", os.path.join(config.bin_dir, "cuda-access-verify")),
     ("%plugin", os.path.join(config.lib_dir, "cuda-access-tidy.so")),
     ("%cuda_include", config.cuda_include_dir),
@@ -51,3 +52,5 @@ if os.path.isfile(config.nvcc):
     config.available_features.add("nvcc")
 if has_gpu():
     config.available_features.add("gpu")
+if os.path.isfile(os.path.join(config.venv_dir, "test-packages")):
+    config.available_features.add("test-packages")
