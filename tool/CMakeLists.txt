@@ -24,3 +24,4 @@ cudalint_target(cuda-access-lint)
 target_link_libraries(cuda-access-lint PRIVATE cudalint_tool)
 
 add_subdirectory(tidy)
+add_subdirectory(clangd)

@@ -1,0 +1,1 @@
+# clangd with the checks linked in.
