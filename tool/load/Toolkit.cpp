@@ -3,6 +3,7 @@
 #include "tool/load/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include <optional>
@@ -11,6 +12,14 @@
 using namespace llvm;
 
 namespace cudalint {
+
+std::string clangResourceDir() {
+  static int Anchor = 0;
+  const std::string Carried = canonicalPath(joinPath(
+      sys::path::parent_path(sys::fs::getMainExecutable(nullptr, &Anchor)),
+      "../lib/cuda-access-lint/clang"));
+  return sys::fs::is_directory(Carried) ? Carried : BuiltWithClangResourceDir;
+}
 
 /// `Path` is a toolkit's top folder or its include folder.
 static std::optional<Toolkit> toolkitAt(StringRef Path) {
@@ -22,8 +31,11 @@ static std::optional<Toolkit> toolkitAt(StringRef Path) {
     StringRef Rest =
         (*Header)->getBuffer().split("#define CUDA_VERSION").second.ltrim();
     unsigned Version = 0;
-    if (!Rest.consumeInteger(10, Version))
-      return Toolkit{Dir, Version, BuiltWithClangResourceDir};
+    if (Rest.consumeInteger(10, Version))
+      continue;
+    Toolkit Kit{Dir, Version, clangResourceDir(), {Dir, joinPath(Dir, "cccl")}};
+    erase(Kit.IncludeDirs, "/usr/include");
+    return Kit;
   }
   return std::nullopt;
 }
@@ -41,9 +53,9 @@ static std::vector<std::string> usualPlaces() {
 }
 
 Expected<Toolkit> findToolkit(StringRef CudaPath) {
-  if (!sys::fs::is_directory(BuiltWithClangResourceDir))
+  if (!sys::fs::is_directory(clangResourceDir()))
     return createStringError(Twine("Clang's own headers are missing from '") +
-                             BuiltWithClangResourceDir + "'");
+                             clangResourceDir() + "'");
   if (!CudaPath.empty()) {
     if (std::optional<Toolkit> Found = toolkitAt(CudaPath))
       return *Found;

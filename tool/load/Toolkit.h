@@ -3,6 +3,7 @@
 
 #include "llvm/Support/Error.h"
 #include <string>
+#include <vector>
 
 namespace cudalint {
 
@@ -13,7 +14,15 @@ struct Toolkit {
   /// As in `CUDA_VERSION`: 13000 for 13.0.
   unsigned CudaVersion = 0;
   std::string ClangResourceDir;
+  /// Every folder to pass with `-isystem`, in order. NVIDIA's Python packages
+  /// of CUDA 12 have one each. `/usr/include` is never among them: ahead of the
+  /// C++ library it would break `#include_next`.
+  std::vector<std::string> IncludeDirs;
 };
+
+/// The parent of Clang's own `include` folder: the one that this program's
+/// package carries, else the one that it was built with.
+std::string clangResourceDir();
 
 /// Uses `CudaPath` if it is not empty. Otherwise tries the environment, nvcc
 /// on the path, the headers that this program was built with, and
