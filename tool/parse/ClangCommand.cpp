@@ -68,11 +68,9 @@ ClangCommand clangCommand(const Unit &U, const Toolkit &Kit, Pass Side) {
     addCudaFlags(Shared, U, Side);
   else
     Shared.emplace_back(U.Lang == Language::C ? "-xc" : "-xc++");
-  // Ahead of the C++ library, /usr/include would break its #include_next.
-  if (Kit.CudaIncludeDir != "/usr/include")
-    append_values(Shared, "-isystem", Kit.CudaIncludeDir);
-  append_values(Shared, "-isystem", joinPath(Kit.CudaIncludeDir, "cccl"),
-                "-idirafter", EmbeddedIncludeDir.str());
+  for (const std::string &Dir : Kit.IncludeDirs)
+    append_values(Shared, "-isystem", Dir);
+  append_values(Shared, "-idirafter", EmbeddedIncludeDir.str());
   llvm::append_range(Shared, U.Flags.Dialect);
 
   for (const std::string &Macro : U.Flags.Macros)
