@@ -29,6 +29,9 @@ public:
   /// The file as a unit, once for each way in which it is compiled.
   std::vector<Unit> unitsOf(const std::string &File);
 
+  /// The file as a unit, under flags that come from elsewhere.
+  Unit makeUnit(const std::string &File, CompileFlags Flags);
+
   /// The main files that may include `File`, directly or not, nearest first.
   std::vector<std::string> mainFilesIncluding(const std::string &File);
 
@@ -40,7 +43,6 @@ private:
   llvm::Expected<const CompileDatabase *> databaseFor(llvm::StringRef File);
   const CompileDatabase *usableDatabaseFor(llvm::StringRef File);
   llvm::Expected<std::vector<CompileFlags>> flagsOf(const std::string &File);
-  Unit makeUnit(const std::string &File, CompileFlags Flags);
 
   SourceTree &Tree;
   IncludeGraph &Graph;

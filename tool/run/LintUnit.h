@@ -24,6 +24,8 @@ struct LintSettings {
   unsigned Jobs = 1;
   /// For each unit. Zero means none.
   std::chrono::seconds TimeLimit{0};
+  /// For each unit, in MiB. Zero means none.
+  unsigned MemoryLimit = 0;
 };
 
 /// Sets the result of each unit. Each is linted in a process of its own, with
