@@ -1,11 +1,11 @@
 #include "tool/bundle/Bundle.h"
 #include "tool/fix/EditSet.h"
 #include "tool/fix/ReplaceFiles.h"
+#include "tool/load/InputFile.h"
 #include "tool/load/Paths.h"
 #include "tool/parse/SourceFileSystem.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SHA256.h"
 
@@ -18,6 +18,20 @@ static constexpr int FormatVersion = 1;
 
 std::string sha256(StringRef Bytes) {
   return toHex(SHA256::hash(arrayRefFromStringRef(Bytes)), /*LowerCase=*/true);
+}
+
+std::string bundledPath(StringRef Path) {
+  SmallVector<std::string> Names;
+  for (const StringRef Name : split(Path, '/')) {
+    const bool IsUtf8 = json::isUTF8(Name);
+    std::string &Plain = Names.emplace_back();
+    for (const char C : Name)
+      if (isASCII(C) ? isPrint(C) && C != '"' && C != '\\' : IsUtf8)
+        Plain += C;
+      else
+        Plain += "%" + toHex(StringRef(&C, 1));
+  }
+  return join(Names, "/");
 }
 
 std::string candidateId(const FindingResult &Finding, const FixResult &Fix) {
@@ -91,10 +105,8 @@ public:
     for (const UserFile &Read : Linted.Result.Files)
       Files.insert(Read.Path);
     for (const std::string &File : Files) {
-      auto Buffer = MemoryBuffer::getFile(File);
-      if (!Buffer)
-        return createFileError(File, Buffer.getError());
-      Sources[File] = (*Buffer)->getBuffer();
+      if (Error Failure = readBytes(File).moveInto(Sources[File]))
+        return createFileError(displayPath(File), std::move(Failure));
       widenRoot(sys::path::parent_path(File));
     }
     for (const UserFile &Read : Linted.Result.Files)
@@ -129,12 +141,10 @@ public:
   size_t candidates() const { return Candidates.size(); }
 
   Error write(StringRef Directory) {
-    for (const auto &[File, Text] : Sources) {
-      if (!json::isUTF8(File))
-        return createStringError("cannot bundle '" + File +
-                                 "': its name is not UTF-8");
-      Contents["sources/" + relative(File)] = Text;
-    }
+    for (const auto &[File, Text] : Sources)
+      if (!Contents.try_emplace("sources/" + relative(File), Text).second)
+        return createStringError("cannot bundle '" + displayPath(File) +
+                                 "': another file would have its name");
     // Neither git nor the next run of the linter should see the copies.
     Contents[".gitignore"] = "*\n";
     for (const auto &[Name, Text] : Contents)
@@ -153,7 +163,7 @@ private:
   }
 
   std::string relative(StringRef Path) const {
-    return Path == Root ? "." : json::fixUTF8(relativeTo(Path, Root));
+    return Path == Root ? "." : bundledPath(relativeTo(Path, Root));
   }
 
   json::Object describe(const std::string &Id, const FixResult &Fix,
@@ -241,10 +251,8 @@ private:
 } // namespace
 
 static bool holdsBundle(StringRef Directory) {
-  auto Buffer = MemoryBuffer::getFile(joinPath(Directory, "manifest.json"));
-  if (!Buffer)
-    return false;
-  const auto Manifest = expectedToOptional(json::parse((*Buffer)->getBuffer()));
+  const auto Manifest =
+      expectedToOptional(readJson(joinPath(Directory, "manifest.json")));
   return Manifest && Manifest->getAsObject() &&
          Manifest->getAsObject()->getString("format") == FormatName;
 }

@@ -19,6 +19,10 @@ std::string candidateId(const FindingResult &Finding, const FixResult &Fix);
 llvm::Expected<size_t> writeBundle(llvm::StringRef Directory, const Report &R,
                                    llvm::ArrayRef<LintedUnit> Units);
 
+/// A path as a bundle spells it: with `%XX` for the bytes that neither JSON nor
+/// an `#include` line can hold.
+std::string bundledPath(llvm::StringRef Path);
+
 } // namespace cudalint
 
 #endif

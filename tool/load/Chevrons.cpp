@@ -10,6 +10,7 @@ namespace cudalint {
 
 /// The index of the `>>>` that closes the launch opened at `Open`.
 static std::optional<size_t> closeOf(ArrayRef<RawToken> Tokens, size_t Open) {
+  Tokens = Tokens.take_front(Open + MaxTokensSearched);
   int Depth = 0;
   for (size_t I = Open + 3; I + 2 < Tokens.size() && Depth >= 0; ++I) {
     if (Tokens[I].is(tok::semi))
@@ -27,25 +28,26 @@ static std::optional<size_t> closeOf(ArrayRef<RawToken> Tokens, size_t Open) {
 std::optional<std::string> repairChevrons(StringRef Text) {
   if (!mayHoldLaunch(Text))
     return std::nullopt;
-  std::vector<RawToken> Tokens = rawTokens(Text);
   std::string Repaired = Text.str();
   // Moves three chevrons next to the configuration that they enclose.
-  auto CloseUp = [&](size_t First, char Chevron) {
-    auto Begin = Repaired.begin() + (Tokens[First].Text.begin() - Text.begin());
-    auto End = Repaired.begin() + (Tokens[First + 2].Text.end() - Text.begin());
+  auto CloseUp = [&](ArrayRef<RawToken> Three, char Chevron) {
+    auto Begin = Repaired.begin() + (Three[0].Text.begin() - Text.begin());
+    auto End = Repaired.begin() + (Three[2].Text.end() - Text.begin());
     if (std::all_of(Begin, End,
                     [&](char C) { return C == Chevron || isSpace(C); }))
       std::stable_partition(Begin, End, [&](char C) {
         return (C == Chevron) == (Chevron == '>');
       });
   };
-  for (size_t I = 0; I < Tokens.size(); ++I) {
-    if (!opensLaunch(Tokens, I))
-      continue;
-    CloseUp(I, '<');
-    if (std::optional<size_t> Close = closeOf(Tokens, I))
-      CloseUp(*Close, '>');
-  }
+  forEachRawStatement(Text, [&](ArrayRef<RawToken> Tokens) {
+    for (size_t I = 0; I < Tokens.size(); ++I) {
+      if (!opensLaunch(Tokens, I))
+        continue;
+      CloseUp(Tokens.slice(I), '<');
+      if (std::optional<size_t> Close = closeOf(Tokens, I))
+        CloseUp(Tokens.slice(*Close), '>');
+    }
+  });
   if (Repaired == Text)
     return std::nullopt;
   return Repaired;

@@ -1,10 +1,9 @@
 #include "tool/load/CompileDatabase.h"
+#include "tool/load/InputFile.h"
 #include "tool/load/Paths.h"
 #include "tool/load/SourceTree.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include <set>
 
@@ -18,18 +17,15 @@ Expected<CompileDatabase> CompileDatabase::load(StringRef Path) {
     return createStringError("cannot read the compile database '" +
                              displayPath(Path) + "': " + Why);
   };
-  auto Text = MemoryBuffer::getFile(Path);
+  Expected<std::string> Text = readText(Path);
   if (!Text)
-    return Broken(Text.getError().message());
+    return Broken(toString(Text.takeError()));
   // Clang's reader takes a truncated file for a shorter one.
-  StringRef Bytes = (*Text)->getBuffer();
-  if (Error Failure =
-          json::parse(json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes))
-              .takeError())
+  if (Error Failure = parseJson(*Text).takeError())
     return Broken(toString(std::move(Failure)));
   std::string Why;
   auto Parsed = JSONCompilationDatabase::loadFromBuffer(
-      Bytes, Why, JSONCommandLineSyntax::Gnu);
+      *Text, Why, JSONCommandLineSyntax::Gnu);
   if (!Parsed)
     return Broken(Why);
 

@@ -1,11 +1,11 @@
 #include "tool/load/CompileFlags.h"
+#include "tool/load/InputFile.h"
 #include "tool/load/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -85,6 +85,13 @@ constexpr StringLiteral DialectSwitches[] = {
     "-fshort-wchar", "-fsigned-char",   "-funsigned-char"};
 
 constexpr unsigned MaxNesting = 8;
+/// Options files that each name the next many times multiply.
+constexpr size_t MaxOptionsFiles = 1000, MaxOptionsBytes = 16 << 20;
+
+/// What the options files of one command have taken.
+struct Spent {
+  size_t Files = 0, Bytes = 0;
+};
 
 /// Splits at commas, except within quotes and after a backslash.
 std::vector<std::string> splitList(StringRef List) {
@@ -119,8 +126,9 @@ StringRef unquote(StringRef Text) {
 class Translator {
 public:
   Translator(CompileFlags &Flags, StringRef Directory, CommaLists Commas,
-             unsigned Nesting)
-      : Flags(Flags), Directory(Directory), Commas(Commas), Nesting(Nesting) {}
+             unsigned Nesting, Spent &Total)
+      : Flags(Flags), Directory(Directory), Commas(Commas), Nesting(Nesting),
+        Total(Total) {}
 
   Error translate(ArrayRef<std::string> Arguments) {
     if (Nesting > MaxNesting)
@@ -164,7 +172,7 @@ private:
       return applyOne(Flag, Value);
     std::vector<std::string> Items = splitList(Value);
     if (Flag.Means == Meaning::HostFlags)
-      return Translator(Flags, Directory, CommaLists::No, Nesting + 1)
+      return Translator(Flags, Directory, CommaLists::No, Nesting + 1, Total)
           .translate(splitWords(join(Items, " ")));
     for (const std::string &Item : Items)
       if (Error Failure = applyOne(Flag, Item))
@@ -230,13 +238,18 @@ private:
   }
 
   Error readOptionsFile(StringRef Name) {
-    auto Text = MemoryBuffer::getFile(path(Name));
+    Expected<std::string> Text = readText(path(Name));
     if (!Text)
       return createStringError("cannot read the options file '" +
                                displayPath(path(Name)) +
-                               "': " + Text.getError().message());
-    return Translator(Flags, Directory, Commas, Nesting + 1)
-        .translate(splitWords((*Text)->getBuffer()));
+                               "': " + toString(Text.takeError()));
+    Total.Bytes += Text->size();
+    if (++Total.Files > MaxOptionsFiles || Total.Bytes > MaxOptionsBytes)
+      return createStringError("the command reads more than " +
+                               Twine(MaxOptionsFiles) + " options files or " +
+                               Twine(MaxOptionsBytes >> 20) + " MiB of them");
+    return Translator(Flags, Directory, Commas, Nesting + 1, Total)
+        .translate(splitWords(*Text));
   }
 
   std::string path(StringRef Value) const {
@@ -247,6 +260,7 @@ private:
   StringRef Directory;
   CommaLists Commas;
   unsigned Nesting;
+  Spent &Total;
 };
 
 } // namespace
@@ -263,7 +277,8 @@ std::vector<std::string> CompileFlags::nvccFlags() const {
 
 Error addFlags(CompileFlags &Flags, ArrayRef<std::string> Arguments,
                StringRef Directory, CommaLists Commas) {
-  return Translator(Flags, Directory, Commas, 0).translate(Arguments);
+  Spent Total;
+  return Translator(Flags, Directory, Commas, 0, Total).translate(Arguments);
 }
 
 } // namespace cudalint

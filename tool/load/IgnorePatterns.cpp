@@ -33,7 +33,6 @@ static bool matches(ArrayRef<std::string> Pattern, ArrayRef<std::string> Path) {
 }
 
 void IgnorePatterns::add(StringRef Text) {
-  Text.consume_front("\xEF\xBB\xBF");
   for (StringRef Line : split(Text, '\n')) {
     Line.consume_back("\r");
     while (Line.ends_with(" ") && !Line.ends_with("\\ "))

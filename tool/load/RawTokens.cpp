@@ -1,10 +1,13 @@
 #include "tool/load/RawTokens.h"
+#include "tool/load/Encoding.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
 namespace cudalint {
+
+constexpr size_t MaxStatementTokens = 100'000;
 
 static const LangOptions &lexerOptions() {
   static const LangOptions Options = [] {
@@ -16,9 +19,11 @@ static const LangOptions &lexerOptions() {
   return Options;
 }
 
-std::vector<RawToken> rawTokens(StringRef Text) {
+void forEachRawStatement(StringRef Text,
+                         llvm::function_ref<void(ArrayRef<RawToken>)> Visit) {
   // The lexer needs a null after the last character.
   std::string Copy = Text.str();
+  maskTrailBytes(Copy);
   const char *Begin = Copy.c_str();
   Lexer Lex(SourceLocation(), lexerOptions(), Begin, Begin,
             Begin + Copy.size());
@@ -38,8 +43,14 @@ std::vector<RawToken> rawTokens(StringRef Text) {
       New.StartsLine = false;
     }
     Tokens.push_back(New);
+    if ((T.is(tok::semi) && !InDirective) ||
+        (T.is(tok::comma) && Tokens.size() > MaxStatementTokens) ||
+        Tokens.size() > 2 * MaxStatementTokens) {
+      Visit(Tokens);
+      Tokens.clear();
+    }
   }
-  return Tokens;
+  Visit(Tokens);
 }
 
 bool mayHoldLaunch(StringRef Text) {

@@ -3,8 +3,8 @@
 
 #include "clang/Basic/TokenKinds.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
-#include <vector>
 
 namespace cudalint {
 
@@ -21,7 +21,14 @@ struct RawToken {
 };
 
 /// Lexes `Text`, without its comments. `<` and `>` are always single tokens.
-std::vector<RawToken> rawTokens(llvm::StringRef Text);
+/// Hands them over up to one semicolon at a time, and cuts what is longer than
+/// any statement, such as a table of data, so that memory is bounded.
+void forEachRawStatement(
+    llvm::StringRef Text,
+    llvm::function_ref<void(llvm::ArrayRef<RawToken>)> Visit);
+
+/// How far to look for the other end of a launch or of a kernel's head.
+constexpr size_t MaxTokensSearched = 2000;
 
 /// A quick test that spares most files the lexer.
 bool mayHoldLaunch(llvm::StringRef Text);

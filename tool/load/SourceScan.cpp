@@ -1,4 +1,6 @@
 #include "tool/load/SourceScan.h"
+#include "tool/load/Encoding.h"
+#include "tool/load/InputFile.h"
 #include "tool/load/RawTokens.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -31,8 +33,10 @@ constexpr StringLiteral HeadKeywords[] = {
 /// The word before `Index`, skipping one list of template arguments.
 static const RawToken *nameBefore(ArrayRef<RawToken> Tokens, size_t Index) {
   int Depth = 0;
-  while (Index-- > 0 && !Tokens[Index].is(tok::semi)) {
-    const RawToken &T = Tokens[Index];
+  for (const RawToken &T :
+       reverse(Tokens.take_front(Index).take_back(MaxTokensSearched))) {
+    if (T.is(tok::semi))
+      break;
     if (T.is(tok::greater))
       ++Depth;
     else if (Depth == 0)
@@ -90,12 +94,10 @@ bool Include::namesCudaHeader() const {
   });
 }
 
-SourceScan scanSource(StringRef Text) {
-  SourceScan Scan;
-  std::vector<RawToken> All = rawTokens(Text);
-  ArrayRef<RawToken> Tokens = All;
-  for (size_t I = 0; I + 1 < All.size(); ++I) {
-    const RawToken &T = All[I], &Next = All[I + 1];
+static void scanStatement(ArrayRef<RawToken> Tokens, StringRef Text,
+                          SourceScan &Scan) {
+  for (size_t I = 0; I + 1 < Tokens.size(); ++I) {
+    const RawToken &T = Tokens[I], &Next = Tokens[I + 1];
     if (T.is(tok::hash) && T.StartsLine) {
       if (std::optional<Include> Found = includeAt(Tokens.slice(I), Text)) {
         Scan.NeedsCxx20 |=
@@ -111,14 +113,31 @@ SourceScan scanSource(StringRef Text) {
       Scan.CallsCuda |= isCudaApiName(T.Text);
       Scan.DefinesMain |= T.Text == "main";
     } else if (T.Text == "__global__") {
-      if (std::optional<WrittenKernel> Found = kernelAt(Tokens.slice(I), Text))
+      if (std::optional<WrittenKernel> Found =
+              kernelAt(Tokens.slice(I).take_front(MaxTokensSearched), Text))
         Scan.Kernels.push_back(std::move(*Found));
     } else if (Next.isWord()) {
       Scan.NeedsCxx20 |=
           T.Text == "concept" || T.Text == "consteval" || T.Text == "requires";
     }
   }
+}
+
+SourceScan scanSource(StringRef Text) {
+  SourceScan Scan;
+  forEachRawStatement(Text, [&](ArrayRef<RawToken> Tokens) {
+    scanStatement(Tokens, Text, Scan);
+  });
   return Scan;
+}
+
+SourceScan scanFile(StringRef Path) {
+  std::optional<std::string> Bytes = expectedToOptional(readBytes(Path));
+  if (!Bytes)
+    return {.IsUnreadable = true};
+  if (!wideEncodingOf(*Bytes).empty())
+    *Bytes = decodeText(*Bytes);
+  return scanSource(*Bytes);
 }
 
 } // namespace cudalint

@@ -33,6 +33,8 @@ struct SourceScan {
   bool CallsCuda = false;
   bool DefinesMain = false;
   bool NeedsCxx20 = false;
+  /// Nothing is known of the file, so it may hold anything.
+  bool IsUnreadable = false;
 
   /// Whether only a CUDA compiler could build it.
   bool hasCudaSyntax() const { return !Kernels.empty() || !Launched.empty(); }
@@ -40,6 +42,9 @@ struct SourceScan {
 };
 
 SourceScan scanSource(llvm::StringRef Text);
+
+/// Sees through UTF-16 too, so that such a file is refused and not overlooked.
+SourceScan scanFile(llvm::StringRef Path);
 
 } // namespace cudalint
 

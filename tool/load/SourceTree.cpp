@@ -1,8 +1,8 @@
 #include "tool/load/SourceTree.h"
+#include "tool/load/InputFile.h"
 #include "tool/load/Paths.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include <deque>
 
@@ -48,8 +48,8 @@ const IgnorePatterns &SourceTree::patternsIn(StringRef Directory) {
   auto [It, IsNew] = Patterns.try_emplace(Directory);
   if (IsNew)
     for (StringRef Name : {".git/info/exclude", ".gitignore"})
-      if (auto Text = MemoryBuffer::getFile(joinPath(Directory, Name)))
-        It->second.add((*Text)->getBuffer());
+      if (auto Text = expectedToOptional(readText(joinPath(Directory, Name))))
+        It->second.add(*Text);
   return It->second;
 }
 
@@ -132,6 +132,8 @@ Error SourceTree::walk(StringRef Start, bool ForSelection,
     if (Code && ForSelection)
       return createFileError(displayPath(Pending.front()), Code);
   }
+  if (!Pending.empty())
+    CutShort.insert(Start.str());
   sort(Files);
   return Error::success();
 }
@@ -178,6 +180,11 @@ ArrayRef<std::string> SourceTree::projectFiles(StringRef Root) {
   if (IsNew)
     cantFail(walk(Root, /*ForSelection=*/false, It->second));
   return It->second;
+}
+
+bool SourceTree::isListedWhole(StringRef Root) {
+  std::ignore = projectFiles(Root);
+  return !CutShort.contains(Root.str());
 }
 
 } // namespace cudalint

@@ -3,6 +3,7 @@
 
 #include "tool/load/IgnorePatterns.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 #include <cstdint>
@@ -26,6 +27,11 @@ public:
   /// Selects a file, or the sources below a folder.
   llvm::Error select(llvm::StringRef Path);
 
+  /// Takes the files that are not wanted out of the selection.
+  void narrow(llvm::function_ref<bool(const std::string &)> IsWanted) {
+    std::erase_if(Selected, [&](auto &File) { return !IsWanted(File); });
+  }
+
   const std::set<std::string> &selected() const { return Selected; }
 
   /// Whether the file itself was on the command line.
@@ -39,6 +45,9 @@ public:
 
   /// Every file below `Root` that is neither hidden nor ignored, sorted.
   llvm::ArrayRef<std::string> projectFiles(llvm::StringRef Root);
+
+  /// False if the project is so large that `projectFiles` leaves some out.
+  bool isListedWhole(llvm::StringRef Root);
 
 private:
   /// The nearest folder at or above `Directory` that holds `.git`, if any.
@@ -55,6 +64,7 @@ private:
   std::set<std::string> Selected;
   std::set<std::string> Named;
   std::set<std::string> NamedDirectories;
+  std::set<std::string> CutShort;
   llvm::StringMap<IgnorePatterns> Patterns;
   llvm::StringMap<std::string> Roots;
   llvm::StringMap<std::vector<std::string>> Listings;

@@ -1,5 +1,7 @@
 #include "tool/parse/SourceFileSystem.h"
 #include "tool/load/Chevrons.h"
+#include "tool/load/Encoding.h"
+#include "tool/load/InputFile.h"
 #include "tool/load/Paths.h"
 #include "tool/parse/EmbeddedHeaders.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -68,14 +70,18 @@ SourceFileSystem::openFileForRead(const Twine &Path) {
     return std::make_error_code(std::errc::no_such_file_or_directory);
 
   std::string Canonical = canonicalPath(Path.str());
+  if (StringRef(Canonical).ends_with(".pch"))
+    return ProxyFileSystem::openFileForRead(Path);
   std::string Text;
-  if (auto Found = Texts.find(Canonical); Found != Texts.end())
+  if (auto Found = Texts.find(Canonical); Found != Texts.end()) {
     Text = Found->second;
-  else if (auto Buffer = MemoryBuffer::getFile(Canonical))
-    Text = (*Buffer)->getBuffer();
-  else
-    return Buffer.getError();
+  } else if (Error Failure = readSource(Canonical).moveInto(Text)) {
+    std::string Why = toString(std::move(Failure));
+    if (Refusal.empty())
+      Refusal = "cannot read '" + displayPath(Canonical) + "': " + Why;
+  }
   Hashes.try_emplace(Canonical, hashContents(Text));
+  maskTrailBytes(Text);
   if (std::optional<std::string> Repaired = repairChevrons(Text))
     Text = std::move(*Repaired);
   return std::make_unique<TextFile>(*Status, std::move(Text));

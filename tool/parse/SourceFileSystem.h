@@ -15,8 +15,8 @@ using Overlay = std::map<std::string, std::string>;
 /// Identifies a file's bytes, to notice that they changed.
 uint64_t hashContents(llvm::StringRef Bytes);
 
-/// The disk as the parser sees it: with the embedded headers, the overlay, and
-/// spaced launch chevrons closed up.
+/// The disk as the parser sees it: with the embedded headers, the overlay,
+/// spaced launch chevrons closed up, and trail bytes masked.
 class SourceFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
   explicit SourceFileSystem(const Overlay &Texts);
@@ -29,6 +29,10 @@ public:
     return Hashes.lookup(Canonical);
   }
 
+  /// Names the first file that was there but could not be read as a source, and
+  /// says why. The parser got an empty file instead. Empty if there was none.
+  const std::string &refusal() const { return Refusal; }
+
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
   openFileForRead(const llvm::Twine &Path) override;
@@ -38,6 +42,7 @@ private:
   const Overlay &Texts;
   llvm::vfs::InMemoryFileSystem Virtual;
   llvm::StringMap<uint64_t> Hashes;
+  std::string Refusal;
 };
 
 } // namespace cudalint
