@@ -1,8 +1,10 @@
 #include "tool/fix/Diff.h"
+#include "tool/fix/MatchLines.h"
 #include "tool/load/Paths.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/WithColor.h"
-#include "llvm/Transforms/Utils/LongestCommonSequence.h"
 
 using namespace llvm;
 
@@ -10,8 +12,6 @@ namespace cudalint {
 namespace {
 
 constexpr size_t ContextLines = 3;
-
-using NumberedLines = std::vector<std::pair<size_t, StringRef>>;
 
 struct DiffLine {
   char Sign;
@@ -21,34 +21,31 @@ struct DiffLine {
 };
 
 /// Each line keeps its line end.
-NumberedLines linesOf(StringRef Text) {
-  NumberedLines Lines;
+std::vector<StringRef> linesOf(StringRef Text) {
+  std::vector<StringRef> Lines;
   while (!Text.empty()) {
     size_t Size = std::min(Text.find('\n'), Text.size() - 1) + 1;
-    Lines.emplace_back(Lines.size(), Text.take_front(Size));
+    Lines.push_back(Text.take_front(Size));
     Text = Text.drop_front(Size);
   }
   return Lines;
 }
 
 std::vector<DiffLine> align(StringRef BeforeText, StringRef AfterText) {
-  NumberedLines Before = linesOf(BeforeText), After = linesOf(AfterText);
-  std::vector<std::pair<size_t, size_t>> Matches;
-  longestCommonSequence<size_t, StringRef>(
-      ArrayRef(Before), ArrayRef(After), std::equal_to<StringRef>(),
-      [&](size_t Old, size_t New) { Matches.emplace_back(Old, New); });
-  sort(Matches);
+  std::vector<StringRef> Before = linesOf(BeforeText),
+                         After = linesOf(AfterText);
+  std::vector<LineMatch> Matches = matchLines(Before, After);
   Matches.emplace_back(Before.size(), After.size());
 
   std::vector<DiffLine> Lines;
   size_t Old = 0, New = 0;
   for (auto [NextOld, NextNew] : Matches) {
     for (; Old < NextOld; ++Old)
-      Lines.push_back({'-', Before[Old].second, Old, New});
+      Lines.push_back({'-', Before[Old], Old, New});
     for (; New < NextNew; ++New)
-      Lines.push_back({'+', After[New].second, Old, New});
+      Lines.push_back({'+', After[New], Old, New});
     if (Old < Before.size())
-      Lines.push_back({' ', Before[Old].second, Old, New});
+      Lines.push_back({' ', Before[Old], Old, New});
     ++Old;
     ++New;
   }
@@ -73,14 +70,32 @@ void printHunk(ArrayRef<DiffLine> Hunk, raw_ostream &Out) {
   }
 }
 
+/// Writes a name as Git does: in quotes if need be, and with a tab that tells
+/// patch where a name with spaces ends.
+void printName(StringRef Name, raw_ostream &Out) {
+  auto IsAwkward = [](char C) {
+    return C == '"' || C == '\\' || (isASCII(C) && !isPrint(C));
+  };
+  if (none_of(Name, IsAwkward)) {
+    Out << Name << (Name.contains(' ') ? "\t\n" : "\n");
+    return;
+  }
+  Out << '"';
+  for (char C : Name) {
+    if (IsAwkward(C))
+      Out << format("\\%03o", C);
+    else
+      Out << C;
+  }
+  Out << "\"\n";
+}
+
 } // namespace
 
 void printDiff(const FileChange &Change, raw_ostream &Out) {
   std::string Path = StringRef(displayPath(Change.File)).ltrim('/').str();
-  // A tab tells patch where a name with spaces ends.
-  if (StringRef(Path).contains(' '))
-    Path += '\t';
-  Out << "--- a/" << Path << "\n+++ b/" << Path << '\n';
+  printName("a/" + Path, Out << "--- ");
+  printName("b/" + Path, Out << "+++ ");
 
   std::vector<DiffLine> Lines = align(Change.Before, Change.After);
   std::vector<std::pair<size_t, size_t>> Hunks;

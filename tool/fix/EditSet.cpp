@@ -18,25 +18,43 @@ static bool interfere(const FileEdit &A, const FileEdit &B) {
   return A.Offset <= B.Offset + B.Length && B.Offset <= A.Offset + A.Length;
 }
 
+SmallVector<const FileEdit *> EditSet::around(const Sorted &Edits,
+                                              const FileEdit &E) {
+  // No two overlap, so they are in order of their ends too.
+  SmallVector<const FileEdit *> Near;
+  for (auto It = Edits.upper_bound({E.Offset + E.Length, UINT_MAX});
+       It != Edits.begin();) {
+    const FileEdit &Other = (--It)->second;
+    if (Other.Offset + Other.Length < E.Offset)
+      break;
+    Near.push_back(&Other);
+  }
+  return Near;
+}
+
 EditSet::Outcome EditSet::add(ArrayRef<FileEdit> Fix) {
-  std::vector<FileEdit> New;
+  std::map<std::string, Sorted> New;
   for (const FileEdit &E : Fix) {
-    ArrayRef<FileEdit> Present;
+    SmallVector<const FileEdit *> Present, Own;
     if (auto Found = ByFile.find(E.File); Found != ByFile.end())
-      Present = Found->second;
-    if (is_contained(Present, E) || (E.Length && is_contained(New, E)))
+      Present = around(Found->second, E);
+    if (auto Found = New.find(E.File); Found != New.end())
+      Own = around(Found->second, E);
+    if (is_contained(make_pointee_range(Present), E) ||
+        (E.Length && is_contained(make_pointee_range(Own), E)))
       continue;
     if (any_of(Present,
-               [&](const FileEdit &Other) {
-                 return interfere(E, Other) &&
-                        (overlap(E, Other) || !is_contained(Fix, Other));
+               [&](const FileEdit *Other) {
+                 return interfere(E, *Other) &&
+                        (overlap(E, *Other) || !is_contained(Fix, *Other));
                }) ||
-        any_of(New, [&](const FileEdit &Other) { return overlap(E, Other); }))
+        any_of(Own, [&](const FileEdit *Other) { return overlap(E, *Other); }))
       return Outcome::Conflict;
-    New.push_back(E);
+    New[E.File].insert({{E.Offset, E.Length}, E});
   }
-  for (const FileEdit &E : New)
-    ByFile[E.File].push_back(E);
+  for (const auto &[File, Edits] : New)
+    for (const auto &Entry : Edits)
+      ByFile[File].insert(Entry);
   return New.empty() ? Outcome::AlreadyThere : Outcome::Added;
 }
 
@@ -46,14 +64,9 @@ std::vector<std::string> EditSet::files() const {
 }
 
 std::string EditSet::apply(const std::string &File, StringRef Text) const {
-  std::vector<FileEdit> Edits = ByFile.at(File);
-  // One fix's insertions at one place keep their order.
-  stable_sort(Edits, [](const FileEdit &A, const FileEdit &B) {
-    return std::tie(A.Offset, A.Length) < std::tie(B.Offset, B.Length);
-  });
   std::string Result;
   size_t Copied = 0;
-  for (const FileEdit &E : Edits) {
+  for (const FileEdit &E : make_second_range(ByFile.at(File))) {
     Result += Text.slice(Copied, E.Offset);
     Result += E.Text;
     Copied = E.Offset + E.Length;

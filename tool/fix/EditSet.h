@@ -24,7 +24,15 @@ public:
   std::string apply(const std::string &File, llvm::StringRef Text) const;
 
 private:
-  std::map<std::string, std::vector<FileEdit>> ByFile;
+  /// By offset, then length. One fix's insertions at one place keep their
+  /// order.
+  using Sorted = std::multimap<std::pair<unsigned, unsigned>, FileEdit>;
+
+  /// The edits that overlap `E` or touch it.
+  static llvm::SmallVector<const FileEdit *> around(const Sorted &Edits,
+                                                    const FileEdit &E);
+
+  std::map<std::string, Sorted> ByFile;
 };
 
 } // namespace cudalint

@@ -1,6 +1,7 @@
 #include "tool/fix/Fixer.h"
+#include "tool/load/InputFile.h"
 #include "tool/load/Paths.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -38,6 +39,7 @@ std::vector<Fixer::Choice> Fixer::choose(const Report &R,
                                          Filter Permits) const {
   std::vector<Choice> Choices;
   EditSet Edits;
+  std::set<KernelId> Busy;
   for (const ReportedFinding &F : R.Findings) {
     auto Fix = find_if(F.Fixes, [&](const FixResult &Offer) {
       return Permits(F, Offer) && !Withdrawn.contains(identify(F, Offer));
@@ -46,12 +48,12 @@ std::vector<Fixer::Choice> Fixer::choose(const Report &R,
       continue;
     // Each rewrite was proved on the kernel as it stands, so one goes at a
     // time.
-    bool IsBusy =
-        !F.Kernel.Name.empty() && any_of(Choices, [&](const Choice &Earlier) {
-          return Earlier.Finding.Kernel == F.Kernel;
-        });
-    if (!IsBusy && Edits.add(Fix->Edits) == EditSet::Outcome::Added)
-      Choices.push_back({F, *Fix});
+    if (Busy.contains(F.Kernel) ||
+        Edits.add(Fix->Edits) != EditSet::Outcome::Added)
+      continue;
+    Choices.push_back({F, *Fix});
+    if (!F.Kernel.Name.empty())
+      Busy.insert(F.Kernel);
   }
   return Choices;
 }
@@ -59,15 +61,15 @@ std::vector<Fixer::Choice> Fixer::choose(const Report &R,
 Error Fixer::load(const std::string &File) {
   if (Original.contains(File))
     return Error::success();
-  auto Text = MemoryBuffer::getFile(File);
+  Expected<std::string> Text = readBytes(File);
   if (!Text)
-    return createFileError(displayPath(File), Text.getError());
-  uint64_t Hash = hashContents((*Text)->getBuffer());
+    return createFileError(displayPath(File), Text.takeError());
+  uint64_t Hash = hashContents(*Text);
   for (const LintedUnit &U : Units)
     for (const UserFile &Read : U.Result.Files)
       if (Read.Path == File && Read.Hash != Hash)
         return changedSinceRead(File);
-  Original[File] = Current[File] = (*Text)->getBuffer();
+  Original[File] = Current[File] = *Text;
   return Error::success();
 }
 
@@ -134,6 +136,12 @@ Expected<Report> Fixer::run(Filter Permits) {
     Report R = mergeResults(Units, Tree, Graph);
     std::vector<Choice> Choices = choose(R, Permits);
     if (Choices.empty() || Round == MaxRounds) {
+      for (const auto &[Finding, Fix] : Choices)
+        Dropped.push_back(
+            {Finding.Where,
+             formatv("fix '{0}' left for another run, as one makes {1} rounds "
+                     "of fixes at most",
+                     Fix.Rewrite, MaxRounds)});
       R.Fixed = Applied;
       return R;
     }

@@ -24,7 +24,7 @@ public:
 
   std::vector<FileChange> changes() const;
 
-  /// One line for each fix that was tried and withdrawn.
+  /// One line for each fix that was tried and withdrawn, or never reached.
   llvm::ArrayRef<Remark> dropped() const { return Dropped; }
 
 private:

@@ -1,49 +1,24 @@
 #include "tool/fix/ReplaceFiles.h"
+#include "tool/fix/Draft.h"
+#include "tool/load/InputFile.h"
 #include "tool/load/Paths.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Signals.h"
-#include "llvm/Support/raw_ostream.h"
+#include <csignal>
+#include <deque>
+#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace llvm;
 
 namespace cudalint {
 
-static Error cannotWrite(StringRef File, const Twine &Why) {
-  return createStringError("cannot write '" + displayPath(File) + "': " + Why);
-}
+/// A draft without a name holds a descriptor, and those are limited.
+constexpr size_t MaxUnnamedDrafts = 200;
 
-/// Writes the new contents beside the file, and adds their path to `Staged`.
-static std::error_code stage(const FileChange &Change,
-                             std::vector<std::string> &Staged) {
-  sys::fs::file_status Status;
-  if (std::error_code Code = sys::fs::status(Change.File, Status))
-    return Code;
-  if (!(Status.permissions() & sys::fs::all_write) ||
-      !sys::fs::can_write(Change.File))
-    return std::make_error_code(std::errc::permission_denied);
-
-  std::string Path =
-      joinPath(sys::path::parent_path(Change.File), ".cuda-access-lint-XXXXXX");
-  int Descriptor = mkstemp(Path.data());
-  if (Descriptor < 0)
-    return errnoAsErrorCode();
-  Staged.push_back(Path);
-  sys::RemoveFileOnSignal(Path);
-  raw_fd_ostream Out(Descriptor, /*shouldClose=*/true, /*unbuffered=*/true);
-  Out << Change.After;
-  std::error_code Code = Out.error();
-  Out.clear_error();
-  if (!Code && fsync(Descriptor) != 0)
-    Code = errnoAsErrorCode();
-  // Only root may give a file away; others become its owner, as in an editor.
-  std::ignore = sys::fs::changeFileOwnership(Descriptor, Status.getUser(),
-                                             Status.getGroup());
-  return Code ? Code
-              : sys::fs::setPermissions(Descriptor, Status.permissions());
+static std::string cannotWrite(StringRef File, std::error_code Why) {
+  return "cannot write '" + displayPath(File) + "': " + Why.message();
 }
 
 Error changedSinceRead(StringRef File) {
@@ -51,25 +26,79 @@ Error changedSinceRead(StringRef File) {
                            "' changed while it was being linted");
 }
 
+/// Puts all drafts in place, or none. Says what went wrong, if anything did.
+static std::string commit(ArrayRef<FileChange> Changes,
+                          std::deque<Draft> &Drafts) {
+  // A name can need room on the disk, so all are made before the first rename.
+  for (auto [Change, New] : zip_equal(Changes, Drafts))
+    if (std::error_code Code = New.name())
+      return cannotWrite(Change.File, Code);
+  for (auto [Index, Change] : enumerate(Changes)) {
+    std::error_code Code = Drafts[Index].replace();
+    if (!Code)
+      continue;
+    std::string Problem = cannotWrite(Change.File, Code);
+    for (const FileChange &Made : Changes.take_front(Index))
+      if (Draft Old(Made.File);
+          Old.write(Made.Before) || Old.name() || Old.replace())
+        Problem += "; '" + displayPath(Made.File) + "' stays fixed";
+    return Problem;
+  }
+  return "";
+}
+
+/// Runs `Work` in a session of its own, which finishes even if this process and
+/// its group are killed. Runs it here if no process can be started.
+static std::string runToTheEnd(function_ref<std::string()> Work) {
+  int Ends[2];
+  if (pipe(Ends) != 0)
+    return Work();
+  pid_t Child = fork();
+  if (Child == 0) {
+    setsid();
+    close(Ends[0]);
+    std::string Answer = Work() + '\n';
+    _exit(write(Ends[1], Answer.data(), Answer.size()) < 0);
+  }
+  close(Ends[1]);
+  scope_exit Close([&] { close(Ends[0]); });
+  if (Child < 0)
+    return Work();
+  SmallString<128> Answer;
+  consumeError(sys::fs::readNativeFileToEOF(Ends[0], Answer));
+  sys::RetryAfterSignal(-1, ::waitpid, Child, nullptr, 0);
+  return Answer.empty() ? "writing was cut short; some files may be fixed"
+                        : Answer.str().drop_back().str();
+}
+
 Error replaceFiles(ArrayRef<FileChange> Changes) {
-  std::vector<std::string> Staged;
-  scope_exit CleanUp([&] {
-    for (const std::string &Path : Staged) {
-      std::ignore = sys::fs::remove(Path);
-      sys::DontRemoveFileOnSignal(Path);
-    }
-  });
+  if (Changes.empty())
+    return Error::success();
+  // Passing `ulimit -f` is then an error like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+  sigset_t All, Before;
+  sigfillset(&All);
+  sigprocmask(SIG_BLOCK, &All, &Before);
+  scope_exit Unblock([&] { sigprocmask(SIG_SETMASK, &Before, nullptr); });
+
+  std::deque<Draft> Drafts;
+  for (const FileChange &Change : Changes) {
+    Draft &New = Drafts.emplace_back(Change.File);
+    std::error_code Code = New.write(Change.After);
+    if (!Code && Drafts.size() > MaxUnnamedDrafts)
+      Code = New.name();
+    if (Code)
+      return createStringError(cannotWrite(Change.File, Code));
+  }
   for (const FileChange &Change : Changes)
-    if (std::error_code Code = stage(Change, Staged))
-      return cannotWrite(Change.File, Code.message());
-  for (const FileChange &Change : Changes)
-    if (auto Now = MemoryBuffer::getFile(Change.File);
-        !Now || (*Now)->getBuffer() != Change.Before)
+    if (expectedToOptional(readBytes(Change.File)) != Change.Before)
       return changedSinceRead(Change.File);
-  for (auto [Change, Path] : zip_equal(Changes, Staged))
-    if (std::error_code Code = sys::fs::rename(Path, Change.File))
-      return cannotWrite(Change.File, Code.message());
-  return Error::success();
+
+  std::string Problem = runToTheEnd([&] {
+    scope_exit Discard([&] { Drafts.clear(); });
+    return commit(Changes, Drafts);
+  });
+  return Problem.empty() ? Error::success() : createStringError(Problem);
 }
 
 } // namespace cudalint

@@ -26,5 +26,27 @@ TEST(Diff, StartsFromAnEmptyFile) {
   EXPECT_EQ(hunks("", "a\n"), "@@ -0,0 +1,1 @@\n+a\n");
 }
 
+TEST(Diff, QuotesAnAwkwardName) {
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  printDiff({"/a\\\n\xE9", "a\n", "b\n"}, Out);
+  EXPECT_EQ(Text.substr(0, Text.find('\n')), "--- \"a/a\\134\\012\xE9\"");
+}
+
+TEST(Diff, StaysSmallForThousandsOfChangesInAHugeFile) {
+  // First with lines that all differ, then with lines that all repeat.
+  for (const size_t Distinct : {100'000, 7}) {
+    std::string Before, After;
+    for (size_t I = 0; I < 100'000; ++I) {
+      const std::string Line = std::to_string(I % Distinct) + "\n";
+      Before += Line;
+      After += I % 40 == 0 ? "changed\n" : Line;
+    }
+    const std::string Text = hunks(Before.c_str(), After.c_str());
+    EXPECT_EQ(llvm::StringRef(Text).count("\n+"), 2500U);
+    EXPECT_EQ(llvm::StringRef(Text).count("\n-"), 2500U);
+  }
+}
+
 } // namespace
 } // namespace cudalint
