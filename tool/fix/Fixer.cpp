@@ -131,9 +131,12 @@ Error Fixer::applySound(ArrayRef<Choice> Choices) {
   return Error::success();
 }
 
-Expected<Report> Fixer::run(Filter Permits) {
+Expected<Report> Fixer::run(Filter Permits,
+                            function_ref<void(Report &)> Narrow) {
   for (unsigned Round = 0;; ++Round) {
     Report R = mergeResults(Units, Tree, Graph);
+    if (Narrow)
+      Narrow(R);
     std::vector<Choice> Choices = choose(R, Permits);
     if (Choices.empty() || Round == MaxRounds) {
       for (const auto &[Finding, Fix] : Choices)

@@ -19,8 +19,10 @@ public:
 
   /// Takes each finding's first fix that `Permits` allows and that leaves the
   /// code compiling. Fixes that overlap wait for a later round. Returns the
-  /// report on the fixed sources.
-  llvm::Expected<Report> run(Filter Permits);
+  /// report on the fixed sources. `Narrow` takes out of each round's report the
+  /// findings that are not to be fixed or shown.
+  llvm::Expected<Report>
+  run(Filter Permits, llvm::function_ref<void(Report &)> Narrow = nullptr);
 
   std::vector<FileChange> changes() const;
 
