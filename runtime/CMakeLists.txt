@@ -21,6 +21,8 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   include(${root}/cmake/BuildSpeed.cmake)
   include(${root}/cmake/CudaHeaders.cmake)
+  include(${root}/cmake/InstallLayout.cmake)
+  add_subdirectory(${root}/toolkit toolkit)
 endif()
 
 # Everything is header-only or static, so the program can be copied to a GPU
@@ -107,7 +109,7 @@ target_compile_options(cudalint_runtime PUBLIC
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 target_precompile_headers(cudalint_runtime PRIVATE Precompiled.h)
 target_link_libraries(cudalint_runtime PRIVATE
-  nlohmann_json::nlohmann_json OpenSSL::Crypto Threads::Threads
+  cudalint_toolkit nlohmann_json::nlohmann_json OpenSSL::Crypto Threads::Threads
   ${CMAKE_DL_LIBS})
 
 add_executable(cuda-access-verify Main.cpp)
@@ -117,7 +119,9 @@ target_link_libraries(cuda-access-verify PRIVATE cudalint_runtime CLI11::CLI11)
 # These two spend their time in templates, and run for milliseconds.
 set_source_files_properties(Main.cpp report/Json.cpp PROPERTIES
                             COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
-install(TARGETS cuda-access-verify)
+install(TARGETS cuda-access-verify COMPONENT runtime)
+cudalint_install_licences(runtime ${OPENSSL_CRYPTO_LIBRARY} ${CLI11_CONFIG}
+                          ${fmt_CONFIG} ${nlohmann_json_CONFIG})
 
 # The library that `capture` puts inside a program. It loads CUPTI at run time.
 find_path(CUDALINT_CUPTI_INCLUDE_DIR cupti.h
@@ -137,7 +141,8 @@ if(CUDALINT_CUPTI_INCLUDE_DIR)
     CXX_VISIBILITY_PRESET hidden
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
   add_dependencies(cuda-access-verify cuda-access-capture)
-  install(TARGETS cuda-access-capture DESTINATION lib)
+  install(TARGETS cuda-access-capture DESTINATION ${CUDALINT_INSTALL_DATA}
+          COMPONENT runtime)
 else()
   message(STATUS "CUPTI's headers were not found: `cuda-access-verify capture` "
                  "will not be available")

@@ -1,19 +1,23 @@
 # Sourced by the other scripts: installs what is missing, and builds.
 # Everything that it prints goes to standard error.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 build=${CUDALINT_BUILD_DIR:-$root/build}
 
 build_packages=(cmake ninja-build ccache clang-22 lld-22 llvm-22-dev
   libclang-22-dev libclang-cpp22-dev nlohmann-json3-dev libcli11-dev libfmt-dev
   libssl-dev)
-test_packages=(llvm-22-tools clang-tidy-22 libgtest-dev libgmock-dev patch)
+packing_packages=(dpkg-dev file xz-utils)
+test_packages=(llvm-22-tools clang-tidy-22 libgtest-dev libgmock-dev patch git
+  "${packing_packages[@]}")
 style_packages=(clang-format-22 clang-tidy-22 git)
 cuda_header_packages=(nvidia-cuda-runtime==13.0.96 nvidia-cuda-crt==13.0.88
-  nvidia-cuda-cccl==13.0.85)
+  nvidia-cuda-cccl==13.0.85 nvidia-cuda-cupti==13.0.85)
 python_style_packages=(ruff==0.17.8 mypy==2.5.0)
 
 say() { echo "${0##*/}: $*" >&2; }
+
+project_version() { sed -n 's/^project(.* VERSION \([0-9.]*\).*/\1/p' "$root/CMakeLists.txt"; }
 
 install_packages() {
   if ! command -v apt-get >/dev/null; then
@@ -27,7 +31,7 @@ install_packages() {
   done
   ((${#missing[@]})) || return 0
   if ((EUID != 0)); then
-    if ! command -v sudo >/dev/null; then
+    if [[ -n ${CUDALINT_NO_SUDO-} ]] || ! command -v sudo >/dev/null; then
       say "as root, run: apt-get install ${missing[*]}"
       exit 2
     fi
@@ -64,15 +68,8 @@ install_test_requirements() {
   ((${#packages[@]} == 0)) || pip_install_once test-packages "${packages[@]}"
 }
 
-# Looks where cmake/CudaHeaders.cmake does.
 have_cuda_headers() {
-  local nvcc place places=("${CUDA_PATH-}" "${CUDA_HOME-}" /usr/local/cuda
-    "$build/cuda-headers/nvidia/cu13")
-  nvcc=$(command -v nvcc) && places+=("$(dirname "$(realpath "$nvcc")")/..")
-  for place in "${places[@]}"; do
-    [[ -n $place && -f $place/include/cuda.h ]] && return
-  done
-  return 1
+  cmake -DPROJECT_BINARY_DIR="$build" -P "$root/cmake/CudaHeaders.cmake" &>/dev/null
 }
 
 install_cuda_headers() {

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import shlex
+import shutil
 import sys
 
 import lit.formats
@@ -36,8 +37,10 @@ for name, path in [
     ("%venv", os.path.join(config.venv_dir, "bin")),
     ("%verify", os.path.join(config.bin_dir, "cuda-access-verify")),
     ("%plugin", os.path.join(config.lib_dir, "cuda-access-tidy.so")),
+    ("%build", os.path.dirname(config.bin_dir)),
     ("%cuda_include", config.cuda_include_dir),
     ("%cmake", config.cmake),
+    ("%cpack", os.path.join(os.path.dirname(config.cmake), "cpack")),
     ("%nvcc", config.nvcc),
     ("%python", sys.executable),
     ("%root", os.path.dirname(config.test_source_root)),
@@ -50,6 +53,10 @@ config.substitutions.append(
 
 if os.path.isfile(config.nvcc):
     config.available_features.add("nvcc")
+if shutil.which("ncu"):
+    config.available_features.add("ncu")
+if shutil.which("dpkg-shlibdeps"):
+    config.available_features.add("dpkg")
 if has_gpu():
     config.available_features.add("gpu")
 if os.path.isfile(os.path.join(config.venv_dir, "test-packages")):

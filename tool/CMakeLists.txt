@@ -16,12 +16,14 @@ add_library(cudalint_tool STATIC ${sources}
 cudalint_target(cudalint_tool)
 target_include_directories(cudalint_tool PUBLIC
                            ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(cudalint_tool PUBLIC cudalint_checks cudalint_clang_tidy)
+target_link_libraries(cudalint_tool PUBLIC
+                      cudalint_checks cudalint_clang_tidy cudalint_toolkit)
 
 file(GLOB sources CONFIGURE_DEPENDS lint/*.cpp)
 add_executable(cuda-access-lint ${sources})
 cudalint_target(cuda-access-lint)
 target_link_libraries(cuda-access-lint PRIVATE cudalint_tool)
+install(TARGETS cuda-access-lint COMPONENT linter)
 
 add_subdirectory(tidy)
 add_subdirectory(clangd)

@@ -10,10 +10,11 @@ constexpr const char *LibraryName = "libcuda-access-capture.so";
 
 fs::path findLibrary() {
   fs::path Own = fs::read_symlink("/proc/self/exe").parent_path();
-  for (const char *Place : {".", "../lib"})
+  for (const char *Place : {".", "../lib/cuda-access-lint", "../lib"})
     if (fs::path Path = Own / Place / LibraryName; fs::exists(Path))
       return Path.lexically_normal();
-  throw Error("cannot find {} in '{}' or in '../lib' from there; it is built "
+  throw Error("cannot find {} in '{}' or in '../lib/cuda-access-lint' from "
+              "there; it is built "
               "where CUPTI's headers are installed",
               LibraryName, Own.string());
 }

@@ -7,6 +7,7 @@
 #include "runtime/base/Text.h"
 #include "runtime/compile/Embedded.h"
 #include "runtime/compile/Symbols.h"
+#include "toolkit/Places.h"
 #include <algorithm>
 #include <sstream>
 
@@ -99,6 +100,20 @@ std::string firstErrors(const std::string &Output, std::string_view From = "") {
   return join(Shown, "\n");
 }
 
+std::optional<fs::path> findNvcc() {
+  std::optional<fs::path> Found = findProgram("nvcc");
+  if (Found)
+    return Found;
+  const auto OutputOf = [](const std::vector<std::string> &Command) {
+    return runProgram(Command, ".").Output;
+  };
+  toolkit::Search{OutputOf}.run([&](const fs::path &Top) {
+    Found = findProgram(Top / "bin/nvcc");
+    return Found.has_value();
+  });
+  return Found;
+}
+
 } // namespace
 
 Nvcc::Nvcc(const std::string &Name, std::string Architecture)
@@ -106,20 +121,13 @@ Nvcc::Nvcc(const std::string &Name, std::string Architecture)
   if (!this->Architecture.starts_with("sm_") || !isPlain(this->Architecture))
     throw Error("'{}' is not an architecture such as sm_90",
                 this->Architecture);
-  std::vector<std::string> Places{Name.empty() ? "nvcc" : Name};
-  if (Name.empty()) {
-    for (const char *Variable : {"CUDA_PATH", "CUDA_HOME"})
-      if (const char *Toolkit = std::getenv(Variable))
-        Places.push_back(text("{}/bin/nvcc", Toolkit));
-    Places.push_back("/usr/local/cuda/bin/nvcc");
-  }
-  for (const std::string &Place : Places)
-    if (auto Found = findProgram(Place)) {
-      Program = *Found;
-      return;
-    }
-  throw Error("cannot find '{}'; install the CUDA Toolkit or pass --nvcc=PATH",
-              Places[0]);
+  const std::optional<fs::path> Found =
+      Name.empty() ? findNvcc() : findProgram(Name);
+  if (!Found)
+    throw Error(
+        "cannot find '{}'; install the CUDA Toolkit or pass --nvcc=PATH",
+        Name.empty() ? "nvcc" : Name);
+  Program = *Found;
 }
 
 Cubin Nvcc::compile(const Variant &V) const {

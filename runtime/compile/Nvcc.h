@@ -25,8 +25,8 @@ struct Cubin {
 
 class Nvcc {
 public:
-  /// Finds `Program`, or if that is empty nvcc in PATH, CUDA_PATH, CUDA_HOME or
-  /// /usr/local/cuda. Throws an Error if there is none.
+  /// Finds `Program`, or if that is empty nvcc in PATH or where toolkits lie.
+  /// Throws an Error if there is none.
   Nvcc(const std::string &Program, std::string Architecture);
 
   /// Safe to call from several threads.

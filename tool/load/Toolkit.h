@@ -18,15 +18,16 @@ struct Toolkit {
   /// of CUDA 12 have one each. `/usr/include` is never among them: ahead of the
   /// C++ library it would break `#include_next`.
   std::vector<std::string> IncludeDirs;
+  /// Flags of Clang's driver that lead to the C and C++ libraries' headers.
+  std::vector<std::string> HostFlags;
 };
 
 /// The parent of Clang's own `include` folder: the one that this program's
 /// package carries, else the one that it was built with.
 std::string clangResourceDir();
 
-/// Uses `CudaPath` if it is not empty. Otherwise tries the environment, nvcc
-/// on the path, the headers that this program was built with, and
-/// `/usr/local/cuda`.
+/// Uses `CudaPath` if it is not empty, and otherwise searches as
+/// docs/install.md describes. An error says how to get what is missing.
 llvm::Expected<Toolkit> findToolkit(llvm::StringRef CudaPath);
 
 } // namespace cudalint
