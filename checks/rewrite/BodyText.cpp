@@ -11,18 +11,14 @@ static constexpr llvm::StringLiteral InMacro =
     "the code to change is inside a macro";
 
 BodyText::BodyText(const FunctionDecl *Function, Editor &Edits)
-    : Context(Function->getASTContext()), Edits(Edits) {
+    : Context(Function->getASTContext()), Edits(Edits),
+      Step(Edits.indentationUnit(Function)) {
   const SourceManager &Sources = Context.getSourceManager();
   const auto *Body = cast<CompoundStmt>(Function->getBody());
   if (Body->getLBracLoc().isMacroID())
     Edits.refuse(InMacro.str());
   File = Sources.getDecomposedExpansionLoc(Body->getLBracLoc()).first;
   Source = Sources.getBufferData(File);
-  const size_t Outer = Edits.indentation(Body->getRBracLoc()).size();
-  const std::string Inner =
-      Body->body_empty() ? ""
-                         : Edits.indentation(Body->body_front()->getBeginLoc());
-  Step = Inner.size() > Outer ? Inner.substr(Outer) : "  ";
 }
 
 BodyText::Span BodyText::spanOf(SourceRange Range) {

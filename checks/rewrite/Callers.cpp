@@ -1,6 +1,7 @@
 #include "checks/rewrite/Callers.h"
 #include "checks/analysis/Pitches.h"
 #include "checks/analysis/Setting.h"
+#include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/KernelTraits.h"
 #include "checks/rewrite/LaunchSites.h"
 #include "clang/AST/Attr.h"

@@ -23,6 +23,18 @@ std::vector<Token> rawTokens(SourceRange Range, const ASTContext &Context) {
   }
 }
 
+SourceRange statementRange(const Stmt *S, const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  const SourceLocation Last =
+      Sources.getExpansionRange(S->getEndLoc()).getEnd();
+  const char Character = *Sources.getCharacterData(Last);
+  const auto Next = Lexer::findNextToken(Last, Sources, Context.getLangOpts());
+  const bool Ended = Character == ';' || (Character == '}' && !isa<Expr>(S));
+  return {S->getBeginLoc(), !Ended && Next && Next->is(tok::semi)
+                                ? Next->getLocation()
+                                : S->getEndLoc()};
+}
+
 void Editor::refuse(std::string Reason) {
   if (Failure.empty())
     Failure = std::move(Reason);
@@ -97,6 +109,15 @@ std::string Editor::indentation(SourceLocation Location) const {
   return Buffer.drop_front(Break == StringRef::npos ? 0 : Break + 1)
       .take_while([](char C) { return C == ' ' || C == '\t'; })
       .str();
+}
+
+std::string Editor::indentationUnit(const FunctionDecl *Function) const {
+  const auto *Body = dyn_cast<CompoundStmt>(Function->getBody());
+  if (!Body || Body->body_empty())
+    return "  ";
+  const size_t Outer = indentation(Body->getRBracLoc()).size();
+  const std::string Inner = indentation(Body->body_front()->getBeginLoc());
+  return Inner.size() > Outer ? Inner.substr(Outer) : "  ";
 }
 
 StringRef Editor::newline(SourceLocation Location) const {

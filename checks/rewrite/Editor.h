@@ -14,6 +14,10 @@ namespace cudalint {
 std::vector<clang::Token> rawTokens(clang::SourceRange Range,
                                     const clang::ASTContext &Context);
 
+/// A statement's range, with the semicolon that ends it.
+clang::SourceRange statementRange(const clang::Stmt *S,
+                                  const clang::ASTContext &Context);
+
 /// Collects the edits of one fix. Code that cannot be edited, such as part of a
 /// macro's body, turns the fix into a refusal.
 class Editor {
@@ -38,6 +42,8 @@ public:
 
   /// The white space at the start of a location's line.
   std::string indentation(clang::SourceLocation Location) const;
+  /// One level of indentation in a function's body.
+  std::string indentationUnit(const clang::FunctionDecl *Function) const;
   /// The line ending of a location's file.
   llvm::StringRef newline(clang::SourceLocation Location) const;
 

@@ -2,7 +2,9 @@
 
 #include "checks/rewrite/ElementMoves.h"
 #include "checks/analysis/Source.h"
+#include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/KernelTraits.h"
+#include "checks/rewrite/Placement.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
@@ -163,69 +165,6 @@ bool fillsRange(const Term *First, RunShape Shape, const Setting &Launched,
   return true;
 }
 
-bool inSameBranch(SourceRange Between, bool MayNest,
-                  const ASTContext &Context) {
-  const std::vector<Token> Tokens = rawTokens(Between, Context);
-  int Depth = 0;
-  for (const auto [Hash, Word] : llvm::zip(Tokens, llvm::drop_begin(Tokens))) {
-    if (!Hash.is(tok::hash) || !Word.is(tok::raw_identifier))
-      continue;
-    const StringRef Directive = Word.getRawIdentifier();
-    if (Depth == 0 && (Directive == "endif" || Directive.starts_with("el")))
-      return false;
-    Depth += Directive.starts_with("if") - (Directive == "endif");
-  }
-  return MayNest || Depth == 0;
-}
-
-static bool holdsDeviceCode(const Decl *D) {
-  if (const FunctionDecl *Function = D->getAsFunction())
-    return !Function->isImplicit() && !Function->hasAttr<CUDAHostAttr>() &&
-           (Function->hasAttr<CUDAGlobalAttr>() ||
-            Function->hasAttr<CUDADeviceAttr>());
-  if (const auto *Template = dyn_cast<ClassTemplateDecl>(D))
-    D = Template->getTemplatedDecl();
-  const auto *Scope = dyn_cast<DeclContext>(D);
-  return Scope && llvm::any_of(Scope->decls(), holdsDeviceCode);
-}
-
-/// The start of the file's first outermost declaration with device code that
-/// is compiled whenever `Use` is. All fixes in a file so agree on one place.
-static SourceLocation firstDeviceCode(SourceLocation Use,
-                                      const ASTContext &Context) {
-  const SourceManager &Sources = Context.getSourceManager();
-  for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls()) {
-    SourceLocation Start = Sources.getExpansionLoc(D->getBeginLoc());
-    if (Start.isInvalid() || !Sources.isWrittenInSameFile(Start, Use) ||
-        Use < Start || !holdsDeviceCode(D))
-      continue;
-    for (const Attr *Attribute : D->attrs())
-      if (!Attribute->isInherited() && Attribute->getLocation().isValid())
-        Start =
-            std::min(Start, Sources.getExpansionLoc(Attribute->getLocation()));
-    if (inSameBranch({Start, Use}, true, Context))
-      return Start;
-  }
-  return {};
-}
-
-/// The start of the comment that belongs to the declaration at `Offset`.
-static size_t startOfComment(StringRef Text, size_t Offset) {
-  for (;;) {
-    const StringRef Before = Text.take_front(Offset).rtrim(" \t");
-    if (!Before.ends_with("\n"))
-      return Offset;
-    const StringRef Above = Before.drop_back().rtrim(" \t\r");
-    const size_t Last =
-        Above.ends_with("*/") ? Above.rfind("/*") : Above.size();
-    const size_t Line = Above.take_front(Last).rfind('\n') + 1;
-    const StringRef Start = Above.drop_front(Line).ltrim();
-    if (!Start.starts_with("//") && !Start.starts_with("/*"))
-      return Before.size();
-    Offset = Line;
-  }
-}
-
 /// The definitions, with no name that the program uses for a macro.
 static std::string adaptDefinitions(StringRef Newline,
                                     const ASTContext &Context) {
@@ -271,18 +210,8 @@ std::optional<Edit> defineStagedMoves(const FunctionDecl *User, Editor &Edits) {
         Edits.refuse("the name '" + Word.getRawIdentifier().str() +
                      "' is taken");
 
-  const SourceLocation Start = firstDeviceCode(Use, Context);
-  if (Start.isInvalid()) {
-    Edits.refuse("its file is included inside another declaration");
-    return std::nullopt;
-  }
-  const size_t Offset = startOfComment(Text, Sources.getFileOffset(Start));
-  const SourceLocation At = Top.getLocWithOffset(static_cast<int>(Offset));
-  const StringRef Newline = Edits.newline(Use);
-  const bool MidLine = Offset > 0 && Text[Offset - 1] != '\n';
-  return Edit{CharSourceRange::getCharRange(At, At),
-              (MidLine ? Newline.str() : "") +
-                  adaptDefinitions(Newline, Context)};
+  return beforeDeviceCode(User, adaptDefinitions(Edits.newline(Use), Context),
+                          Edits);
 }
 
 } // namespace cudalint

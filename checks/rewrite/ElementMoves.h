@@ -35,11 +35,6 @@ struct RunShape {
 bool fillsRange(const Term *First, RunShape Shape, const Setting &Launched,
                 const Roles &Sizes);
 
-/// Whether the `#if`s between two places of a file leave the second in the
-/// branch that the first is in. With `MayNest`, also in a branch inside that.
-bool inSameBranch(clang::SourceRange Between, bool MayNest,
-                  const clang::ASTContext &Context);
-
 } // namespace cudalint
 
 #endif

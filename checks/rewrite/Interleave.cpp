@@ -6,6 +6,7 @@
 #include "checks/analysis/Source.h"
 #include "checks/rewrite/ChunkTurns.h"
 #include "checks/rewrite/IndexUses.h"
+#include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/LaunchSites.h"
 #include "checks/rewrite/Spelling.h"
 #include "llvm/Support/FormatVariadic.h"

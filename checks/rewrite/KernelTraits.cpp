@@ -2,20 +2,12 @@
 #include "checks/analysis/Index.h"
 #include "checks/analysis/Source.h"
 #include "checks/rewrite/Editor.h"
+#include "checks/rewrite/Instantiations.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
 
 namespace cudalint {
-
-std::vector<const Kernel *> instantiationsOf(Program &Unit,
-                                             const Kernel &Subject) {
-  std::vector<const Kernel *> Found;
-  for (const Kernel &Other : Unit.kernels())
-    if (Other.Written == Subject.Written)
-      Found.push_back(&Other);
-  return Found;
-}
 
 static bool hasConditionalCode(const FunctionDecl *Function) {
   const std::vector<Token> Tokens =

@@ -23,10 +23,6 @@ struct KernelTraits {
 
 KernelTraits traitsOf(Program &Unit, const Kernel &Subject);
 
-/// The analysed kernels that share the subject's source.
-std::vector<const Kernel *> instantiationsOf(Program &Unit,
-                                             const Kernel &Subject);
-
 } // namespace cudalint
 
 #endif

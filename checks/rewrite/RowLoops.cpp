@@ -1,4 +1,5 @@
 #include "checks/rewrite/RowLoops.h"
+#include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/KernelTraits.h"
 #include "checks/rewrite/LaunchSites.h"
 
@@ -192,31 +193,6 @@ bool hasRepeatedUpdates(Program &Unit, const Kernel &Instance) {
           return true;
   }
   return false;
-}
-
-RewriteResult forAllInstantiations(
-    const Target &Wanted,
-    llvm::function_ref<RewriteResult(const Kernel &)> Rewrite) {
-  RewriteResult Result = Rewrite(Wanted.Subject);
-  auto *Offered = std::get_if<Fix>(&Result);
-  const auto Same = [](const Edit &A, const Edit &B) {
-    return A.Range.getAsRange() == B.Range.getAsRange() && A.Text == B.Text;
-  };
-  for (const Kernel *Instance : instantiationsOf(Wanted.Unit, Wanted.Subject)) {
-    if (!Offered || Instance == &Wanted.Subject)
-      continue;
-    if (!Wanted.Unit.whyNotAnalysed(*Instance).empty())
-      return Refusal{Offered->Rewrite,
-                     "an instantiation could not be analysed"};
-    const RewriteResult Other = Rewrite(*Instance);
-    const auto *Theirs = std::get_if<Fix>(&Other);
-    if (!Theirs || !std::ranges::equal(Theirs->Edits, Offered->Edits, Same))
-      return Refusal{Offered->Rewrite,
-                     "the template's instantiations need different code"};
-    if (Offered->isSafe())
-      Offered->Caveat = Theirs->Caveat;
-  }
-  return Result;
 }
 
 } // namespace cudalint

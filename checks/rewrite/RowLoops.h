@@ -40,12 +40,6 @@ const RowLoop *loopOfTarget(const Target &Wanted,
 /// no notice when it reads and writes back an element.
 bool hasRepeatedUpdates(Program &Unit, const Kernel &Instance);
 
-/// Rewrites each instantiation of the target's kernel. They share their source,
-/// so all must come to the same edits.
-RewriteResult
-forAllInstantiations(const Target &Wanted,
-                     llvm::function_ref<RewriteResult(const Kernel &)> Rewrite);
-
 } // namespace cudalint
 
 #endif

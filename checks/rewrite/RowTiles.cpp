@@ -1,7 +1,7 @@
 #include "checks/rewrite/RowTiles.h"
 #include "checks/analysis/Source.h"
+#include "checks/rewrite/BodyText.h"
 #include "checks/rewrite/LaunchSites.h"
-#include "checks/rewrite/Passage.h"
 #include "checks/rewrite/Spelling.h"
 
 using namespace clang;
@@ -13,13 +13,14 @@ static constexpr int64_t LargestElement = 16;
 /// An expression of the loop's body as it can be written before the body: the
 /// body's own variables give way to what they are initialized with.
 static std::string hoist(const Expr *E, const RowLoop &Loop, Editor &Edits,
-                         const ASTContext &Context) {
+                         const FunctionDecl *Holder) {
   const Stmt *Body = Loop.Statement->getBody();
   llvm::DenseSet<const Decl *> Inner;
   forEach<DeclStmt>(Body,
                     [&](const DeclStmt *S) { Inner.insert_range(S->decls()); });
-  Passage Text(E->getSourceRange(), Edits, Context);
-  if (E->HasSideEffects(Context, /*IncludePossibleEffects=*/false))
+  BodyText Text(Holder, Edits);
+  if (E->HasSideEffects(Holder->getASTContext(),
+                        /*IncludePossibleEffects=*/false))
     Edits.refuse("an index has side effects");
   forEach<DeclRefExpr>(E, [&](const DeclRefExpr *Reference) {
     const auto *Variable = dyn_cast<VarDecl>(Reference->getDecl());
@@ -32,11 +33,10 @@ static std::string hoist(const Expr *E, const RowLoop &Loop, Editor &Edits,
       Edits.refuse("'" + Variable->getNameAsString() +
                    "' changes inside the loop");
     else if (Inner.contains(Variable))
-      Text.replace(Reference->getSourceRange(),
-                   "(" + hoist(Variable->getInit(), Loop, Edits, Context) +
-                       ")");
+      Text.replace(Text.spanOf(Reference),
+                   "(" + hoist(Variable->getInit(), Loop, Edits, Holder) + ")");
   });
-  return Text.text();
+  return Text.text(E);
 }
 
 static bool isUnconditional(const Access &A, const Loop &Repeated) {
@@ -119,7 +119,7 @@ RowTiles planTiles(const RowLoop &Loop, const Kernel &Instance,
       Scratch.refuse(Objection);
     if (Row.Type.empty())
       Scratch.refuse("the type of the elements has no name here");
-    Row.Address = "&" + hoist(First.Site, Loop, Scratch, Unit.context());
+    Row.Address = "&" + hoist(First.Site, Loop, Scratch, Instance.Written);
     if (Scratch.refused()) {
       Plan.Reason = std::get<Refusal>(Scratch.finish({})).Reason;
       continue;

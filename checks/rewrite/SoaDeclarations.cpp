@@ -133,10 +133,7 @@ RewriteResult SoaConversion::finish(Fix Draft, const FunctionDecl *Kernel) {
               Declared->getLocation()))
         Users.push_back(Declared);
 
-  const Stmt *First = *Kernel->getBody()->child_begin();
-  std::string Indent = Edits.indentation(First->getBeginLoc());
-  Indent.erase(0, Edits.indentation(Kernel->getEndLoc()).size());
-  Arrays.define(Users, Indent.empty() ? "  " : Indent);
+  Arrays.define(Users, Edits.indentationUnit(Kernel));
   for (const Decl *User : Retyped)
     if (const auto *Parameter = dyn_cast<ParmVarDecl>(User))
       retypeParameter(Parameter, Arrays.nameIn(User));

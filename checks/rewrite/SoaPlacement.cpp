@@ -1,6 +1,7 @@
 // Where a struct of arrays is defined, and under which name.
 
 #include "checks/analysis/Source.h"
+#include "checks/rewrite/Placement.h"
 #include "checks/rewrite/SoaStruct.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
@@ -20,40 +21,6 @@ static const Decl *outermostAround(const Decl *Inner) {
       return Inner;
     Inner = cast<Decl>(Scope);
   }
-}
-
-static SourceLocation startOf(const Decl *Declaration) {
-  const SourceManager &Sources =
-      Declaration->getASTContext().getSourceManager();
-  const Decl *Template = Declaration->getDescribedTemplate();
-  SourceLocation Start = Sources.getExpansionLoc(
-      (Template ? Template : Declaration)->getBeginLoc());
-  for (const Attr *Attribute : Declaration->attrs())
-    if (const SourceLocation At =
-            Sources.getExpansionLoc(Attribute->getLocation());
-        !Attribute->isInherited() && At.isValid() &&
-        Sources.isWrittenInSameFile(At, Start))
-      Start = std::min(Start, At);
-  return Start;
-}
-
-/// The start of the comment lines right above a declaration.
-static SourceLocation aboveComments(SourceLocation Start,
-                                    const SourceManager &Sources) {
-  const auto [File, Offset] = Sources.getDecomposedLoc(Start);
-  StringRef Above = Sources.getBufferData(File).take_front(Offset).rtrim(" \t");
-  if (!Above.ends_with("\n"))
-    return Start;
-  while (!Above.empty()) {
-    size_t Line = Above.drop_back().rfind('\n') + 1;
-    if (Above.substr(Line).trim().ends_with("*/"))
-      Line = Above.take_front(Above.rfind("/*")).rfind('\n') + 1;
-    const StringRef Text = Above.substr(Line).ltrim(" \t");
-    if (!Text.starts_with("//") && !Text.starts_with("/*"))
-      break;
-    Above = Above.take_front(Line);
-  }
-  return Sources.getComposedLoc(File, Above.size());
 }
 
 static std::string withoutSpace(std::string Text) {

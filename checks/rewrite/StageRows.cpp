@@ -3,9 +3,11 @@
 // original order. Only lanes that are at the same place cooperate, so guards
 // and early returns need no change and there is no barrier.
 
+#include "checks/rewrite/BodyText.h"
+#include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/KernelTraits.h"
 #include "checks/rewrite/LaunchSites.h"
-#include "checks/rewrite/Passage.h"
+#include "checks/rewrite/Placement.h"
 #include "checks/rewrite/RowTiles.h"
 #include "checks/rewrite/Spelling.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -209,7 +211,7 @@ private:
   }
 
   /// A variable that served only to index the rows would now draw a warning.
-  static void eraseUnusedIndices(const RowTiles &Plan, Passage &Body) {
+  static void eraseUnusedIndices(const RowTiles &Plan, BodyText &Body) {
     const Stmt *Whole = Plan.Loop->Statement->getBody();
     llvm::DenseSet<const Stmt *> Gone;
     const auto Drop = [&](const Stmt *Root) {
@@ -229,7 +231,7 @@ private:
       });
       if (S->isSingleDecl() && Uses[false] == 0 && Uses[true] > 0 &&
           S->getBeginLoc().isFileID() && S->getEndLoc().isFileID()) {
-        Body.erase(S->getSourceRange());
+        Body.remove(Body.spanOf(S));
         Drop(S);
       }
     }
@@ -239,10 +241,10 @@ private:
     const RowLoop &Loop = *Plan.Loop;
     const ForStmt *For = Loop.Statement;
     const ASTContext &Context = Wanted.Unit.context();
-    const std::string Unit = indentationUnit(Written, Edits);
+    BodyText Body(Written, Edits);
     const std::string Outer = Edits.newline(For->getBeginLoc()).str() +
                               Edits.indentation(For->getBeginLoc());
-    const std::string Inner = Outer + Unit;
+    const std::string Inner = Outer + Body.step();
 
     const std::string Left =
         formatv("{0} - {1}{2}", asFactor(Loop.End, Edits),
@@ -252,7 +254,7 @@ private:
     std::string After;
     const SourceRange Rest(For->getRParenLoc(),
                            statementRange(For, Context).getEnd());
-    Passage Body(Rest, Edits, Context);
+
     for (const RowTiles::Row &Row : Plan.Rows) {
       const std::string &Tile = Tiles[{Row.Type, Row.Tile}];
       std::string Address = Row.Address;
@@ -267,7 +269,7 @@ private:
         Before += formatv("{0}copyRows<false>({1}, {2}, {3});", Inner, Tile,
                           Address, Count);
       for (const Access *A : Row.Stream->Accesses)
-        Body.replace(A->Site->getSourceRange(),
+        Body.replace(Body.spanOf(A->Site),
                      formatv("{0}[{1}][{2}]", Tile, Thread, Column));
     }
     eraseUnusedIndices(Plan, Body);
@@ -283,7 +285,8 @@ private:
                 Count, Edits.text(For->getInc()));
     Edits.replace({For->getCond()->getBeginLoc(), Rest.getEnd()},
                   Edits.text(For->getCond()) + ";) {" + Before + Header +
-                      Body.text(Unit) + After + Outer + "}");
+                      Body.indented(Body.text(Body.spanOf(Rest))) + After +
+                      Outer + "}");
   }
 
   void stateAssumptions() {
@@ -328,7 +331,7 @@ private:
 std::vector<RewriteResult> stageRows(const Target &Wanted) {
   if (!loopOfTarget(Wanted, findRowLoops(Wanted, Wanted.Subject)))
     return {};
-  return {forAllInstantiations(Wanted, [&](const Kernel &Instance) {
+  return {rewriteInstantiations(Wanted, [&](const Kernel &Instance) {
     return RowStager(Wanted, Instance).run();
   })};
 }

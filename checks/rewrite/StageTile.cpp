@@ -6,6 +6,7 @@
 #include "checks/analysis/Source.h"
 #include "checks/rewrite/Callers.h"
 #include "checks/rewrite/IndexUses.h"
+#include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/KernelTraits.h"
 #include "checks/rewrite/Spelling.h"
 #include "checks/rewrite/TilePlan.h"

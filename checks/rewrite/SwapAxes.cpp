@@ -5,6 +5,7 @@
 #include "checks/analysis/Source.h"
 #include "checks/rewrite/Editor.h"
 #include "checks/rewrite/IndexUses.h"
+#include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/KernelTraits.h"
 #include "checks/rewrite/LaunchSites.h"
 #include "checks/rewrite/Rewrites.h"

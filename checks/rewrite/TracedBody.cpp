@@ -1,6 +1,7 @@
 #include "checks/rewrite/TracedBody.h"
 #include "checks/analysis/Source.h"
 #include "checks/rewrite/Callers.h"
+#include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/KernelTraits.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -162,32 +163,6 @@ std::string objectionToTrading(const Target &Wanted) {
         return "what '" + textOf(A.Site, Wanted.Unit.context()) +
                "' does to memory is not known";
   return Objection;
-}
-
-RewriteResult rewriteInstantiations(
-    const Target &Wanted,
-    llvm::function_ref<RewriteResult(const Kernel &)> Rewrite) {
-  RewriteResult Result = Rewrite(Wanted.Subject);
-  auto *Agreed = std::get_if<Fix>(&Result);
-  for (const Kernel *Instance : instantiationsOf(Wanted.Unit, Wanted.Subject)) {
-    if (!Agreed || Instance->Function == Wanted.Subject.Function)
-      continue;
-    const RewriteResult Other = Rewrite(*Instance);
-    const auto *Made = std::get_if<Fix>(&Other);
-    if (!Made || !llvm::equal(Made->Edits, Agreed->Edits,
-                              [](const Edit &A, const Edit &B) {
-                                return A.Range.getAsRange() ==
-                                           B.Range.getAsRange() &&
-                                       A.Text == B.Text;
-                              }))
-      return Refusal{Agreed->Rewrite,
-                     "it does not suit '" + Instance->Name + "' as well"};
-    if (Agreed->isSafe())
-      Agreed->Caveat = Made->Caveat;
-    if (Agreed->ChangedInterfaces.empty())
-      Agreed->ChangedInterfaces = Made->ChangedInterfaces;
-  }
-  return Result;
 }
 
 void requireApart(Program &Unit, const Kernel &Subject, const Access &A,

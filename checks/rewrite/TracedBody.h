@@ -66,12 +66,6 @@ std::vector<const clang::DeclRefExpr *> referencesIn(const clang::Stmt *S);
 /// can.
 std::string objectionToTrading(const Target &Wanted);
 
-/// Rewrites each instantiation of the target. They share their text, so it is a
-/// refusal unless all come to the same edits.
-RewriteResult rewriteInstantiations(
-    const Target &Wanted,
-    llvm::function_ref<RewriteResult(const Kernel &)> Rewrite);
-
 /// Records in a fix that it needs two accesses to be to different buffers: as a
 /// caveat, unless that is known.
 void requireApart(Program &Unit, const Kernel &Subject, const Access &A,

@@ -6,7 +6,8 @@
 #include "checks/rewrite/Callers.h"
 #include "checks/rewrite/KernelTraits.h"
 #include "checks/rewrite/LaunchSites.h"
-#include "checks/rewrite/Passage.h"
+
+#include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/Reductions.h"
 #include "checks/rewrite/Spelling.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -30,7 +31,7 @@ public:
         Loops(findRowLoops(Wanted, Instance)), Edits(Context),
         Lane(Edits.freshName("lane", Instance.Written)),
         Gap(Edits.freshName("gap", Instance.Written)),
-        Unit(indentationUnit(Instance.Written, Edits)) {
+        Unit(Edits.indentationUnit(Instance.Written)) {
     forEachSimpleStatement(
         Body, [&](const Stmt *S, const Stmt *Parent) { Parents[S] = Parent; });
   }
@@ -301,7 +302,7 @@ private:
 std::vector<RewriteResult> warpPerRow(const Target &Wanted) {
   if (!loopOfTarget(Wanted, findRowLoops(Wanted, Wanted.Subject)))
     return {};
-  return {forAllInstantiations(Wanted, [&](const Kernel &Instance) {
+  return {rewriteInstantiations(Wanted, [&](const Kernel &Instance) {
     return WarpAssigner(Wanted, Instance).run();
   })};
 }
