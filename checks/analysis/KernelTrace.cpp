@@ -181,7 +181,12 @@ private:
       return nullptr;
     if (Meaning == Intrinsic::Atomic) {
       onAccess(Site, Address, Type, AccessKind::Atomic, nullptr);
-      return resultOf(C, T.unknown("the result of an atomic operation"));
+      // Lanes that share a counter get consecutive values, which are not data.
+      const bool Scattered =
+          Address->has(FromThread) && Address->has(FromMemory);
+      return resultOf(C, Scattered
+                             ? T.data()
+                             : T.unknown("the result of an atomic operation"));
     }
     onAccess(Site, Address, Type,
              Meaning == Intrinsic::Load ? AccessKind::Load : AccessKind::Store,

@@ -1,7 +1,13 @@
 #include "checks/analysis/Prediction.h"
+#include "checks/analysis/Samples.h"
+#include <cmath>
 #include <map>
 
 namespace cudalint {
+
+/// The terms that each fair warp of a forecast may evaluate. Later accesses of
+/// a larger kernel are averaged over the telling warps.
+static constexpr size_t MaxFairTerms = 2000;
 
 bool Prediction::wastes(double Ratio) const {
   return State <= Indirect && !Transient && Subject->space() == Space::Global &&
@@ -14,30 +20,6 @@ double Forecast::excess() const {
     if (P.State == Prediction::Predicted && P.wastes(1))
       Total += P.Sectors - P.Ideal;
   return Total;
-}
-
-static std::deque<Warp> sampleWarps(const Setting &Launched, const Roles &Sizes,
-                                    LaneOrder Order, bool Modest) {
-  const unsigned Last = (Launched.threads() - 1) / WarpSize;
-  // The first and the last warp of a block often have work of their own, and so
-  // has the first block. The last sample is from late in the loops.
-  const Sample Moments[] = {
-      {{0, 0, 0}, 0, 0, 0},        {{1, 1, 1}, 0, 1, 1},
-      {{2, 1, 1}, 1, 0, 0},        {{1, 2, 1}, Last, 0, 0},
-      {{3, 3, 2}, Last / 2, 2, 3}, {{2, 2, 2}, 0, 7, 2},
-  };
-  std::deque<Warp> Warps;
-  for (Sample Taken : Moments) {
-    Taken.WarpIndex = std::min(Taken.WarpIndex, Last);
-    Taken.Order = Order;
-    Taken.Modest = Modest;
-    for (const auto [Index, Extent] :
-         llvm::zip(Taken.BlockIndex, Launched.Grid))
-      if (Extent > 0)
-        Index = std::min(Index, Extent - 1);
-    Warps.emplace_back(Launched, Sizes, Taken);
-  }
-  return Warps;
 }
 
 static std::string blame(const Term *Culprit) {
@@ -72,13 +54,68 @@ static Spread spreadOf(llvm::ArrayRef<int64_t> Addresses, int64_t Width,
   return Result;
 }
 
+static llvm::SmallVector<int64_t, WarpSize>
+activeAddresses(const Lanes &Address, LaneMask Active, int64_t Offset) {
+  llvm::SmallVector<int64_t, WarpSize> Addresses;
+  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    if (Active >> Lane & 1)
+      Addresses.push_back(compute(Op::Add, Address.Values[Lane], Offset));
+  return Addresses;
+}
+
+namespace {
+
+/// Sums up the requests of one access.
+class Tally {
+public:
+  explicit Tally(Prediction &Result) : Result(Result) {}
+
+  /// Adds each instruction of a warp's access. Gives the count of the first.
+  SectorCount add(llvm::SmallVector<int64_t, WarpSize> Addresses) {
+    const int64_t Width = Result.Moves.Width;
+    const bool Shared = Result.Subject->space() == Space::Shared;
+    // After one sector's length, the instructions repeat themselves.
+    const auto Instructions = std::clamp<int64_t>(
+        std::llround(Result.Moves.Count), 1, SectorBytes / Width);
+    SectorCount First;
+    for (int64_t Index = 0; Index < Instructions; ++Index) {
+      const SectorCount Count = countSectors(Addresses, Width);
+      if (Index == 0)
+        First = Count;
+      ++Requests;
+      Sectors += Shared ? countBankPasses(Addresses, Width) : Count.Touched;
+      Ideal += Count.Ideal;
+      WhenAligned += Count.WhenAligned;
+      for (int64_t &Address : Addresses)
+        Address = compute(Op::Add, Address, Width);
+    }
+    return First;
+  }
+
+  /// False if nothing was added.
+  bool storeMeans() const {
+    if (Requests == 0)
+      return false;
+    Result.Sectors = Sectors / Requests;
+    Result.Ideal = Ideal / Requests;
+    Result.WhenAligned = WhenAligned / Requests;
+    return true;
+  }
+
+private:
+  Prediction &Result;
+  double Requests = 0, Sectors = 0, Ideal = 0, WhenAligned = 0;
+};
+
+} // namespace
+
 /// Averages the counts over the samples in which any lane makes the access.
 /// False if there is none.
 static bool measure(Prediction &Result, std::deque<Warp> &Warps,
                     bool AnyMoment) {
   const Access &A = *Result.Subject;
-  unsigned Samples = 0;
-  unsigned Worst = 0;
+  Tally Requests(Result);
+  SectorCount Worst;
   bool Reached = false;
   bool Scattered = false;
   Certainty Trust = Certainty::Exact;
@@ -93,44 +130,59 @@ static bool measure(Prediction &Result, std::deque<Warp> &Warps,
       continue;
     }
     Trust = std::max(Trust, Address.Trust);
-    llvm::SmallVector<int64_t, WarpSize> Addresses;
-    for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
-      if (Active >> Lane & 1)
-        Addresses.push_back(
-            compute(Op::Add, Address.Values[Lane], Result.Moves.Offset));
-    const SectorCount Count = countSectors(Addresses, Result.Moves.Width);
-    ++Samples;
-    Result.Sectors += A.space() == Space::Shared
-                          ? countBankPasses(Addresses, Result.Moves.Width)
-                          : Count.Touched;
-    Result.Ideal += Count.Ideal;
-    Result.WhenAligned += Count.WhenAligned;
+    const auto Addresses =
+        activeAddresses(Address, Active, Result.Moves.Offset);
+    const SectorCount Count = Requests.add(Addresses);
+    Result.Uneven |= Addresses.size() < WarpSize ||
+                     (Worst.Touched && Worst.Touched != Count.Touched);
     Result.Transient = &Sampled == &Warps.back() && A.Inside &&
                        Addresses.size() >= WarpSize / 4 &&
                        Address.Trust <= Certainty::Guessed &&
                        Count.WhenAligned == Count.Ideal;
-    if (Count.WhenAligned > Worst) {
+    if (Count.WhenAligned > Worst.WhenAligned) {
       const Spread Before = Result.Pattern;
       Result.Pattern = spreadOf(Addresses, Result.Moves.Width, Scattered);
       Result.Pattern.Varies =
           Before.Varies ||
           (Before.ActiveLanes > 2 && Before.Stride != Result.Pattern.Stride);
-      Worst = Count.WhenAligned;
+      Worst = Count;
     }
   }
-  if (Samples == 0)
+  if (!Requests.storeMeans())
     return Reached;
-  Result.Sectors /= Samples;
-  Result.Ideal /= Samples;
-  Result.WhenAligned /= Samples;
-  const bool Loaded = Trust == Certainty::Data;
+  const bool Random = Trust == Certainty::Data;
   Result.State =
-      Loaded || Scattered ? Prediction::Indirect : Prediction::Predicted;
+      Random || Scattered ? Prediction::Indirect : Prediction::Predicted;
   Result.Reason.clear();
   if (Result.State == Prediction::Indirect)
-    Result.Reason = Loaded ? "the address depends on loaded data"
-                           : "the address is scattered by a computation";
+    Result.Reason = Random && (allInputs(A.Address) & FromMemory)
+                        ? "the address depends on loaded data"
+                        : "the address is scattered by a computation";
   return true;
+}
+
+/// Replaces the means of an uneven access by those over a fair sample.
+static void refine(Prediction &Result, std::deque<FairWarp> &Fair) {
+  const Access &A = *Result.Subject;
+  if (Result.State != Prediction::Predicted || !Result.Uneven ||
+      A.space() != Space::Global ||
+      Fair.front().Later.evaluated() + Fair.front().First.evaluated() >
+          MaxFairTerms)
+    return;
+  Prediction Refined = Result;
+  Tally Requests(Refined);
+  for (FairWarp &Drawn : Fair) {
+    Warp &Sampled =
+        Drawn.Later.lanesPassing(A.Guard, false) ? Drawn.Later : Drawn.First;
+    if (const LaneMask Active = Sampled.lanesPassing(A.Guard, false))
+      if (const Lanes &Address = Sampled.evaluate(A.Address);
+          Address.Trust <= Certainty::Guessed)
+        Requests.add(activeAddresses(Address, Active, Result.Moves.Offset));
+  }
+  // Only the telling warps were asked whether the waste hangs on a stand-in.
+  if (Requests.storeMeans() &&
+      (Result.wastes(WastefulRatio) || !Refined.wastes(WastefulRatio)))
+    Result = Refined;
 }
 
 static Prediction predictAccess(const Access &A, Instructions Moves,
@@ -147,12 +199,30 @@ static Prediction predictAccess(const Access &A, Instructions Moves,
   return Result;
 }
 
+/// Why the waste of an access is not known to be there. Empty if it is.
+static llvm::StringRef doubtAbout(Prediction &P, const KernelTrace &Trace,
+                                  std::deque<Warp> &Modest) {
+  const Prediction Best = predictAccess(*P.Subject, P.Moves, Modest);
+  P.Pattern.Varies |= Best.Pattern.Stride != P.Pattern.Stride;
+  if (Trace.AssumedAligned.contains(P.Subject->Address->Base) &&
+      llvm::AbsoluteValue(P.Pattern.Stride) <= WidestInstruction)
+    return "the compiler may join accesses through a pointer that is declared "
+           "to be aligned";
+  if (Best.State == Prediction::Predicted &&
+      Best.WhenAligned / Best.Ideal < P.WhenAligned / P.Ideal &&
+      P.wastes(WastefulRatio) && !Best.wastes(WastefulRatio))
+    return "the distance between threads is a run-time value that may well be "
+           "one element";
+  return "";
+}
+
 Forecast predict(const KernelTrace &Trace, const Roles &Sizes,
                  const Layouts &Types, const Setting &Launched,
                  LaneOrder Order) {
   Forecast Result{.Launched = Launched};
-  std::deque<Warp> Usual = sampleWarps(Launched, Sizes, Order, false);
-  std::deque<Warp> Modest = sampleWarps(Launched, Sizes, Order, true);
+  std::deque<Warp> Usual = tellingWarps(Launched, Sizes, Order, false);
+  std::deque<Warp> Modest = tellingWarps(Launched, Sizes, Order, true);
+  std::deque<FairWarp> Fair = fairWarps(Launched, Sizes, Order);
   for (const auto [A, Moves] :
        llvm::zip(Trace.Accesses, instructionsOf(Trace, Types))) {
     if (A.space() == Space::Constant || A.space() == Space::Host)
@@ -163,26 +233,12 @@ Forecast predict(const KernelTrace &Trace, const Roles &Sizes,
       // The compiler lifts a load out of the loops that do not move it.
       if (A.writes() || P.Repeats > 1 || changesIn(A.Address, *Around))
         P.Repeats *= Usual.front().iterationsOf(*Around);
-    if (P.State != Prediction::Predicted || !P.wastes(1))
-      continue;
-    // Waste that hangs on a stand-in is not known to be there.
-    const Prediction Best = predictAccess(A, Moves, Modest);
-    P.Pattern.Varies |= Best.Pattern.Stride != P.Pattern.Stride;
-    if (Trace.AssumedAligned.contains(A.Address->Base) &&
-        llvm::AbsoluteValue(P.Pattern.Stride) <= WidestInstruction) {
-      P.State = Prediction::Unknown;
-      P.Reason = "the compiler may join accesses through a pointer that is "
-                 "declared to be aligned";
-      continue;
+    if (P.State == Prediction::Predicted && P.wastes(1)) {
+      P.Reason = doubtAbout(P, Trace, Modest);
+      if (!P.Reason.empty())
+        P.State = Prediction::Unknown;
     }
-    if (Best.State == Prediction::Predicted &&
-        Best.WhenAligned / Best.Ideal < P.WhenAligned / P.Ideal) {
-      if (Best.wastes(WastefulRatio) || !P.wastes(WastefulRatio))
-        continue;
-      P.State = Prediction::Unknown;
-      P.Reason = "the distance between threads is a run-time value that may "
-                 "well be one element";
-    }
+    refine(P, Fair);
   }
   return Result;
 }

@@ -41,6 +41,8 @@ struct Prediction {
   double WhenAligned = 0;
   /// Any waste is over after the first iterations of a loop, as in a butterfly.
   bool Transient = false;
+  /// Some warps lack lanes, or touch more sectors than others.
+  bool Uneven = false;
   Spread Pattern;
   /// An estimate of how often a thread makes the access.
   double Repeats = 1;

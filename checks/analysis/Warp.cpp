@@ -15,7 +15,7 @@ static constexpr unsigned MaxReplayedIterations = 8;
 static constexpr uint64_t MaxOperations = 30'000;
 static constexpr unsigned MaxDepth = 2000;
 
-static uint64_t scramble(uint64_t Value) {
+uint64_t scramble(uint64_t Value) {
   Value = (Value ^ (Value >> 31)) * 0x9E3779B97F4A7C15ULL;
   Value = (Value ^ (Value >> 29)) * 0xD6E8FEB86659FD93ULL;
   return Value ^ (Value >> 32);
@@ -40,6 +40,25 @@ static void inherit(Lanes &Result, const Lanes &Operand) {
 static Lanes unknown(const Term &Culprit) {
   return {
       .Trust = Certainty::Unknown, .Inputs = FromThread, .Culprit = &Culprit};
+}
+
+static Lanes randomLanes() {
+  Lanes Result{.Trust = Certainty::Data};
+  for (const auto [Lane, Value] : llvm::enumerate(Result.Values))
+    Value = static_cast<int64_t>(scramble(Lane + 1) % LargeExtent);
+  return Result;
+}
+
+/// Whether a loop variable is fed back through XOR, as the state of a hash or
+/// of a random number generator is.
+static bool stirsBits(const Term &Variable) {
+  bool Stirs = false;
+  walk(Variable.Next, [&](const Term *Part) {
+    Stirs |= Part->is(Op::Xor) && Part->has(FromLoop);
+    return !Stirs && Part->has(FromLoop) && !Part->is(Op::Load) &&
+           !Part->is(Op::Carried) && !Part->isComparison();
+  });
+  return Stirs;
 }
 
 static bool isReal(const Term &Value) {
@@ -121,12 +140,8 @@ Lanes Warp::evaluateLeaf(const Term &Leaf) const {
   case Op::Symbol:
   case Op::Region:
     return standIn(Leaf, 0);
-  case Op::Data: {
-    Lanes Result{.Trust = Certainty::Data};
-    for (const auto [Lane, Value] : llvm::enumerate(Result.Values))
-      Value = static_cast<int64_t>(scramble(Lane + 1) % LargeExtent);
-    return Result;
-  }
+  case Op::Data:
+    return randomLanes();
   case Op::Constant:
   case Op::Real:
     return uniform(Leaf.Value);
@@ -154,6 +169,9 @@ Lanes Warp::evaluateLoad(const Term &Load) {
     else if (Type->isSpecificBuiltinType(clang::BuiltinType::ULong) ||
              Type->isSpecificBuiltinType(clang::BuiltinType::ULongLong))
       Value |= Value << 32; // It may pack two indices.
+    else if (Type->isSpecificBuiltinType(clang::BuiltinType::UInt) &&
+             (Value & 2))
+      Value |= Value << 11; // The index may be in its high bits.
     else if (isReal(Load))
       Value = cudalint::compute(Op::ToReal, Value, 0);
   }
@@ -222,8 +240,13 @@ Lanes Warp::compute(const Term &Root) {
     return evaluateLoad(Root);
   case Op::Select:
     return evaluateSelect(Root);
-  case Op::After:
-    return evaluateAfter(Root);
+  case Op::After: {
+    const Lanes Left = evaluateAfter(Root);
+    return Left.Trust == Certainty::Unknown && Left.Culprit->is(Op::After) &&
+                   stirsBits(*Root[0])
+               ? randomLanes()
+               : Left;
+  }
   case Op::Carried: {
     unsigned Iteration = sampledIteration(Root.Owner);
     for (const auto &[Repeated, At] : Now)

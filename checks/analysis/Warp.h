@@ -48,6 +48,9 @@ struct Sample {
   LaneOrder Order = HardwareOrder;
 };
 
+/// A number that looks random, and is the same in every run.
+uint64_t scramble(uint64_t Value);
+
 /// Evaluates terms for the 32 lanes of a sample.
 class Warp {
 public:
@@ -62,6 +65,9 @@ public:
 
   /// An estimate of how often a loop's body runs.
   double iterationsOf(const Loop &Repeated);
+
+  /// The number of values that it has worked out and keeps.
+  size_t evaluated() const { return Results.size(); }
 
 private:
   /// The loops that are not in the sample's iteration.

@@ -23,3 +23,26 @@ __global__ void embedding(const int *rows, const float *a, float *out, int n) {
 
 // Slots that a warp takes from one counter are next to each other.
 __global__ void append(int *count, int *queue) { queue[atomicAdd(count, 1)] = 1; }
+
+// Every lane probes a slot of its own, so the test of the old key elects nobody.
+__global__ void insert(const unsigned *keys, unsigned *slots, unsigned *values) {
+  unsigned key = keys[threadIdx.x];
+  // CHECK: :[[@LINE+1]]:{{.*}} of 'slots' {{.*}} loaded data [cuda-access-indirect]
+  if (atomicCAS(&slots[key % 4093], 0, key) == 0)
+    // CHECK: :[[@LINE+1]]:{{.*}} note: for the same reason, it writes up to {{.*}} of 'values'
+    values[key % 4093] = 1;
+}
+
+__global__ void highBits(const unsigned *packed, const int *table, int *out) {
+  // CHECK: :[[@LINE+1]]:{{.*}} of 'table' {{.*}} loaded data [cuda-access-indirect]
+  out[threadIdx.x] = table[packed[threadIdx.x] >> 8 >> 12];
+}
+
+// Each thread skips ahead in a random sequence by a distance of its own.
+__global__ void skipAhead(int *table) {
+  unsigned state = 1;
+  for (unsigned k = 0; k < threadIdx.x; ++k)
+    state = state << 1 ^ (state >> 31) * 7;
+  // CHECK: :[[@LINE+1]]:{{.*}} the address is scattered by a computation [cuda-access-indirect]
+  table[state & 0xFFFF] = 1;
+}
