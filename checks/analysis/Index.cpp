@@ -49,10 +49,17 @@ Index::Index(ASTContext &Context, const ParseRecord &Record)
     if (Error.isValid())
       Errors.push_back(Sources.getExpansionLoc(Error));
   llvm::sort(Errors);
-  // What a precompiled header holds is not this unit's to report.
+  for (const Decl *Declaration : Record.Precompiled)
+    addDeclaration(Declaration);
+  // The rest of a precompiled header stays unloaded unless it is used.
   for (const Decl *Declaration :
        Context.getTranslationUnitDecl()->noload_decls())
     addDeclaration(Declaration);
+  for (size_t Next = 0; Next < Defined.size(); ++Next)
+    for (const FunctionDecl *Used :
+         llvm::to_vector(Defined.begin()[Next].second.Uses))
+      if (writtenForm(Used)->isFromASTFile())
+        addDeclaration(Used);
 }
 
 void Index::addDeclaration(const Decl *Declaration) {
@@ -92,6 +99,10 @@ void Index::scan(const Stmt *Body, Entry &Into,
     if (const auto *Function = dyn_cast_or_null<FunctionDecl>(Used)) {
       const FunctionDecl *Definition = Function->getDefinition();
       Into.Uses.insert(Definition ? Definition : Function->getFirstDecl());
+    } else if (const auto *Variable = dyn_cast_or_null<VarDecl>(Used);
+               Variable && Variable->isFromASTFile() &&
+               Variable->isFileVarDecl()) {
+      Nested.push_back(Variable);
     }
   };
   forEachStatement(Body, [&](const Stmt *S) {
@@ -139,8 +150,11 @@ void Index::addFunction(const FunctionDecl *Function) {
 
 bool Index::isDamaged(const FunctionDecl *Function) const {
   const auto *Found = Defined.find(Function);
-  return Found != Defined.end() ? Found->second.Damaged
-                                : Function->isInvalidDecl();
+  if (Found != Defined.end())
+    return Found->second.Damaged;
+  // A body that the parser skipped might hold anything.
+  return Function->isInvalidDecl() ||
+         (writtenForm(Function)->hasSkippedBody() && !isLibrary(Function));
 }
 
 llvm::SetVector<const FunctionDecl *>

@@ -5,6 +5,7 @@
 #include <vector>
 
 namespace clang {
+class Decl;
 class FunctionDecl;
 class Preprocessor;
 } // namespace clang
@@ -24,6 +25,10 @@ struct ParseRecord {
   /// front end with arguments of its own. Their integer arguments are treated
   /// as unknown values.
   std::vector<const clang::FunctionDecl *> GuessedInstantiations;
+
+  /// An editor precompiles the user's headers. Of those, the analysis takes
+  /// what the rest of the unit uses, and these.
+  std::vector<const clang::Decl *> Precompiled;
 };
 
 } // namespace cudalint
