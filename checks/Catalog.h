@@ -20,14 +20,35 @@ class Program;
 using OptionLookup =
     llvm::function_ref<std::optional<std::string>(llvm::StringRef Name)>;
 
+/// A setting of one check, made as `check-name.Name` under `CheckOptions`.
+struct CheckOption {
+  llvm::StringLiteral Name;
+  /// Empty if the option is unset by default.
+  llvm::StringLiteral Default;
+  llvm::StringLiteral Summary;
+  /// Completes "expected ..." for a value that is wrong, and is empty for one
+  /// that is right. A check takes a wrong value for the default.
+  llvm::StringRef (*Expects)(llvm::StringRef Value);
+};
+
+/// What is at stake in a check's findings, the gravest first.
+enum class Concern : uint8_t { Correctness, ErrorHandling, Performance };
+
 struct Check {
   llvm::StringLiteral Name;
   llvm::StringLiteral Summary;
-  bool OnByDefault;
+  /// Why it matters and what to write, in a few sentences.
+  llvm::StringLiteral Help;
+  Concern About;
   std::vector<Finding> (*Run)(Program &, OptionLookup);
+  llvm::ArrayRef<CheckOption> Options = {};
+  bool OnByDefault = true;
 };
 
 llvm::ArrayRef<Check> allChecks();
+
+/// Null if there is no such check.
+const Check *findCheck(llvm::StringRef Name);
 
 /// The names that fixes go by.
 llvm::ArrayRef<llvm::StringLiteral> allRewrites();

@@ -31,6 +31,9 @@ struct Finding {
   const Kernel *Subject = nullptr;
   /// For wasteful accesses: the launch and the predictions behind the finding.
   const Forecast *Under = nullptr;
+  /// For wasteful accesses: the sectors that an average warp is likely to waste
+  /// at all sites, over the whole kernel.
+  double Cost = 0;
 
   void offer(RewriteResult Result) {
     if (auto *Offered = std::get_if<Fix>(&Result))

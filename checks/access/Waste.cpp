@@ -1,4 +1,5 @@
 #include "checks/access/Waste.h"
+#include "checks/access/Reach.h"
 #include "checks/analysis/Program.h"
 #include "checks/analysis/Source.h"
 #include "checks/rewrite/Rewrites.h"
@@ -53,7 +54,8 @@ static Note describeSetting(const Kernel &K, const Setting &Launched,
                   K.Name, Launched.shape())};
 }
 
-static Finding report(Program &P, const Group &Found) {
+static Finding report(Program &P, const Group &Found,
+                      const llvm::DenseMap<SourceLocation, double> &Wasted) {
   const ASTContext &Context = P.context();
   Finding Result{.Subject = Found.Subject, .Under = Found.Under};
   std::vector<const Prediction *> Accesses;
@@ -66,6 +68,7 @@ static Finding report(Program &P, const Group &Found) {
       Result.Notes.push_back({Where, "for the same reason, it " + Cost});
     }
     Result.Sites.push_back(Where);
+    Result.Cost += Wasted.lookup(Where);
     Accesses.push_back(Wasteful);
   }
   for (const CallPath *Path = Accesses.front()->Subject->Path; Path->Caller;
@@ -76,13 +79,25 @@ static Finding report(Program &P, const Group &Found) {
            "'" + Path->Function->getNameAsString() + "' is called here"});
   Result.Notes.push_back(
       describeSetting(*Found.Subject, Found.Under->Launched, Context));
+  // The rewrites take for granted that what they are to mend is wasteful.
+  llvm::erase_if(Accesses, [](const Prediction *Mild) {
+    return !Mild->wastes(WastefulRatio);
+  });
+  if (Accesses.empty())
+    return Result;
   for (RewriteResult &Offer :
        offerRewrites({P, *Found.Subject, *Found.Under, Accesses}))
     Result.offer(std::move(Offer));
   return Result;
 }
 
-std::vector<Finding> findWaste(Program &P, WasteKind Kind) {
+/// Below the usual ratio, the model has not made sure that waste is there
+/// whatever the run-time values.
+static bool isWorthAWarning(const Prediction &P, double Threshold) {
+  return P.wastes(Threshold) && (P.wastes(WastefulRatio) || !P.Pattern.Varies);
+}
+
+std::vector<Finding> findWaste(Program &P, WasteKind Kind, double Threshold) {
   // A place is reported once, under the first instantiation and the costliest
   // launch that make it wasteful.
   llvm::DenseSet<SourceLocation> Reported;
@@ -91,25 +106,32 @@ std::vector<Finding> findWaste(Program &P, WasteKind Kind) {
     for (const Forecast &Under : P.forecasts(K)) {
       using Key = std::pair<const FunctionDecl *, std::string>;
       llvm::MapVector<Key, Group, std::map<Key, unsigned>> Groups;
+      llvm::DenseMap<SourceLocation, double> Wasted;
+      Reach Warps(Under.Launched, P.roles(K));
       for (const Prediction &Predicted : Under.Accesses) {
-        if (!Predicted.wastes(WastefulRatio))
+        if (!isWorthAWarning(Predicted, Threshold))
           continue;
         const Access &A = *Predicted.Subject;
         const SourceLocation Where =
             placeOf(A.Site->getBeginLoc(), P.context());
-        if (Reported.contains(Where))
+        if (Reported.contains(Where) && !Wasted.contains(Where))
           continue;
         const Waste Found = diagnose(Predicted, Under.Launched, P.arena());
         if (Found.Kind != Kind)
           continue;
-        Reported.insert(Where);
+        // One place may both load and store, or be reached by several calls.
+        Wasted[Where] += (Predicted.Sectors - Predicted.Ideal) *
+                         Predicted.Moves.Count * Predicted.Repeats *
+                         Warps.sharePassing(A.Guard);
+        if (!Reported.insert(Where).second)
+          continue;
         Groups
             .try_emplace({writtenForm(A.Path->Function), Found.Cause},
                          Group{&K, &Under, Found.Cause})
             .first->second.Sites.try_emplace(Where, &Predicted);
       }
       for (const Group &Found : llvm::make_second_range(Groups))
-        Findings.push_back(report(P, Found));
+        Findings.push_back(report(P, Found, Wasted));
     }
   return Findings;
 }

@@ -20,8 +20,8 @@ Waste diagnose(const Prediction &Wasteful, const Setting &Launched,
                Arena &Shared);
 
 /// The findings of one kind. Accesses of one function that share a cause make
-/// one finding.
-std::vector<Finding> findWaste(Program &P, WasteKind Kind);
+/// one finding. An access counts from `Threshold` times its ideal sectors.
+std::vector<Finding> findWaste(Program &P, WasteKind Kind, double Threshold);
 
 } // namespace cudalint
 

@@ -24,8 +24,6 @@ public:
       if (auto Glob =
               llvm::expectedToOptional(llvm::GlobPattern::create(Pattern)))
         Ignored.push_back(std::move(*Glob));
-      else
-        Out.badOption("IgnoredFunctions", Pattern, "a name or a glob");
   }
 
   std::vector<Finding> run() {

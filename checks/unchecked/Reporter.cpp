@@ -1,56 +1,24 @@
 #include "checks/unchecked/Reporter.h"
 #include "checks/analysis/Source.h"
-#include "clang/Basic/CharInfo.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/YAMLParser.h"
+#include "checks/options/CheckOptions.h"
 
 using namespace clang;
 
 namespace cudalint {
 
-void StatusReporter::badOption(StringRef Name, StringRef Value,
-                               StringRef Expected) {
-  const SourceManager &Sources = Context.getSourceManager();
-  const SourceLocation Top =
-      Sources.getLocForStartOfFile(Sources.getMainFileID());
-  Findings.push_back({.Where = Top,
-                      .Message = ("invalid value '" + Value + "' for option '" +
-                                  Name + "': expected " + Expected)
-                                     .str(),
-                      .Sites = {Top}});
-}
-
 bool StatusReporter::flag(StringRef Name) {
-  const std::string Value = Option(Name).value_or("false");
-  if (const std::optional<bool> Parsed = llvm::yaml::parseBool(Value))
-    return *Parsed;
-  if (Value != "0" && Value != "1")
-    badOption(Name, Value, "true or false");
-  return Value == "1";
+  return parseFlag(Option(Name).value_or("")).value_or(false);
 }
 
 std::vector<std::string> StatusReporter::list(StringRef Name) {
-  const std::string Value = Option(Name).value_or("");
-  SmallVector<StringRef> Items;
-  llvm::SplitString(Value, Items, ",; \n");
-  return {Items.begin(), Items.end()};
+  return parseList(Option(Name).value_or(""));
 }
 
 CheckerNames StatusReporter::checkerNames() {
   CheckerNames Names;
-  for (const StringRef Item : list("CheckMacro")) {
-    const auto [Type, Name] =
-        Item.contains('=')
-            ? Item.split('=')
-            : std::pair<StringRef, StringRef>(runtimeStatus().Type, Item);
-    const auto *Kind = llvm::find_if(
-        statusKinds(), [&](const StatusKind &K) { return K.Type == Type; });
-    if (Kind == statusKinds().end() || !isValidAsciiIdentifier(Name))
-      badOption("CheckMacro", Item,
-                "NAME or TYPE=NAME, with a status type such as cublasStatus_t");
-    else
-      Names[Kind] = Name;
-  }
+  for (const std::string &Item : list("CheckMacro"))
+    if (const std::optional<NamedChecker> Checker = parseChecker(Item))
+      Names[Checker->Kind] = Checker->Name;
   return Names;
 }
 

@@ -6,8 +6,7 @@
 
 namespace cudalint {
 
-/// Reads a check's options and collects its findings. An option with a wrong
-/// value becomes a finding at the top of the file.
+/// Reads a check's options and collects its findings.
 class StatusReporter {
 public:
   StatusReporter(const clang::ASTContext &Context, OptionLookup Option)
@@ -19,8 +18,6 @@ public:
   std::vector<std::string> list(llvm::StringRef Name);
   /// The option `CheckMacro`.
   CheckerNames checkerNames();
-  void badOption(llvm::StringRef Name, llvm::StringRef Value,
-                 llvm::StringRef Expected);
 
   /// Null if the code has a finding already, from another instantiation or
   /// another use of a macro's argument. Valid until the next call.

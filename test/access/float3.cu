@@ -1,4 +1,4 @@
-// RUN: %exits 1 %lint --checks='-*,cuda-access-*,-*-indirect' %s | FileCheck %s --implicit-check-not=warning:
+// RUN: %exits 1 %lint --sort=file --checks='-*,cuda-access-*,-*-indirect' %s | FileCheck %s --implicit-check-not=warning:
 
 __global__ void whole(float3 *v) {
   // CHECK: :[[@LINE+1]]:3: warning: each warp writes 12 sectors of 'v' where 4 would do: a 'float3' moves one component at a time, and neighbouring threads are 12 bytes apart [cuda-access-float3]

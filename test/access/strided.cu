@@ -1,4 +1,4 @@
-// RUN: %exits 1 %lint --checks='-*,cuda-access-*,-*-indirect' %s | FileCheck %s --implicit-check-not=warning:
+// RUN: %exits 1 %lint --sort=file --checks='-*,cuda-access-*,-*-indirect' %s | FileCheck %s --implicit-check-not=warning:
 
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;

@@ -3,44 +3,64 @@
 //   load/    paths -> translation units and their flags
 //   parse/   a unit -> an AST, as nvcc would read it
 //   run/     units -> plain results, each from a worker process
-//   report/  results -> one report -> text or JSON
-//   fix/     a report -> changed sources
-//   bundle/  a report -> what cuda-access-verify runs
-//   verify/  its verdicts -> the fixes to apply, and an HTML page
+//   report/  results -> one report, less what a baseline holds -> text, JSON,
+//   SARIF fix/     a report -> changed sources bundle/  a report -> what
+//   cuda-access-verify runs verify/  its verdicts -> the fixes to apply, and an
+//   HTML page
 
-#include "tool/bundle/Bundle.h"
-#include "tool/fix/Diff.h"
-#include "tool/fix/Fixer.h"
-#include "tool/lint/Options.h"
+#include "tool/lint/Fixes.h"
+#include "tool/lint/Scope.h"
+#include "tool/load/Paths.h"
 #include "tool/parse/PreludeCache.h"
+#include "tool/report/Annotations.h"
+#include "tool/report/CheckList.h"
 #include "tool/report/Json.h"
+#include "tool/report/Sarif.h"
 #include "tool/report/Summary.h"
 #include "tool/report/Tables.h"
 #include "tool/report/Text.h"
-#include "tool/report/Wording.h"
 #include "tool/run/Schedule.h"
-#include "tool/verify/Html.h"
-#include "tool/verify/Runtime.h"
-#include "tool/verify/Winners.h"
 
 using namespace cudalint;
 using namespace llvm;
 
 namespace {
 
-enum ExitStatus : uint8_t { Clean = 0, HasFindings = 1, Trouble = 2 };
+enum ExitStatus : uint8_t { Clean = 0, HasFindings = 1, Failed = 2 };
 
 Expected<LintSettings> settingsFor(const Options &O) {
   Expected<Toolkit> Kit = findToolkit(O.CudaPath);
   if (!Kit)
     return Kit.takeError();
-  return LintSettings{.Parse = {*Kit, O.NoCache ? "" : defaultCacheDir()},
-                      .Wanted = {.AccessTables = O.Explain,
-                                 .Harnesses = !O.BundleDir.empty() ||
-                                              !O.HtmlFile.empty() ||
-                                              O.usesVerdicts()},
-                      .Jobs = O.Jobs,
-                      .TimeLimit = std::chrono::seconds(O.TimeLimitSeconds)};
+  return LintSettings{
+      .Parse = {*Kit, O.NoCache ? "" : defaultCacheDir()},
+      .Wanted = {.AccessTables = O.Explain, .Harnesses = O.needsHarnesses()},
+      .Jobs = O.Jobs,
+      .TimeLimit = std::chrono::seconds(O.TimeLimitSeconds),
+      .MemoryLimit = O.MemoryLimit};
+}
+
+Error flushOutput() {
+  outs().flush();
+  const std::error_code Code = outs().error();
+  outs().clear_error();
+  return Code ? createStringError("cannot write the report: " + Code.message())
+              : Error::success();
+}
+
+Expected<ExitStatus> listChecks(const Options &O) {
+  std::string Path = canonicalPath(O.Paths.front());
+  if (!sys::fs::is_regular_file(Path))
+    Path = joinPath(Path, "file");
+  Expected<CheckSettings> Settings =
+      Configuration(O.Checks, O.Threshold).forFile(Path);
+  if (!Settings)
+    return Settings.takeError();
+  (O.Output == Format::Json ? printChecksAsJson : printChecks)(*Settings,
+                                                               outs());
+  if (Error Failure = flushOutput())
+    return Failure;
+  return Clean;
 }
 
 /// Turning every check off for all that was selected is surely a mistake.
@@ -55,88 +75,45 @@ Error checkSomethingRuns(const SourceTree &Tree, Configuration &Config,
   }
   if (O.Checks.empty() || Tree.selected().empty())
     return Error::success();
-  return createStringError("--checks=" + O.Checks +
-                           " leaves no check enabled; --help lists them");
+  return createStringError(
+      "--checks=" + O.Checks +
+      " leaves no check enabled; --list-checks lists them");
 }
 
-/// Why the options rule a fix out. Empty if they do not.
-std::string objectionTo(const FixResult &Fix, const Options &O) {
-  const bool Named = is_contained(O.Rewrites, Fix.Rewrite);
-  if (!Named && !O.Rewrites.empty())
-    return "--rewrite does not name it";
-  if (Fix.When == Applies::Never)
-    return Named && O.Diff ? "" : "the rest of it has to be done by hand";
-  if (!Fix.isSafe() && !O.UnsafeFixes)
-    return "it is unsafe, and needs --unsafe-fixes";
-  return Fix.When == Applies::OnRequest && !Named && !O.usesVerdicts()
-             ? "it is not known to gain"
-             : "";
-}
-
-/// Writes the bundle, if one is wanted, and gets the verdicts on it.
-Expected<Verdicts> verify(const Report &R, ArrayRef<LintedUnit> Units,
-                          const Options &O) {
-  if (O.Verify)
-    return verifyHere(R, Units, O.BundleDir, O.VerifyArguments);
-  if (!O.BundleDir.empty()) {
-    Expected<size_t> Count = writeBundle(O.BundleDir, R, Units);
-    if (!Count)
-      return Count.takeError();
-    errs() << "Wrote " << counted(*Count, "rewrite") << " to '" << O.BundleDir
-           << "'.\n";
-  }
-  return O.VerifiedFile.empty() ? Verdicts()
-                                : Verdicts::read(O.VerifiedFile, Units);
-}
-
-/// Shows or makes the fixes. Returns the report on the files as they now are.
-Expected<Report> fix(Fixer F, const Report &Before, const Verdicts &Measured,
-                     const Options &O) {
-  const auto Objection = [&](const FixResult &Fix) {
-    return objectionTo(Fix, O);
-  };
-  const Winners Best(Before, Measured, Objection);
-  if (O.usesVerdicts())
-    for (const Remark &Decision : Best.decisions())
-      errs() << describe(Decision.Where) << ": " << Decision.Message << '\n';
-  Expected<Report> After =
-      F.run([&](const ReportedFinding &Finding, const FixResult &Fix) {
-        return O.usesVerdicts() ? Best.contain(Finding, Fix)
-                                : Objection(Fix).empty();
-      });
-  if (!After)
-    return After.takeError();
-  for (const Remark &Dropped : F.dropped())
-    errs() << describe(Dropped.Where) << ": " << Dropped.Message << '\n';
-  if (O.Diff) {
-    for (const FileChange &Change : F.changes())
-      printDiff(Change, outs());
-    return Before;
-  }
-  if (Error Failure = replaceFiles(F.changes()))
-    return Failure;
-  return After;
-}
-
-void print(const Report &R, const Options &O) {
-  if (O.Output == Format::Json) {
-    printJson(R, O.Explain, outs());
-  } else if (!O.Diff) {
+void printReport(const Report &R, StringRef Root, const Options &O) {
+  switch (O.Output) {
+  case Format::Json:
+    return printJson(R, O.Explain, outs());
+  case Format::Sarif:
+    return printSarif(R, Root, outs());
+  case Format::GitHub:
+    return printAnnotations(R, Root, outs());
+  case Format::Text:
+    if (O.SummaryOnly)
+      return printTally(R, outs());
     if (O.Explain)
       printAccessTables(R, outs());
-    printFindings(R, /*WithRefusals=*/O.Explain, outs());
+    if (!O.Diff)
+      printFindings(R, /*WithRefusals=*/O.Explain, outs());
   }
-  outs().flush();
-  printTroubles(R, errs());
-  printSummary(R, errs());
 }
 
-Expected<ExitStatus> run(const Options &O) {
+Error print(const Report &R, StringRef Root, const Options &O) {
+  printReport(R, Root, O);
+  Error Unwritten = flushOutput();
+  printTroubles(R, errs());
+  if (!O.SummaryOnly && tallyByCheck(R).size() > 1)
+    printTally(R, errs());
+  printSummary(R, errs());
+  return Unwritten;
+}
+
+Expected<ExitStatus> lint(const Options &O) {
   SourceTree Tree(O.Excludes);
   for (const std::string &Path : O.Paths)
     if (Error Failure = Tree.select(Path))
       return Failure;
-  Configuration Config(O.Checks);
+  Configuration Config(O.Checks, O.Threshold);
   if (Error Failure = checkSomethingRuns(Tree, Config, O))
     return Failure;
   Expected<LintSettings> Settings = settingsFor(O);
@@ -150,39 +127,44 @@ Expected<ExitStatus> run(const Options &O) {
   UnitFinder Finder(Tree, Graph, O.CompilerFlags);
   if (Error Failure = Finder.loadDatabases(O.Database))
     return Failure;
+  const Selection Linted(O.Paths, Tree, Graph);
+  Expected<Scope> Wanted = Scope::open(O, Linted, Finder);
+  if (!Wanted)
+    return Wanted.takeError();
   auto Units = lintSelection(Tree, Graph, Finder, Config, *Settings);
   if (!Units)
     return Units.takeError();
   if (Units->empty())
     errs() << "cuda-access-lint: no CUDA sources in '" << join(O.Paths, "', '")
-           << "'\n";
+           << (O.ChangedSince.empty() ? "'" : "' changed since ")
+           << O.ChangedSince << '\n';
 
-  const Report Before = mergeResults(*Units, Tree, Graph);
-  Expected<Verdicts> Measured = verify(Before, *Units, O);
+  Report R = mergeResults(*Units, Tree, Graph);
+  if (Error Failure = Wanted->learn(*Units, R))
+    return Failure;
+  const auto Narrow = [&](Report &Whole) { Wanted->narrow(Whole); };
+  Narrow(R);
+  Expected<Verdicts> Measured = verifyFixes(R, *Units, O);
   if (!Measured)
     return Measured.takeError();
-  if (!O.HtmlFile.empty())
-    if (Error Failure = writeHtml(O.HtmlFile, Before, *Measured))
+  if (O.makesFixes())
+    if (Error Failure =
+            makeFixes(Fixer(std::move(*Units), Tree, Graph, *Settings), R,
+                      Narrow, *Measured, O)
+                .moveInto(R))
       return Failure;
-  Expected<Report> R =
-      O.Fix || O.Diff ? fix(Fixer(std::move(*Units), Tree, Graph, *Settings),
-                            Before, *Measured, O)
-                      : Before;
-  if (!R)
-    return R.takeError();
-  print(*R, O);
-  if (std::error_code Code = outs().error()) {
-    outs().clear_error();
-    return createStringError("cannot write the report: " + Code.message());
-  }
-  if (!R->isComplete() && !O.AllowIncomplete)
-    return Trouble;
-  return R->Findings.empty() && !Measured->rejectsAny() ? Clean : HasFindings;
+  rankFindings(R, O.Sort);
+  if (Error Failure = print(R, Linted.root(), O))
+    return Failure;
+  if (!R.isComplete() && !O.AllowIncomplete)
+    return Failed;
+  return R.Findings.empty() && !Measured->rejectsAny() ? Clean : HasFindings;
 }
 
 } // namespace
 
 int main(int Count, char **Arguments) {
-  ExitOnError OrExit("cuda-access-lint: error: ", Trouble);
-  return OrExit(run(OrExit(parseOptions(Count, Arguments))));
+  ExitOnError OrExit("cuda-access-lint: error: ", Failed);
+  const Options O = OrExit(parseOptions(Count, Arguments));
+  return OrExit(O.ListChecks ? listChecks(O) : lint(O));
 }

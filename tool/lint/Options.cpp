@@ -1,7 +1,7 @@
 #include "tool/lint/Options.h"
 #include "checks/Catalog.h"
+#include "checks/options/Suggestion.h"
 #include "tool/BuildSettings.h"
-#include "tool/load/CompileFlags.h"
 #include "clang/Basic/Version.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Format.h"
@@ -21,27 +21,37 @@ static std::string overview() {
   return Text;
 }
 
-static Error checkCombination(const Options &O) {
-  if (O.Diff && O.Fix)
-    return createStringError("--diff and --fix exclude each other");
-  if (O.Diff && (O.Output != Format::Text || O.Explain))
-    return createStringError(
-        "--diff prints only the diff, so it excludes --format and --explain");
-  if (O.UnsafeFixes && !O.Diff && !O.Fix)
-    return createStringError("--unsafe-fixes needs --diff or --fix");
-  if (!O.Rewrites.empty() && !O.Diff && !O.Fix)
-    return createStringError("--rewrite needs --diff or --fix");
-  for (const std::string &Name : O.Rewrites)
-    if (!is_contained(allRewrites(), Name))
-      return createStringError("there is no rewrite '" + Name +
-                               "'; there are " + join(allRewrites(), ", "));
-  if (O.Verify && !O.VerifiedFile.empty())
-    return createStringError("--verify and --verified exclude each other");
-  if (!O.Verify && !O.VerifyArguments.empty())
-    return createStringError("--verify-arg needs --verify");
-  CompileFlags Unused;
-  return addFlags(Unused, O.CompilerFlags, "", CommaLists::No);
-}
+namespace {
+
+/// Reads one of an option's values, and suggests one for a misspelling.
+template <class Choice> struct ChoiceParser : cl::parser<Choice> {
+  using cl::parser<Choice>::parser;
+
+  bool parse(cl::Option &O, StringRef Name, StringRef Text, Choice &Value) {
+    SmallVector<StringRef> Known;
+    for (unsigned Index = 0; Index < this->getNumOptions(); ++Index)
+      Known.push_back(this->getOption(Index));
+    if (!is_contained(Known, Text))
+      return O.error(noSuch(O.ValueStr, Text, Known));
+    return cl::parser<Choice>::parse(O, Name, Text, Value);
+  }
+};
+
+/// Refuses an empty value, which is what an unset variable in a script gives.
+struct NonEmptyParser : cl::parser<std::string> {
+  using parser::parser;
+
+  bool parse(cl::Option &O, StringRef /*Name*/, StringRef Text,
+             std::string &Value) {
+    Value = Text;
+    return Text.empty() && O.error("the value is empty");
+  }
+};
+
+template <class T> using ChoiceOption = cl::opt<T, false, ChoiceParser<T>>;
+using NonEmptyOption = cl::opt<std::string, false, NonEmptyParser>;
+
+} // namespace
 
 Expected<Options> parseOptions(int Count, const char *const *Arguments) {
   // LLVM's libraries register hundreds of options of their own.
@@ -63,21 +73,58 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
   static cl::list<std::string> Excludes(
       "exclude", Ours, cl::value_desc("pattern"), cl::CommaSeparated,
       cl::desc("Leave out what matches these .gitignore patterns"));
-  static cl::opt<Format> Output(
-      "format", Ours, cl::desc("Output format"), cl::init(Format::Text),
-      cl::values(clEnumValN(Format::Text, "text", "as Clang prints warnings"),
-                 clEnumValN(Format::Json, "json", "one JSON object")));
+  static cl::opt<bool> ListChecks(
+      "list-checks", Ours,
+      cl::desc("List the checks, whether each is on, and their options"));
+  static NonEmptyOption Threshold(
+      "threshold", Ours, cl::value_desc("ratio"),
+      cl::desc("Report an access from this many times the ideal sectors "
+               "(default: 1.9)"));
+  static NonEmptyOption BaselineFile(
+      "baseline", Ours, cl::value_desc("file"),
+      cl::desc(
+          "Report and fix only the findings that this file does not hold"));
+  static NonEmptyOption NewBaselineFile(
+      "write-baseline", Ours, cl::value_desc("file"),
+      cl::desc(
+          "Accept the present findings, by creating or updating this file"));
+  static NonEmptyOption ChangedSince(
+      "changed-since", Ours, cl::value_desc("rev"),
+      cl::desc(
+          "Lint only what changed since the branch left this git revision"));
+  static ChoiceOption<Format> Output(
+      "format", Ours, cl::value_desc("format"), cl::desc("Output format"),
+      cl::init(Format::Text),
+      cl::values(
+          clEnumValN(Format::Text, "text", "as Clang prints warnings"),
+          clEnumValN(Format::Json, "json", "one JSON object"),
+          clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0, for code scanning"),
+          clEnumValN(Format::GitHub, "github",
+                     "annotations for GitHub Actions")));
+  static ChoiceOption<Order> Sort(
+      "sort", Ours, cl::value_desc("order"), cl::desc("Order of the findings"),
+      cl::init(Order::Cost),
+      cl::values(clEnumValN(Order::Cost, "cost",
+                            "bugs, then the costliest waste (default)"),
+                 clEnumValN(Order::File, "file", "by file and line")));
+  static cl::opt<bool> SummaryOnly(
+      "summary", Ours,
+      cl::desc("Show only how many findings each check has, and how many are "
+               "fixable"));
   static cl::opt<bool> Explain(
       "explain", Ours,
       cl::desc("Show the cost of every global access, and why a fix was "
                "refused"));
   static cl::opt<bool> Diff("diff", Ours, cl::desc("Show the safe fixes"));
   static cl::opt<bool> Fix("fix", Ours, cl::desc("Apply the safe fixes"));
+  static NonEmptyOption ExportFile(
+      "export-fixes", Ours, cl::value_desc("file"),
+      cl::desc("Write the safe fixes as YAML for clang-apply-replacements"));
   static cl::opt<bool> UnsafeFixes(
       "unsafe-fixes", Ours, cl::desc("Show or apply the unsafe fixes too"));
   static cl::list<std::string> Rewrites(
       "rewrite", Ours, cl::value_desc("name"), cl::CommaSeparated,
-      cl::desc("Show or apply only these rewrites, even if not known to gain"));
+      cl::desc("Take only these rewrites, even if not known to gain"));
   static cl::opt<std::string> BundleDir(
       "emit-bundle", Ours, cl::value_desc("dir"),
       cl::desc("Write the fixes as a bundle for cuda-access-verify"));
@@ -100,6 +147,9 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
   static cl::opt<unsigned> TimeLimit(
       "time-limit", Ours, cl::init(300), cl::value_desc("seconds"),
       cl::desc("Give up on a file after this long (default: 300; 0: never)"));
+  static cl::opt<unsigned> MemoryLimit(
+      "memory-limit", Ours, cl::init(4096), cl::value_desc("MiB"),
+      cl::desc("Give up on a file that needs more (default: 4096; 0: never)"));
   static cl::opt<bool> NoCache("no-cache", Ours,
                                cl::desc("Neither read nor write the cache"));
   static cl::opt<bool> AllowIncomplete(
@@ -135,13 +185,22 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
             .Database = Database,
             .CudaPath = CudaPath,
             .Checks = join(Checks, ","),
+            .Threshold = Threshold,
+            .BaselineFile = BaselineFile,
+            .NewBaselineFile = NewBaselineFile,
+            .ChangedSince = ChangedSince,
+            .ExportFile = ExportFile,
             .BundleDir = BundleDir,
             .VerifiedFile = VerifiedFile,
             .HtmlFile = HtmlFile,
             .VerifyArguments = VerifyArguments,
             .Output = Output,
+            .Sort = Sort,
             .Jobs = Jobs ? Jobs : hardware_concurrency().compute_thread_count(),
             .TimeLimitSeconds = TimeLimit,
+            .MemoryLimit = MemoryLimit,
+            .ListChecks = ListChecks,
+            .SummaryOnly = SummaryOnly,
             .Explain = Explain,
             .Diff = Diff,
             .Fix = Fix,
@@ -151,7 +210,7 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
             .AllowIncomplete = AllowIncomplete};
   if (O.Paths.empty())
     O.Paths = {"."};
-  if (Error Failure = checkCombination(O))
+  if (Error Failure = checkOptions(O))
     return Failure;
   return O;
 }

@@ -1,6 +1,7 @@
 #ifndef CUDALINT_TOOL_LINT_OPTIONS_H
 #define CUDALINT_TOOL_LINT_OPTIONS_H
 
+#include "tool/report/Rank.h"
 #include "llvm/Support/Error.h"
 #include <cstdint>
 #include <string>
@@ -8,7 +9,7 @@
 
 namespace cudalint {
 
-enum class Format : uint8_t { Text, Json };
+enum class Format : uint8_t { Text, Json, Sarif, GitHub };
 
 /// The command line. docs/usage.md describes each option.
 struct Options {
@@ -20,14 +21,23 @@ struct Options {
   std::string Database;
   std::string CudaPath;
   std::string Checks;
+  std::string Threshold;
+  std::string BaselineFile;
+  std::string NewBaselineFile;
+  std::string ChangedSince;
+  std::string ExportFile;
   std::string BundleDir;
   std::string VerifiedFile;
   std::string HtmlFile;
   /// For cuda-access-verify.
   std::vector<std::string> VerifyArguments;
   Format Output = Format::Text;
+  Order Sort = Order::Cost;
   unsigned Jobs = 1;
   unsigned TimeLimitSeconds = 0;
+  unsigned MemoryLimit = 0;
+  bool ListChecks = false;
+  bool SummaryOnly = false;
   bool Explain = false;
   bool Diff = false;
   bool Fix = false;
@@ -37,10 +47,17 @@ struct Options {
   bool AllowIncomplete = false;
 
   bool usesVerdicts() const { return Verify || !VerifiedFile.empty(); }
+  bool makesFixes() const { return Fix || Diff || !ExportFile.empty(); }
+  bool needsHarnesses() const {
+    return !BundleDir.empty() || !HtmlFile.empty() || usesVerdicts();
+  }
 };
 
 /// Prints and exits on `--help` and `--version`.
 llvm::Expected<Options> parseOptions(int Count, const char *const *Arguments);
+
+/// Names the first wrong value or combination.
+llvm::Error checkOptions(const Options &O);
 
 } // namespace cudalint
 

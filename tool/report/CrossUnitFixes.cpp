@@ -1,8 +1,8 @@
 #include "tool/report/CrossUnitFixes.h"
+#include "tool/load/InputFile.h"
 #include "tool/load/Paths.h"
 #include "tool/load/RawTokens.h"
 #include "tool/run/Coverage.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -32,8 +32,8 @@ CrossUnitFixes::unreadLauncher(const ChangedKernel &Kernel) {
     for (const std::string &File : Tree.projectFiles(Root))
       if (kindOf(File) != FileKind::Other &&
           !ReadFiles.contains(canonicalPath(File)))
-        if (auto Text = MemoryBuffer::getFile(File);
-            Text && mayHoldLaunch((*Text)->getBuffer()))
+        if (auto Text = expectedToOptional(readSource(File));
+            Text && mayHoldLaunch(*Text))
           Files->second.push_back(File);
 
   std::string Name = unqualified(Kernel.Id.Name);
@@ -80,9 +80,13 @@ std::string CrossUnitFixes::objection(const FixResult &Fix,
         return Quoted(U.Input.File) + " uses '" + Changed.Id.Name + "' too";
     }
   }
-  for (const ChangedKernel &Changed : Fix.ChangedInterfaces)
+  for (const ChangedKernel &Changed : Fix.ChangedInterfaces) {
     if (std::optional<std::string> File = unreadLauncher(Changed))
       return Quoted(*File) + " uses '" + Changed.Id.Name + "' too";
+    if (Changed.IsExported &&
+        !Tree.isListedWhole(Tree.projectRoot(Changed.Id.Where.File)))
+      return "the project is too large to search for other launches";
+  }
   return "";
 }
 

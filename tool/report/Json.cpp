@@ -1,5 +1,7 @@
 #include "tool/report/Json.h"
 #include "tool/load/Paths.h"
+#include "tool/report/Summary.h"
+#include "tool/report/Wording.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -27,21 +29,29 @@ public:
       list("inactive", R.InactiveKernels);
       if (Explain)
         list("kernels", R.Kernels);
-      J.attributeObject("summary", [&] {
-        J.attribute("kernels", R.AnalysedKernels);
-        J.attribute("kernelsNotAnalysed", R.KernelGaps.size());
-        J.attribute("kernelsInactive", R.InactiveKernels.size());
-        J.attribute("functionsNotAnalysed", R.HostGaps.size());
-        if (R.Fixed)
-          J.attribute("fixed", *R.Fixed);
-      });
+      J.attributeObject("summary", [&] { summary(R); });
     });
   }
 
 private:
-  void text(StringRef Key, StringRef Value) {
-    J.attribute(Key, json::isUTF8(Value) ? Value.str() : json::fixUTF8(Value));
+  void summary(const Report &R) {
+    J.attribute("kernels", R.AnalysedKernels);
+    J.attribute("kernelsNotAnalysed", R.KernelGaps.size());
+    J.attribute("kernelsInactive", R.InactiveKernels.size());
+    J.attribute("functionsNotAnalysed", R.HostGaps.size());
+    members(tallyAll(R));
+    J.attributeObject("checks", [&] {
+      for (const auto &[Check, T] : tallyByCheck(R))
+        J.attributeObject(Check, [&] { members(T); });
+    });
+    if (R.Fixed)
+      J.attribute("fixed", *R.Fixed);
+    if (R.Accepted)
+      J.attribute("baseline", json::Object{{"hidden", R.Accepted->Hidden},
+                                           {"stale", R.Accepted->Stale}});
   }
+
+  void text(StringRef Key, StringRef Value) { J.attribute(Key, asUtf8(Value)); }
 
   template <class T> void list(StringRef Key, const std::vector<T> &Items) {
     J.attributeArray(Key, [&] {
@@ -68,6 +78,12 @@ private:
     J.attribute("column", Where.Column);
   }
 
+  void members(const Tally &T) {
+    J.attribute("findings", T.Findings);
+    J.attribute("fixable", T.Fixable);
+    J.attribute("fixableUnsafely", T.FixableUnsafely);
+  }
+
   void members(const Remark &Note) {
     members(Note.Where);
     text("message", Note.Message);
@@ -88,10 +104,13 @@ private:
     text("reason", R.Reason);
   }
 
-  void members(const FindingResult &F) {
+  void members(const ReportedFinding &F) {
     text("check", F.Check);
     members(F.Where);
     text("message", F.Message);
+    J.attribute("rank", F.Rank);
+    if (F.Cost != 0)
+      J.attribute("cost", F.Cost);
     if (!F.Instantiation.empty())
       text("kernel", F.Instantiation);
     list("sites", F.Sites);

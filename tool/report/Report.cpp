@@ -18,6 +18,7 @@ public:
     mergeUnseenKernels();
     mergeHostGaps();
     mergeFindings();
+    countTwins();
     mergeFiles();
     sort(Merged.KernelGaps);
     return std::move(Merged);
@@ -133,12 +134,24 @@ private:
           continue;
         ReportedFinding &Kept = Merged.Findings.emplace_back(F);
         for (const ReportedFinding &Other : Same)
-          for (const Place &Site : Other.Sites)
-            if (Other.Unit != F.Unit && !is_contained(Kept.Sites, Site))
-              Kept.Sites.push_back(Site);
+          for (const Site &S : Other.Sites)
+            if (Other.Unit != F.Unit && !is_contained(Kept.Sites, S))
+              Kept.Sites.push_back(S);
         Guard.refuseUnsound(Kept, Same);
       }
     }
+  }
+
+  void countTwins() {
+    using Name = std::tuple<StringRef, StringRef, StringRef, StringRef>;
+    std::map<Name, std::map<unsigned, std::vector<Site *>>> Alike;
+    for (ReportedFinding &F : Merged.Findings)
+      for (Site &S : F.Sites)
+        Alike[{S.File, F.Check, S.Function, S.Code}][S.Offset].push_back(&S);
+    for (const auto &ByOffset : make_second_range(Alike))
+      for (const auto [Earlier, Here] : enumerate(make_second_range(ByOffset)))
+        for (Site *S : Here)
+          S->Twins = Earlier;
   }
 
   void mergeFiles() {

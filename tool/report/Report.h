@@ -21,6 +21,15 @@ struct FileReport {
 struct ReportedFinding : FindingResult {
   /// The index of the unit that it was taken from.
   size_t Unit = 0;
+  /// Its place from 1 in the order of likely cost, once that is worked out.
+  size_t Rank = 0;
+};
+
+struct BaselineUse {
+  /// Findings that it took out of the report.
+  size_t Hidden = 0;
+  /// Entries for sites that are no longer found.
+  size_t Stale = 0;
 };
 
 /// The results of all units as one, in order of file and position.
@@ -39,6 +48,8 @@ struct Report {
   std::set<Remark> Warnings;
   /// How many fixes were applied, under `--fix`.
   std::optional<size_t> Fixed;
+  /// Set if a baseline was applied.
+  std::optional<BaselineUse> Accepted;
 
   size_t countFiles(FileStatus Status) const;
   bool isComplete() const;

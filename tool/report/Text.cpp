@@ -13,6 +13,8 @@ namespace {
 
 constexpr unsigned TabStop = 8;
 constexpr unsigned GutterWidth = 5;
+/// How much of a generated line is shown on each side of the caret.
+constexpr size_t MaxBytesAside = 200;
 
 /// A line as a terminal should show it, and the width before one of its bytes.
 struct ShownLine {
@@ -42,6 +44,26 @@ ShownLine show(StringRef Line, size_t CaretByte) {
   return Shown;
 }
 
+/// `Rest` runs from the start of the line to the end of the file.
+ShownLine showAround(StringRef Rest, size_t CaretByte) {
+  const auto CharacterAt = [&](size_t At) {
+    const size_t Last = At + UNI_MAX_UTF8_BYTES_PER_CODE_POINT - 1;
+    while (At < std::min(Last, Rest.size()) && (Rest[At] & 0xC0) == 0x80)
+      ++At;
+    return At;
+  };
+  const size_t Begin =
+      CaretByte > MaxBytesAside ? CharacterAt(CaretByte - MaxBytesAside) : 0;
+  const size_t End = CharacterAt(CaretByte + MaxBytesAside);
+  const StringRef Line = Rest.slice(Begin, End + 1).take_until([](char C) {
+    return C == '\r' || C == '\n';
+  });
+  const std::string Head = Begin > 0 ? "..." : "";
+  return show(Head + Line.take_front(End - Begin).str() +
+                  (Line.size() > End - Begin ? "..." : ""),
+              Head.size() + CaretByte - Begin);
+}
+
 class Printer {
 public:
   explicit Printer(raw_ostream &Out) : Out(Out) {}
@@ -56,24 +78,13 @@ public:
       quote(Note.Where);
     }
     for (const FixResult &Fix : F.Fixes)
-      note(F.Where, offerOf(Fix));
+      note(F.Where, describe(Fix));
     if (WithRefusals)
       for (const RefusalResult &R : F.Refusals)
         note(F.Where, "no fix '" + R.Rewrite + "': " + R.Reason);
   }
 
 private:
-  static std::string offerOf(const FixResult &Fix) {
-    std::string Text = "fix '" + Fix.Rewrite + "': " + Fix.Title;
-    if (!Fix.isSafe())
-      Text = "unsafe " + Text + " (" + Fix.Caveat + ")";
-    if (Fix.When == Applies::OnRequest)
-      Text += "; not known to gain, so only with --rewrite=" + Fix.Rewrite;
-    else if (Fix.When == Applies::Never)
-      Text += "; see it with --diff --rewrite=" + Fix.Rewrite;
-    return Text;
-  }
-
   WithColor bold() {
     return WithColor(Out, raw_ostream::SAVEDCOLOR, /*Bold=*/true);
   }
@@ -97,8 +108,8 @@ private:
       File = std::move(*Read);
     }
     size_t Byte = Where.Column - 1;
-    StringRef Line = File->getBuffer().substr(Where.Offset - Byte);
-    ShownLine Shown = show(Line.substr(0, Line.find_first_of("\r\n")), Byte);
+    ShownLine Shown =
+        showAround(File->getBuffer().substr(Where.Offset - Byte), Byte);
     std::string Number = std::to_string(Where.Line);
     unsigned Gutter = std::max<unsigned>(GutterWidth, Number.size());
     Out << right_justify(Number, Gutter) << " | " << Shown.Text << '\n';

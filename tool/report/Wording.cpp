@@ -2,6 +2,7 @@
 #include "tool/load/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 
@@ -11,12 +12,31 @@ constexpr size_t MaxHeadersNamed = 3;
 
 std::string counted(size_t Count, StringRef Noun) {
   StringRef Plural = Noun.ends_with("x") ? "es" : "s";
+  if (Count != 1 && Noun.consume_back("y"))
+    Plural = "ies";
   return formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : Plural);
 }
 
 std::string describe(const Place &Where) {
+  if (Where.Line == 0)
+    return displayPath(Where.File);
   return formatv("{0}:{1}:{2}", displayPath(Where.File), Where.Line,
                  Where.Column);
+}
+
+std::string describe(const FixResult &Fix) {
+  std::string Text = "fix '" + Fix.Rewrite + "': " + Fix.Title;
+  if (!Fix.isSafe())
+    Text = "unsafe " + Text + " (" + Fix.Caveat + ")";
+  if (Fix.When == Applies::OnRequest)
+    Text += "; not known to gain, so only with --rewrite=" + Fix.Rewrite;
+  else if (Fix.When == Applies::Never)
+    Text += "; see it with --diff --rewrite=" + Fix.Rewrite;
+  return Text;
+}
+
+std::string asUtf8(StringRef Bytes) {
+  return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
 }
 
 static std::string describeMissing(ArrayRef<std::string> Headers) {

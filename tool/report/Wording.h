@@ -11,8 +11,14 @@ namespace cudalint {
 /// "1 kernel", "2 kernels".
 std::string counted(size_t Count, llvm::StringRef Noun);
 
-/// `file:line:column`.
+/// `file:line:column`, or the file alone if there is no line.
 std::string describe(const Place &Where);
+
+/// What a fix does, what it assumes, and how to get it if `--fix` leaves it.
+std::string describe(const FixResult &Fix);
+
+/// Bytes that are not UTF-8 become U+FFFD.
+std::string asUtf8(llvm::StringRef Bytes);
 
 /// What kept a unit from parsing cleanly and which flag would help, on one
 /// line. Empty if nothing did.

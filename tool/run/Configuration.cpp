@@ -1,7 +1,11 @@
 #include "tool/run/Configuration.h"
 #include "checks/Catalog.h"
+#include "checks/options/CheckOptions.h"
+#include "checks/options/Suggestion.h"
 #include "clang-tidy/ClangTidyOptions.h"
 #include "clang-tidy/GlobList.h"
+#include "tool/load/Encoding.h"
+#include "tool/load/InputFile.h"
 #include "tool/load/Paths.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -22,22 +26,123 @@ public:
   }
 };
 
+SmallVector<StringRef> splitGlobs(StringRef List) {
+  SmallVector<StringRef> Globs;
+  SplitString(List, Globs, ",\n");
+  for (StringRef &Glob : Globs)
+    Glob = Glob.trim();
+  erase(Globs, "");
+  return Globs;
+}
+
+StringRef withoutSign(StringRef Glob) { return Glob.ltrim("- "); }
+
+/// Whether a name in a `.clang-tidy` is meant for this tool, even if the family
+/// is what is misspelt. Clang has warnings with `cuda-` further on.
+bool isOurs(StringRef Name) {
+  return Name.starts_with(Family) || any_of(allChecks(), [&](const Check &C) {
+           return Name.split('.').first.edit_distance(C.Name) <= 2;
+         });
+}
+
+std::string objectionToGlob(StringRef Glob) {
+  const GlobList Pattern(Glob);
+  std::vector<std::string> Known;
+  for (const Check &C : allChecks()) {
+    if (Pattern.contains(C.Name))
+      return "";
+    Known.push_back(C.Name.str());
+    if (Glob.contains('*') || Glob.count('-') < 2)
+      Known.push_back(C.Name.rsplit('-').first.str() + "-*");
+  }
+  Known.push_back(Family.str() + "*");
+  const SmallVector<StringRef> Names(Known.begin(), Known.end());
+  return (Glob.contains('*') ? "no check matches '" : "there is no check '") +
+         Glob.str() + "'; " +
+         didYouMean(Glob, Names).value_or("--list-checks lists them");
+}
+
+/// The first mistake in what a `.clang-tidy` says to this tool, as "line:
+/// what". Empty if there is none.
+std::string mistakeIn(const ClangTidyOptions &Options, StringRef Text) {
+  std::map<size_t, std::string> Mistakes;
+  const auto Add = [&](StringRef Name, std::string Objection) {
+    if (!Objection.empty())
+      Mistakes.emplace(Text.find(Name), std::move(Objection));
+  };
+  const std::string Globs = Options.Checks.value_or("");
+  for (StringRef Signed : splitGlobs(Globs))
+    if (const StringRef Glob = withoutSign(Signed); isOurs(Glob))
+      Add(Glob, objectionToGlob(Glob));
+  for (const auto &Option : Options.CheckOptions)
+    if (isOurs(Option.getKey()))
+      Add(Option.getKey(),
+          objectionToOption(Option.getKey(), Option.getValue().Value));
+  if (Mistakes.empty())
+    return "";
+  const auto &[Offset, First] = *Mistakes.begin();
+  return std::to_string(Text.take_front(Offset).count('\n') + 1) + ": " + First;
+}
+
+/// An error starts with the number of a line.
+Expected<ClangTidyOptions> readTidyFile(MemoryBufferRef File) {
+  const std::string Text = decodeText(File.getBuffer());
+  std::string Complaint;
+  if (nestsTooDeeply(Text)) {
+    Complaint = "1: it nests too deeply";
+  } else if (ErrorOr<ClangTidyOptions> Options = parseConfigurationWithDiags(
+                 {Text, File.getBufferIdentifier()},
+                 [&](const SMDiagnostic &D) {
+                   if (Complaint.empty())
+                     Complaint =
+                         (Twine(D.getLineNo()) + ": " + D.getMessage()).str();
+                 })) {
+    if (const std::string Mistake = mistakeIn(*Options, Text); !Mistake.empty())
+      return createStringError(Mistake);
+    return *Options;
+  }
+  // A file written for another clang-tidy is no concern of this tool.
+  if (!StringRef(Text).contains(Family))
+    return ClangTidyOptions();
+  return createStringError(Complaint);
+}
+
 } // namespace
 
-Configuration::Configuration(std::string CommandLineGlobs)
-    : CommandLineGlobs(std::move(CommandLineGlobs)) {
+std::string objectionToGlobs(StringRef List) {
+  for (StringRef Glob : splitGlobs(List))
+    if (std::string Objection = objectionToGlob(withoutSign(Glob));
+        !Objection.empty())
+      return Objection;
+  return "";
+}
+
+std::set<std::string> enabledChecks(StringRef TidyGlobs, StringRef Overrides) {
+  std::string Globs;
+  for (const Check &C : allChecks())
+    if (C.OnByDefault)
+      Globs += (C.Name + ",").str();
+  for (StringRef Glob : splitGlobs(TidyGlobs))
+    if (Glob.contains(Family))
+      Globs += (Glob + ",").str();
+  const GlobList Selection(Globs + Overrides.str());
+  std::set<std::string> Enabled;
+  for (const Check &C : allChecks())
+    if (Selection.contains(C.Name))
+      Enabled.insert(C.Name.str());
+  return Enabled;
+}
+
+Configuration::Configuration(std::string CommandLineGlobs,
+                             std::string Threshold)
+    : CommandLineGlobs(std::move(CommandLineGlobs)),
+      Threshold(std::move(Threshold)) {
   auto Read = [this](MemoryBufferRef File) -> ClangTidyOptions {
-    std::string Complaint;
-    ErrorOr<ClangTidyOptions> Options =
-        parseConfigurationWithDiags(File, [&](const SMDiagnostic &D) {
-          if (Complaint.empty())
-            Complaint = (Twine(D.getLineNo()) + ": " + D.getMessage()).str();
-        });
+    Expected<ClangTidyOptions> Options = readTidyFile(File);
     if (Options)
       return *Options;
-    // A file written for another clang-tidy is no concern of this tool.
-    if (File.getBuffer().contains(Family))
-      Problem = displayPath(File.getBufferIdentifier()) + ":" + Complaint;
+    Problem = displayPath(File.getBufferIdentifier()) + ":" +
+              toString(Options.takeError());
     return {};
   };
   Provider = std::make_unique<TidyFiles>(Read);
@@ -50,26 +155,15 @@ Expected<CheckSettings> Configuration::forFile(StringRef File) {
   if (!Problem.empty())
     return createStringError(Problem);
 
-  std::string Globs;
-  for (const Check &C : allChecks())
-    if (C.OnByDefault)
-      Globs += (C.Name + ",").str();
-  SmallVector<StringRef> ProjectGlobs;
-  if (Project.Checks)
-    SplitString(*Project.Checks, ProjectGlobs, ",\n");
-  for (StringRef Glob : ProjectGlobs)
-    if (Glob.contains(Family))
-      Globs += (Glob + ",").str();
-  Globs += CommandLineGlobs;
-
-  CheckSettings Settings;
-  GlobList Selection(Globs);
-  for (const Check &C : allChecks())
-    if (Selection.contains(C.Name))
-      Settings.Enabled.insert(C.Name.str());
+  CheckSettings Settings{
+      enabledChecks(Project.Checks.value_or(""), CommandLineGlobs)};
   for (const auto &Option : Project.CheckOptions)
     if (Option.getKey().starts_with(Family))
       Settings.Options[Option.getKey().str()] = Option.getValue().Value;
+  for (const Check &C : allChecks())
+    for (const CheckOption &Option : C.Options)
+      if (Option.Name == ThresholdOption && !Threshold.empty())
+        Settings.Options[(C.Name + "." + Option.Name).str()] = Threshold;
   return Settings;
 }
 

@@ -20,18 +20,30 @@ struct CheckSettings {
   std::map<std::string, std::string> Options;
 };
 
+/// Names the first glob of a list that matches no check, and what may have been
+/// meant. Empty if all match.
+std::string objectionToGlobs(llvm::StringRef List);
+
+/// The default checks, as changed by those globs of a `.clang-tidy` that name
+/// `cuda-` checks, then by `Overrides`.
+std::set<std::string> enabledChecks(llvm::StringRef TidyGlobs,
+                                    llvm::StringRef Overrides = "");
+
 /// Which checks run on a file: the default ones, as changed by the `cuda-`
 /// globs of its `.clang-tidy`, then by `--checks`.
 class Configuration {
 public:
-  explicit Configuration(std::string CommandLineGlobs);
+  /// A `Threshold` overrides that option of every check that has it.
+  explicit Configuration(std::string CommandLineGlobs,
+                         std::string Threshold = "");
   Configuration(const Configuration &) = delete;
   ~Configuration();
 
+  /// Fails if a `.clang-tidy` has a mistake in what it says to this tool.
   llvm::Expected<CheckSettings> forFile(llvm::StringRef File);
 
 private:
-  std::string CommandLineGlobs;
+  std::string CommandLineGlobs, Threshold;
   /// What is wrong with a `.clang-tidy` that was meant for this tool.
   std::string Problem;
   std::unique_ptr<clang::tidy::ClangTidyOptionsProvider> Provider;

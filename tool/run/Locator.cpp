@@ -1,4 +1,5 @@
 #include "tool/run/Locator.h"
+#include "tool/load/Encoding.h"
 #include "tool/load/Paths.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -43,7 +44,7 @@ std::optional<FileEdit> Locator::edit(const Edit &E) {
   if (Begin.File.empty())
     return std::nullopt;
   unsigned Length = Sources.getFileOffset(Range.getEnd()) - Begin.Offset;
-  return FileEdit{Begin.File, Begin.Offset, Length, E.Text};
+  return FileEdit{Begin.File, Begin.Offset, Length, unmaskTrailBytes(E.Text)};
 }
 
 StringRef Locator::text(SourceRange Range) const {

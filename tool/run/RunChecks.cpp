@@ -4,9 +4,11 @@
 #include "checks/analysis/Source.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "tool/bundle/Harness.h"
+#include "tool/run/SiteNamer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Tooling/Core/Diagnostic.h"
+#include <cmath>
 
 using namespace clang;
 
@@ -63,14 +65,19 @@ std::optional<FixResult> detach(const Fix &F, Locator &Places) {
   return Result;
 }
 
-FindingResult detach(const Finding &F, StringRef Check, Locator &Places) {
+FindingResult detach(const Finding &F, StringRef Check, Locator &Places,
+                     SiteNamer &Sites) {
+  // Nested loops can multiply a cost beyond what readers of JSON can hold.
+  constexpr double MaxCost = 1e15;
   FindingResult Result{.Check = Check.str(),
                        .Where = Places.place(F.Where),
-                       .Message = F.Message};
-  Result.Sites.push_back(Result.Where);
-  for (SourceLocation Site : F.Sites)
-    if (Place P = Places.place(Site); !llvm::is_contained(Result.Sites, P))
-      Result.Sites.push_back(std::move(P));
+                       .Message = F.Message,
+                       .Cost = uint64_t(std::ceil(std::fmin(F.Cost, MaxCost)))};
+  Result.Sites.push_back(Sites.name(F.Where));
+  std::set<Place> Listed = {Result.Where};
+  for (SourceLocation Where : F.Sites)
+    if (Listed.insert(Places.place(Where)).second)
+      Result.Sites.push_back(Sites.name(Where));
   for (const Note &N : F.Notes)
     Result.Notes.push_back({Places.place(N.Where), N.Message});
   for (const Refusal &R : F.Refusals)
@@ -93,9 +100,8 @@ FindingResult detach(const Finding &F, StringRef Check, Locator &Places) {
 void addLanes(Program &P, const Finding &F, FindingResult &Into) {
   const auto Wasteful =
       llvm::find_if(F.Under->Accesses, [&](const Prediction &Each) {
-        return Each.wastes(WastefulRatio) &&
-               placeOf(Each.Subject->Site->getBeginLoc(), P.context()) ==
-                   F.Where;
+        return Each.wastes(1) && placeOf(Each.Subject->Site->getBeginLoc(),
+                                         P.context()) == F.Where;
       });
   if (Wasteful == F.Under->Accesses.end())
     return;
@@ -121,6 +127,7 @@ void addLanes(Program &P, const Finding &F, FindingResult &Into) {
 void runChecks(Program &P, const CheckSettings &Checks, Extras Wanted,
                Locator &Places, UnitResult &Result) {
   NoLintComments NoLint(P.context(), Places, Result.Warnings);
+  SiteNamer Sites(P.context(), Places);
   for (const Check &C : allChecks()) {
     if (!Checks.Enabled.contains(C.Name.str()))
       continue;
@@ -134,7 +141,7 @@ void runChecks(Program &P, const CheckSettings &Checks, Extras Wanted,
       if (NoLint.suppress(C.Name, F.Where))
         continue;
       FindingResult &New =
-          Result.Findings.emplace_back(detach(F, C.Name, Places));
+          Result.Findings.emplace_back(detach(F, C.Name, Places, Sites));
       if (Wanted.Harnesses && F.Under)
         addLanes(P, F, New);
       if (Wanted.Harnesses && F.Under && !New.Fixes.empty())

@@ -21,6 +21,26 @@ struct Place {
   void fields(auto &Visit) { Visit(File, Line, Column, Offset); }
 };
 
+/// A place that a finding covers, and what it is known by when lines move.
+struct Site : Place {
+  /// The qualified name of the function written around it, if any.
+  std::string Function;
+  /// The expression that starts here, without its layout and comments.
+  std::string Code;
+  /// A short hash of the tokens around it, which tells twins apart.
+  std::string Near;
+  /// The bytes that the expression spans.
+  unsigned Length = 0;
+  /// How many earlier sites of the file have the same check, function and code.
+  /// It is set when the results of all units are merged.
+  unsigned Twins = 0;
+
+  void fields(auto &Visit) {
+    Place::fields(Visit);
+    Visit(Function, Code, Near, Length, Twins);
+  }
+};
+
 struct Remark {
   Place Where;
   std::string Message;
@@ -83,7 +103,8 @@ struct FindingResult {
   std::string Check;
   Place Where;
   std::string Message;
-  std::vector<Place> Sites;
+  /// `Where` is the first.
+  std::vector<Site> Sites;
   std::vector<Remark> Notes;
   std::vector<FixResult> Fixes;
   std::vector<RefusalResult> Refusals;
@@ -97,10 +118,12 @@ struct FindingResult {
   /// warp goes, and how many bytes it moves.
   std::vector<int64_t> LaneAddresses;
   int64_t LaneWidth = 0;
+  /// `Finding::Cost` in whole sectors, and 1 at least if there is any.
+  uint64_t Cost = 0;
 
   void fields(auto &Visit) {
     Visit(Check, Where, Message, Sites, Notes, Fixes, Refusals, Kernel,
-          Instantiation, Harness, LaneAddresses, LaneWidth);
+          Instantiation, Harness, LaneAddresses, LaneWidth, Cost);
   }
 };
 

@@ -4,7 +4,6 @@
 #include "tool/load/Paths.h"
 #include "tool/report/Wording.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -30,7 +29,7 @@ figure { margin: .8rem 0; } svg { width: 100%; } summary { cursor: pointer; marg
 static std::string escaped(StringRef Text) {
   std::string Result;
   raw_string_ostream Out(Result);
-  printHTMLEscaped(json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text), Out);
+  printHTMLEscaped(asUtf8(Text), Out);
   return Result;
 }
 
@@ -41,6 +40,7 @@ static std::string contentsOf(const std::string &File) {
 
 static void writeSource(const FindingResult &F, raw_ostream &Out) {
   constexpr unsigned Around = 4;
+  constexpr size_t MaxLineBytes = 1000;
   const std::string Text = contentsOf(F.Where.File);
   Out << "<pre>";
   unsigned Number = 0;
@@ -51,7 +51,7 @@ static void writeSource(const FindingResult &F, raw_ostream &Out) {
       return Site.File == F.Where.File && Site.Line == Number;
     });
     Out << formatv("<span{0}>{1,5}  {2}</span>", Here ? " class=\"here\"" : "",
-                   Number, escaped(Line.rtrim()));
+                   Number, escaped(Line.take_front(MaxLineBytes).rtrim()));
   }
   Out << "</pre>\n";
 }
@@ -143,37 +143,37 @@ static void writeFix(const FixResult &Fix, const Verdict *Said, bool Open,
   Out << "</pre></details>\n";
 }
 
-Error writeHtml(StringRef File, const Report &R, const Verdicts &Measured) {
-  return writeToOutput(File, [&](raw_ostream &Out) {
-    Out << Head << "<h1>cuda-access-lint</h1><p>"
-        << counted(R.Findings.size(), "finding") << " in "
-        << counted(R.AnalysedKernels, "kernel") << '.';
-    if (!R.isComplete())
-      Out << " Some code could not be analysed.";
-    if (!Measured.device().empty())
-      Out << " Fixes were verified on: " << escaped(Measured.device()) << '.';
-    Out << "</p>\n";
-    for (const ReportedFinding &F : R.Findings) {
-      Out << formatv("<section><h2>{0} <small>{1}</small></h2><p>{2}</p>\n",
-                     escaped(describe(F.Where)), F.Check, escaped(F.Message));
-      writeSource(F, Out);
-      Out << "<ul>";
-      for (const Remark &Note : F.Notes)
-        Out << "<li>" << escaped(describe(Note.Where) + ": " + Note.Message)
-            << "</li>";
-      for (const RefusalResult &Refused : F.Refusals)
-        Out << "<li>"
-            << escaped("no fix '" + Refused.Rewrite + "': " + Refused.Reason)
-            << "</li>";
-      Out << "</ul>\n";
-      writePictures(F, Out);
-      for (const FixResult &Fix : F.Fixes)
-        writeFix(Fix, Measured.of(F, Fix), &Fix == &F.Fixes.front(), Out);
-      Out << "</section>\n";
-    }
-    Out << "</body></html>\n";
-    return Error::success();
-  });
+std::string htmlPage(const Report &R, const Verdicts &Measured) {
+  std::string Page;
+  raw_string_ostream Out(Page);
+  Out << Head << "<h1>cuda-access-lint</h1><p>"
+      << counted(R.Findings.size(), "finding") << " in "
+      << counted(R.AnalysedKernels, "kernel") << '.';
+  if (!R.isComplete())
+    Out << " Some code could not be analysed.";
+  if (!Measured.device().empty())
+    Out << " Fixes were verified on: " << escaped(Measured.device()) << '.';
+  Out << "</p>\n";
+  for (const ReportedFinding &F : R.Findings) {
+    Out << formatv("<section><h2>{0} <small>{1}</small></h2><p>{2}</p>\n",
+                   escaped(describe(F.Where)), F.Check, escaped(F.Message));
+    writeSource(F, Out);
+    Out << "<ul>";
+    for (const Remark &Note : F.Notes)
+      Out << "<li>" << escaped(describe(Note.Where) + ": " + Note.Message)
+          << "</li>";
+    for (const RefusalResult &Refused : F.Refusals)
+      Out << "<li>"
+          << escaped("no fix '" + Refused.Rewrite + "': " + Refused.Reason)
+          << "</li>";
+    Out << "</ul>\n";
+    writePictures(F, Out);
+    for (const FixResult &Fix : F.Fixes)
+      writeFix(Fix, Measured.of(F, Fix), &Fix == &F.Fixes.front(), Out);
+    Out << "</section>\n";
+  }
+  Out << "</body></html>\n";
+  return Page;
 }
 
 } // namespace cudalint

@@ -5,10 +5,9 @@
 
 namespace cudalint {
 
-/// Writes one page that needs no other file: each finding with its source, its
+/// One page that needs no other file: each finding with its source, its
 /// warp's lanes over sectors, and each fix's diff and verdict.
-llvm::Error writeHtml(llvm::StringRef File, const Report &R,
-                      const Verdicts &Measured);
+std::string htmlPage(const Report &R, const Verdicts &Measured);
 
 } // namespace cudalint
 

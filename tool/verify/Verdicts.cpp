@@ -1,5 +1,6 @@
 #include "tool/verify/Verdicts.h"
 #include "tool/bundle/Bundle.h"
+#include "tool/load/InputFile.h"
 #include "tool/load/Paths.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -66,7 +67,7 @@ static Error checkUnchanged(ArrayRef<Source> Verified,
     std::string Changed;
     bool Found = false;
     for (const std::string &File : Files) {
-      if (!StringRef(File).ends_with("/" + Old.Path))
+      if (!StringRef(bundledPath(File)).ends_with("/" + Old.Path))
         continue;
       auto Text = MemoryBuffer::getFile(File);
       Found |= Text && sha256((*Text)->getBuffer()) == Old.Hash;
@@ -81,13 +82,9 @@ static Error checkUnchanged(ArrayRef<Source> Verified,
 }
 
 Expected<Verdicts> Verdicts::read(StringRef File, ArrayRef<LintedUnit> Units) {
-  auto Text = MemoryBuffer::getFile(File);
-  if (!Text)
-    return createFileError(File, Text.getError());
-  Expected<json::Value> Parsed = json::parse((*Text)->getBuffer());
+  Expected<json::Value> Parsed = readJson(File);
   if (!Parsed)
-    return createStringError("'" + File +
-                             "' is not JSON: " + toString(Parsed.takeError()));
+    return createFileError(File, Parsed.takeError());
   const json::Object *Top = Parsed->getAsObject();
   if (!Top || Top->getString("format") != "cuda-access-result")
     return createStringError("'" + File +

@@ -1,0 +1,34 @@
+#include "checks/options/Suggestion.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace cudalint {
+
+std::optional<std::string> didYouMean(StringRef Wrong,
+                                      ArrayRef<StringRef> Known) {
+  constexpr size_t ShortestPart = 3;
+  const size_t Tolerated = (Wrong.size() + 2) / 4;
+  StringRef Best;
+  size_t Least = Tolerated + 1;
+  for (const StringRef Name : Known) {
+    size_t Distance = Wrong.edit_distance_insensitive(Name);
+    if (Wrong.size() >= ShortestPart && Name.contains_insensitive(Wrong))
+      Distance = std::min<size_t>(Distance, 1);
+    if (Distance < Least && Distance < Wrong.size()) {
+      Least = Distance;
+      Best = Name;
+    }
+  }
+  if (Best.empty())
+    return std::nullopt;
+  return "did you mean '" + Best.str() + "'?";
+}
+
+std::string noSuch(StringRef Noun, StringRef Wrong, ArrayRef<StringRef> Known) {
+  return ("there is no " + Noun + " '" + Wrong + "'; ").str() +
+         didYouMean(Wrong, Known)
+             .value_or("the choices are " + join(Known, ", "));
+}
+
+} // namespace cudalint

@@ -1,0 +1,68 @@
+#include "tool/lint/Scope.h"
+#include "tool/load/InputFile.h"
+#include "tool/report/OutputFile.h"
+#include "tool/report/Wording.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace cudalint {
+
+static Expected<Baseline> readBaseline(StringRef File) {
+  Expected<std::string> Text = readText(File);
+  return Text ? parseBaseline(*Text) : Text.takeError();
+}
+
+static bool hasContents(StringRef File) {
+  sys::fs::file_status Status;
+  return !sys::fs::status(File, Status) && Status.getSize() != 0;
+}
+
+Expected<Scope> Scope::open(const Options &O, const Selection &Linted,
+                            UnitFinder &Finder) {
+  Scope S(O, Linted);
+  if (!O.BaselineFile.empty())
+    if (Error Failure = readBaseline(O.BaselineFile).moveInto(S.Entries))
+      return createStringError(
+          "cannot use '" + O.BaselineFile +
+          "' as a baseline: " + toString(std::move(Failure)));
+  if (hasContents(O.NewBaselineFile))
+    if (Error Failure = readBaseline(O.NewBaselineFile).moveInto(S.Entries))
+      return createStringError(
+          "cannot update '" + O.NewBaselineFile + "' as a baseline: " +
+          toString(std::move(Failure)) + "; name another file, or delete it");
+  if (!O.ChangedSince.empty())
+    if (Error Failure =
+            Changes::since(O.ChangedSince, Linted, Finder).moveInto(S.Changed))
+      return Failure;
+  return S;
+}
+
+Error Scope::learn(ArrayRef<LintedUnit> Units, const Report &Whole) {
+  if (!O.BaselineFile.empty())
+    Accepted.emplace(std::move(Entries), O.BaselineFile, Linted, Units, Whole);
+  if (O.NewBaselineFile.empty())
+    return Error::success();
+
+  const BaselineMatch Old(std::move(Entries), O.NewBaselineFile, Linted, Units,
+                          Whole);
+  Baseline Updated = Old.updatedBy(Whole);
+  if (Error Failure = writeWhole(O.NewBaselineFile, formatBaseline(Updated)))
+    return Failure;
+  errs() << "Wrote " << counted(countEntries(Updated), "entry") << " to '"
+         << O.NewBaselineFile << "'";
+  if (const size_t Kept = Old.countUnjudged(Whole))
+    errs() << ", keeping " << Kept << " for code or checks outside this run";
+  errs() << ".\n";
+  Accepted.emplace(std::move(Updated), O.NewBaselineFile, Linted, Units, Whole);
+  return Error::success();
+}
+
+void Scope::narrow(Report &R) const {
+  if (Accepted)
+    Accepted->hide(R);
+  if (Changed)
+    Changed->hideOthers(R);
+}
+
+} // namespace cudalint

@@ -1,0 +1,36 @@
+#ifndef CUDALINT_TOOL_LINT_SCOPE_H
+#define CUDALINT_TOOL_LINT_SCOPE_H
+
+#include "tool/lint/Options.h"
+#include "tool/report/BaselineMatch.h"
+#include "tool/report/Changes.h"
+
+namespace cudalint {
+
+/// Which findings a run is about: those that the changes since a revision bear
+/// on, and that a baseline does not hold.
+class Scope {
+public:
+  /// Reads the baseline and asks git, so that both fail before any linting.
+  static llvm::Expected<Scope> open(const Options &O, const Selection &Linted,
+                                    UnitFinder &Finder);
+
+  /// Lays the baseline over the results, after updating it if that was asked.
+  llvm::Error learn(llvm::ArrayRef<LintedUnit> Units, const Report &Whole);
+
+  /// Takes all other findings out.
+  void narrow(Report &R) const;
+
+private:
+  Scope(const Options &O, const Selection &Linted) : O(O), Linted(Linted) {}
+
+  const Options &O;
+  const Selection &Linted;
+  Baseline Entries;
+  std::optional<BaselineMatch> Accepted;
+  std::optional<Changes> Changed;
+};
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,88 @@
+#include "tool/report/Git.h"
+#include "tool/load/Paths.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace cudalint {
+
+/// Gives git's output. `IfSilent` is the error for a failure that git does not
+/// explain.
+static Expected<std::string> git(StringRef WorkTree,
+                                 ArrayRef<StringRef> Arguments,
+                                 const Twine &IfSilent = "git failed") {
+  const ErrorOr<std::string> Program = sys::findProgramByName("git");
+  if (!Program)
+    return createStringError("git is not in PATH");
+  SmallString<128> Files[2];
+  FileRemover Removers[2];
+  for (const auto [File, Remover] : zip(Files, Removers)) {
+    if (const std::error_code Code =
+            sys::fs::createTemporaryFile("cuda-access-lint", "git", File))
+      return createStringError("cannot make a temporary file: " +
+                               Code.message());
+    Remover.setFile(File);
+  }
+  SmallVector<StringRef> Command = {*Program, "--no-optional-locks", "-C",
+                                    WorkTree};
+  append_range(Command, Arguments);
+  const int Status =
+      sys::ExecuteAndWait(*Program, Command, std::nullopt,
+                          {StringRef(), Files[0].str(), Files[1].str()});
+  const auto Said = MemoryBuffer::getFile(Files[Status != 0]);
+  if (!Said)
+    return errorCodeToError(Said.getError());
+  const StringRef Text = (*Said)->getBuffer();
+  if (Status == 0)
+    return Text.str();
+  return Text.empty() ? createStringError(IfSilent)
+                      : createStringError("git says: " + Text.trim());
+}
+
+static Expected<std::string> branchPoint(StringRef Revision,
+                                         StringRef WorkTree) {
+  const std::string Unknown = "git knows no such commit in '" +
+                              displayPath(WorkTree) + "'; it may need fetching";
+  if (Revision.starts_with("-") || Revision.starts_with("^") ||
+      Revision.contains(".."))
+    return createStringError("give one commit, branch or tag");
+  Expected<std::string> Commit =
+      git(WorkTree,
+          {"rev-parse", "--verify", "--quiet", Revision.str() + "^{commit}"},
+          Unknown);
+  if (!Commit)
+    return Commit.takeError();
+  return git(WorkTree, {"merge-base", StringRef(*Commit).trim(), "HEAD"},
+             "it has no ancestor in common with HEAD; a shallow clone needs "
+             "'git fetch --unshallow'");
+}
+
+Expected<std::vector<std::string>> pathsChangedSince(StringRef Revision,
+                                                     StringRef WorkTree) {
+  if (!sys::fs::exists(joinPath(WorkTree, ".git")))
+    return createStringError("'" + displayPath(WorkTree) +
+                             "' is not part of a git repository");
+  Expected<std::string> Base = branchPoint(Revision, WorkTree);
+  if (!Base)
+    return Base.takeError();
+  const std::vector<StringRef> Listings[] = {
+      {"diff", "--name-only", "-z", "--no-renames", StringRef(*Base).trim(),
+       "--"},
+      {"ls-files", "-z", "--others", "--exclude-standard"},
+  };
+  std::vector<std::string> Paths;
+  for (const std::vector<StringRef> &Arguments : Listings) {
+    Expected<std::string> Names = git(WorkTree, Arguments);
+    if (!Names)
+      return Names.takeError();
+    for (const StringRef Name : split(*Names, '\0'))
+      if (!Name.empty())
+        Paths.push_back(joinPath(WorkTree, Name.rtrim('/')));
+  }
+  return Paths;
+}
+
+} // namespace cudalint

@@ -1,0 +1,15 @@
+#ifndef CUDALINT_TOOL_REPORT_SARIF_H
+#define CUDALINT_TOOL_REPORT_SARIF_H
+
+#include "tool/report/Report.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace cudalint {
+
+/// Prints a ranked report as SARIF 2.1.0, with paths relative to `Root`.
+/// Columns and line hashes come from the files on disk.
+void printSarif(const Report &R, llvm::StringRef Root, llvm::raw_ostream &Out);
+
+} // namespace cudalint
+
+#endif
