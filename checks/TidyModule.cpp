@@ -2,6 +2,7 @@
 
 #include "checks/Catalog.h"
 #include "checks/analysis/Program.h"
+#include "checks/options/CheckOptions.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang/Frontend/ChainedDiagnosticConsumer.h"
@@ -91,7 +92,12 @@ void attach(const Fix &F, const DiagnosticBuilder &To) {
 class CatalogCheck : public ClangTidyCheck {
 public:
   CatalogCheck(const Check &Entry, ClangTidyContext *Context)
-      : ClangTidyCheck(Entry.Name, Context), Entry(Entry) {}
+      : ClangTidyCheck(Entry.Name, Context), Entry(Entry) {
+    for (const auto &[Key, Given] : Context->getOptions().CheckOptions)
+      if (Key.starts_with((Entry.Name + ".").str()))
+        if (std::string Why = objectionToOption(Key, Given.Value); !Why.empty())
+          configurationDiag("%0") << Why;
+  }
 
   void registerPPCallbacks(const SourceManager &, Preprocessor *PP,
                            Preprocessor *) override {

@@ -4,3 +4,5 @@ add_library(cuda-access-tidy MODULE ${PROJECT_SOURCE_DIR}/checks/TidyModule.cpp)
 cudalint_target(cuda-access-tidy)
 target_link_libraries(cuda-access-tidy PRIVATE cudalint_checks)
 set_target_properties(cuda-access-tidy PROPERTIES PREFIX "")
+install(TARGETS cuda-access-tidy DESTINATION lib/cuda-access-lint
+        COMPONENT linter)

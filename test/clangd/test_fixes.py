@@ -1,0 +1,166 @@
+"""Findings and quick fixes, as a file is edited."""
+
+import pathlib
+import subprocess
+import time
+
+from editor import Editor
+from lsprotocol import types
+
+EXAMPLES = pathlib.Path(__file__).parents[2] / "examples"
+
+CLEAR = """
+    __global__ void clear(float *a, float *b, int n) {
+      int row = blockIdx.x * blockDim.x + threadIdx.x;
+      int col = blockIdx.y * blockDim.y + threadIdx.y;
+      if (row < n && col < n) {
+        a[row * n + col] = 0;
+        b[row * n + col] = 0;
+      }
+    }
+    cudaError_t run(float *a, float *b, int n) {
+      clear<<<dim3(n / 8, n / 32), dim3(8, 32)>>>(a, b, n);
+      return cudaGetLastError();
+    }
+    """
+
+
+def test_a_kernel_rewrite_is_the_command_lines(project):
+    root = project({"matmul.cu": (EXAMPLES / "matmul.cu").read_text()})
+    with Editor(root) as editor:
+        document = editor.open("matmul.cu")
+        assert document.errors == []
+        [finding] = document.findings
+        assert finding.code == "cuda-access-strided"
+        assert any("32x32x1" in note.message for note in finding.related_information)
+        fix = document.fixes(finding)[0]
+        assert "unsafe" not in fix.title
+        document.apply(fix)
+        assert document.diagnostics == []
+    subprocess.run(["cuda-access-lint", "--fix", "matmul.cu"], cwd=root, check=True)
+    assert document.text == (root / "matmul.cu").read_text()
+
+
+def test_typing(project):
+    root = project({"a.cu": CLEAR})
+    with Editor(root) as editor:
+        document = editor.open("a.cu")
+        whole, strided = document.text, [(5, "cuda-access-strided")]
+        assert document.summary() == strided
+
+        # An error silences its own function only.
+        document.change(whole + "void other(int *p) { cudaMemset(p, 0, 4); p->\n}")
+        assert document.errors
+        assert document.summary() == strided
+        document.change(whole.replace("b[row * n + col] = 0", "b[row * WIDTH] = 0"))
+        assert document.findings == []
+        for end in range(0, len(whole), 23):
+            document.change(whole[:end])
+            document.change(whole[:end] + whole[end + 3 :])
+
+        # The analysis recurses on an expression, deeper than clangd's stack.
+        document.change(
+            f"__global__ void k(float *a) {{ a[threadIdx.x * 64] = a[0]{' + 1' * 4000}; }}"
+        )
+        assert document.summary() == [(1, "cuda-access-strided")]
+
+        document.change(whole.replace("a[row * n + col] = 0;", "a[row * n + col] = 0; // NOLINT"))
+        assert document.findings == []
+
+        # Each finding has the fix that defines the checker.
+        document.change("void f(int *p) {\n  cudaMemset(p, 0, 4);\n  cudaMemset(p, 1, 4);\n}\n")
+        assert [len(document.fixes(each)) for each in document.findings] == [1, 1]
+        document.apply(document.fixes(document.findings[1])[0])
+        document.until(lambda: not document.errors and len(document.findings) == 1)
+        document.apply(document.fixes(document.findings[0])[0])
+        assert document.findings == document.errors == []
+        assert document.text.count("#define") == 1
+
+
+def test_an_unsafe_fix_says_so(project):
+    root = project(
+        {
+            "a.cu": """
+            __global__ void sums(const float *a, float *out, int n) {
+              int row = blockIdx.x * blockDim.x + threadIdx.x;
+              if (row >= n) return;
+              float sum = 0;
+              for (int k = 0; k < n; ++k) sum += a[row * n + k];
+              out[row] = sum;
+            }
+            cudaError_t run(const float *a, float *out, int n) {
+              sums<<<(n + 255) / 256, 256>>>(a, out, n);
+              return cudaGetLastError();
+            }
+            """
+        }
+    )
+    with Editor(root) as editor:
+        document = editor.open("a.cu")
+        [fix] = [f for f in document.fixes(document.findings[0]) if "warp" in f.title]
+        assert fix.title.lower().startswith("unsafe: ")
+        document.apply(fix)
+        document.until(lambda: document.diagnostics == [])
+
+
+def test_no_fix_breaks_a_launch_in_another_file(project):
+    declared = "__global__ void clear(float *, float *, int);\n"
+    root = project(
+        {"a.cu": CLEAR, "b.cu": "__global__ void clear() {}\nvoid f() { clear<<<1, 1>>>(); }"}
+    )
+    with Editor(root) as editor:
+        document = editor.open("a.cu")
+
+        def fixes_that_change_the_launch():
+            return [
+                fix.title.lower()
+                for fix in document.fixes(document.findings[0])
+                if "dim3(8, 32)" not in document.edited(fix.edit)
+            ]
+
+        def beside(other):
+            project({"b.cu": declared + other})
+            time.sleep(2.1)
+            document.change(document.text + "\n")
+            return fixes_that_change_the_launch()
+
+        [title] = fixes_that_change_the_launch()
+        assert "unsafe" not in title
+        assert beside("void f() { clear<<<1, dim3(8, 32)>>>(0, 0, 8); }") == []
+        [title] = beside("void *address = (void *)clear;")
+        assert title.startswith("unsafe: ") and "'b.cu' does not launch it" in title
+
+
+def test_settings(project):
+    source = """
+        __global__ void k(float *a, int *to) { a[to[threadIdx.x]] = a[threadIdx.x * STRIDE]; }
+        void f(int *p) { cudaMemset(p, 0, 4); }
+        void g(int *p) { cudaMemcpy(p, p, 4, cudaMemcpyDefault); }
+        """
+    root = project(
+        {
+            ".clangd": """
+                CompileFlags: {Add: [-DSTRIDE=64]}
+                ---
+                If: {PathMatch: quiet/.*}
+                Diagnostics: {ClangTidy: {Remove: cuda-unchecked-*}}
+                """,
+            "quiet/a.cu": source,
+            "quiet/.clang-tidy": "CheckOptions: {cuda-access-strided.Misspelt: 1}",
+            "tuned/a.cu": source,
+            "tuned/.clang-tidy": """
+                Checks: -*,cuda-access-indirect,-cuda-access-strided
+                WarningsAsErrors: cuda-unchecked-call
+                CheckOptions: {cuda-unchecked-call.IgnoredFunctions: cudaMemset}
+                """,
+        }
+    )
+    with Editor(root) as editor:
+        objection, finding = editor.open("quiet/a.cu").findings
+        assert "Misspelt" in objection.message
+        assert "64 floats apart" in finding.message
+        tuned = editor.open("tuned/a.cu")
+        assert tuned.summary() == [(1, "cuda-access-indirect"), (3, "cuda-unchecked-call")]
+        assert tuned.findings[1].severity == types.DiagnosticSeverity.Error
+    with Editor(root, "--clang-tidy=false") as editor:
+        assert editor.open("quiet/a.cu").diagnostics == []

@@ -1,0 +1,234 @@
+// The catalog as clangd's clang-tidy module. clangd makes a quick fix of each
+// note that has fix-its, and takes the note's text for its title.
+
+#include "checks/Catalog.h"
+#include "checks/analysis/Program.h"
+#include "checks/analysis/Source.h"
+#include "checks/options/CheckOptions.h"
+#include "clang-tidy/ClangTidyCheck.h"
+#include "clang-tidy/ClangTidyModule.h"
+#include "clang-tidy/NoLintDirectiveHandler.h"
+#include "tool/clangd/OtherFiles.h"
+#include "tool/clangd/Reading.h"
+#include "tool/load/Paths.h"
+#include "tool/load/SourceScan.h"
+#include "clang/Basic/Stack.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+using namespace clang::tidy;
+
+namespace cudalint {
+namespace {
+
+/// As on the command line. clangd's own threads have 8 MB.
+constexpr unsigned StackBytes = 512U << 20;
+
+/// What the checks share while they run on one version of a file.
+class Session {
+public:
+  /// The checks of a file are set up one after another, on one thread.
+  static std::shared_ptr<Session> of(std::shared_ptr<Reading> Read) {
+    thread_local std::weak_ptr<Session> Latest;
+    std::shared_ptr<Session> Shared = Latest.lock();
+    if (!Shared || Shared->Read != Read) {
+      Latest = Shared = std::make_shared<Session>();
+      Shared->Read = std::move(Read);
+      Shared->Read->IsWanted = true;
+    }
+    return Shared;
+  }
+
+  /// clangd shows a template that has one instantiation as that instantiation,
+  /// and passes over explicit specializations.
+  ~Session() {
+    for (const FunctionDecl *Guess : Read->Record.GuessedInstantiations)
+      Guess->getTemplateSpecializationInfo()->setTemplateSpecializationKind(
+          TSK_ExplicitSpecialization);
+  }
+
+  /// A fault in a check costs this version's findings, and not the server.
+  std::vector<Finding> run(const Check &Entry, ASTContext &Context,
+                           OptionLookup Option) {
+    std::vector<Finding> Found;
+    if (HasCrashed)
+      return Found;
+    llvm::CrashRecoveryContext::Enable();
+    HasCrashed = !llvm::CrashRecoveryContext().RunSafelyOnThread(
+        [&] {
+          noteBottomOfStack();
+          if (!Analysis)
+            Analysis = std::make_unique<Program>(Context, Read->Record);
+          Found = Entry.Run(*Analysis, Option);
+        },
+        StackBytes);
+    if (HasCrashed) {
+      llvm::BuryPointer(std::move(Analysis));
+      llvm::errs() << "cuda-access-clangd: " << Entry.Name << " crashed\n";
+    }
+    return Found;
+  }
+
+  bool isLaunchedInInactiveBranch(StringRef Kernel, const ASTContext &Context) {
+    for (SourceRange Range : std::exchange(Read->Skipped, {}))
+      InactiveLaunches.merge(
+          scanSource(Lexer::getSourceText(CharSourceRange::getCharRange(Range),
+                                          Context.getSourceManager(),
+                                          Context.getLangOpts()))
+              .Launched);
+    return InactiveLaunches.contains(Kernel.str());
+  }
+
+private:
+  std::shared_ptr<Reading> Read;
+  std::unique_ptr<Program> Analysis;
+  std::set<std::string> InactiveLaunches;
+  bool HasCrashed = false;
+};
+
+class EditorCheck : public ClangTidyCheck {
+public:
+  EditorCheck(const Check &Entry, ClangTidyContext *Context)
+      : ClangTidyCheck(Entry.Name, Context), Entry(Entry) {
+    for (const auto &[Key, Given] : Context->getOptions().CheckOptions)
+      if (Key.starts_with((Entry.Name + ".").str()))
+        if (std::string Why = objectionToOption(Key, Given.Value); !Why.empty())
+          Objections.push_back(std::move(Why));
+  }
+
+  void registerPPCallbacks(const SourceManager &, Preprocessor *PP,
+                           Preprocessor *) override {
+    if (std::shared_ptr<Reading> Read = Reading::of(*PP))
+      Shared = Session::of(std::move(Read));
+  }
+
+  void registerMatchers(ast_matchers::MatchFinder *Finder) override {
+    if (Shared)
+      Finder->addMatcher(ast_matchers::translationUnitDecl(), this);
+  }
+
+  void check(const ast_matchers::MatchFinder::MatchResult &Result) override {
+    auto Option = [&](StringRef Name) -> std::optional<std::string> {
+      if (std::optional<StringRef> Value = Options.get(Name))
+        return Value->str();
+      return std::nullopt;
+    };
+    // clangd drops a warning that has no place.
+    const SourceManager &Sources = *Result.SourceManager;
+    for (const std::string &Why : Objections)
+      diag(Sources.getLocForStartOfFile(Sources.getMainFileID()), "%0") << Why;
+    for (const Finding &F : Shared->run(Entry, *Result.Context, Option))
+      report(F, *Result.Context);
+  }
+
+private:
+  static bool isEdited(SourceLocation Where, const SourceManager &Sources) {
+    return Where.isValid() && Where.isFileID() &&
+           Sources.getFileID(Where) == Sources.getMainFileID();
+  }
+
+  /// Nothing if the fix cannot be offered.
+  std::optional<std::string> titleOf(const Fix &Offer,
+                                     const ASTContext &Context) {
+    const SourceManager &Sources = Context.getSourceManager();
+    // clangd's quick fixes edit one file.
+    if (Offer.When == Applies::Never || Offer.Edits.empty() ||
+        !llvm::all_of(Offer.Edits, [&](const Edit &E) {
+          return isEdited(E.Range.getBegin(), Sources);
+        }))
+      return std::nullopt;
+    llvm::SetVector<std::string, std::vector<std::string>,
+                    std::set<std::string>>
+        Caveats;
+    if (!Offer.isSafe())
+      Caveats.insert(Offer.Caveat);
+    for (const FunctionDecl *Kernel : Offer.ChangedInterfaces) {
+      if (Shared->isLaunchedInInactiveBranch(nameOf(Kernel), Context))
+        return std::nullopt;
+      OtherUse Use =
+          otherUseOf(nameOf(Kernel), canonicalPath(getCurrentMainFile()));
+      if (Use.IsCertain)
+        return std::nullopt;
+      if (!Use.Assumption.empty() && Kernel->isExternallyVisible())
+        Caveats.insert("assumes that " + Use.Assumption);
+    }
+    if (!Caveats.empty())
+      return "unsafe: " + Offer.Title + " (" + llvm::join(Caveats, "; ") + ")";
+    return Offer.Title +
+           (Offer.When == Applies::OnRequest ? " (not known to gain)" : "");
+  }
+
+  /// Where the edited file has to do with a finding in a header, if anywhere.
+  static SourceLocation linkTo(const Finding &F, const ASTContext &Context) {
+    std::vector<SourceLocation> Places = F.Sites;
+    for (const Note &N : F.Notes)
+      Places.push_back(N.Where);
+    if (F.Subject)
+      Places.push_back(placeOf(F.Subject->Written->getLocation(), Context));
+    for (SourceLocation Place : Places)
+      if (isEdited(Place, Context.getSourceManager()))
+        return Place;
+    return {};
+  }
+
+  /// clangd reads NOLINT comments in the edited file only.
+  bool isSuppressed(SourceLocation Where, const ASTContext &Context) {
+    DiagnosticStorage NoArguments;
+    Diagnostic Query(&Context.getDiagnostics(), Where, 0, NoArguments, "");
+    SmallVector<tooling::Diagnostic, 0> Complaints;
+    return NoLint.shouldSuppress(DiagnosticsEngine::Warning, Query, Entry.Name,
+                                 Complaints, /*AllowIO=*/true,
+                                 /*EnableNoLintBlocks=*/true);
+  }
+
+  void report(const Finding &F, const ASTContext &Context) {
+    const SourceManager &Sources = Context.getSourceManager();
+    if (isEdited(F.Where, Sources)) {
+      diag(F.Where, "%0") << F.Message;
+    } else {
+      SourceLocation Link = linkTo(F, Context);
+      if (Link.isInvalid() || isSuppressed(F.Where, Context))
+        return;
+      diag(Link, "in %0:%1: %2")
+          << llvm::sys::path::filename(Sources.getFilename(F.Where))
+          << Sources.getSpellingLineNumber(F.Where) << F.Message;
+      diag(F.Where, "the finding is here", DiagnosticIDs::Note);
+    }
+    for (const Note &N : F.Notes)
+      diag(N.Where, "%0", DiagnosticIDs::Note) << N.Message;
+    for (const Fix &Offer : F.Fixes)
+      if (std::optional<std::string> Title = titleOf(Offer, Context)) {
+        DiagnosticBuilder QuickFix = diag(Offer.Edits.front().Range.getBegin(),
+                                          "%0", DiagnosticIDs::Note)
+                                     << *Title;
+        for (const Edit &E : Offer.Edits)
+          QuickFix << FixItHint::CreateReplacement(E.Range, E.Text);
+      }
+  }
+
+  const Check &Entry;
+  std::shared_ptr<Session> Shared;
+  NoLintDirectiveHandler NoLint;
+  /// What is wrong with the check's options.
+  std::vector<std::string> Objections;
+};
+
+class EditorModule : public ClangTidyModule {
+public:
+  void addCheckFactories(ClangTidyCheckFactories &Factories) override {
+    for (const Check &Entry : allChecks())
+      Factories.registerCheckFactory(
+          Entry.Name, [&Entry](StringRef, ClangTidyContext *Context) {
+            return std::make_unique<EditorCheck>(Entry, Context);
+          });
+  }
+};
+
+const ClangTidyModuleRegistry::Add<EditorModule>
+    Registration("cuda-module", "Checks of CUDA memory accesses.");
+
+} // namespace
+} // namespace cudalint

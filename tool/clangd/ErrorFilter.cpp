@@ -1,0 +1,85 @@
+#include "tool/clangd/ErrorFilter.h"
+#include "tool/clangd/IncluderCut.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/Sema.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+/// Hidden even where the command line has to count them as damage.
+constexpr unsigned AcceptedByNvcc[] = {diag::err_shared_var_init,
+                                       diag::err_deduction_guide_target_attr};
+
+ErrorFilter::ErrorFilter(CompilerInstance &Compiler)
+    : Compiler(Compiler), Engine(&Compiler.getDiagnostics()),
+      Next(Engine->getClient()), OwnedNext(Engine->takeClient()),
+      Cut(IncluderCut::attachTo(Compiler)) {
+  Engine->setClient(this, /*ShouldOwnClient=*/false);
+  // After a fatal error Clang silently stops instantiating templates.
+  Engine->setFatalsAsError(true);
+  Log.attachTo(Compiler);
+}
+
+ErrorFilter::~ErrorFilter() {
+  if (Engine->getClient() == this)
+    Engine->setClient(Next, /*ShouldOwnClient=*/OwnedNext.release() != nullptr);
+}
+
+FunctionDecl *ErrorFilter::skippableFunctionAround(SourceLocation Where) {
+  if (!Compiler.hasSema() || Where.isInvalid())
+    return nullptr;
+  Sema &S = Compiler.getSema();
+  FunctionDecl *Outermost = nullptr;
+  for (DeclContext *Scope = S.CurContext; Scope;
+       Scope = Scope->getLexicalParent())
+    if (auto *Function = dyn_cast<FunctionDecl>(Scope))
+      Outermost = Function;
+  if (!Outermost || Outermost->isConstexpr() ||
+      Outermost->getDeclaredReturnType()->getContainedDeducedType())
+    return nullptr;
+  const FunctionDecl *Pattern = Outermost->getTemplateInstantiationPattern();
+  return Compiler.getPreprocessorOpts().GeneratePreamble ||
+                 (Pattern && Pattern->isFromASTFile())
+             ? Outermost
+             : nullptr;
+}
+
+void ErrorFilter::HandleDiagnostic(DiagnosticsEngine::Level Level,
+                                   const Diagnostic &Info) {
+  if (Level != DiagnosticsEngine::Note) {
+    const DiagnosticIDs &Kinds = *Engine->getDiagnosticIDs();
+    bool IsError = Level >= DiagnosticsEngine::Error;
+    // Clang makes errors of some warnings, such as narrowing. nvcc does not,
+    // and the code reaches the AST whole.
+    if (IsError && Kinds.isWarningOrExtension(Info.getID())) {
+      IsError = false;
+      if (Compiler.getLangOpts().CUDA &&
+          Kinds.isDefaultMappingAsError(Info.getID()))
+        Level = DiagnosticsEngine::Warning;
+    }
+    size_t Logged = Log.errors().size();
+    if (IsError && Compiler.hasSema())
+      Log.HandleDiagnostic(Level, Info);
+    bool IsExcused =
+        IsError && Compiler.hasSema() && Log.errors().size() == Logged;
+    // The lexer runs ahead of the function, and reads skipped bodies too.
+    bool IsLexers = Info.getID() >= diag::DIAG_START_LEX &&
+                    Info.getID() < diag::DIAG_START_PARSE;
+    FunctionDecl *Skippable =
+        IsLexers ? nullptr : skippableFunctionAround(Info.getLocation());
+    if (Skippable && IsError && !IsExcused)
+      DamagedInHeaders.insert(Skippable);
+    Hiding = (Cut && !Cut->concernsHeader(Info)) || Skippable ||
+             llvm::is_contained(AcceptedByNvcc, Info.getID()) ||
+             (IsExcused && Compiler.getLangOpts().CUDA);
+  }
+  if (Hiding)
+    return;
+  DiagnosticConsumer::HandleDiagnostic(Level, Info);
+  Next->HandleDiagnostic(Level, Info);
+}
+
+} // namespace cudalint

@@ -1,0 +1,22 @@
+#ifndef CUDALINT_TOOL_CLANGD_FILESYSTEMS_H
+#define CUDALINT_TOOL_CLANGD_FILESYSTEMS_H
+
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace cudalint {
+
+/// `Disk`, and the headers of `tool/parse/include`.
+std::unique_ptr<llvm::vfs::FileSystem>
+withEmbeddedHeaders(std::unique_ptr<llvm::vfs::FileSystem> Disk);
+
+/// `Files`, with spaced launch chevrons closed up. No file changes its size.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+withClosedChevrons(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
+
+/// When a file was last written, and its size. Zeros if there is no such file.
+using FileStamp = std::pair<llvm::sys::TimePoint<>, uint64_t>;
+FileStamp stampOf(llvm::StringRef File);
+
+} // namespace cudalint
+
+#endif
