@@ -1,5 +1,6 @@
 #include "checks/options/Suggestion.h"
 #include "llvm/ADT/StringExtras.h"
+#include <algorithm>
 
 using namespace llvm;
 
@@ -13,7 +14,10 @@ std::optional<std::string> didYouMean(StringRef Wrong,
   size_t Least = Tolerated + 1;
   for (const StringRef Name : Known) {
     size_t Distance = Wrong.edit_distance_insensitive(Name);
-    if (Wrong.size() >= ShortestPart && Name.contains_insensitive(Wrong))
+    // Swapped letters are one slip, and so is leaving out a prefix.
+    if (Wrong.size() >= ShortestPart &&
+        (Name.contains_insensitive(Wrong) ||
+         std::ranges::is_permutation(Wrong, Name)))
       Distance = std::min<size_t>(Distance, 1);
     if (Distance < Least && Distance < Wrong.size()) {
       Least = Distance;

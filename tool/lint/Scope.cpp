@@ -46,14 +46,20 @@ Error Scope::learn(ArrayRef<LintedUnit> Units, const Report &Whole) {
 
   const BaselineMatch Old(std::move(Entries), O.NewBaselineFile, Linted, Units,
                           Whole);
-  Baseline Updated = Old.updatedBy(Whole);
+  auto [Updated, Unjudged, Dropped] = Old.updateBy(Whole);
   if (Error Failure = writeWhole(O.NewBaselineFile, formatBaseline(Updated)))
     return Failure;
   errs() << "Wrote " << counted(countEntries(Updated), "entry") << " to '"
          << O.NewBaselineFile << "'";
-  if (const size_t Kept = Old.countUnjudged(Whole))
-    errs() << ", keeping " << Kept << " for code or checks outside this run";
-  errs() << ".\n";
+  if (Unjudged)
+    errs() << ", keeping " << Unjudged
+           << " for code or checks outside this run";
+  errs() << '.';
+  if (Dropped)
+    errs() << " Dropped " << counted(Dropped, "stale entry") << '.';
+  if (any_of(Whole.Findings, [](auto &F) { return F.Sites.size() > 1; }))
+    errs() << " A finding has an entry for each of its sites.";
+  errs() << '\n';
   Accepted.emplace(std::move(Updated), O.NewBaselineFile, Linted, Units, Whole);
   return Error::success();
 }

@@ -181,14 +181,18 @@ static std::set<unsigned> newAmong(const std::map<unsigned, std::string> &Alike,
           Unmatched.end()};
 }
 
-void BaselineMatch::hide(Report &R) const {
-  const Sites Found = sitesOf(R);
-  BaselineUse &Use = R.Accepted.emplace();
+size_t BaselineMatch::countStale(const Sites &Found) const {
+  size_t Stale = 0;
   for (const SiteKey &Key : Judged) {
     const size_t Listed = Entries.at(Key).size();
     const size_t Left = Found.contains(Key) ? Found.at(Key).size() : 0;
-    Use.Stale += Listed - std::min(Listed, Left);
+    Stale += Listed - std::min(Listed, Left);
   }
+  return Stale;
+}
+
+void BaselineMatch::hide(Report &R) const {
+  const Sites Found = sitesOf(R);
   std::map<SiteKey, std::set<unsigned>> NewOffsets;
   for (const auto &[Key, Alike] : Found)
     NewOffsets[Key] =
@@ -207,27 +211,26 @@ void BaselineMatch::hide(Report &R) const {
       F.Notes.insert(F.Notes.begin(), New.begin(), New.end());
     Shown.push_back(std::move(F));
   }
-  Use.Hidden = R.Findings.size() - Shown.size();
+  R.Accepted = {.Hidden = R.Findings.size() - Shown.size(),
+                .Stale = countStale(Found)};
   R.Findings = std::move(Shown);
 }
 
-Baseline BaselineMatch::updatedBy(const Report &R) const {
-  Baseline Updated = Entries;
+BaselineMatch::Update BaselineMatch::updateBy(const Report &R) const {
+  const Sites Found = sitesOf(R);
+  Update Next{.Entries = Entries, .Dropped = countStale(Found)};
   for (const SiteKey &Key : Judged)
-    Updated.erase(Key);
-  for (const auto &[Key, Alike] : sitesOf(R))
-    if (auto &Kept = Updated[Key]; Alike.size() >= Kept.size()) {
+    Next.Entries.erase(Key);
+  size_t Confirmed = 0;
+  for (const auto &[Key, Alike] : Found) {
+    Confirmed += Alike.size();
+    if (auto &Kept = Next.Entries[Key]; Alike.size() >= Kept.size()) {
       const auto Surroundings = make_second_range(Alike);
       Kept = {Surroundings.begin(), Surroundings.end()};
     }
-  return Updated;
-}
-
-size_t BaselineMatch::countUnjudged(const Report &R) const {
-  size_t Found = 0;
-  for (const auto &[Key, Alike] : sitesOf(R))
-    Found += Alike.size();
-  return countEntries(updatedBy(R)) - Found;
+  }
+  Next.Unjudged = countEntries(Next.Entries) - Confirmed;
+  return Next;
 }
 
 } // namespace cudalint

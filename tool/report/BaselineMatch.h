@@ -18,11 +18,13 @@ public:
   /// many those were. A finding that is only partly new gets notes.
   void hide(Report &R) const;
 
-  /// The sites of a report, and the entries that this run could not judge.
-  Baseline updatedBy(const Report &R) const;
+  struct Update {
+    /// The sites of the report, and the entries that this run could not judge.
+    Baseline Entries;
+    size_t Unjudged = 0, Dropped = 0;
+  };
 
-  /// How many entries a run like this one cannot confirm or refute.
-  size_t countUnjudged(const Report &R) const;
+  Update updateBy(const Report &R) const;
 
 private:
   /// For each key, the distinct sites that have it, in order of position.
@@ -30,6 +32,7 @@ private:
 
   SiteKey keyOf(const FindingResult &F, const Site &S) const;
   Sites sitesOf(const Report &R) const;
+  size_t countStale(const Sites &Found) const;
   bool isGone(const std::string &File) const;
   void followRenames(const Sites &Found);
   void findJudged(const Selection &Linted, llvm::ArrayRef<LintedUnit> Units,

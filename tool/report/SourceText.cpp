@@ -64,7 +64,7 @@ static std::vector<std::string> hashLines(StringRef Bytes) {
 std::string SourceText::lineHash(unsigned Line) {
   if (LineHashes.empty())
     LineHashes = hashLines(Bytes);
-  return LineHashes[std::min<size_t>(Line, LineHashes.size()) - 1];
+  return LineHashes[std::clamp<size_t>(Line, 1, LineHashes.size()) - 1];
 }
 
 SourceText &SourceTexts::operator[](StringRef File) {
