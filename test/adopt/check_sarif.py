@@ -24,7 +24,8 @@ validator = jsonschema.Draft4Validator(schema)
 
 NAME = "src dir/caf\u00e9 #1%.cu"
 SOURCE = (
-    "\ufeff__global__ void k(float **a) { /* \u00e9\U0001f600 */ a[2][threadIdx.x * 1024] = 0; }\r\n"
+    "\ufeff__global__ void k(float **a) { /* \u00e9\U0001f600 */ "
+    "a[2][threadIdx.x * 1024] = 0; }\r\n"
     "int main() {\r\n"
     "  /* \U0001f600 */ k<<<1, 64>>>(nullptr);\r\n"
     "}\r\n"

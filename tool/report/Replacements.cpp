@@ -53,6 +53,22 @@ static std::vector<StringRef> linesOf(StringRef Text) {
   return Lines;
 }
 
+/// Leaves out the words at both ends that stay, among which may be a comment
+/// that is not UTF-8. `Old` lies within the text before the change.
+static FileEdit editOf(const FileChange &Change, StringRef Old, StringRef New) {
+  constexpr StringLiteral Spaces = " \t\r\n";
+  const size_t Head = std::ranges::mismatch(Old, New).in1 - Old.begin();
+  const size_t Skipped = Old.take_front(Head).find_last_of(Spaces) + 1;
+  Old = Old.drop_front(Skipped);
+  New = New.drop_front(Skipped);
+  size_t Tail =
+      std::mismatch(Old.rbegin(), Old.rend(), New.rbegin(), New.rend()).first -
+      Old.rbegin();
+  Tail -= std::min(Tail, Old.take_back(Tail).find_first_of(Spaces));
+  return {Change.File, unsigned(Old.data() - Change.Before.data()),
+          unsigned(Old.size() - Tail), New.drop_back(Tail).str()};
+}
+
 /// An edit for each stretch of lines that differ.
 static std::vector<FileEdit> lineEdits(const FileChange &Change) {
   const std::vector<StringRef> Old = linesOf(Change.Before);
@@ -64,9 +80,8 @@ static std::vector<FileEdit> lineEdits(const FileChange &Change) {
   const char *From = Old.front().begin(), *To = New.front().begin();
   for (const auto &[Left, Right] : Matches) {
     if (From != Old[Left].begin() || To != New[Right].begin())
-      Edits.push_back({Change.File, unsigned(From - Change.Before.data()),
-                       unsigned(Old[Left].begin() - From),
-                       std::string(To, New[Right].begin())});
+      Edits.push_back(editOf(Change, StringRef(From, Old[Left].begin() - From),
+                             StringRef(To, New[Right].begin() - To)));
     From = Old[Left].end();
     To = New[Right].end();
   }
