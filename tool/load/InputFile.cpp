@@ -1,6 +1,7 @@
 #include "tool/load/InputFile.h"
 #include "tool/load/Encoding.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include <fcntl.h>
 #include <unistd.h>
@@ -10,7 +11,7 @@ using namespace llvm;
 namespace cudalint {
 
 constexpr size_t MaxFileMiB = 256;
-constexpr size_t MaxNesting = 200;
+constexpr size_t MaxNesting = 200, MaxIndent = 8;
 
 /// As for Git, a file is binary if it has a null byte near its start.
 constexpr size_t BinaryProbeBytes = 4096;
@@ -82,6 +83,10 @@ Expected<std::string> readText(StringRef Path) {
 }
 
 bool nestsTooDeeply(StringRef Text) {
+  // YAML also nests by indentation, and by items that begin with items.
+  for (StringRef Line : split(Text, '\n'))
+    if (Line.size() - Line.ltrim(" -?:").size() > MaxIndent * MaxNesting)
+      return true;
   size_t Depth = 0;
   bool Quoted = false;
   for (size_t I = 0; I < Text.size() && Depth <= MaxNesting; ++I) {

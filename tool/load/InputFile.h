@@ -23,8 +23,7 @@ llvm::Expected<std::string> readText(llvm::StringRef Path);
 llvm::Expected<llvm::json::Value> parseJson(llvm::StringRef Text);
 llvm::Expected<llvm::json::Value> readJson(llvm::StringRef Path);
 
-/// Whether the brackets of JSON or YAML would overflow the stack of LLVM's
-/// readers.
+/// Whether JSON or YAML could overflow the stack of LLVM's readers.
 bool nestsTooDeeply(llvm::StringRef Text);
 
 } // namespace cudalint
