@@ -1,5 +1,6 @@
 add_subdirectory(unit)
 add_subdirectory(runtime)
+add_subdirectory(fuzz)
 
 find_program(CUDALINT_LIT NAMES lit llvm-lit HINTS ${CUDALINT_LLVM_BINDIR}
              REQUIRED)
