@@ -1,8 +1,8 @@
 #include "tool/load/IncludeGraph.h"
+#include "tool/load/InputFile.h"
 #include "tool/load/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -33,8 +33,7 @@ bool IncludeGraph::holdsProgram(StringRef Dir, StringRef Root) {
 const SourceScan &IncludeGraph::scan(StringRef File) {
   auto [It, IsNew] = Scans.try_emplace(File);
   if (IsNew)
-    if (auto Text = MemoryBuffer::getFile(File))
-      It->second = scanSource((*Text)->getBuffer());
+    It->second = scanFile(File);
   return It->second;
 }
 
@@ -159,8 +158,8 @@ std::vector<std::string> IncludeGraph::includersOf(const std::string &File) {
   if (IsNew)
     for (StringRef Source : Tree.projectFiles(Root))
       if (kindOf(Source) != FileKind::Other)
-        if (auto Text = MemoryBuffer::getFile(Source))
-          for (StringRef Name : includedNames((*Text)->getBuffer()))
+        if (auto Text = expectedToOptional(readSource(Source)))
+          for (StringRef Name : includedNames(*Text))
             Index->second[Name].push_back(Source);
 
   std::vector<std::string> Includers;

@@ -24,6 +24,8 @@ struct Unit {
   std::set<std::string> OnlyFor;
   /// Headers whose kernel templates this unit leaves to others to instantiate.
   std::set<std::string> NoGuessesIn;
+  /// System headers that it includes, to be precompiled for it and others.
+  std::vector<std::string> Libraries;
   /// Why the unit cannot be parsed at all, such as a broken compile command.
   std::string Problem;
 

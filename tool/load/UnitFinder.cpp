@@ -57,7 +57,8 @@ bool UnitFinder::isMainFile(const std::string &File) {
 }
 
 bool UnitFinder::hasCudaCode(const std::string &File) {
-  if (kindOf(File) == FileKind::Cuda || kindOf(File) == FileKind::CudaHeader)
+  if (kindOf(File) == FileKind::Cuda || kindOf(File) == FileKind::CudaHeader ||
+      Graph.scan(File).IsUnreadable)
     return true;
   if (!isHostSource(File))
     return Graph.scan(File).hasCudaCode();

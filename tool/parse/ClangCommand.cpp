@@ -6,6 +6,8 @@
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/Process.h"
 
 using namespace clang;
 using llvm::append_values;
@@ -71,6 +73,7 @@ ClangCommand clangCommand(const Unit &U, const Toolkit &Kit, Pass Side) {
   for (const std::string &Dir : Kit.IncludeDirs)
     append_values(Shared, "-isystem", Dir);
   append_values(Shared, "-idirafter", EmbeddedIncludeDir.str());
+  llvm::append_range(Shared, Kit.HostFlags);
   llvm::append_range(Shared, U.Flags.Dialect);
 
   for (const std::string &Macro : U.Flags.Macros)
@@ -111,12 +114,21 @@ makeCompiler(ArrayRef<std::string> Arguments,
     return llvm::createStringError("Clang rejects the flags");
 
   Invocation->getFrontendOpts().DisableFree = false;
+  // No result may depend on `__DATE__`, `__TIME__` or `__TIMESTAMP__`.
+  Invocation->getPreprocessorOpts().SourceDateEpoch = 0;
   auto Compiler = std::make_unique<CompilerInstance>(std::move(Invocation));
   Compiler->setVirtualFileSystem(std::move(Files));
   Compiler->createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
   // After a fatal error Clang silently stops instantiating templates.
   Compiler->getDiagnostics().setFatalsAsError(true);
   return Compiler;
+}
+
+std::string includeEnvironment() {
+  std::string Values;
+  for (StringRef Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    Values += "\n" + llvm::sys::Process::GetEnv(Name).value_or("");
+  return Values;
 }
 
 Expected<std::vector<std::string>> systemIncludeDirs(const Toolkit &Kit) {

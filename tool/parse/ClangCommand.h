@@ -40,6 +40,9 @@ makeCompiler(llvm::ArrayRef<std::string> Arguments,
              llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
              clang::DiagnosticConsumer &Diagnostics);
 
+/// The values of the environment variables that add include folders.
+std::string includeEnvironment();
+
 /// The folders that Clang searches without being told to.
 llvm::Expected<std::vector<std::string>> systemIncludeDirs(const Toolkit &Kit);
 

@@ -1,5 +1,7 @@
 #include "tool/parse/ErrorLog.h"
 #include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
@@ -8,6 +10,11 @@
 using namespace clang;
 
 namespace cudalint {
+
+/// After one of these, Clang drops code without a trace.
+constexpr unsigned CutoffErrors[] = {diag::err_bracket_depth_exceeded,
+                                     diag::err_pp_include_too_deep,
+                                     diag::err_sloc_space_too_large};
 
 void ErrorLog::attachTo(CompilerInstance &Parser) {
   Compiler = &Parser;
@@ -23,6 +30,9 @@ void ErrorLog::attachTo(CompilerInstance &Parser) {
 bool ErrorLog::excuse(const Diagnostic &Info) {
   // nvcc takes `%laneid` for `%%laneid`.
   if (Info.getID() == diag::err_asm_invalid_escape)
+    return true;
+  // nvcc lets a deduction guide be `__host__` alone, as CUDA 13.2's headers do.
+  if (Info.getID() == diag::err_deduction_guide_target_attr)
     return true;
   // nvcc skips the constructor of a `__shared__ cuda::barrier`. While a
   // template is instantiated no token comes, so there the error stands.
@@ -45,6 +55,8 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
   ParseError &New = Errors.emplace_back();
   New.Where = Info.getLocation();
   New.Message = Message.str();
+  if (Cutoff.empty() && llvm::is_contained(CutoffErrors, Info.getID()))
+    Cutoff = New.Message;
   if (Info.getID() == diag::err_undeclared_var_use ||
       Info.getID() == diag::err_unknown_typename)
     New.UnknownName = Message.str().split('\'').second.split('\'').first;

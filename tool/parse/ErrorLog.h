@@ -31,10 +31,14 @@ public:
 
   const std::vector<ParseError> &errors() const { return Errors; }
 
+  /// The error after which Clang read no further. Empty if there is none.
+  const std::string &cutoff() const { return Cutoff; }
+
 private:
   bool excuse(const clang::Diagnostic &Info);
 
   std::vector<ParseError> Errors;
+  std::string Cutoff;
   clang::CompilerInstance *Compiler = nullptr;
   /// Variables that Clang is about to mark invalid for an excused error.
   std::vector<clang::VarDecl *> Excused;

@@ -1,14 +1,15 @@
 #include "tool/parse/Parse.h"
-#include "tool/load/Paths.h"
-#include "tool/parse/EmbeddedHeaders.h"
+#include "tool/load/InputFile.h"
+#include "tool/parse/LibraryGuard.h"
+#include "tool/parse/LibraryShortcuts.h"
 #include "tool/parse/NvccMacros.h"
 #include "tool/parse/PreludeCache.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/Support/ConvertUTF.h"
 
 using namespace clang;
 
@@ -17,103 +18,141 @@ namespace {
 
 class EndOfUnit : public ASTConsumer {
 public:
-  explicit EndOfUnit(llvm::function_ref<void()> Callback)
-      : Callback(Callback) {}
+  explicit EndOfUnit(std::function<void()> Callback)
+      : Callback(std::move(Callback)) {}
   void HandleTranslationUnit(ASTContext &) override { Callback(); }
 
 private:
-  llvm::function_ref<void()> Callback;
+  std::function<void()> Callback;
 };
 
-class ParseAction : public ASTFrontendAction {
-public:
-  ParseAction(const Unit &U, PreprocessorLog &Log, ErrorLog &Errors,
-              llvm::function_ref<void()> AtEnd)
-      : U(U), Log(Log), Errors(Errors), AtEnd(AtEnd) {}
+struct Request {
+  const Unit &U;
+  ClangCommand Command;
+  const Overlay &Texts;
+  FileProbes &Probes;
+  llvm::function_ref<void(const ParsedUnit &)> Use;
+};
 
+/// One parse. It gives up, and calls nothing, if a shortcut may have mattered.
+class Attempt : ASTFrontendAction {
+public:
+  Attempt(const Request &Asked, const PrecompiledPrelude *Prelude,
+          bool SkipsBodies)
+      : Asked(Asked), Prelude(Prelude), SkipsBodies(SkipsBodies),
+        Files(llvm::makeIntrusiveRefCnt<SourceFileSystem>(Asked.Texts)) {}
+
+  /// Whether a parse with fewer shortcuts could end otherwise.
+  bool isWorthRepeating() const { return !Finished && obstacle().empty(); }
+
+  llvm::Error run() {
+    std::vector<std::string> Arguments = Asked.Command.Shared;
+    if (Prelude)
+      Prelude->addTo(Arguments, *Files, Asked.Probes);
+    else
+      llvm::append_values(Arguments, "-include", preludePath());
+    llvm::append_range(Arguments, Asked.Command.Own);
+    Arguments.push_back(Asked.U.File);
+
+    auto Compiler = makeCompiler(Arguments, Files, Diagnostics);
+    if (!Compiler)
+      return Compiler.takeError();
+    (*Compiler)->setVirtualFileSystem(Asked.Probes.watch(Files));
+    (*Compiler)->ExecuteAction(*this);
+    if (!obstacle().empty())
+      return llvm::createStringError(obstacle());
+    if (Finished)
+      return llvm::Error::success();
+    return llvm::createStringError(Diagnostics.errors().empty()
+                                       ? "Clang gave up on it"
+                                       : Diagnostics.errors().front().Message);
+  }
+
+private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     Preprocessor &PP = Compiler.getPreprocessor();
     Log.attachTo(PP);
-    Errors.attachTo(Compiler);
+    Diagnostics.attachTo(Compiler);
     hideNvccMacrosFromSystemHeaders(PP);
     // No flag puts a folder last and still has its headers count as the user's.
-    for (const std::string &Dir : U.GuessedIncludeDirs)
+    for (const std::string &Dir : Asked.U.GuessedIncludeDirs)
       if (auto Entry = Compiler.getFileManager().getOptionalDirectoryRef(Dir))
         PP.getHeaderSearchInfo().AddSystemSearchPath(
             DirectoryLookup(*Entry, SrcMgr::C_User, /*isFramework=*/false));
-    return std::make_unique<EndOfUnit>(AtEnd);
+
+    std::vector<std::unique_ptr<ASTConsumer>> Consumers;
+    if (Prelude && Prelude->libraries())
+      Consumers.push_back(guardLibraries(
+          Compiler, Asked.U, *Prelude->libraries(), Diagnostics, OrderMatters));
+    if (SkipsBodies)
+      Consumers.push_back(takeLibraryShortcuts(Compiler));
+    Consumers.push_back(std::make_unique<EndOfUnit>([this] { finish(); }));
+    return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 
-private:
-  const Unit &U;
-  PreprocessorLog &Log;
-  ErrorLog &Errors;
-  llvm::function_ref<void()> AtEnd;
-};
-
-llvm::Error checkIsSourceText(StringRef File) {
-  auto Text = llvm::MemoryBuffer::getFile(File);
-  if (!Text)
-    return llvm::errorCodeToError(Text.getError());
-  StringRef Bytes = (*Text)->getBuffer();
-  if (llvm::hasUTF16ByteOrderMark({Bytes.data(), Bytes.size()}))
-    return llvm::createStringError("it is UTF-16; convert it to UTF-8");
-  if (Bytes.take_front(4096).contains('\0'))
-    return llvm::createStringError("it is a binary file");
-  return llvm::Error::success();
-}
-
-llvm::Error parseWith(const Unit &U, const ClangCommand &Command,
-                      const PrecompiledPrelude *Prelude, const Overlay &Texts,
-                      llvm::function_ref<void(const ParsedUnit &)> Use) {
-  auto Files = llvm::makeIntrusiveRefCnt<SourceFileSystem>(Texts);
-  std::vector<std::string> Arguments = Command.Shared;
-  if (Prelude) {
-    std::string Path = joinPath(EmbeddedIncludeDir, "prelude.pch");
-    Files->addVirtualFile(Path, Prelude->Bytes);
-    llvm::append_values(Arguments, "-Xclang", "-include-pch", "-Xclang", Path);
-  } else {
-    llvm::append_values(Arguments, "-include", preludePath());
+  /// What makes the AST unfit for use, whichever way it is parsed.
+  std::string obstacle() const {
+    if (!Files->refusal().empty() || Diagnostics.cutoff().empty())
+      return Files->refusal();
+    return "Clang gave up on it: " + Diagnostics.cutoff();
   }
-  llvm::append_range(Arguments, Command.Own);
-  Arguments.push_back(U.File);
 
+  void finish() {
+    Sema &S = getCompilerInstance().getSema();
+    auto IsInLibrary = [&](const ParseError &E) {
+      return S.getSourceManager().isInSystemHeader(E.Where);
+    };
+    // A body that is parsed late sees the user's names, which may clash.
+    if (OrderMatters || !obstacle().empty() ||
+        (SkipsBodies && llvm::any_of(Diagnostics.errors(), IsInLibrary)))
+      return;
+    Finished = true;
+    Asked.Use({S, Log, Diagnostics.errors(), *Files});
+  }
+
+  const Request &Asked;
+  const PrecompiledPrelude *Prelude;
+  bool SkipsBodies;
+  IntrusiveRefCntPtr<SourceFileSystem> Files;
   ErrorLog Diagnostics;
   PreprocessorLog Log;
-  auto Compiler = makeCompiler(Arguments, Files, Diagnostics);
-  if (!Compiler)
-    return Compiler.takeError();
-  bool Finished = false;
-  auto AtEnd = [&] {
-    Finished = true;
-    Use({(*Compiler)->getSema(), Log, Diagnostics.errors(), *Files});
-  };
-  ParseAction Action(U, Log, Diagnostics, AtEnd);
-  (*Compiler)->ExecuteAction(Action);
-  if (Finished)
-    return llvm::Error::success();
-  return llvm::createStringError(Diagnostics.errors().empty()
-                                     ? "Clang gave up on it"
-                                     : Diagnostics.errors().front().Message);
-}
+  bool OrderMatters = false, Finished = false;
+};
 
 } // namespace
 
 llvm::Error parse(const Unit &U, Pass Side, const ParseSettings &Settings,
                   const Overlay &Texts,
-                  llvm::function_ref<void(const ParsedUnit &)> Use) {
+                  llvm::function_ref<void(const ParsedUnit &)> Use,
+                  FileProbes *Probes) {
   if (!U.Problem.empty())
     return llvm::createStringError(U.Problem);
-  if (llvm::Error Failure = checkIsSourceText(U.File))
+  if (llvm::Error Failure = readSource(U.File).takeError())
     return Failure;
-  ClangCommand Command = clangCommand(U, Settings.Kit, Side);
-  // If Clang refuses the precompiled prelude, the plain one still serves.
-  if (!Settings.CacheDir.empty())
-    if (auto Prelude = precompiledPrelude(Command.Shared, Settings.CacheDir))
-      if (!llvm::errorToBool(parseWith(U, Command, &*Prelude, Texts, Use)))
-        return llvm::Error::success();
-  return parseWith(U, Command, nullptr, Texts, Use);
+  FileProbes Unwanted;
+  Request Asked{U, clangCommand(U, Settings.Kit, Side), Texts,
+                Probes ? *Probes : Unwanted, Use};
+
+  if (!Settings.Shortcuts)
+    return Attempt(Asked, nullptr, /*SkipsBodies=*/false).run();
+
+  PrecompiledPrelude Prelude(Asked.Command.Shared, Settings.CacheDir,
+                             Settings.Scratch.get());
+  if (Side == Pass::Device)
+    Prelude.addLibraries(U.Libraries);
+  // Each attempt takes one shortcut fewer than the one before.
+  for (bool SkipsBodies = true, IsPrecompiled = Prelude.isUsable();;) {
+    Attempt Next(Asked, IsPrecompiled ? &Prelude : nullptr, SkipsBodies);
+    llvm::Error Failure = Next.run();
+    if (!Next.isWorthRepeating() || (!SkipsBodies && !IsPrecompiled))
+      return Failure;
+    llvm::consumeError(std::move(Failure));
+    if (Prelude.libraries())
+      Prelude.dropLibraries();
+    else if (!std::exchange(SkipsBodies, false))
+      IsPrecompiled = false;
+  }
 }
 
 } // namespace cudalint

@@ -5,7 +5,9 @@
 #include "tool/load/Unit.h"
 #include "tool/parse/ClangCommand.h"
 #include "tool/parse/ErrorLog.h"
+#include "tool/parse/FileProbes.h"
 #include "tool/parse/PreprocessorLog.h"
+#include "tool/parse/ScratchCache.h"
 #include "tool/parse/SourceFileSystem.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -18,8 +20,12 @@ namespace cudalint {
 /// What is the same for every unit of a run.
 struct ParseSettings {
   Toolkit Kit;
-  /// Where precompiled preludes are kept. If empty, none is used.
+  /// Where precompiled preludes and results are kept. May be empty.
   std::string CacheDir;
+  /// Whether to use precompiled headers and `takeLibraryShortcuts`.
+  bool Shortcuts = true;
+  /// For the preludes that the folder cannot take. May be null.
+  std::shared_ptr<ScratchCache> Scratch = std::make_shared<ScratchCache>();
 };
 
 /// A unit just after its last token. Valid only during the callback.
@@ -31,10 +37,11 @@ struct ParsedUnit {
 };
 
 /// Parses a unit and calls `Use`, whatever errors the source has. Fails only
-/// if there is no AST to give.
+/// if there is no AST to give. Adds what it asks of the disk to `Probes`.
 llvm::Error parse(const Unit &U, Pass Side, const ParseSettings &Settings,
                   const Overlay &Texts,
-                  llvm::function_ref<void(const ParsedUnit &)> Use);
+                  llvm::function_ref<void(const ParsedUnit &)> Use,
+                  FileProbes *Probes = nullptr);
 
 } // namespace cudalint
 

@@ -1,141 +1,153 @@
-// An entry is one file, replaced by renaming:
-//
-//   precompiled header | paths of its inputs | Trailer
-
 #include "tool/parse/PreludeCache.h"
 #include "tool/load/Paths.h"
 #include "tool/parse/ClangCommand.h"
 #include "tool/parse/EmbeddedHeaders.h"
-#include "tool/parse/SourceFileSystem.h"
+#include "tool/parse/ScratchCache.h"
 #include "clang/Basic/Version.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendActions.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
-#include <cstring>
 
 using namespace llvm;
 
 namespace cudalint {
 namespace {
 
-struct Trailer {
-  uint64_t HeaderSize;
-  uint64_t HeaderHash;
-  uint64_t InputStamp;
-};
+/// Goes up with each change in how a header is built or stored.
+constexpr StringRef FormatVersion = "2";
 
-/// Changes when any of the files, one a line, changes in size or time.
-uint64_t stampOf(StringRef Paths) {
-  std::string Stamps = Paths.str();
-  for (StringRef Path : split(Paths, '\n'))
-    if (sys::fs::file_status Status; !sys::fs::status(Path, Status))
-      Stamps +=
-          utostr(Status.getSize()) + " " +
-          itostr(Status.getLastModificationTime().time_since_epoch().count());
-  return hashContents(Stamps);
+std::string librarySourcePath() {
+  return joinPath(EmbeddedIncludeDir, "cudalint_libraries.h");
 }
 
-std::string keyOf(ArrayRef<std::string> Shared) {
-  std::string Key = clang::getClangFullVersion() + join(Shared, "\n");
+std::optional<Precompiled> ifCurrent(std::optional<CacheEntry> Entry) {
+  auto Found = Entry ? Precompiled::unpack(std::move(*Entry)) : std::nullopt;
+  if (Found && !ProbeChecker().allStand(Found->probes()))
+    return std::nullopt;
+  return Found;
+}
+
+std::string keyOf(ArrayRef<std::string> Arguments,
+                  clang::CompilerInstance &Compiler) {
+  std::string Key = FormatVersion.str() + clang::getClangFullVersion() +
+                    join(Arguments, "\n") + includeEnvironment();
   for (const EmbeddedHeader &Header : embeddedHeaders())
     Key += Header.Text;
-  for (StringRef Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
-    Key += "\n" + sys::Process::GetEnv(Name).value_or("");
+  // A newly installed GCC changes the search path, and no file or flag.
+  for (const auto &Entry : Compiler.getHeaderSearchOpts().UserEntries)
+    Key += "\n" + Entry.Path;
   return Key;
 }
 
-std::optional<PrecompiledPrelude> read(StringRef Path) {
-  auto Storage = MemoryBuffer::getFile(Path, /*IsText=*/false,
-                                       /*RequiresNullTerminator=*/false);
-  if (!Storage || (*Storage)->getBufferSize() < sizeof(Trailer))
-    return std::nullopt;
-  StringRef Body = (*Storage)->getBuffer().drop_back(sizeof(Trailer));
-  Trailer End;
-  std::memcpy(&End, Body.end(), sizeof(End));
-  StringRef Header = Body.take_front(End.HeaderSize);
-  if (hashContents(Header) != End.HeaderHash ||
-      stampOf(Body.drop_front(Header.size())) != End.InputStamp)
-    return std::nullopt;
-  return PrecompiledPrelude{std::move(*Storage), Header};
-}
+/// The right to build an entry. The system ends it if the process dies.
+class BuildLock {
+public:
+  BuildLock(StringRef EntryPath, ScratchCache *Scratch, bool Wait) {
+    OwnsFile =
+        !EntryPath.empty() &&
+        !sys::fs::create_directories(sys::path::parent_path(EntryPath)) &&
+        !sys::fs::openFileForWrite(EntryPath + ".lock", File,
+                                   sys::fs::CD_OpenAlways);
+    if (!OwnsFile)
+      File = Scratch ? Scratch->descriptor() : -1;
+    std::error_code Code =
+        Wait ? sys::fs::lockFile(File) : sys::fs::tryLockFile(File);
+    // Where the file system has no locks, some work is done twice.
+    IsHeld = !Code || (OwnsFile && Wait);
+  }
+  BuildLock(const BuildLock &) = delete;
+  ~BuildLock() {
+    std::ignore =
+        OwnsFile ? sys::fs::closeFile(File) : sys::fs::unlockFile(File);
+  }
 
-void build(clang::CompilerInstance &Compiler, StringRef Path) {
-  std::string Scratch = (Path + ".part").str();
-  FileRemover Remover(Scratch);
-  Compiler.getFrontendOpts().OutputFile = Scratch;
-  Compiler.getFrontendOpts().ProgramAction = clang::frontend::GeneratePCH;
-  clang::GeneratePCHAction Action;
-  if (!Compiler.ExecuteAction(Action))
-    return;
-  auto Header = MemoryBuffer::getFile(Scratch);
-  if (!Header)
-    return;
+  bool isHeld() const { return IsHeld; }
 
-  std::string Inputs;
-  const clang::SourceManager &Sources = Compiler.getSourceManager();
-  for (auto It = Sources.fileinfo_begin(); It != Sources.fileinfo_end(); ++It)
-    Inputs += (It->first.getName() + "\n").str();
-  StringRef Bytes = (*Header)->getBuffer();
-  Trailer End{Bytes.size(), hashContents(Bytes), stampOf(Inputs)};
-  consumeError(writeToOutput(Path, [&](raw_ostream &Out) {
-    Out << Bytes << Inputs;
-    Out.write(reinterpret_cast<const char *>(&End), sizeof(End));
-    return Error::success();
-  }));
-}
+private:
+  int File = -1;
+  bool OwnsFile, IsHeld;
+};
 
 } // namespace
 
-std::string defaultCacheDir() {
-  SmallString<128> Dir;
-  if (!sys::path::cache_directory(Dir) || !sys::path::is_absolute(Dir))
-    return "";
-  return joinPath(Dir, "cuda-access-lint");
+PrecompiledPrelude::PrecompiledPrelude(ArrayRef<std::string> Shared,
+                                       StringRef CacheDir,
+                                       ScratchCache *Scratch)
+    : Shared(Shared), CacheDir(CacheDir), Scratch(Scratch) {
+  Prelude = obtain(preludePath(), "");
+  if (Prelude && Prelude->header().empty())
+    Prelude.reset();
 }
 
-std::optional<PrecompiledPrelude>
-precompiledPrelude(ArrayRef<std::string> Shared, StringRef CacheDir) {
+void PrecompiledPrelude::addLibraries(ArrayRef<std::string> Headers) {
+  if (!Prelude || Headers.empty())
+    return;
+  for (const std::string &Header : Headers)
+    LibrarySource += "#include <" + Header + ">\n";
+  Libraries = obtain(librarySourcePath(),
+                     LibrarySource + utostr(hashContents(Prelude->header())));
+  if (Libraries && Libraries->header().empty())
+    Libraries.reset();
+}
+
+void PrecompiledPrelude::addTo(std::vector<std::string> &Arguments,
+                               SourceFileSystem &Files,
+                               FileProbes &Probes) const {
+  std::string Last;
+  auto Add = [&](const Precompiled &Layer, StringRef Name) {
+    Last = joinPath(EmbeddedIncludeDir, Name);
+    Files.addVirtualFile(Last, Layer.header());
+    Probes.merge(Layer.probes());
+  };
+  if (!LibrarySource.empty())
+    Files.addVirtualFile(librarySourcePath(), LibrarySource);
+  if (Prelude)
+    Add(*Prelude, "prelude.pch");
+  if (Libraries)
+    Add(*Libraries, "libraries.pch");
+  if (Prelude)
+    append_values(Arguments, "-Xclang", "-include-pch", "-Xclang", Last);
+}
+
+/// Precompiles `Source` on top of what this object holds so far.
+std::optional<Precompiled>
+PrecompiledPrelude::obtain(StringRef Source, StringRef ExtraKey) const {
   std::vector<std::string> Arguments = Shared;
-  Arguments.push_back(preludePath());
   Overlay None;
+  auto Files = makeIntrusiveRefCnt<SourceFileSystem>(None);
+  FileProbes Unwanted;
+  addTo(Arguments, *Files, Unwanted);
+  Arguments.push_back(Source.str());
   clang::DiagnosticConsumer CountErrors;
-  auto Compiler = expectedToOptional(makeCompiler(
-      Arguments, makeIntrusiveRefCnt<SourceFileSystem>(None), CountErrors));
+  auto Compiler =
+      expectedToOptional(makeCompiler(Arguments, Files, CountErrors));
   if (!Compiler)
     return std::nullopt;
 
-  // A newly installed GCC changes the search path, and no file or flag.
-  std::string Key = keyOf(Shared);
-  for (const auto &Entry : (*Compiler)->getHeaderSearchOpts().UserEntries)
-    Key += "\n" + Entry.Path;
-  // LLVM prunes only files that begin with this prefix.
+  std::string Key = keyOf(Arguments, **Compiler) + ExtraKey.str();
   std::string Path =
-      joinPath(CacheDir, "llvmcache-prelude-" + utohexstr(hashContents(Key)));
-  if (std::optional<PrecompiledPrelude> Stored = read(Path))
-    return Stored;
-
-  int Lock = -1;
-  if (sys::fs::create_directories(CacheDir) ||
-      sys::fs::openFileForWrite(Path + ".lock", Lock, sys::fs::CD_OpenAlways))
+      cacheEntryPath(CacheDir, Prelude ? "libraries" : "prelude", Key);
+  auto Stored = [&] {
+    auto Found = Scratch ? ifCurrent(Scratch->find(Key)) : std::nullopt;
+    return Found ? std::move(Found) : ifCurrent(readCacheEntry(Path));
+  };
+  if (auto Found = Stored())
+    return Found;
+  // To parse the libraries is quicker than to wait for them.
+  BuildLock Lock(Path, Scratch, /*Wait=*/!Prelude);
+  if (!Lock.isHeld())
     return std::nullopt;
-  scope_exit Unlock([&] { sys::fs::closeFile(Lock); });
-  if (sys::fs::lockFile(Lock))
-    return std::nullopt;
-  if (std::optional<PrecompiledPrelude> Stored = read(Path))
-    return Stored;
+  if (auto Found = Stored())
+    return Found;
 
-  CachePruningPolicy Policy;
-  Policy.Expiration = std::chrono::days(30);
-  Policy.MaxSizeBytes = 500'000'000;
-  pruneCache(CacheDir, Policy);
-  build(**Compiler, Path);
-  return read(Path);
+  std::string Entry = Precompiled::build(**Compiler, Files);
+  pruneCacheDir(CacheDir);
+  if (!writeCacheEntry(Path, Entry) && Scratch)
+    Scratch->add(Key, Entry);
+  auto Storage = MemoryBuffer::getMemBufferCopy(Entry);
+  StringRef Bytes = Storage->getBuffer();
+  return Precompiled::unpack({std::move(Storage), Bytes});
 }
 
 } // namespace cudalint

@@ -1,29 +1,49 @@
 #ifndef CUDALINT_TOOL_PARSE_PRELUDECACHE_H
 #define CUDALINT_TOOL_PARSE_PRELUDECACHE_H
 
+#include "tool/parse/FileProbes.h"
+#include "tool/parse/Precompile.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include <memory>
-#include <optional>
-#include <string>
 
 namespace cudalint {
 
-/// The prelude as a precompiled header.
-struct PrecompiledPrelude {
-  std::unique_ptr<llvm::MemoryBuffer> Storage;
-  llvm::StringRef Bytes;
+class ScratchCache;
+
+/// What comes precompiled before a unit: the prelude, and on top of it perhaps
+/// some library headers.
+class PrecompiledPrelude {
+public:
+  /// `Shared` is that part of a `ClangCommand`. A header is built if none is
+  /// stored that is whole and up to date, and goes to `CacheDir` or, failing
+  /// that, to `Scratch`. Several processes may do this at once.
+  PrecompiledPrelude(llvm::ArrayRef<std::string> Shared,
+                     llvm::StringRef CacheDir, ScratchCache *Scratch);
+
+  /// Does nothing if the headers have errors, or while another process is
+  /// precompiling them.
+  void addLibraries(llvm::ArrayRef<std::string> Headers);
+  void dropLibraries() { Libraries.reset(); }
+
+  /// False if the prelude has errors, or if there is no place to keep it.
+  bool isUsable() const { return Prelude.has_value(); }
+  const Precompiled *libraries() const {
+    return Libraries ? &*Libraries : nullptr;
+  }
+
+  /// Adds the headers to a parse that this object outlives.
+  void addTo(std::vector<std::string> &Arguments, SourceFileSystem &Files,
+             FileProbes &Probes) const;
+
+private:
+  std::optional<Precompiled> obtain(llvm::StringRef Source,
+                                    llvm::StringRef ExtraKey) const;
+
+  std::vector<std::string> Shared;
+  std::string CacheDir;
+  ScratchCache *Scratch;
+  std::optional<Precompiled> Prelude, Libraries;
+  std::string LibrarySource;
 };
-
-/// This program's folder in the user's cache. Empty if there is none.
-std::string defaultCacheDir();
-
-/// The prelude for the `Shared` part of a `ClangCommand`, built and stored if
-/// the cache has none that is whole and up to date. Several processes may call
-/// this at once. Gives nothing if the cache or the prelude is unusable.
-std::optional<PrecompiledPrelude>
-precompiledPrelude(llvm::ArrayRef<std::string> Shared,
-                   llvm::StringRef CacheDir);
 
 } // namespace cudalint
 

@@ -1,8 +1,10 @@
 #include "tool/run/LintUnit.h"
 #include "tool/load/Paths.h"
 #include "tool/run/Archive.h"
+#include "tool/run/LibraryPlan.h"
 #include "tool/run/LintPass.h"
 #include "tool/run/Progress.h"
+#include "tool/run/ResultCache.h"
 #include "tool/run/Workers.h"
 
 using namespace llvm;
@@ -65,13 +67,15 @@ static void addHostPass(PassResult &Device, UnitResult Host) {
 }
 
 static UnitResult lintHere(const LintedUnit &Job, const LintSettings &Settings,
-                           const Overlay &Texts) {
+                           const Overlay &Texts, FileProbes &Probes) {
   auto Lint = [&](Pass Side, PassResult &Into) {
     return parse(
-        Job.Input, Side, Settings.Parse, Texts, [&](const ParsedUnit &Parsed) {
+        Job.Input, Side, Settings.Parse, Texts,
+        [&](const ParsedUnit &Parsed) {
           Into = lintPass(Parsed, Job.Input, Job.Checks, Settings.Wanted);
           refuseFixesWithSkippedLaunches(Into);
-        });
+        },
+        &Probes);
   };
   PassResult Device, Host;
   if (Error Failure = Lint(Pass::Device, Device))
@@ -91,18 +95,41 @@ bool LintedUnit::reads(StringRef File) const {
 
 void lintUnits(ArrayRef<LintedUnit *> Units, const LintSettings &Settings,
                const Overlay &Texts) {
-  Progress Bar(Units.size());
+  std::optional<ResultCache> Cache;
+  if (Settings.CacheResults && Texts.empty() && !Units.empty())
+    Cache.emplace(Settings);
+  std::vector<LintedUnit *> Left;
+  for (LintedUnit *U : Units) {
+    if (auto Stored = Cache ? Cache->find(*U) : std::nullopt)
+      U->Result = std::move(*Stored);
+    else
+      Left.push_back(U);
+  }
+  if (Left.empty())
+    return;
+
+  if (Settings.Parse.Shortcuts && Texts.empty())
+    planLibraries(Left, Settings);
+  Progress Bar(Left.size());
   runInWorkers(
-      Units.size(), Settings.Jobs, Settings.TimeLimit,
-      [&](size_t I) { return serialise(lintHere(*Units[I], Settings, Texts)); },
+      Left.size(), Settings.Jobs, {Settings.TimeLimit, Settings.MemoryLimit},
+      [&](size_t I) {
+        FileProbes Probes;
+        UnitResult Result = lintHere(*Left[I], Settings, Texts, Probes);
+        if (Cache)
+          Cache->store(*Left[I], Result, Probes);
+        return serialise(std::move(Result));
+      },
       [&](size_t I, Expected<std::string> Bytes) {
         if (!Bytes)
-          Units[I]->Result = {.Failure = toString(Bytes.takeError())};
+          Left[I]->Result = {.Failure = toString(Bytes.takeError())};
         else
-          Units[I]->Result = deserialise<UnitResult>(*Bytes).value_or(
+          Left[I]->Result = deserialise<UnitResult>(*Bytes).value_or(
               UnitResult{.Failure = "the worker's answer was cut short"});
-        Bar.advance(displayPath(Units[I]->Input.File));
+        Bar.advance(displayPath(Left[I]->Input.File));
       });
+  if (Cache)
+    pruneCacheDir(Settings.Parse.CacheDir);
 }
 
 } // namespace cudalint

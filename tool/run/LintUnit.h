@@ -26,10 +26,12 @@ struct LintSettings {
   std::chrono::seconds TimeLimit{0};
   /// For each unit, in MiB. Zero means none.
   unsigned MemoryLimit = 0;
+  /// Whether results are taken from the cache, and put in it.
+  bool CacheResults = false;
 };
 
-/// Sets the result of each unit. Each is linted in a process of its own, with
-/// progress on a terminal.
+/// Sets the result of each unit. Those that the cache lacks are linted, each in
+/// a process of its own, with progress on a terminal.
 void lintUnits(llvm::ArrayRef<LintedUnit *> Units, const LintSettings &Settings,
                const Overlay &Texts = {});
 

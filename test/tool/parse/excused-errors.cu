@@ -19,3 +19,6 @@ __global__ void shared_constructor(float *a) {
   second.wait();
   a[threadIdx.x * 1024] = 0;
 }
+
+template <class T> struct View { __host__ __device__ View(T *); };
+template <class T> __host__ View(T *) -> View<T>;

@@ -1,0 +1,266 @@
+#!/usr/bin/env python3
+"""Measures the linter against its speed targets. docs/speed.md has the method."""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">\n]+)', re.MULTILINE)
+TIDY_CHECK = "-*,bugprone-sizeof-expression"
+COLD, UNCHANGED, MEGABYTES, TWO_JOBS, TENFOLD = 0.4, 0.03, 500, 1.7, 12
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float
+    status: int
+    output: bytes
+
+
+@dataclass
+class Bench:
+    lint: Path
+    tidy: str
+    cuda: Path
+    cpu_time: bool
+    scratch: Path
+    missed: bool = False
+
+    def run(self, command: Sequence[str | Path], cache: str) -> Run:
+        """The memory is that of the largest process."""
+        environment = os.environ | {"XDG_CACHE_HOME": str(self.scratch / cache)}
+        with tempfile.TemporaryFile() as output:
+            start = time.perf_counter()
+            child = subprocess.Popen(
+                command, stdout=output, stderr=subprocess.DEVNULL, env=environment
+            )
+            _, status, usage = os.wait4(child.pid, 0)
+            wall = time.perf_counter() - start
+            child.returncode = os.waitstatus_to_exitcode(status)
+            output.seek(0)
+            return Run(
+                usage.ru_utime + usage.ru_stime if self.cpu_time else wall,
+                usage.ru_maxrss * 1024 / 1e6,
+                child.returncode,
+                output.read(),
+            )
+
+    def run_lint(self, cache: str, *arguments: str | Path, jobs: int = 1) -> Run:
+        options = ["--format=json", f"-j{jobs}", f"--cuda-path={self.cuda}"]
+        done = self.run([self.lint, *options, *arguments], cache)
+        if not done.output:
+            sys.exit(f"the linter gave no report (status {done.status})")
+        for file in json.loads(done.output)["files"]:
+            if file["status"] == "failed":
+                sys.exit(f"{file['file']}: {file['message']}")
+        return done
+
+    def judge(self, text: str, met: bool) -> str:
+        self.missed |= not met
+        return text if met else f"{text} MISSED"
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_head(*cells: str) -> None:
+    print()
+    print_row(*cells)
+    print_row("---", *["---:"] * (len(cells) - 1))
+
+
+def include_folders(file: Path, by_name: dict[str, list[Path]]) -> list[str]:
+    """The folders of the tree's headers that a file needs, as a build would give."""
+    folders: list[str] = []
+    pending, seen = [file], {file}
+    while pending:
+        source = pending.pop()
+        for name in map(os.fsdecode, INCLUDE.findall(source.read_bytes())):
+            header = (source.parent / name).resolve()
+            if not header.is_file():
+                matches = by_name.get(Path(name).name, [])
+                matches = [m for m in matches if str(m).endswith("/" + name)]
+                if not matches or Path("/usr/include", name).exists():
+                    continue
+                header = max(matches, key=lambda m: len(os.path.commonpath([m, file])))
+                folders.append(str(header).removesuffix("/" + name))
+            if header not in seen:
+                seen.add(header)
+                pending.append(header)
+    return list(dict.fromkeys(folders))
+
+
+def write_database(bench: Bench, tree: Path, sample: int, into: Path) -> list[Path]:
+    """Picks evenly spaced files, and gives both tools the same commands."""
+    by_name: dict[str, list[Path]] = {}
+    for path in sorted(tree.rglob("*")):
+        if path.is_file():
+            by_name.setdefault(path.name, []).append(path)
+    files = sorted(tree.rglob("*.cu"))
+    if 0 < sample < len(files):
+        files = [files[i * len(files) // sample] for i in range(sample)]
+    flags = ["-xcuda", "--cuda-host-only", "--cuda-gpu-arch=sm_90", "-nocudalib"]
+    flags += [f"--cuda-path={bench.cuda}", "-isystem", f"{bench.cuda}/include/cccl"]
+    # CUDA 13 removed this function, which older programs call.
+    flags += ["-DcudaThreadSynchronize=cudaDeviceSynchronize"]
+    commands = [
+        {
+            "directory": str(file.parent),
+            "file": str(file),
+            "arguments": ["clang++", "-std=gnu++17", "-w", *flags, "-c", str(file)]
+            + ["-I" + folder for folder in include_folders(file, by_name)],
+        }
+        for file in files
+    ]
+    into.mkdir()
+    (into / "compile_commands.json").write_text(json.dumps(commands))
+    return files
+
+
+def measure_tree(bench: Bench, tree: Path, sample: int, label: str) -> None:
+    database = bench.scratch / f"{label}-database"
+    files = write_database(bench, tree, sample, database)
+    tidy = [bench.tidy, f"--config={{Checks: '{TIDY_CHECK}'}}", f"-p={database}"]
+    runs = {file: bench.run([*tidy, file], label) for file in files}
+    # A file that clang-tidy gives up on says nothing of its speed.
+    parsed = [file for file in files if runs[file].status == 0]
+    if not parsed:
+        sys.exit(f"clang-tidy parses no .cu file in {tree}")
+    reference = sum(runs[file].seconds for file in parsed)
+
+    arguments = ["-p", str(database), *map(str, parsed)]
+    cold = bench.run_lint(label, *arguments)
+    warm = bench.run_lint(label, *arguments)
+    if warm.output != cold.output:
+        sys.exit(f"{tree}: the cache changes the report")
+    speedup = "-"
+    if not bench.cpu_time:
+        two = bench.run_lint(f"{label}-two", *arguments, jobs=2)
+        gain = cold.seconds / two.seconds
+        speedup = bench.judge(f"{gain:.2f}", gain >= TWO_JOBS)
+
+    def share(run: Run, target: float) -> str:
+        ratio = run.seconds / reference
+        return bench.judge(f"{run.seconds:.2f} s, {ratio:.3f}", ratio <= target)
+
+    print_row(
+        tree.name,
+        f"{len(parsed)} of {len(files)}",
+        f"{reference:.1f} s",
+        share(cold, COLD),
+        share(warm, UNCHANGED),
+        speedup,
+        bench.judge(f"{cold.megabytes:.0f} MB", cold.megabytes < MEGABYTES),
+    )
+
+
+def kernel(name: str, statements: int) -> str:
+    """A launched kernel in which every fourth statement is a strided access."""
+    forms = [
+        "sum += in[i + {0} * n];",
+        "if (i + {0} < n) sum *= in[i + {0}];",
+        "for (int j = 0; j < n; ++j) sum += in[j * n + i + {0}];",
+        "out[i * n + {0}] = sum;",
+    ]
+    body = "\n  ".join(forms[s % len(forms)].format(s) for s in range(statements))
+    return f"""
+__global__ void {name}(float *out, const float *in, int n) {{
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float sum = 0;
+  {body}
+}}
+void run_{name}(float *out, const float *in, int n) {{
+  {name}<<<(n + 255) / 256, 256>>>(out, in, n);
+}}
+"""
+
+
+#: What grows, its smaller size, and the texts of the files for a size.
+GROWTH: list[tuple[str, int, Callable[[int], list[str]]]] = [
+    ("Files", 40, lambda n: [kernel(f"k{i}", 8) for i in range(n)]),
+    ("Kernels", 200, lambda n: ["".join(kernel(f"k{i}", 8) for i in range(n))]),
+    ("Statements", 400, lambda n: [kernel("k", n)]),
+]
+
+
+def lint_generated(bench: Bench, texts: list[str], repeats: int) -> Run:
+    folder = Path(tempfile.mkdtemp(dir=bench.scratch))
+    for index, text in enumerate(texts):
+        (folder / f"{index}.cu").write_text(text)
+    runs = [bench.run_lint("growth", "--no-cache", folder) for _ in range(repeats)]
+    analysed = json.loads(runs[0].output)["summary"]["kernels"]
+    if analysed != sum(text.count("__global__") for text in texts):
+        sys.exit("a generated kernel was not analysed")
+    return min(runs, key=lambda run: run.seconds)
+
+
+def measure_growth(bench: Bench, scale: float) -> None:
+    print_head("Ten times the", "Sizes", "Time", "Growth", "Memory", "Growth")
+    start_up = lint_generated(bench, [""], repeats=4).seconds
+    for name, base, generate in GROWTH:
+        size = max(1, round(base * scale))
+        small = lint_generated(bench, generate(size), repeats=3)
+        large = lint_generated(bench, generate(10 * size), repeats=1)
+        slower = (large.seconds - start_up) / max(small.seconds - start_up, 1e-3)
+        larger = large.megabytes / small.megabytes
+        print_row(
+            name,
+            f"{size}, {10 * size}",
+            f"{small.seconds:.2f} s, {large.seconds:.2f} s",
+            bench.judge(f"{slower:.1f}", slower <= TENFOLD),
+            f"{small.megabytes:.0f} MB, {large.megabytes:.0f} MB",
+            bench.judge(f"{larger:.1f}", larger <= TENFOLD),
+        )
+
+
+def parse_options() -> argparse.Namespace:
+    built = Path(__file__).resolve().parents[2] / "build/bin/cuda-access-lint"
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("trees", nargs="*", type=Path, help="folders of real CUDA code")
+    add("--lint", type=Path, default=built, help="an optimised build")
+    add("--tidy", default="clang-tidy-22")
+    add("--cuda-path", type=Path, default=Path("/usr/local/cuda"))
+    add("--sample", type=int, default=30, help="files from each tree; 0 for all")
+    add("--scale", type=float, default=1, help="of the generated code; 0 for none")
+    add("--cpu-time", action="store_true", help="for a busy machine; omits two jobs")
+    options = parser.parse_args()
+    for program in (options.lint, options.tidy):
+        if not shutil.which(program):
+            parser.error(f"cannot run {program}")
+    return options
+
+
+def main() -> int:
+    options = parse_options()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(
+            options.lint.resolve(),
+            options.tidy,
+            options.cuda_path,
+            options.cpu_time,
+            Path(scratch),
+        )
+        if options.trees:
+            heads = "Tree, Files, clang-tidy, Empty cache, Unchanged, Two jobs, Memory"
+            print_head(*heads.split(", "))
+        for index, tree in enumerate(options.trees):
+            measure_tree(bench, tree.resolve(), options.sample, f"tree{index}")
+        if options.scale:
+            measure_growth(bench, options.scale)
+        return int(bench.missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,15 @@
+#ifndef CUDALINT_TOOL_RUN_LIBRARYPLAN_H
+#define CUDALINT_TOOL_RUN_LIBRARYPLAN_H
+
+#include "tool/run/LintUnit.h"
+
+namespace cudalint {
+
+/// Sets the `Libraries` of units that have costly system headers in common,
+/// where to precompile those once should be quicker than to parse them in each.
+void planLibraries(llvm::ArrayRef<LintedUnit *> Units,
+                   const LintSettings &Settings);
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,133 @@
+// The keys take structs apart with structured bindings, so that a new member
+// does not compile until it is either put in the key or left out on purpose.
+
+#include "tool/run/ResultCache.h"
+#include "tool/parse/CacheFolder.h"
+#include "tool/run/Archive.h"
+#include "tool/run/BuildIdentity.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Compression.h"
+
+using namespace llvm;
+
+namespace cudalint {
+namespace {
+
+constexpr unsigned FormatVersion = 1;
+
+/// Joins values so that different lists give different text.
+class Key {
+public:
+  template <class... Ts> explicit Key(const Ts &...Values) {
+    (add(Values), ...);
+  }
+
+  std::string Text;
+
+private:
+  void add(const std::string &Value) {
+    Text += utostr(Value.size()) + ":" + Value;
+  }
+  template <WholeNumber T> void add(T Value) { add(utostr(uint64_t(Value))); }
+  template <class A, class B> void add(const std::pair<A, B> &Pair) {
+    add(Pair.first);
+    add(Pair.second);
+  }
+  template <std::ranges::sized_range T> void add(const T &Items) {
+    add(Items.size());
+    for (const auto &Item : Items)
+      add(Item);
+  }
+};
+
+std::string keyOf(const CompileFlags &Flags) {
+  const auto &[Macros, IncludeDirs, QuoteDirs, SystemDirs, Forced, Standard,
+               Architecture, Dialect, Codegen, ForcesCuda] = Flags;
+  return Key(Macros, IncludeDirs, QuoteDirs, SystemDirs, Forced, Standard,
+             Architecture, Dialect, Codegen, ForcesCuda)
+      .Text;
+}
+
+std::string keyOf(const LintedUnit &U) {
+  // `MayRead` and `Libraries` change only how long a run takes.
+  const auto &[File, Lang, Flags, GuessedDirs, MayRead, OnlyFor, NoGuessesIn,
+               Libraries, Problem] = U.Input;
+  const auto &[Enabled, Options] = U.Checks;
+  return Key(File, Lang, keyOf(Flags), GuessedDirs, OnlyFor, NoGuessesIn,
+             Problem, Enabled, Options)
+      .Text;
+}
+
+std::string keyOf(const LintSettings &Settings) {
+  const Toolkit &Kit = Settings.Parse.Kit;
+  const auto &[AccessTables, Harnesses] = Settings.Wanted;
+  // A newly installed GCC changes the search path, and no file or flag.
+  const auto SystemDirs = expectedToOptional(systemIncludeDirs(Kit));
+  return Key(FormatVersion, buildIdentity(),
+             clangCommand({}, Kit, Pass::Device).Shared,
+             SystemDirs.value_or(std::vector<std::string>()),
+             includeEnvironment(), AccessTables, Harnesses,
+             Settings.Parse.Shortcuts)
+      .Text;
+}
+
+/// The probes, mostly paths of system headers, are the bulk of an entry.
+struct Entry {
+  /// The size of the probes before compression. Zero if there was none.
+  uint64_t PlainSize = 0;
+  std::string Probes;
+  UnitResult Result;
+
+  void fields(auto &Visit) { Visit(PlainSize, Probes, Result); }
+
+  void compress() {
+    if (!compression::zstd::isAvailable())
+      return;
+    SmallVector<uint8_t, 0> Packed;
+    compression::zstd::compress(arrayRefFromStringRef(Probes), Packed,
+                                compression::zstd::BestSpeedCompression);
+    PlainSize = Probes.size();
+    Probes = toStringRef(Packed);
+  }
+
+  bool decompress() {
+    if (PlainSize == 0)
+      return true;
+    SmallVector<uint8_t, 0> Plain;
+    if (errorToBool(compression::zstd::decompress(arrayRefFromStringRef(Probes),
+                                                  Plain, PlainSize)))
+      return false;
+    Probes = toStringRef(Plain);
+    return true;
+  }
+};
+
+} // namespace
+
+ResultCache::ResultCache(const LintSettings &Settings)
+    : CacheDir(Settings.Parse.CacheDir), RunKey(keyOf(Settings)) {}
+
+std::string ResultCache::pathOf(const LintedUnit &U) const {
+  return cacheEntryPath(CacheDir, "result", RunKey + keyOf(U));
+}
+
+std::optional<UnitResult> ResultCache::find(const LintedUnit &U) {
+  std::optional<CacheEntry> Stored = readCacheEntry(pathOf(U));
+  if (!Stored)
+    return std::nullopt;
+  std::optional<Entry> Found = deserialise<Entry>(Stored->Bytes);
+  if (!Found || !Found->decompress() || !Checker.allStand(Found->Probes))
+    return std::nullopt;
+  return std::move(Found->Result);
+}
+
+void ResultCache::store(const LintedUnit &U, const UnitResult &Result,
+                        const FileProbes &Probes) const {
+  if (!Result.Failure.empty())
+    return;
+  Entry New{.Probes = Probes.serialise(), .Result = Result};
+  New.compress();
+  writeCacheEntry(pathOf(U), serialise(std::move(New)));
+}
+
+} // namespace cudalint
