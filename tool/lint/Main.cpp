@@ -11,7 +11,7 @@
 #include "tool/lint/Fixes.h"
 #include "tool/lint/Scope.h"
 #include "tool/load/Paths.h"
-#include "tool/parse/PreludeCache.h"
+#include "tool/parse/CacheFolder.h"
 #include "tool/report/Annotations.h"
 #include "tool/report/CheckList.h"
 #include "tool/report/Json.h"
@@ -33,11 +33,12 @@ Expected<LintSettings> settingsFor(const Options &O) {
   if (!Kit)
     return Kit.takeError();
   return LintSettings{
-      .Parse = {*Kit, O.NoCache ? "" : defaultCacheDir()},
+      .Parse = {*Kit, defaultCacheDir(), /*Shortcuts=*/!O.NoShortcuts},
       .Wanted = {.AccessTables = O.Explain, .Harnesses = O.needsHarnesses()},
       .Jobs = O.Jobs,
       .TimeLimit = std::chrono::seconds(O.TimeLimitSeconds),
-      .MemoryLimit = O.MemoryLimit};
+      .MemoryLimit = O.MemoryLimit,
+      .CacheResults = !O.NoCache};
 }
 
 Error flushOutput() {

@@ -150,8 +150,11 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
   static cl::opt<unsigned> MemoryLimit(
       "memory-limit", Ours, cl::init(4096), cl::value_desc("MiB"),
       cl::desc("Give up on a file that needs more (default: 4096; 0: never)"));
-  static cl::opt<bool> NoCache("no-cache", Ours,
-                               cl::desc("Neither read nor write the cache"));
+  static cl::opt<bool> NoCache(
+      "no-cache", Ours, cl::desc("Reuse no earlier results, and store none"));
+  static cl::opt<bool> NoShortcuts(
+      "no-shortcuts", Ours,
+      cl::desc("Parse all library code, with no precompiled header (slower)"));
   static cl::opt<bool> AllowIncomplete(
       "allow-incomplete", Ours,
       cl::desc("Do not exit with 2 because some code was not analysed"));
@@ -207,6 +210,7 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
             .UnsafeFixes = UnsafeFixes,
             .Verify = Verify,
             .NoCache = NoCache,
+            .NoShortcuts = NoShortcuts,
             .AllowIncomplete = AllowIncomplete};
   if (O.Paths.empty())
     O.Paths = {"."};

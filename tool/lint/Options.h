@@ -44,6 +44,7 @@ struct Options {
   bool UnsafeFixes = false;
   bool Verify = false;
   bool NoCache = false;
+  bool NoShortcuts = false;
   bool AllowIncomplete = false;
 
   bool usesVerdicts() const { return Verify || !VerifiedFile.empty(); }
