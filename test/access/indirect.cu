@@ -1,4 +1,4 @@
-// RUN: %exits 1 %lint --checks='-*,cuda-access-*' %s | FileCheck %s --implicit-check-not=warning:
+// RUN: %exits 1 %lint --sort=file --checks='-*,cuda-access-*' %s | FileCheck %s --implicit-check-not=warning:
 // The check is off by default.
 // RUN: %lint %s
 
