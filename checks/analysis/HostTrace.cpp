@@ -126,6 +126,8 @@ void HostTracer::runFrom(const FunctionDecl *Root, bool Keep) {
   Steps = 0;
   Guard = T.constant(1);
   enter(Start);
+  if (!Failure.empty())
+    Result.Unfinished.emplace_back(Root, std::exchange(Failure, ""));
   if (Keep)
     return;
   Objects.rollBack(Before);

@@ -99,6 +99,8 @@ struct HostTrace {
   std::vector<ApiCall> Calls;
   /// On pointers into pitched allocations.
   std::vector<Step> Steps;
+  /// The functions that were not run to their end, and why.
+  std::vector<std::pair<const clang::FunctionDecl *, std::string>> Unfinished;
 
   const Allocation *allocationOf(const Term *Pointer) const;
 };

@@ -83,8 +83,14 @@ const Term *Interpreter::invoke(Call &C) {
 
   const FunctionDecl *Definition = nullptr;
   if (!C.Callee || !C.Callee->hasBody(Definition) || !Definition->getBody() ||
-      Top->Depth >= MaxCallDepth || !shouldFollow(Definition))
+      !shouldFollow(Definition))
     return skipCall(C);
+  if (Top->Depth >= MaxCallDepth) {
+    if (!isLibrary(Definition))
+      Cutoff =
+          "its calls nest more than " + std::to_string(MaxCallDepth) + " deep";
+    return skipCall(C);
+  }
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Definition))
     if (Method->isVirtual() && !Method->hasAttr<FinalAttr>())
       return skipCall(C);

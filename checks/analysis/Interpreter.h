@@ -162,6 +162,8 @@ protected:
   /// The pass over a loop's body only finds out what the loop changes.
   bool Probing = false;
   std::string Failure;
+  /// A limit that left a part out, and the rest sound.
+  std::string Cutoff;
   uint64_t Steps = 0;
 
 private:

@@ -48,6 +48,7 @@ public:
     enter(Start);
     Result.Functions.assign(Entered.begin(), Entered.end());
     Result.Failure = Failure;
+    Result.Cutoff = Cutoff;
     for (const auto &[E, Value] : Evaluated)
       if (const Term *&Known =
               Result.Values.try_emplace(E, Value).first->second;

@@ -62,6 +62,8 @@ struct KernelTrace {
   std::vector<const clang::FunctionDecl *> Functions;
   /// Why the trace is incomplete. Empty if it is complete.
   std::string Failure;
+  /// A limit that left some calls unfollowed. Empty if none did.
+  std::string Cutoff;
 };
 
 KernelTrace traceKernel(Arena &Shared, const clang::FunctionDecl *Kernel,

@@ -68,6 +68,11 @@ LastError::LastError(Flows &Unit) : Unit(Unit) {
       if (S.Statement && S.Callee)
         if (const FunctionDecl *Definition = S.Callee->getDefinition())
           Callers[Definition].push_back({S.Statement, F});
+  // Last first, so that each search can end at the next launch.
+  for (const Flow *F : Unit.onHost())
+    for (const FlowStep &S : llvm::reverse(F->steps()))
+      if (isa_and_nonnull<CUDAKernelCallExpr>(S.Statement))
+        AfterLaunches.try_emplace(S.Statement, lookAhead({S.Statement, F}));
 }
 
 bool LastError::mayClear(const FunctionDecl *Function) const {
@@ -127,10 +132,19 @@ bool LastError::hasHiddenCallers(const FunctionDecl *Function) const {
          });
 }
 
-LaunchFate LastError::trace(CallSite From, Visited &Seen) {
+LastError::Outlook LastError::lookAhead(CallSite From) {
   LaunchFate Result;
+  bool ExitsLater = false;
   const Flow &In = *From.In;
-  const Flow::Reach Ahead = In.search(From.Call, [&](const FlowStep &S) {
+  Flow::Reach Ahead = In.search(From.Call, [&](const FlowStep &S) {
+    if (const auto Known = AfterLaunches.find(S.Statement);
+        Known != AfterLaunches.end()) {
+      const auto &[Beyond, Later] = Known->second;
+      ExitsLater |= Beyond.Exit;
+      Result.Fetch = Result.Fetch ? Result.Fetch : Later.Fetch;
+      Result.Wait = Result.Wait ? Result.Wait : Later.Wait;
+      return Beyond.Goal ? Meaning::Goal : Meaning::Stop;
+    }
     const Meaning Found = classify(S, In);
     const CallExpr *Call = asStatusCall(S.Statement);
     if (Call && Found != Meaning::Goal && !Result.Fetch &&
@@ -141,7 +155,13 @@ LaunchFate LastError::trace(CallSite From, Visited &Seen) {
       Result.Wait = Call;
     return Found;
   });
-  const FunctionDecl *Function = In.function();
+  Ahead.Exit |= ExitsLater;
+  return {Ahead, Result};
+}
+
+LaunchFate LastError::trace(CallSite From, Visited &Seen) {
+  auto [Ahead, Result] = lookAhead(From);
+  const FunctionDecl *Function = From.In->function();
   if (Ahead.Goal || !Ahead.Exit)
     return Ahead.Goal ? LaunchFate{.Tested = true} : Result;
   // On a second visit, the first one decides.

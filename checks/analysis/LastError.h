@@ -39,16 +39,23 @@ private:
     const clang::Stmt *Call;
     const Flow *In;
   };
+  /// What the rest of a function does with the error.
+  struct Outlook {
+    Flow::Reach Ahead;
+    LaunchFate Fate;
+  };
   using Visited = llvm::DenseSet<const clang::FunctionDecl *>;
 
   Meaning classify(const FlowStep &S, const Flow &In);
   bool mayTest(const clang::FunctionDecl *Function);
   bool hasHiddenCallers(const clang::FunctionDecl *Function) const;
+  Outlook lookAhead(CallSite From);
   LaunchFate trace(CallSite From, Visited &Seen);
 
   Flows &Unit;
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<CallSite>> Callers;
   llvm::DenseMap<const clang::FunctionDecl *, bool> Tests;
+  llvm::DenseMap<const clang::Stmt *, Outlook> AfterLaunches;
 };
 
 } // namespace cudalint

@@ -7,6 +7,8 @@ using namespace clang;
 namespace cudalint {
 
 static constexpr uint64_t MaxArrayLeaves = 16;
+/// Structs that hold each other twice double at each level.
+static constexpr size_t MaxMemberLeaves = 1024;
 
 const Leaf *Layout::find(StringRef Path) const {
   const auto Found = llvm::find_if(
@@ -124,6 +126,13 @@ void Layouts::collect(QualType Type, Leaf At, Layout &Into) {
     Part.Field = Field;
     if (Field->getIdentifier())
       Part.Path += "." + Field->getName().str();
+    if (const Layout &Inner = of(Field->getType());
+        Inner.Leaves.size() + Inner.LongArrays.size() > MaxMemberLeaves) {
+      Part.Type = Context.CharTy;
+      Part.Size = sizeOf(Field->getType());
+      Into.LongArrays.push_back(Part);
+      continue;
+    }
     collect(Field->getType(), Part, Into);
   }
 }

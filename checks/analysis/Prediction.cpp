@@ -33,6 +33,14 @@ static std::string blame(const Term *Culprit) {
                                  : "too long a computation";
 }
 
+static bool isCutoff(const Term *Culprit) {
+  // What stands for too deep a term holds that depth.
+  if (Culprit->is(Op::Unknown))
+    return Culprit->Value != 0;
+  return !Culprit->is(Op::Undefined) && !Culprit->is(Op::After) &&
+         !Culprit->is(Op::Opaque);
+}
+
 /// Also says whether the lanes jump about with no pattern.
 static Spread spreadOf(llvm::ArrayRef<int64_t> Addresses, int64_t Width,
                        bool &Scattered) {
@@ -127,6 +135,7 @@ static bool measure(Prediction &Result, std::deque<Warp> &Warps,
     const Lanes &Address = Sampled.evaluate(A.Address);
     if (Address.Trust == Certainty::Unknown) {
       Result.Reason = "the address depends on " + blame(Address.Culprit);
+      Result.Cutoff = isCutoff(Address.Culprit);
       continue;
     }
     Trust = std::max(Trust, Address.Trust);
@@ -154,6 +163,7 @@ static bool measure(Prediction &Result, std::deque<Warp> &Warps,
   Result.State =
       Random || Scattered ? Prediction::Indirect : Prediction::Predicted;
   Result.Reason.clear();
+  Result.Cutoff = false;
   if (Result.State == Prediction::Indirect)
     Result.Reason = Random && (allInputs(A.Address) & FromMemory)
                         ? "the address depends on loaded data"

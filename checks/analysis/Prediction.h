@@ -33,6 +33,8 @@ struct Prediction {
   Status State = Unknown;
   /// Unless `Predicted`: why the address cannot be predicted.
   std::string Reason;
+  /// It is unknown only because the address is too large to work out.
+  bool Cutoff = false;
   Instructions Moves;
   /// For one instruction of one warp, as the mean over the samples. For shared
   /// memory, `Sectors` counts passes over the banks.

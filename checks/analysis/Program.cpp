@@ -90,6 +90,18 @@ std::string Program::whyNotAnalysed(const Kernel &K) {
   return trace(K).Failure;
 }
 
+std::string Program::cutoffIn(const Kernel &K) {
+  for (const Forecast &Made : forecasts(K))
+    for (const Prediction &P : Made.Accesses)
+      if (P.Cutoff && P.Subject->space() == Space::Global)
+        return "on line " +
+               std::to_string(
+                   context().getSourceManager().getExpansionLineNumber(
+                       P.Subject->Site->getBeginLoc())) +
+               " " + P.Reason;
+  return trace(K).Cutoff;
+}
+
 std::vector<const FunctionDecl *> Program::externalKernels() const {
   llvm::SetVector<const FunctionDecl *> External;
   for (const Index::Entry &User : llvm::make_second_range(index().functions()))

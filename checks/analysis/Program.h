@@ -9,6 +9,7 @@
 
 #include "checks/analysis/ParseRecord.h"
 #include "llvm/ADT/ArrayRef.h"
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -55,6 +56,10 @@ public:
   /// Why the kernel could not be analysed. Empty if it was.
   std::string whyNotAnalysed(const Kernel &K);
 
+  /// The limit that kept part of an analysed kernel from being predicted. Its
+  /// findings hold, but there may be more. Empty if no limit was reached.
+  std::string cutoffIn(const Kernel &K);
+
   /// Kernels that this unit uses but does not define.
   std::vector<const clang::FunctionDecl *> externalKernels() const;
 
@@ -69,9 +74,20 @@ public:
   /// the kernel was not analysed.
   llvm::ArrayRef<Forecast> forecasts(const Kernel &K);
 
+  /// The unit's one `T`, made from this program on first use. It is for what a
+  /// later stage would otherwise work out again for each kernel.
+  template <typename T> T &memo() {
+    static const char Key = 0;
+    std::shared_ptr<void> &Slot = Memos[&Key];
+    if (!Slot)
+      Slot = std::make_shared<T>(*this);
+    return *static_cast<T *>(Slot.get());
+  }
+
 private:
   struct Stages;
   std::unique_ptr<Stages> Computed;
+  std::map<const void *, std::shared_ptr<void>> Memos;
 };
 
 } // namespace cudalint

@@ -90,7 +90,7 @@ Term *Terms::intern(Op Kind, int64_t Value, const Term *A, const Term *B,
     return Slot;
   Slot = create(Kind, Value, {A, B, C});
   if (Slot->Depth > MaxDepth)
-    Slot = describe(create(Op::Unknown, 0, {}),
+    Slot = describe(create(Op::Unknown, /*Value=*/MaxDepth, {}),
                     {.Name = "an expression that is nested too deeply"});
   return Slot;
 }

@@ -13,6 +13,8 @@ static constexpr int64_t UsualGridExtent = 64;
 static constexpr unsigned MaxReplayedIterations = 8;
 /// Nested loops multiply the moments at which one term is needed.
 static constexpr uint64_t MaxOperations = 30'000;
+/// After that was too little so often, further terms get far less.
+static constexpr unsigned MaxOverruns = 3;
 static constexpr unsigned MaxDepth = 2000;
 
 uint64_t scramble(uint64_t Value) {
@@ -74,7 +76,8 @@ Warp::Warp(const Setting &Launched, const Roles &Sizes, Sample Taken)
 
 const Lanes &Warp::evaluate(const Term *Root) {
   if (Depth == 0)
-    Budget = Results.size() + MaxOperations;
+    Budget = Results.size() +
+             (Overruns < MaxOverruns ? MaxOperations : MaxOperations / 100);
   Memory &Values = Root->has(FromLoop) ? Known[Now] : Known[{}];
   if (const Lanes *Found = Values.lookup(Root))
     return *Found;
@@ -82,6 +85,7 @@ const Lanes &Warp::evaluate(const Term *Root) {
   const bool Exhausted = Depth > MaxDepth || Results.size() > Budget;
   Lanes Result = Exhausted ? unknown(*Root) : compute(*Root);
   Result.Inputs |= Root->Inputs & FromIndex;
+  Overruns += Depth == 1 && Results.size() > Budget;
   return *(Values[Root] = &Results.emplace_back(Result));
 }
 

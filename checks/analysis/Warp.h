@@ -96,6 +96,7 @@ private:
   llvm::DenseMap<std::pair<const Term *, unsigned>, LaneMask> Masks;
   unsigned Depth = 0;
   uint64_t Budget = 0;
+  unsigned Overruns = 0;
 };
 
 } // namespace cudalint

@@ -5,9 +5,14 @@ namespace cudalint {
 std::vector<const Kernel *> instantiationsOf(Program &Unit,
                                              const Kernel &Subject) {
   std::vector<const Kernel *> Found;
-  for (const Kernel &Other : Unit.kernels())
-    if (Other.Written == Subject.Written)
-      Found.push_back(&Other);
+  // They stand next to each other.
+  const Kernel *Other = &Subject;
+  while (Other != Unit.kernels().begin() &&
+         Other[-1].Written == Subject.Written)
+    --Other;
+  for (; Other != Unit.kernels().end() && Other->Written == Subject.Written;
+       ++Other)
+    Found.push_back(Other);
   return Found;
 }
 

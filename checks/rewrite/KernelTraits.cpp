@@ -156,9 +156,15 @@ private:
   KernelTraits Traits;
 };
 
+struct KnownTraits {
+  explicit KnownTraits(Program & /*Unit*/) {}
+
+  std::map<const FunctionDecl *, KernelTraits> ByKernel;
+};
+
 } // namespace
 
-KernelTraits traitsOf(Program &Unit, const Kernel &Subject) {
+static KernelTraits findTraits(Program &Unit, const Kernel &Subject) {
   std::vector<const FunctionDecl *> Roots = {Subject.Written};
   for (const Kernel *Instance : instantiationsOf(Unit, Subject)) {
     if (!Unit.whyNotAnalysed(*Instance).empty())
@@ -166,6 +172,14 @@ KernelTraits traitsOf(Program &Unit, const Kernel &Subject) {
     Roots.push_back(Instance->Function);
   }
   return TraitFinder(Subject.Written).find(Roots);
+}
+
+KernelTraits traitsOf(Program &Unit, const Kernel &Subject) {
+  const auto [Known, IsNew] =
+      Unit.memo<KnownTraits>().ByKernel.try_emplace(Subject.Written);
+  if (IsNew)
+    Known->second = findTraits(Unit, Subject);
+  return Known->second;
 }
 
 } // namespace cudalint

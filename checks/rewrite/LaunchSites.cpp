@@ -9,6 +9,35 @@ using namespace clang;
 
 namespace cudalint {
 
+static const DeclRefExpr *nameIn(const CUDAKernelCallExpr *Call) {
+  return dyn_cast<DeclRefExpr>(Call->getCallee()->IgnoreParenImpCasts());
+}
+
+namespace {
+
+struct LaunchIndex {
+  explicit LaunchIndex(Program &Unit) {
+    for (const auto &[Holder, Entry] : Unit.index().functions())
+      for (const CUDAKernelCallExpr *Call : Entry.Launches)
+        if (nameIn(Call) && Call->getDirectCallee())
+          Sites[writtenForm(Call->getDirectCallee())].push_back({Call, Holder});
+    const SourceManager &Sources = Unit.context().getSourceManager();
+    const FileID Main = Sources.getMainFileID();
+    for (const Token &Word : rawTokens({Sources.getLocForStartOfFile(Main),
+                                        Sources.getLocForEndOfFile(Main)},
+                                       Unit.context()))
+      if (Word.is(tok::raw_identifier))
+        Words[Word.getRawIdentifier()].push_back(Word.getLocation());
+  }
+
+  /// By the kernel as written.
+  llvm::DenseMap<const FunctionDecl *, std::vector<LaunchSite>> Sites;
+  /// Where each identifier stands in the main file.
+  llvm::StringMap<std::vector<SourceLocation>> Words;
+};
+
+} // namespace
+
 LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject) {
   const SourceManager &Sources = Unit.context().getSourceManager();
   const FunctionDecl *Written = Subject.Written;
@@ -18,21 +47,17 @@ LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject) {
     return std::move(Found);
   };
   llvm::DenseSet<SourceLocation> Accounted;
-  for (const auto &[Holder, Entry] : Unit.index().functions())
-    for (const CUDAKernelCallExpr *Call : Entry.Launches) {
-      const auto *Name =
-          dyn_cast<DeclRefExpr>(Call->getCallee()->IgnoreParenImpCasts());
-      if (!Name || !Call->getDirectCallee() ||
-          writtenForm(Call->getDirectCallee()) != Written)
-        continue;
-      if (Entry.Damaged)
-        return Incomplete("a function that launches it has errors");
-      // A macro that is given the name may do more with it than launch it.
-      if (Sources.isMacroArgExpansion(Name->getLocation()))
-        return Incomplete("it is launched by a macro");
-      Found.Sites.push_back({Call, Holder});
-      Accounted.insert(Sources.getSpellingLoc(Name->getLocation()));
-    }
+  const LaunchIndex &All = Unit.memo<LaunchIndex>();
+  for (const LaunchSite &Site : All.Sites.lookup(Written)) {
+    if (Unit.index().isDamaged(Site.Holder))
+      return Incomplete("a function that launches it has errors");
+    const SourceLocation Name = nameIn(Site.Call)->getLocation();
+    // A macro that is given the name may do more with it than launch it.
+    if (Sources.isMacroArgExpansion(Name))
+      return Incomplete("it is launched by a macro");
+    Found.Sites.push_back(Site);
+    Accounted.insert(Sources.getSpellingLoc(Name));
+  }
   if (Found.Sites.empty())
     return Incomplete("no launch of it is in view");
   if (Written->isExternC())
@@ -45,17 +70,11 @@ LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject) {
       return Incomplete("a header has it, so other files may launch it");
 
   // The text also shows launches under #if and in templates that are not used.
-  const FileID Main = Sources.getMainFileID();
-  for (const Token &Word : rawTokens({Sources.getLocForStartOfFile(Main),
-                                      Sources.getLocForEndOfFile(Main)},
-                                     Unit.context()))
-    if (Word.is(tok::raw_identifier) &&
-        Word.getRawIdentifier() == nameOf(Written) &&
-        !Accounted.contains(Word.getLocation()))
-      return Incomplete(
-          "it is named on line " +
-          std::to_string(Sources.getSpellingLineNumber(Word.getLocation())) +
-          ", which is no launch in this build");
+  for (const SourceLocation Word : All.Words.lookup(nameOf(Written)))
+    if (!Accounted.contains(Word))
+      return Incomplete("it is named on line " +
+                        std::to_string(Sources.getSpellingLineNumber(Word)) +
+                        ", which is no launch in this build");
   return Found;
 }
 

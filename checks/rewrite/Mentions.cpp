@@ -41,7 +41,8 @@ void Mentions::see(const Expr *E, const ValueDecl *Named, SourceLocation Name) {
     Uses[keyOf(Named)].push_back(E);
 }
 
-Mentions::Mentions(const Index &Functions) {
+Mentions::Mentions(const Program &Unit) {
+  const Index &Functions = Unit.index();
   for (const VarDecl *Global : Functions.globals())
     declare(Global);
   for (const FunctionDecl *Function :

@@ -2,6 +2,7 @@
 #define CUDALINT_CHECKS_REWRITE_MENTIONS_H
 
 #include "checks/analysis/Index.h"
+#include "checks/analysis/Program.h"
 #include "llvm/ADT/DenseSet.h"
 #include <map>
 
@@ -11,7 +12,7 @@ namespace cudalint {
 /// around each place. Instantiations of a template count as what was written.
 class Mentions {
 public:
-  explicit Mentions(const Index &Functions);
+  explicit Mentions(const Program &Unit);
 
   /// The same for all declarations and instantiations of one thing.
   static clang::SourceLocation keyOf(const clang::ValueDecl *Declaration);

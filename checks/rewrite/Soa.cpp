@@ -145,7 +145,7 @@ std::vector<RewriteResult> splitStructs(const Target &Wanted) {
   if (!parameterOf(*Reported.Subject, Wanted.Unit, Wanted.Subject))
     return {Refusal{"soa", "the array is not a parameter of the kernel"}};
 
-  const Mentions Code(Wanted.Unit.index());
+  const Mentions &Code = Wanted.Unit.memo<Mentions>();
   std::vector<RewriteResult> Offers;
   RewriteResult Whole =
       convert(Wanted, Code, SoaConversion::WholeUnit,

@@ -1,5 +1,6 @@
 #include "tool/run/LintPass.h"
 #include "checks/Explanation.h"
+#include "checks/analysis/HostTrace.h"
 #include "checks/analysis/Program.h"
 #include "tool/load/Paths.h"
 #include "tool/parse/EmbeddedHeaders.h"
@@ -38,6 +39,10 @@ public:
       Result.ExternalKernels.push_back(Places.kernelId(*External).Name);
     Result.UnseenKernels = unseenKernels(Parsed, Result.Kernels, Places);
     Result.DamagedFunctions = damagedHostFunctions(Parsed, Places);
+    for (const auto &[Function, Why] : P.host().Unfinished)
+      Result.DamagedFunctions.push_back({Places.place(Function->getLocation()),
+                                         Function->getQualifiedNameAsString(),
+                                         Why});
     return {std::move(Result), skippedCode(Parsed, Places)};
   }
 
@@ -108,6 +113,8 @@ private:
         New.Problem = Error;
       return;
     }
+    if (std::string Cutoff = P.cutoffIn(K); !Cutoff.empty())
+      New.Problem = "in part, as " + Cutoff;
     if (!Explain)
       return;
     for (const Explanation &E : explain(P, K)) {
