@@ -23,7 +23,7 @@ static std::string verdictOn(const Prediction &P, const Setting &Launched,
   if (P.Transient && P.WhenAligned > P.Ideal)
     return "coalesced after the first iterations";
   return P.WhenAligned == P.Ideal ? "coalesced, but not aligned to a sector"
-                                  : "too little waste to report";
+                                  : "little waste";
 }
 
 std::vector<Explanation> explain(Program &P, const Kernel &K) {

@@ -194,6 +194,13 @@ LaunchFate LastError::afterLaunch(const Stmt *Launch, const Flow &In) {
 }
 
 bool LastError::coversCall(const CallExpr *Call, const Flow &In) {
+  const auto [Tested, IsNew] = FlowTests.try_emplace(&In);
+  if (IsNew)
+    Tested->second = llvm::any_of(In.steps(), [&](const FlowStep &S) {
+      return classify(S, In) == Meaning::Goal;
+    });
+  if (!Tested->second && !Callers.contains(In.function()))
+    return false;
   const Flow::Reach Ahead = In.search(Call, [&](const FlowStep &S) {
     // A loop's next round may fetch, but this call will not fetch for itself.
     return S.Statement == Call ? Meaning::Stop : classify(S, In);

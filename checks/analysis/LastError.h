@@ -56,6 +56,8 @@ private:
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<CallSite>> Callers;
   llvm::DenseMap<const clang::FunctionDecl *, bool> Tests;
   llvm::DenseMap<const clang::Stmt *, Outlook> AfterLaunches;
+  /// Whether any step of a flow tests the error.
+  llvm::DenseMap<const Flow *, bool> FlowTests;
 };
 
 } // namespace cudalint

@@ -199,8 +199,11 @@ private:
       for (unsigned Number = 1; !Project.isFree(Chosen.Name); ++Number)
         Chosen.Name = Kind.Macro.str() + "_OR_EXIT" +
                       (Number > 1 ? std::to_string(Number) : "");
-      Definition = defineChecker(Chosen.Name, Kind,
-                                 Sources.getFileID(Range.getBegin()), Context);
+      const FileID File = Sources.getFileID(Range.getBegin());
+      const auto [Known, IsNew] = Owner.Definitions.try_emplace({&Kind, File});
+      if (IsNew)
+        Known->second = defineChecker(Chosen.Name, Kind, File, Context);
+      Definition = Known->second;
     }
     for (const StringRef Local : Chosen.Locals.keys())
       if (Argument.contains(Local))

@@ -35,6 +35,8 @@ private:
   Flows &Unit;
   CheckerNames Configured;
   std::optional<Checkers> Discovered;
+  /// The checker that is added to a file which has none.
+  std::map<std::pair<const StatusKind *, clang::FileID>, Edit> Definitions;
 };
 
 } // namespace cudalint

@@ -162,6 +162,37 @@ static void checkAddresses(QualType Element, int64_t Alignment, Program &Unit,
   }
 }
 
+namespace {
+
+/// Why the unit as a whole stands against aligning each struct.
+class Objections {
+public:
+  explicit Objections(Program &Unit) : Unit(Unit) {}
+
+  /// Empty if it does not. The alignment follows from the struct's size.
+  const std::string &to(QualType Element, int64_t Alignment) {
+    const auto [Known, IsNew] = Reasons.try_emplace(Element->getAsRecordDecl());
+    if (!IsNew)
+      return Known->second;
+    Editor Trial(Unit.context());
+    Dependants Finder(Element, Alignment, Unit, Trial);
+    for (const Decl *Declared :
+         Unit.context().getTranslationUnitDecl()->noload_decls())
+      if (!isLibrary(Declared))
+        Finder.TraverseDecl(Declared);
+    checkAddresses(Element, Alignment, Unit, Trial);
+    if (Trial.refused())
+      Known->second = std::get<Refusal>(Trial.finish({})).Reason;
+    return Known->second;
+  }
+
+private:
+  Program &Unit;
+  std::map<const RecordDecl *, std::string> Reasons;
+};
+
+} // namespace
+
 static std::vector<RewriteResult> align(const Target &Wanted, bool Small) {
   Program &Unit = Wanted.Unit;
   const ASTContext &Context = Unit.context();
@@ -200,12 +231,10 @@ static std::vector<RewriteResult> align(const Target &Wanted, bool Small) {
   else if (llvm::none_of(Wanted.Wasteful, MovesWhole))
     Edits.refuse("the kernel does not move " + Name + " whole");
   if (!Edits.refused()) {
-    Dependants Finder(Element, Alignment, Unit, Edits);
-    for (const Decl *Declared :
-         Context.getTranslationUnitDecl()->noload_decls())
-      if (!isLibrary(Declared))
-        Finder.TraverseDecl(Declared);
-    checkAddresses(Element, Alignment, Unit, Edits);
+    if (const std::string &Reason =
+            Unit.memo<Objections>().to(Element, Alignment);
+        !Reason.empty())
+      Edits.refuse(Reason);
     Edits.insertAfter(Record->getInnerLocStart(),
                       formatv(" alignas({0})", Alignment));
   }

@@ -102,6 +102,24 @@ ArrayRef<SourceLocation> Checkers::usesOf(StringRef Name, FileID File) {
   return InFile->second[Name];
 }
 
+/// Whether one of `Uses` stands before a place, in its function's own scope.
+static bool isUsedEarlier(ArrayRef<SourceLocation> Uses, SourceLocation Place,
+                          const FunctionDecl *In) {
+  SmallVector<SourceRange> Lambdas;
+  forEach<LambdaExpr>(In->getBody(), [&](const LambdaExpr *Lambda) {
+    Lambdas.push_back(Lambda->getSourceRange());
+  });
+  const SourceLocation Start =
+      In->getASTContext().getSourceManager().getExpansionLoc(
+          In->getBody()->getBeginLoc());
+  return any_of(Uses, [&](SourceLocation Use) {
+    return Start < Use && Use < Place &&
+           llvm::none_of(
+               Lambdas,
+               [&](SourceRange Lambda) { return Lambda.fullyContains(Use); });
+  });
+}
+
 const Checker *Checkers::choose(const StatusKind &Kind, SourceLocation Place,
                                 const FunctionDecl *In) {
   const SourceManager &Sources = Context.getSourceManager();
@@ -111,17 +129,6 @@ const Checker *Checkers::choose(const StatusKind &Kind, SourceLocation Place,
       !(Prototype &&
         (isNoexceptExceptionSpec(Prototype->getExceptionSpecType()) ||
          Prototype->getExceptionSpecType() == EST_DynamicNone));
-  SmallVector<SourceRange> Lambdas;
-  forEach<LambdaExpr>(In->getBody(), [&](const LambdaExpr *Lambda) {
-    Lambdas.push_back(Lambda->getSourceRange());
-  });
-  const auto IsEarlierHere = [&](SourceLocation Use) {
-    return Sources.getExpansionLoc(In->getBody()->getBeginLoc()) < Use &&
-           Use < Place &&
-           llvm::none_of(
-               Lambdas,
-               [&](SourceRange Lambda) { return Lambda.fullyContains(Use); });
-  };
   const Checker *Best = nullptr;
   size_t MostUses = 0;
   for (const Checker &C : Known) {
@@ -141,7 +148,7 @@ const Checker *Checkers::choose(const StatusKind &Kind, SourceLocation Place,
         }))
       continue;
     const auto Uses = usesOf(C.Name, Sources.getFileID(Place));
-    if ((!C.NeedsContext || any_of(Uses, IsEarlierHere)) &&
+    if ((!C.NeedsContext || isUsedEarlier(Uses, Place, In)) &&
         (!Best || Uses.size() > MostUses)) {
       Best = &C;
       MostUses = Uses.size();

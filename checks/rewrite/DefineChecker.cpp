@@ -1,5 +1,6 @@
 #include "checks/rewrite/DefineChecker.h"
 #include "checks/rewrite/Editor.h"
+#include "checks/rewrite/Spelling.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -106,7 +107,9 @@ Edit defineChecker(StringRef Name, const StatusKind &Kind, FileID File,
                   L.Text.ends_with(("<c" + Header + ">").str()));
         }))
       Text += ("#include <" + Header + ".h>" + Newline).str();
-  Text += Newline + llvm::join(definition(Name, Kind), Newline) + Newline;
+  Text += Newline +
+          indentedLike(Buffer, llvm::join(definition(Name, Kind), Newline)) +
+          Newline;
 
   const size_t AfterByteOrderMark = Buffer.starts_with("\xEF\xBB\xBF") ? 3 : 0;
   const size_t Offset = Preamble.empty()

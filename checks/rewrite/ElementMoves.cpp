@@ -5,6 +5,7 @@
 #include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/KernelTraits.h"
 #include "checks/rewrite/Placement.h"
+#include "checks/rewrite/Spelling.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
@@ -201,7 +202,8 @@ std::optional<Edit> defineStagedMoves(const FunctionDecl *User, Editor &Edits) {
                      true, Context))
       return std::nullopt;
   }
-  if (!Context.Idents.get(GuardMacro).hadMacroDefinition())
+  if (!Context.Idents.get(GuardMacro).hadMacroDefinition() &&
+      Text.contains("Staged"))
     for (const Token &Word :
          rawTokens({Top, Sources.getLocForEndOfFile(File)}, Context))
       if (Word.is(tok::raw_identifier) &&
@@ -210,8 +212,9 @@ std::optional<Edit> defineStagedMoves(const FunctionDecl *User, Editor &Edits) {
         Edits.refuse("the name '" + Word.getRawIdentifier().str() +
                      "' is taken");
 
-  return beforeDeviceCode(User, adaptDefinitions(Edits.newline(Use), Context),
-                          Edits);
+  return beforeDeviceCode(
+      User, indentedLike(Text, adaptDefinitions(Edits.newline(Use), Context)),
+      Edits);
 }
 
 } // namespace cudalint

@@ -2,6 +2,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -53,6 +54,11 @@ SourceLocation aboveComments(SourceLocation Start,
 
 bool inSameBranch(SourceRange Between, bool MayNest,
                   const ASTContext &Context) {
+  if (!Lexer::getSourceText(CharSourceRange::getCharRange(Between),
+                            Context.getSourceManager(), Context.getLangOpts())
+           .contains('#') &&
+      Between.getBegin().isFileID() && Between.getEnd().isFileID())
+    return true;
   const std::vector<Token> Tokens = rawTokens(Between, Context);
   int Depth = 0;
   for (const auto [Hash, Word] : llvm::zip(Tokens, llvm::drop_begin(Tokens))) {
@@ -82,10 +88,12 @@ static bool holdsDeviceCode(const Decl *D) {
 static SourceLocation firstDeviceCode(SourceLocation Use,
                                       const ASTContext &Context) {
   const SourceManager &Sources = Context.getSourceManager();
+  const FileID File = Sources.getFileID(Use);
   for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls()) {
+    if (!Sources.isInFileID(Sources.getExpansionLoc(D->getLocation()), File))
+      continue;
     const SourceLocation Start = startOf(D);
-    if (Start.isValid() && Sources.isWrittenInSameFile(Start, Use) &&
-        Start <= Use && holdsDeviceCode(D) &&
+    if (Sources.isInFileID(Start, File) && Start <= Use && holdsDeviceCode(D) &&
         inSameBranch({Start, Use}, true, Context))
       return Start;
   }
@@ -103,7 +111,9 @@ std::optional<Edit> beforeDeviceCode(const FunctionDecl *User, std::string Text,
     return std::nullopt;
   }
   const SourceLocation At = aboveComments(Start, Sources);
-  if (Sources.getExpansionColumnNumber(At) > 1)
+  const auto [File, Offset] = Sources.getDecomposedLoc(At);
+  if (Sources.getExpansionColumnNumber(At) > 1 &&
+      Sources.getBufferData(File).take_front(Offset) != "\xEF\xBB\xBF")
     Text.insert(0, Edits.newline(At));
   return Edit{CharSourceRange::getCharRange(At, At), std::move(Text)};
 }
