@@ -27,8 +27,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# dpkg-shlibdeps misses libLLVM, which it reaches through a link. Every parse
-# reads the headers of Clang and of the C++ library.
+# dpkg-shlibdeps does not name libLLVM for every build type. Every parse reads
+# the headers of Clang and of the C++ library.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "libllvm22, libclang-common-22-dev, libstdc++-12-dev | libstdc++-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-tidy-22, nvidia-cuda-toolkit")
