@@ -93,7 +93,7 @@ void catchStackOverflow(unsigned Bytes) {
   install_bad_alloc_error_handler(
       [](void *, const char *, bool) { _exit(OutOfMemory); });
   unsigned Stack = stackBytes();
-  llvm::thread Working(std::optional(Stack), [&] {
+  llvm::thread Working(std::optional<unsigned>(Stack), [&] {
     catchStackOverflow(Stack);
     clang::noteBottomOfStack();
     raw_fd_ostream Out(Pipe, /*shouldClose=*/false, /*unbuffered=*/true);
