@@ -1,5 +1,4 @@
 #include "tool/load/IncludeGraph.h"
-#include "tool/load/InputFile.h"
 #include "tool/load/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -140,27 +139,11 @@ IncludeClosure IncludeGraph::follow(const std::string &File,
   return Closure;
 }
 
-/// The last components of what a text may include. This runs over a whole
-/// project, so it does not lex and may give too many.
-static std::set<StringRef> includedNames(StringRef Text) {
-  std::set<StringRef> Names;
-  while (!(Text = Text.split("include").second).empty()) {
-    StringRef Rest = Text.ltrim(" \t");
-    if (Rest.consume_front("\"") || Rest.consume_front("<"))
-      Names.insert(filename(Rest.substr(0, Rest.find_first_of("\">\n"))));
-  }
-  return Names;
-}
-
 std::vector<std::string> IncludeGraph::includersOf(const std::string &File) {
   std::string Root = Tree.projectRoot(File);
   auto [Index, IsNew] = FilesIncluding.try_emplace(Root);
   if (IsNew)
-    for (StringRef Source : Tree.projectFiles(Root))
-      if (kindOf(Source) != FileKind::Other)
-        if (auto Text = expectedToOptional(readSource(Source)))
-          for (StringRef Name : includedNames(*Text))
-            Index->second[Name].push_back(Source);
+    Index->second = indexIncludedNames(Root, Tree.projectFiles(Root), CacheDir);
 
   std::vector<std::string> Includers;
   for (StringRef Source : Index->second[filename(File)]) {

@@ -2,6 +2,7 @@
 #define CUDALINT_TOOL_LOAD_INCLUDEGRAPH_H
 
 #include "tool/load/CompileFlags.h"
+#include "tool/load/IncludedNames.h"
 #include "tool/load/SourceScan.h"
 #include "tool/load/SourceTree.h"
 #include "llvm/ADT/StringMap.h"
@@ -27,6 +28,9 @@ public:
   IncludeGraph(SourceTree &Tree, std::vector<std::string> SystemDirs)
       : Tree(Tree), SystemDirs(std::move(SystemDirs)) {}
 
+  /// Lets `includersOf` keep what it learns for later runs.
+  void cacheIn(llvm::StringRef Dir) { CacheDir = Dir; }
+
   /// An unreadable file scans as empty.
   const SourceScan &scan(llvm::StringRef File);
 
@@ -38,8 +42,6 @@ public:
   std::vector<std::string> includersOf(const std::string &File);
 
 private:
-  using NameIndex = llvm::StringMap<std::vector<llvm::StringRef>>;
-
   /// The project file that a line of `From` names. Adds to `Closure` what it
   /// learns on the way.
   std::optional<std::string> resolve(const Include &Line, llvm::StringRef From,
@@ -54,6 +56,7 @@ private:
 
   SourceTree &Tree;
   std::vector<std::string> SystemDirs;
+  std::string CacheDir;
   llvm::StringMap<SourceScan> Scans;
   llvm::StringMap<std::optional<std::string>> Lookups;
   /// For each project root: files by their name, and by the names they include.

@@ -1,4 +1,5 @@
 #include "tool/parse/ErrorLog.h"
+#include "tool/parse/BracedLaunches.h"
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticParse.h"
@@ -6,6 +7,8 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
+#include "clang/Sema/Template.h"
+#include "clang/Sema/TemplateInstCallback.h"
 
 using namespace clang;
 
@@ -16,15 +19,69 @@ constexpr unsigned CutoffErrors[] = {diag::err_bracket_depth_exceeded,
                                      diag::err_pp_include_too_deep,
                                      diag::err_sloc_space_too_large};
 
+namespace {
+
+VarDecl *variableAt(SourceLocation Where, const DeclContext *Scope) {
+  if (Scope)
+    for (Decl *D : Scope->noload_decls())
+      if (isa<VarDecl>(D) && D->getLocation() == Where)
+        return cast<VarDecl>(D);
+  return nullptr;
+}
+
+struct Revalidation : TemplateInstantiationCallback {
+  explicit Revalidation(VarDecl &Variable) : Variable(Variable) {}
+  void initialize(const Sema &) override {}
+  void finalize(const Sema &) override {}
+  void atTemplateBegin(const Sema &,
+                       const Sema::CodeSynthesisContext &) override {}
+  void atTemplateEnd(const Sema &,
+                     const Sema::CodeSynthesisContext &) override {
+    Variable.setInvalidDecl(false);
+  }
+
+  VarDecl &Variable;
+};
+
+/// Clang is about to mark the variable invalid and to drop its uses, and calls
+/// nothing in between. So the uses get a twin without an initializer.
+bool keepInstantiated(Sema &S, VarDecl &Variable) {
+  const auto *Function = dyn_cast<FunctionDecl>(S.CurContext);
+  const VarDecl *Written = variableAt(
+      Variable.getLocation(),
+      Function ? Function->getTemplateInstantiationPattern() : nullptr);
+  auto *Meaning =
+      Written && S.CurrentInstantiationScope
+          ? S.CurrentInstantiationScope->getInstantiationOfIfExists(Written)
+          : nullptr;
+  if (!Meaning)
+    return false;
+  VarDecl *Twin = VarDecl::Create(
+      S.Context, S.CurContext, Variable.getBeginLoc(), Variable.getLocation(),
+      Variable.getIdentifier(), Variable.getType(),
+      Variable.getTypeSourceInfo(), Variable.getStorageClass());
+  Twin->setAttrs(AttrVec(Variable.getAttrs()));
+  *Meaning = Twin;
+  S.TemplateInstCallbacks.push_back(std::make_unique<Revalidation>(Variable));
+  return true;
+}
+
+} // namespace
+
 void ErrorLog::attachTo(CompilerInstance &Parser) {
   Compiler = &Parser;
-  // The next token comes after Clang has marked the variable, and before any
-  // use of it.
-  Parser.getPreprocessor().setTokenWatcher([this](const Token &) {
-    for (VarDecl *Variable : Excused)
-      Variable->setInvalidDecl(false);
-    Excused.clear();
-  });
+  Preprocessor &PP = Parser.getPreprocessor();
+  PP.setTokenWatcher(
+      [this, &PP, Braces = BracedLaunches()](const Token &Next) mutable {
+        // The token is the parser's own, and a preprocessor has one watcher
+        // only.
+        Braces.watch(PP, const_cast<Token &>(Next));
+        // A token comes after Clang has marked the variable, and before any
+        // use.
+        for (VarDecl *Variable : Excused)
+          Variable->setInvalidDecl(false);
+        Excused.clear();
+      });
 }
 
 bool ErrorLog::excuse(const Diagnostic &Info) {
@@ -34,16 +91,17 @@ bool ErrorLog::excuse(const Diagnostic &Info) {
   // nvcc lets a deduction guide be `__host__` alone, as CUDA 13.2's headers do.
   if (Info.getID() == diag::err_deduction_guide_target_attr)
     return true;
-  // nvcc skips the constructor of a `__shared__ cuda::barrier`. While a
-  // template is instantiated no token comes, so there the error stands.
-  if (Info.getID() != diag::err_shared_var_init || !Compiler ||
-      Compiler->getSema().inTemplateInstantiation())
+  // nvcc skips the constructor of a `__shared__ cuda::barrier`.
+  if (Info.getID() != diag::err_shared_var_init || !Compiler)
     return false;
-  for (Decl *D : Compiler->getSema().CurContext->noload_decls())
-    if (auto *Variable = dyn_cast<VarDecl>(D);
-        Variable && Variable->getLocation() == Info.getLocation())
-      Excused.push_back(Variable);
-  return !Excused.empty();
+  Sema &S = Compiler->getSema();
+  VarDecl *Variable = variableAt(Info.getLocation(), S.CurContext);
+  if (!Variable)
+    return false;
+  if (S.inTemplateInstantiation())
+    return keepInstantiated(S, *Variable);
+  Excused.push_back(Variable);
+  return true;
 }
 
 void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,

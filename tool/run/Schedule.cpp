@@ -153,6 +153,8 @@ private:
 Expected<std::vector<LintedUnit>>
 lintSelection(SourceTree &Tree, IncludeGraph &Graph, UnitFinder &Finder,
               Configuration &Config, const LintSettings &Settings) {
+  if (Settings.CacheResults)
+    Graph.cacheIn(Settings.Parse.CacheDir);
   return Scheduler(Tree, Graph, Finder, Config, Settings).run();
 }
 
