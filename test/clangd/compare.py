@@ -24,7 +24,12 @@ def main():
         for name in names:
             document = editor.open(name)
             expected = {
-                (f["line"], f["check"], f["message"], len(f["fixes"]))
+                (
+                    f["line"],
+                    f["check"],
+                    f["message"],
+                    sum(x["applies"] != "never" for x in f["fixes"]),
+                )
                 for f in report["findings"]
                 if f["file"] == name
             }

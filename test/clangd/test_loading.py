@@ -30,7 +30,7 @@ def test_a_loose_file_in_nvccs_dialect(project):
                   asm("mov.u32 %0, %laneid;" : "=r"(*out));
                 }
                 __global__ void copy(float *out) { out[threadIdx.x * 32] = tex2D(image, 0, 0); }
-                template <class T> __global__ void k(T *a) { auto z = T(); a[threadIdx.x * 64] = z; }
+                template <class T> __global__ void k(T *a) { auto z = T(); a[threadIdx.x * 8] = z; }
                 cudaError_t run(float *a, long count) {
                   dim3 grid{count};
                   copy << <grid, max(warps(64), 32) >> > (a);
@@ -96,6 +96,7 @@ def test_a_mixed_database(project):
                 #endif
                 __global__ void k(float *a) { a[threadIdx.x * 64] = 0; }
                 """,
+            "by-clang.cu": "__global__ void k(float *a) { a[threadIdx.x * 64] = 0; }",
             "host.cpp": """
                 #include <cuda_runtime.h>
                 int texture;
@@ -114,6 +115,7 @@ def test_a_mixed_database(project):
     commands = [
         "ccache nvcc -x cu -forward-unknown-to-host-compiler -optf flags.rsp -DA=1,B=2 -lineinfo"
         " -gencode=arch=compute_80,code=sm_80 -isystem=/opt/none -Werror all-warnings -c k.cpp",
+        "clang++ -x cuda --cuda-gpu-arch=sm_80 --cuda-gpu-arch=sm_86 -mavx2 -o c.o -c by-clang.cu",
         "g++ -Wall -c host.cpp",
         "g++ -c plain.cpp",
     ]
@@ -124,6 +126,7 @@ def test_a_mixed_database(project):
             return sorted(d.code for d in editor.open(name).diagnostics)
 
         assert codes("k.cpp") == ["cuda-access-strided"]
+        assert codes("by-clang.cu") == ["cuda-access-strided"]
         assert codes("host.cpp") == ["-Wunused-variable", "cuda-unchecked-call"]
         assert codes("plain.cpp") == ["-Wc++11-narrowing", "bugprone-integer-division"]
 
