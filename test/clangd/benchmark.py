@@ -11,10 +11,15 @@ import argparse
 import pathlib
 import statistics
 import sys
-import tempfile
 import time
 
 from editor import Editor
+
+# clangd's own choice, which it gives up as soon as a setting names any check.
+DEFAULT_CHECKS = """readability-misleading-indentation, readability-deleted-default,
+    bugprone-integer-division, bugprone-sizeof-expression, bugprone-suspicious-missing-comma,
+    bugprone-unused-raii, bugprone-unused-return-value, misc-unused-using-decls,
+    misc-unused-alias-decls, misc-definitions-in-headers"""
 
 
 def timed(editor, action):
@@ -26,32 +31,23 @@ def timed(editor, action):
 
 def measure(server, path, edits):
     root = next((p for p in path.parents if (p / ".git").exists()), path.parent)
-    with tempfile.TemporaryDirectory() as settings:
-        off = pathlib.Path(settings, "clangd/config.yaml")
-        off.parent.mkdir()
-        off.write_text("Diagnostics: {ClangTidy: {Remove: cuda-*, Add: [" + DEFAULT_CHECKS + "]}}")
-        with (
-            Editor(root, "--log=error", server=server, settings=settings) as plain,
-            Editor(root, "--log=error", server=server) as checked,
-        ):
-            documents = [editor.open(path) for editor in (plain, checked)]
-            assert not documents[0].findings
-            plain.settle()
-            checked.settle()
-            text, times = documents[0].text, ([], [])
-            for edit in range(edits):
-                for document, taken in zip(documents, times, strict=True):
-                    new = f"{text}\nint typed{edit};\n"
-                    taken.append(timed(document.editor, lambda d=document, t=new: d.change(t)))
-            medians = [[statistics.median(each) for each in zip(*t, strict=True)] for t in times]
-            return len(documents[1].findings), *medians
-
-
-# clangd's own choice, which it gives up as soon as a setting names any check.
-DEFAULT_CHECKS = """readability-misleading-indentation, readability-deleted-default,
-    bugprone-integer-division, bugprone-sizeof-expression, bugprone-suspicious-missing-comma,
-    bugprone-unused-raii, bugprone-unused-return-value, misc-unused-using-decls,
-    misc-unused-alias-decls, misc-definitions-in-headers"""
+    others = "Diagnostics: {ClangTidy: {Add: [" + DEFAULT_CHECKS + "]}}\n"
+    off = others + "---\nDiagnostics: {ClangTidy: {Remove: cuda-*}}"
+    with (
+        Editor(root, "--log=error", server=server, settings=off) as plain,
+        Editor(root, "--log=error", server=server, settings=others) as checked,
+    ):
+        documents = [editor.open(path) for editor in (plain, checked)]
+        assert not documents[0].findings
+        plain.settle()
+        checked.settle()
+        text, times = documents[0].text, ([], [])
+        for edit in range(edits):
+            for document, taken in zip(documents, times, strict=True):
+                new = f"{text}\nint typed{edit};\n"
+                taken.append(timed(document.editor, lambda d=document, t=new: d.change(t)))
+        medians = [[statistics.median(each) for each in zip(*t, strict=True)] for t in times]
+        return len(documents[1].findings), *medians
 
 
 def main():

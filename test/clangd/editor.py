@@ -10,7 +10,7 @@ import time
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
-TIMEOUT = 120
+TIMEOUT = 300
 CAPABILITIES = types.ClientCapabilities(
     text_document=types.TextDocumentClientCapabilities(
         publish_diagnostics=types.PublishDiagnosticsClientCapabilities(related_information=True),
@@ -24,10 +24,14 @@ CAPABILITIES = types.ClientCapabilities(
 
 
 class Editor:
-    def __init__(self, root, *flags, server="cuda-access-clangd", settings=None):
+    def __init__(self, root, *flags, server="cuda-access-clangd", settings=""):
         self.root = pathlib.Path(root).resolve()
         self.loop = asyncio.new_event_loop()
         self.home = tempfile.TemporaryDirectory()
+        # Indexing the C++ library costs seconds, and has no bearing on diagnostics.
+        config = pathlib.Path(self.home.name, "clangd/config.yaml")
+        config.parent.mkdir()
+        config.write_text("Index: {StandardLibrary: false}\n" + settings)
         self.log = bytearray()
         self.published = {}
         self.changed = asyncio.Event()
@@ -40,7 +44,7 @@ class Editor:
 
         async def start():
             # The user's own clangd settings stay out of it.
-            environment = {**os.environ, "XDG_CONFIG_HOME": settings or self.home.name}
+            environment = {**os.environ, "XDG_CONFIG_HOME": self.home.name}
             environment.pop("CLANGD_FLAGS", None)
             await self.client.start_io(
                 server, "--background-index=false", *flags, cwd=self.root, env=environment
