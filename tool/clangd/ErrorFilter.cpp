@@ -9,10 +9,6 @@ using namespace clang;
 
 namespace cudalint {
 
-/// Hidden even where the command line has to count them as damage.
-constexpr unsigned AcceptedByNvcc[] = {diag::err_shared_var_init,
-                                       diag::err_deduction_guide_target_attr};
-
 ErrorFilter::ErrorFilter(CompilerInstance &Compiler)
     : Compiler(Compiler), Engine(&Compiler.getDiagnostics()),
       Next(Engine->getClient()), OwnedNext(Engine->takeClient()),
@@ -73,7 +69,7 @@ void ErrorFilter::HandleDiagnostic(DiagnosticsEngine::Level Level,
     if (Skippable && IsError && !IsExcused)
       DamagedInHeaders.insert(Skippable);
     Hiding = (Cut && !Cut->concernsHeader(Info)) || Skippable ||
-             llvm::is_contained(AcceptedByNvcc, Info.getID()) ||
+             Info.getID() == diag::err_shared_var_init ||
              (IsExcused && Compiler.getLangOpts().CUDA);
   }
   if (Hiding)
