@@ -190,7 +190,7 @@ void run_{name}(float *out, const float *in, int n) {{
 GROWTH: list[tuple[str, int, Callable[[int], list[str]]]] = [
     ("Files", 40, lambda n: [kernel(f"k{i}", 8) for i in range(n)]),
     ("Kernels", 200, lambda n: ["".join(kernel(f"k{i}", 8) for i in range(n))]),
-    ("Statements", 400, lambda n: [kernel("k", n)]),
+    ("Statements", 1500, lambda n: [kernel("k", n)]),
 ]
 
 
