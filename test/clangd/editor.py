@@ -140,6 +140,7 @@ class Document:
         self.editor.tell(types.TEXT_DOCUMENT_DID_CLOSE, types.DidCloseTextDocumentParams(self.id))
 
     def change(self, text):
+        assert text != self.text, "clangd publishes nothing for the same text"
         self.text, self.version = text, self.version + 1
         # clangd's `wantDiagnostics` skips the pause for further keys. pygls has no type for it.
         params = {

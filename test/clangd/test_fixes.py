@@ -54,7 +54,7 @@ def test_typing(project):
         assert document.summary() == strided
         document.change(whole.replace("b[row * n + col] = 0", "b[row * WIDTH] = 0"))
         assert document.findings == []
-        for end in range(0, len(whole), 23):
+        for end in range(0, len(whole) - 3, 23):
             document.change(whole[:end])
             document.change(whole[:end] + whole[end + 3 :])
 
