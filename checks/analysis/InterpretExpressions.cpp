@@ -163,6 +163,20 @@ const Term *Interpreter::evaluateOther(const Expr *E, const Term *Into) {
   }
 }
 
+/// In `c ? a[i] : b`, each arm is an access of its own, perhaps to another kind
+/// of memory.
+const Term *Interpreter::loadChosen(const Expr *Object, QualType Type) {
+  const auto *Choice =
+      dyn_cast<ConditionalOperator>(Object->IgnoreParenNoopCasts(Context));
+  if (!Choice || !Choice->isGLValue() || isAggregate(Type) ||
+      !ASTContext::hasSameUnqualifiedType(Choice->getType(), Type))
+    return load(Object, evaluate(Object), Type);
+  return branch(
+      condition(Choice->getCond()),
+      [&] { return loadChosen(Choice->getTrueExpr(), Type); },
+      [&] { return loadChosen(Choice->getFalseExpr(), Type); });
+}
+
 const Term *Interpreter::evaluateCast(const CastExpr *Cast, const Term *Into) {
   const Expr *Operand = Cast->getSubExpr();
   const QualType From = Operand->getType();
@@ -170,7 +184,7 @@ const Term *Interpreter::evaluateCast(const CastExpr *Cast, const Term *Into) {
   switch (Cast->getCastKind()) {
   case CK_LValueToRValue:
   case CK_LValueToRValueBitCast:
-    return load(Operand, evaluate(Operand), To);
+    return loadChosen(Operand, To);
   case CK_IntegralCast:
   case CK_IntegralToBoolean:
   case CK_IntegralToFloating:

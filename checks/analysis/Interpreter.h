@@ -203,6 +203,7 @@ private:
 
   // InterpretExpressions.cpp
   const Term *evaluateCast(const clang::CastExpr *Cast, const Term *Into);
+  const Term *loadChosen(const clang::Expr *Object, clang::QualType Type);
   const Term *evaluateUnary(const clang::UnaryOperator *Unary);
   const Term *evaluateBinary(const clang::BinaryOperator *Binary,
                              const Term *Into);

@@ -195,14 +195,30 @@ static void refine(Prediction &Result, std::deque<FairWarp> &Fair) {
     Result = Refined;
 }
 
+namespace {
+
+/// The warps on which accesses are judged, under one choice of stand-ins.
+struct Witnesses {
+  Witnesses(const Setting &Launched, const Roles &Sizes, LaneOrder Order,
+            bool Modest)
+      : Telling(tellingWarps(Launched, Sizes, Order, Modest)),
+        Interior(interiorWarps(Launched, Sizes, Order, Modest)) {}
+
+  std::deque<Warp> Telling, Interior;
+};
+
+} // namespace
+
 static Prediction predictAccess(const Access &A, Instructions Moves,
-                                std::deque<Warp> &Warps) {
+                                Witnesses &Warps) {
   Prediction Result{.Subject = &A, .Moves = Moves};
   if (A.Size == 0)
     Result.Reason = "the pointer is handed to code that is not followed";
   else if (A.space() == Space::Unknown)
     Result.Reason = "the pointer may not be to global memory";
-  else if (!measure(Result, Warps, false) && !measure(Result, Warps, true))
+  else if (!measure(Result, Warps.Telling, false) &&
+           !measure(Result, Warps.Telling, true) &&
+           !measure(Result, Warps.Interior, false))
     Result = {.Subject = &A,
               .State = Prediction::Unreached,
               .Reason = "no lane of the sampled warps comes here"};
@@ -211,7 +227,7 @@ static Prediction predictAccess(const Access &A, Instructions Moves,
 
 /// Why the waste of an access is not known to be there. Empty if it is.
 static llvm::StringRef doubtAbout(Prediction &P, const KernelTrace &Trace,
-                                  std::deque<Warp> &Modest) {
+                                  Witnesses &Modest) {
   const Prediction Best = predictAccess(*P.Subject, P.Moves, Modest);
   P.Pattern.Varies |= Best.Pattern.Stride != P.Pattern.Stride;
   if (Trace.AssumedAligned.contains(P.Subject->Address->Base) &&
@@ -230,8 +246,8 @@ Forecast predict(const KernelTrace &Trace, const Roles &Sizes,
                  const Layouts &Types, const Setting &Launched,
                  LaneOrder Order) {
   Forecast Result{.Launched = Launched};
-  std::deque<Warp> Usual = tellingWarps(Launched, Sizes, Order, false);
-  std::deque<Warp> Modest = tellingWarps(Launched, Sizes, Order, true);
+  Witnesses Usual(Launched, Sizes, Order, false);
+  Witnesses Modest(Launched, Sizes, Order, true);
   std::deque<FairWarp> Fair = fairWarps(Launched, Sizes, Order);
   for (const auto [A, Moves] :
        llvm::zip(Trace.Accesses, instructionsOf(Trace, Types))) {
@@ -242,7 +258,7 @@ Forecast predict(const KernelTrace &Trace, const Roles &Sizes,
     for (const Loop *Around = A.Inside; Around; Around = Around->Parent)
       // The compiler lifts a load out of the loops that do not move it.
       if (A.writes() || P.Repeats > 1 || changesIn(A.Address, *Around))
-        P.Repeats *= Usual.front().iterationsOf(*Around);
+        P.Repeats *= Usual.Telling.front().iterationsOf(*Around);
     if (P.State == Prediction::Predicted && P.wastes(1)) {
       P.Reason = doubtAbout(P, Trace, Modest);
       if (!P.Reason.empty())

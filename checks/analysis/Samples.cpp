@@ -35,6 +35,22 @@ std::deque<Warp> tellingWarps(const Setting &Launched, const Roles &Sizes,
   return Warps;
 }
 
+std::deque<Warp> interiorWarps(const Setting &Launched, const Roles &Sizes,
+                               LaneOrder Order, bool Modest) {
+  std::deque<Warp> Warps;
+  // A grid of unknown size may cover a constant, or the stand-in for an extent.
+  for (const int64_t Thread : {int64_t{64}, (LargeExtent >> Modest) / 4 * 3})
+    for (const unsigned Iteration : {0U, 2U}) {
+      Sample Taken{
+          .OuterIteration = Iteration, .Modest = Modest, .Order = Order};
+      for (const auto [Index, Extent, Threads] :
+           llvm::zip(Taken.BlockIndex, Launched.Grid, Launched.Block))
+        Index = Extent > 0 ? Extent / 2 : (Thread / Threads) + 1;
+      Warps.emplace_back(Launched, Sizes, Taken);
+    }
+  return Warps;
+}
+
 std::deque<FairWarp> fairWarps(const Setting &Launched, const Roles &Sizes,
                                LaneOrder Order) {
   const unsigned InBlock = warpsInBlock(Launched);

@@ -12,6 +12,10 @@ namespace cudalint {
 std::deque<Warp> tellingWarps(const Setting &Launched, const Roles &Sizes,
                               LaneOrder Order, bool Modest);
 
+/// Warps from the middle of the grid, for code that keeps clear of its edges.
+std::deque<Warp> interiorWarps(const Setting &Launched, const Roles &Sizes,
+                               LaneOrder Order, bool Modest);
+
 /// One warp in some iteration, and in the first for loops that end before that.
 struct FairWarp {
   Warp Later;

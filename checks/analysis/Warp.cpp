@@ -4,9 +4,6 @@
 
 namespace cudalint {
 
-/// The stand-in for an extent: large enough to give each thread of a grid
-/// several elements, and a multiple of any tile size.
-static constexpr int64_t LargeExtent = 1 << 20;
 static constexpr int64_t UsualMargin = 32;
 static constexpr int64_t UsualGridExtent = 64;
 /// How far a loop is run to find what it leaves behind.
@@ -61,6 +58,27 @@ static bool stirsBits(const Term &Variable) {
            !Part->is(Op::Carried) && !Part->isComparison();
   });
   return Stirs;
+}
+
+/// Stand-ins are far larger than real values. This keeps a product of several,
+/// or a shift by one, from overflowing to zero.
+static void tameStandIns(Op Kind, Lanes &Left, Lanes &Right) {
+  const auto IsLarge = [](const Lanes &L) {
+    return L.Trust == Certainty::Guessed && L.Values[0] >= LargeExtent / 4 &&
+           isUniform(L);
+  };
+  const auto IsHuge = [](const Lanes &L) {
+    return L.Trust == Certainty::Guessed &&
+           llvm::any_of(L.Values, [](int64_t Value) {
+             return llvm::AbsoluteValue(Value) >> 37 != 0;
+           });
+  };
+  if (Kind == Op::Shl && IsLarge(Right))
+    Right.Values.fill(llvm::ConstantLog2<LargeExtent>());
+  else if (Kind == Op::Mul && IsLarge(Right) && IsHuge(Left))
+    Right.Values.fill(2);
+  else if (Kind == Op::Mul && IsLarge(Left) && IsHuge(Right))
+    Left.Values.fill(2);
 }
 
 static bool isReal(const Term &Value) {
@@ -279,7 +297,8 @@ Lanes Warp::compute(const Term &Root) {
   if (!Root[0])
     return evaluateLeaf(Root);
   Lanes Result = evaluate(Root[0]);
-  const Lanes Right = Root[1] ? evaluate(Root[1]) : uniform(Root.Value);
+  Lanes Right = Root[1] ? evaluate(Root[1]) : uniform(Root.Value);
+  tameStandIns(Root.Kind, Result, Right);
   inherit(Result, Right);
   for (const auto [Value, Other] : llvm::zip(Result.Values, Right.Values))
     Value = cudalint::compute(Root.Kind, Value, Other);

@@ -11,6 +11,10 @@ namespace cudalint {
 constexpr unsigned WarpSize = 32;
 using LaneMask = uint32_t;
 
+/// The stand-in for an extent: large enough to give each thread of a grid
+/// several elements, and a multiple of any tile size.
+constexpr int64_t LargeExtent = 1 << 20;
+
 /// How far the values of a term can be trusted, best first.
 enum class Certainty : uint8_t {
   Exact,
