@@ -8,6 +8,8 @@ namespace cudalint {
 /// The terms that each fair warp of a forecast may evaluate. Later accesses of
 /// a larger kernel are averaged over the telling warps.
 static constexpr size_t MaxFairTerms = 2000;
+/// Fewer fair warps than this say less than the telling ones.
+static constexpr unsigned MinFairWarps = 6;
 
 bool Prediction::wastes(double Ratio) const {
   return State <= Indirect && !Transient && Subject->space() == Space::Global &&
@@ -181,16 +183,19 @@ static void refine(Prediction &Result, std::deque<FairWarp> &Fair) {
     return;
   Prediction Refined = Result;
   Tally Requests(Refined);
+  unsigned Warps = 0;
   for (FairWarp &Drawn : Fair) {
     Warp &Sampled =
         Drawn.Later.lanesPassing(A.Guard, false) ? Drawn.Later : Drawn.First;
     if (const LaneMask Active = Sampled.lanesPassing(A.Guard, false))
       if (const Lanes &Address = Sampled.evaluate(A.Address);
-          Address.Trust <= Certainty::Guessed)
+          Address.Trust <= Certainty::Guessed) {
         Requests.add(activeAddresses(Address, Active, Result.Moves.Offset));
+        ++Warps;
+      }
   }
   // Only the telling warps were asked whether the waste hangs on a stand-in.
-  if (Requests.storeMeans() &&
+  if (Warps >= MinFairWarps && Requests.storeMeans() &&
       (Result.wastes(WastefulRatio) || !Refined.wastes(WastefulRatio)))
     Result = Refined;
 }

@@ -43,3 +43,15 @@ __global__ void tail(const float *in, float *out, int n) {
     for (int i = first; i < n; ++i)
       out[i] = in[i];
 }
+
+// The loop's bound makes `n` look small, so that hardly a warp seems to pass the guard.
+__global__ void triangle(const int *in, int *out, int n, int parts) {
+  int j = blockIdx.x * blockDim.x + threadIdx.x, i = blockIdx.y;
+  if (j > i && j < n)
+    for (int p = 0; p < 2 * parts * n - 2 * n; p += 2 * n)
+      // CHECK: :[[@LINE+1]]:{{.*}} reads 8 sectors of 'in' where 4 would do
+      out[j] += in[j * 2 + p];
+}
+void launchTriangle(const int *in, int *out, int n, int parts) {
+  triangle<<<dim3(n / 64, n), 64>>>(in, out, n, parts);
+}
