@@ -39,6 +39,8 @@ if(CUDALINT_FUZZ)
     ${root}/tool/load/SourceScan.cpp
     ${root}/tool/report/Baseline.cpp)
   cudalint_flags(cudalint_linter_parsers)
+  target_precompile_headers(cudalint_linter_parsers PRIVATE
+                            ${root}/cmake/Precompiled.h)
   target_link_libraries(cudalint_linter_parsers PRIVATE cudalint_tool)
   file(GLOB sources CONFIGURE_DEPENDS ${root}/runtime/inputs/*.cpp)
   add_library(cudalint_runtime_parsers OBJECT ${sources}
