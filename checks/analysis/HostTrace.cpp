@@ -228,6 +228,11 @@ void HostTracer::forget(const Term *Address, QualType Type) {
   fill(Address, Type, [&](const Leaf &Scalar) { return fresh(Scalar.Type); });
 }
 
+static bool isFile(QualType Type, const ASTContext &Context) {
+  const QualType File = Context.getFILEType();
+  return !File.isNull() && ASTContext::hasSameUnqualifiedType(Type, File);
+}
+
 const Term *HostTracer::skipCall(const Call &C) {
   const QualType Type = C.Site->getType();
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
@@ -254,8 +259,9 @@ const Term *HostTracer::skipCall(const Call &C) {
     return Answer;
   }
   forEachOutput(C, [&](const Term *Address, QualType Changed) {
-    // Device memory, and memory from malloc, hold nothing that is followed.
-    if (Address->space() != Space::Global)
+    // Device memory, memory from malloc and a FILE hold nothing that is
+    // followed.
+    if (Address->space() != Space::Global && !isFile(Changed, Context))
       forget(Address, Changed);
   });
   if (C.Result)

@@ -124,6 +124,12 @@ public:
               Function->getParamDecl(0)->getType().getNonReferenceType()))
         Names.push_back(nameOf(Function).str());
     CheckerNames::set(File, std::move(Names));
+    // Every edit would load all that these lists name, in search of warnings
+    // about headers, which clangd does not show.
+    Sema &Parsed = Compiler.getSema();
+    Parsed.DeclsToCheckForDeferredDiags.clear();
+    auto &Unused = Parsed.UnusedFileScopedDecls;
+    Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
   }
 
 private:
