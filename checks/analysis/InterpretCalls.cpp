@@ -20,10 +20,18 @@ const Term *Interpreter::evaluateCall(const CallExpr *E, const Term *Into) {
   Call C{.Site = E,
          .Callee = E->getDirectCallee(),
          .ArgumentSites = {E->getArgs(), E->getNumArgs()}};
-  if (C.Callee && C.Callee->isConstexpr() && isLibrary(C.Callee) &&
-      E->getNumArgs() == 0 && E->isPRValue())
-    if (const Term *Value = fold(E))
-      return Value;
+  if (C.Callee && C.Callee->isConstexpr() && E->isPRValue()) {
+    // Host code's sizes must show their `sizeof`, and guesses stay symbols.
+    const bool OnlyValueCounts = Running == Side::Device && !GuessedArguments &&
+                                 E->getType()->isIntegralOrEnumerationType();
+    if (OnlyValueCounts || (isLibrary(C.Callee) && E->getNumArgs() == 0)) {
+      const auto [Known, IsNew] = Shared.Folded.try_emplace(E);
+      if (IsNew)
+        Known->second = fold(E);
+      if (Known->second)
+        return Known->second;
+    }
+  }
 
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
   if (const auto *Member =

@@ -30,6 +30,8 @@ struct Arena {
   std::deque<CallPath> Paths;
   /// The regions of functions and of variables with static storage.
   llvm::MapVector<const clang::ValueDecl *, const Term *> Statics;
+  /// The value of each call that Clang was asked to fold. Null if it has none.
+  llvm::DenseMap<const clang::Expr *, const Term *> Folded;
   /// Where each integer division was first seen.
   llvm::DenseMap<const Term *, const clang::Expr *> Divisions;
 };

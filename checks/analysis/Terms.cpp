@@ -83,6 +83,22 @@ Term *Terms::describe(Term *Described, Origin About) {
   return Described;
 }
 
+unsigned Terms::KeyInfo::getHashValue(const Key &K) {
+  const auto &[Kind, Value, A, B, C] = K;
+  uint64_t Hash = (static_cast<uint64_t>(Value) << 6) + Kind;
+  for (const Term *Operand : {A, B, C})
+    Hash = (std::rotl(Hash, 23) ^ std::bit_cast<uintptr_t>(Operand)) *
+           0x9E3779B97F4A7C15ULL;
+  return Hash >> 32;
+}
+
+const Term *Terms::constant(int64_t Value) {
+  if (static_cast<uint64_t>(Value) >= SmallConstants.size())
+    return intern(Op::Constant, Value);
+  const Term *&Slot = SmallConstants[Value];
+  return Slot ? Slot : Slot = intern(Op::Constant, Value);
+}
+
 Term *Terms::intern(Op Kind, int64_t Value, const Term *A, const Term *B,
                     const Term *C) {
   Term *&Slot = Interned[{static_cast<unsigned>(Kind), Value, A, B, C}];

@@ -13,7 +13,7 @@ namespace cudalint {
 /// the shape of the expression that it came from.
 class Terms {
 public:
-  const Term *constant(int64_t Value) { return intern(Op::Constant, Value); }
+  const Term *constant(int64_t Value);
   /// A constant that remembers the `sizeof` that went into it.
   const Term *bytes(int64_t Value, int64_t SizeFactor);
   const Term *real(double Value);
@@ -65,6 +65,10 @@ public:
 private:
   using Key =
       std::tuple<unsigned, int64_t, const Term *, const Term *, const Term *>;
+  /// LLVM's hash for tuples takes several times as long.
+  struct KeyInfo : llvm::DenseMapInfo<Key> {
+    static unsigned getHashValue(const Key &K);
+  };
 
   Term *create(Op Kind, int64_t Value, std::array<const Term *, 3> Operands);
   Term *intern(Op Kind, int64_t Value, const Term *A = nullptr,
@@ -76,7 +80,8 @@ private:
   std::deque<Term> All;
   std::deque<Origin> Origins;
   std::deque<Loop> Loops;
-  llvm::DenseMap<Key, Term *> Interned;
+  llvm::DenseMap<Key, Term *, KeyInfo> Interned;
+  std::array<const Term *, 257> SmallConstants = {};
   std::map<std::pair<int64_t, int64_t>, Term *> ByteCounts;
 };
 
