@@ -11,6 +11,9 @@ const Term *Interpreter::condition(const Expr *E) {
 const Term *Interpreter::evaluate(const Expr *E, const Term *Into) {
   if (!spendStep())
     return T.undefined();
+  // After an error, a list of arguments may stand for an initializer.
+  if (E->getType().isNull())
+    return unknownValue(Context.IntTy, "code with errors");
   const Term *Value = nullptr;
   if (const auto *Cast = dyn_cast<CastExpr>(E))
     Value = evaluateCast(Cast, Into);
