@@ -74,10 +74,28 @@ std::pair<Meaning, FlowStep> Flow::scan(Position From, Judge Classify) const {
 }
 
 Flow::Reach Flow::search(const Stmt *From, Judge Classify) const {
+  const auto Start = After.find(From);
+  return Start == After.end() ? Reach() : search(Start->second, Classify);
+}
+
+void Flow::searchArms(
+    const Stmt *From,
+    llvm::function_ref<Meaning(const FlowStep &, unsigned)> Classify) const {
+  const auto Start = After.find(From);
+  if (Start == After.end())
+    return;
+  unsigned Arm = 0;
+  for (const CFGBlock *Next : Start->second.Block->succs()) {
+    if (Next)
+      search(Position{Next, 0},
+             [&](const FlowStep &S) { return Classify(S, Arm); });
+    ++Arm;
+  }
+}
+
+Flow::Reach Flow::search(Position From, Judge Classify) const {
   Reach Result;
-  SmallVector<Position> Pending;
-  if (const auto Start = After.find(From); Start != After.end())
-    Pending.push_back(Start->second);
+  SmallVector<Position> Pending = {From};
   llvm::BitVector Seen(Graph->getNumBlockIDs());
   while (!Pending.empty() && !Result.Goal) {
     const Position Here = Pending.pop_back_val();

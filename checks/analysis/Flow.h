@@ -50,6 +50,11 @@ public:
   /// What lies ahead of a statement on any path.
   Reach search(const clang::Stmt *From, Judge Classify) const;
 
+  /// `search` from each side of the branch that `nextCondition` decides.
+  void searchArms(const clang::Stmt *From,
+                  llvm::function_ref<Meaning(const FlowStep &, unsigned Arm)>
+                      Classify) const;
+
   /// The stop, or the way out of the function, of a path that misses the goal.
   /// Paths that throw or end the program miss nothing. At a branch whose
   /// condition `IsRelated`, one good side is enough.
@@ -65,6 +70,7 @@ private:
 
   explicit Flow(const clang::FunctionDecl *Function);
   FlowStep stepAt(const clang::CFGElement &Element) const;
+  Reach search(Position From, Judge Classify) const;
   /// The first step from a position to its block's end that means something.
   std::pair<Meaning, FlowStep> scan(Position From, Judge Classify) const;
 

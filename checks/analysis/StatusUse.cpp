@@ -303,13 +303,40 @@ bool readsParameter(const FunctionDecl *Function, unsigned Number,
   return fateOfParameter(Function, Number, Unit, 0) == Fate::Read;
 }
 
+/// The variable or member that an argument lets a call fill in, or null.
+static const ValueDecl *filledThrough(const Expr *Argument) {
+  const Expr *Object = Argument->IgnoreParenCasts();
+  const auto *Address = dyn_cast<UnaryOperator>(Object);
+  if (Address && Address->getOpcode() == UO_AddrOf)
+    Object = Address->getSubExpr()->IgnoreParenCasts();
+  else if (!Object->getType()->isPointerType() ||
+           !Object->getType()->getPointeeType()->isPointerType())
+    return nullptr;
+  while (const auto *Element = dyn_cast<ArraySubscriptExpr>(Object))
+    Object = Element->getBase()->IgnoreParenCasts();
+  if (const auto *Member = dyn_cast<MemberExpr>(Object))
+    return Member->getMemberDecl();
+  return variableOf(Object);
+}
+
 bool isOutputTested(const CallExpr *Call, const Flow &In, bool AnyType) {
   llvm::DenseSet<const Decl *> Tested;
   addNames(In.nextCondition(Call), Tested);
-  return llvm::any_of(outputsOf(Call), [&](const Decl *Output) {
-    const auto *Variable = dyn_cast<VarDecl>(Output);
-    return Variable && Variable->hasInit() && Tested.contains(Variable) &&
-           (AnyType || Variable->getType()->isPointerType());
+  In.search(Call, [&](const FlowStep &S) {
+    const auto *Return = dyn_cast_or_null<ReturnStmt>(S.Statement);
+    if (Return && Return->getRetValue() &&
+        Return->getRetValue()->isKnownToHaveBooleanValue())
+      addNames(Return, Tested);
+    return Return || S.Callee ? Meaning::Stop : Meaning::Nothing;
+  });
+  return llvm::any_of(Call->arguments(), [&](const Expr *Argument) {
+    const ValueDecl *Output = filledThrough(Argument);
+    const auto *Variable = dyn_cast_or_null<VarDecl>(Output);
+    const bool IsUnset = Variable && Variable->isLocalVarDecl() &&
+                         Variable->hasLocalStorage() && !Variable->hasInit();
+    return Output && !IsUnset && Tested.contains(Output) &&
+           (AnyType ||
+            Output->getType().getNonReferenceType()->isPointerType());
   });
 }
 

@@ -43,9 +43,9 @@ StatusUse useOf(const clang::Expr *Value, const Flow &In, Flows &Unit);
 bool readsParameter(const clang::FunctionDecl *Function, unsigned Number,
                     Flows &Unit);
 
-/// Whether the branch after a call tests a variable that the call fills in and
-/// that had a value before, as in `p = 0; cudaMalloc(&p, n); if (!p)`. Unless
-/// `AnyType`, only pointers count.
+/// Whether the branch or return after a call tests something that the call
+/// fills in and that may have had a value before, as in `p = 0; cudaMalloc(&p,
+/// n); if (!p)`. Unless `AnyType`, only pointers count.
 bool isOutputTested(const clang::CallExpr *Call, const Flow &In, bool AnyType);
 
 } // namespace cudalint

@@ -256,9 +256,40 @@ RewriteResult AddCheck::around(const Expr *Statement, const Flow &In) {
   return D.finish();
 }
 
+/// Whether the macro that holds a statement goes on to jump out of `Use`.
+static bool jumpsAfter(const Stmt *Statement, SourceRange Use, const Flow &In) {
+  const SourceManager &Sources =
+      In.function()->getASTContext().getSourceManager();
+  const auto IsInside = [&](const Stmt *S) {
+    return S && Use.fullyContains(Sources.getExpansionLoc(S->getBeginLoc()));
+  };
+  const auto EndsAt = [](const Stmt *Jump, const Stmt *Around) {
+    return isa<LambdaExpr>(Around) ||
+           (isa<BreakStmt>(Jump) && isa<SwitchStmt>(Around)) ||
+           (isa<BreakStmt, ContinueStmt>(Jump) &&
+            isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(Around));
+  };
+  bool Passed = false;
+  bool Jumps = false;
+  forEachStatement(In.function()->getBody(), [&](const Stmt *S) {
+    Passed |= S == Statement;
+    if (!Passed || !isa<BreakStmt, ContinueStmt, ReturnStmt, GotoStmt>(S) ||
+        !IsInside(S))
+      return;
+    const Stmt *Around = In.parent(S);
+    while (IsInside(Around) && !EndsAt(S, Around))
+      Around = In.parent(Around);
+    Jumps |= !IsInside(Around);
+  });
+  return Jumps;
+}
+
 RewriteResult AddCheck::after(const Stmt *Statement, StringRef Status,
                               const StatusKind &Kind, const Flow &In) {
   Draft D(*this, Statement, In);
+  if (Statement->getEndLoc().isMacroID() &&
+      jumpsAfter(Statement, D.range(), In))
+    D.refuse("the macro that holds it jumps past what follows");
   D.append(Status, Kind);
   return D.finish();
 }

@@ -99,8 +99,12 @@ static const Expr *withoutCopies(const Expr *E) {
   }
 }
 
+const DeclRefExpr *nameCopiedBy(const Expr *E) {
+  return dyn_cast<DeclRefExpr>(withoutCopies(E));
+}
+
 const VarDecl *variableNamedBy(const Expr *E) {
-  const auto *Reference = dyn_cast<DeclRefExpr>(withoutCopies(E));
+  const DeclRefExpr *Reference = nameCopiedBy(E);
   return Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
 }
 

@@ -30,7 +30,10 @@ LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject);
 llvm::SmallVector<const clang::Expr *, 3>
 axesOf(const clang::Expr *Extent, const clang::FunctionDecl *Holder);
 
-/// The variable that an expression names or copies, if that is all it does.
+/// The name that an expression is or copies, if that is all it does.
+const clang::DeclRefExpr *nameCopiedBy(const clang::Expr *E);
+
+/// The variable of `nameCopiedBy`, or null.
 const clang::VarDecl *variableNamedBy(const clang::Expr *E);
 
 /// Whether a statement may change a variable, or lets its address escape.

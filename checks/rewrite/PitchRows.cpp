@@ -75,6 +75,29 @@ struct RowRewriter {
     return Found ? std::optional(llvm::join(Parts, " * ")) : std::nullopt;
   }
 
+  /// Whether a column is below zero, and so counts back from a row's end.
+  bool isNegative(const Polynomial &Column, const Expr *Site) {
+    const auto NeverPositive = [](const Polynomial &Value) {
+      return llvm::all_of(Value.products(),
+                          [](const auto &Entry) { return Entry.second < 0; });
+    };
+    if (!Column.products().empty() && NeverPositive(Column))
+      return true;
+    for (const Access &A : Trace.Accesses)
+      if (holds(A.Site, Site))
+        for (const Term *Test : conjuncts(A.Guard))
+          if (Test->isComparison() && !Test->is(Op::Equal)) {
+            const bool Strict =
+                Test->is(Op::Less) || Test->is(Op::LessUnsigned);
+            const Polynomial BelowZero = View.exact((*Test)[0]) -
+                                         View.exact((*Test)[1]) -
+                                         Polynomial(Strict ? 0 : 1);
+            if (NeverPositive(Column - BelowZero))
+              return true;
+          }
+    return false;
+  }
+
   void rewrite(const Step &Taken) {
     const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Taken.Site);
     const auto *Binary = dyn_cast<BinaryOperator>(Taken.Site);
@@ -103,10 +126,13 @@ struct RowRewriter {
         });
     SmallVector<std::pair<std::string, bool>> Rows;
     SmallVector<std::pair<std::string, bool>> Rest;
+    Polynomial Column;
     for (const Addend &Part : Addends) {
       const auto Value = valueOf(Part.Value);
       const bool IsColumn = Value == Stride && !BareIsRow && Addends.size() > 1;
       const bool Subtracted = Part.Subtracted != Backwards;
+      if (Value && (IsColumn || !holdsStride(*Value)))
+        Column = Column + *Value * Polynomial(Subtracted ? -1 : 1);
       if (Value && !Pitch.empty() && !holdsStride(*Value) &&
           mayHideRows(Trace.Values.lookup(Part.Value)))
         Edits.refuse(HiddenRows.str());
@@ -119,8 +145,12 @@ struct RowRewriter {
         Edits.refuse(
             "an index is not plainly a row times the stride plus a column");
     }
-    if (!Rows.empty())
-      write(Taken, Pointer, Rows, Rest);
+    if (Rows.empty())
+      return;
+    if (!Pitch.empty() && isNegative(Column, Taken.Site))
+      Edits.refuse("an index counts back from the end of a row, which padding "
+                   "would part from the next");
+    write(Taken, Pointer, Rows, Rest);
   }
 
   void write(const Step &Taken, const Expr *Pointer,

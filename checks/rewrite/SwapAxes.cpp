@@ -124,7 +124,7 @@ static void swapExtent(const Expr *Extent, const FunctionDecl *Holder,
     Edits.replace(
         Extent->getSourceRange(),
         formatv(Flat ? "dim3({0}.y, {0}.x)" : "dim3({0}.y, {0}.x, {0}.z)",
-                Edits.text(Extent)));
+                Edits.text(nameCopiedBy(Extent))));
   } else if (Axes.size() >= 2 &&
              !Extent->HasSideEffects(Holder->getASTContext(), false)) {
     Edits.replace(Axes[0]->getSourceRange(), Edits.text(Axes[1]));

@@ -130,9 +130,9 @@ private:
       const auto Axes = axesOf(Grid, Site.Holder);
       if (variableNamedBy(Grid) &&
           variableNamedBy(Grid)->getType()->isRecordType())
-        Edits.replace(
-            Grid->getSourceRange(),
-            formatv("dim3({0}.x * 32, {0}.y, {0}.z)", Edits.text(Grid)));
+        Edits.replace(Grid->getSourceRange(),
+                      formatv("dim3({0}.x * 32, {0}.y, {0}.z)",
+                              Edits.text(nameCopiedBy(Grid))));
       else if (!Axes.empty())
         Edits.replace(Axes[0]->getSourceRange(),
                       asFactor(Axes[0], Edits) + " * 32");

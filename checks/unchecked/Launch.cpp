@@ -3,6 +3,7 @@
 #include "checks/analysis/LastError.h"
 #include "checks/analysis/Program.h"
 #include "checks/analysis/StatusUse.h"
+#include "checks/analysis/Tolerated.h"
 #include "checks/unchecked/Reporter.h"
 #include "checks/unchecked/Unchecked.h"
 
@@ -18,7 +19,8 @@ std::vector<Finding> findUncheckedLaunches(Program &P, OptionLookup Option) {
   AddCheck Rewrite(P, Unit, Out.checkerNames());
   LastError Errors(Unit);
 
-  for (const Flow *In : Unit.onHost())
+  for (const Flow *In : Unit.onHost()) {
+    std::optional<llvm::DenseMap<const Stmt *, const CallExpr *>> Tolerated;
     for (const FlowStep &S : In->steps()) {
       const auto *Launch = dyn_cast_or_null<CUDAKernelCallExpr>(S.Statement);
       if (!Launch)
@@ -39,12 +41,19 @@ std::vector<Finding> findUncheckedLaunches(Program &P, OptionLookup Option) {
       if (Error.Fetch)
         Out.note(*F, Error.Fetch->getBeginLoc(),
                  "the error is fetched here, but not tested");
+      if (!Tolerated)
+        Tolerated = toleratedFailures(*In, Unit);
+      std::string Caveat;
+      if (Error.Fetch && useOf(Error.Fetch, *In, Unit).Outcome != Fate::Dropped)
+        Caveat = "takes the error away from the code that fetches it now";
+      else if (const CallExpr *Earlier = Tolerated->lookup(Launch))
+        Caveat = "also reports a failure of '" + calleeName(Earlier, Context) +
+                 "' that the function has dealt with, unless that is cleared";
       StatusReporter::offer(
           *F, Rewrite.after(Launch, "cudaGetLastError()", runtimeStatus(), *In),
-          Error.Fetch && useOf(Error.Fetch, *In, Unit).Outcome != Fate::Dropped
-              ? "takes the error away from the code that fetches it now"
-              : "");
+          Caveat);
     }
+  }
   return Out.take();
 }
 

@@ -1,12 +1,9 @@
 // The catalog as clangd's clang-tidy module. clangd makes a quick fix of each
 // note that has fix-its, and takes the note's text for its title.
 
-#include "checks/Catalog.h"
+#include "checks/CatalogModule.h"
 #include "checks/analysis/Program.h"
 #include "checks/analysis/Source.h"
-#include "checks/options/CheckOptions.h"
-#include "clang-tidy/ClangTidyCheck.h"
-#include "clang-tidy/ClangTidyModule.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "tool/clangd/OtherFiles.h"
 #include "tool/clangd/Reading.h"
@@ -51,8 +48,9 @@ public:
   }
 
   /// A fault in a check costs this version's findings, and not the server.
-  std::vector<Finding> run(const Check &Entry, ASTContext &Context,
-                           OptionLookup Option) {
+  std::vector<Finding>
+  run(StringRef Name, ASTContext &Context,
+      llvm::function_ref<std::vector<Finding>(Program &)> Find) {
     std::vector<Finding> Found;
     if (HasCrashed)
       return Found;
@@ -62,12 +60,12 @@ public:
           noteBottomOfStack();
           if (!Analysis)
             Analysis = std::make_unique<Program>(Context, Read->Record);
-          Found = Entry.Run(*Analysis, Option);
+          Found = Find(*Analysis);
         },
         StackBytes);
     if (HasCrashed) {
       llvm::BuryPointer(std::move(Analysis));
-      llvm::errs() << "cuda-access-clangd: " << Entry.Name << " crashed\n";
+      llvm::errs() << "cuda-access-clangd: " << Name << " crashed\n";
     }
     return Found;
   }
@@ -89,15 +87,10 @@ private:
   bool HasCrashed = false;
 };
 
-class EditorCheck : public ClangTidyCheck {
+class EditorCheck : public CatalogCheck {
 public:
   EditorCheck(const Check &Entry, ClangTidyContext *Context)
-      : ClangTidyCheck(Entry.Name, Context), Entry(Entry) {
-    for (const auto &[Key, Given] : Context->getOptions().CheckOptions)
-      if (Key.starts_with((Entry.Name + ".").str()))
-        if (std::string Why = objectionToOption(Key, Given.Value); !Why.empty())
-          Objections.push_back(std::move(Why));
-  }
+      : CatalogCheck(Entry, Context) {}
 
   void registerPPCallbacks(const SourceManager &, Preprocessor *PP,
                            Preprocessor *) override {
@@ -111,16 +104,13 @@ public:
   }
 
   void check(const ast_matchers::MatchFinder::MatchResult &Result) override {
-    auto Option = [&](StringRef Name) -> std::optional<std::string> {
-      if (std::optional<StringRef> Value = Options.get(Name))
-        return Value->str();
-      return std::nullopt;
-    };
     // clangd drops a warning that has no place.
     const SourceManager &Sources = *Result.SourceManager;
     for (const std::string &Why : Objections)
       diag(Sources.getLocForStartOfFile(Sources.getMainFileID()), "%0") << Why;
-    for (const Finding &F : Shared->run(Entry, *Result.Context, Option))
+    for (const Finding &F :
+         Shared->run(Entry.Name, *Result.Context,
+                     [&](Program &Unit) { return findIn(Unit); }))
       report(F, *Result.Context);
   }
 
@@ -209,25 +199,11 @@ private:
       }
   }
 
-  const Check &Entry;
   std::shared_ptr<Session> Shared;
   NoLintDirectiveHandler NoLint;
-  /// What is wrong with the check's options.
-  std::vector<std::string> Objections;
 };
 
-class EditorModule : public ClangTidyModule {
-public:
-  void addCheckFactories(ClangTidyCheckFactories &Factories) override {
-    for (const Check &Entry : allChecks())
-      Factories.registerCheckFactory(
-          Entry.Name, [&Entry](StringRef, ClangTidyContext *Context) {
-            return std::make_unique<EditorCheck>(Entry, Context);
-          });
-  }
-};
-
-const ClangTidyModuleRegistry::Add<EditorModule>
+const ClangTidyModuleRegistry::Add<CatalogModule<EditorCheck>>
     Registration("cuda-module", "Checks of CUDA memory accesses.");
 
 } // namespace

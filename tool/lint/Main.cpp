@@ -10,8 +10,8 @@
 
 #include "tool/lint/Fixes.h"
 #include "tool/lint/Scope.h"
+#include "tool/load/CacheFolder.h"
 #include "tool/load/Paths.h"
-#include "tool/parse/CacheFolder.h"
 #include "tool/report/Annotations.h"
 #include "tool/report/CheckList.h"
 #include "tool/report/Json.h"

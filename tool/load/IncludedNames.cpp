@@ -2,9 +2,9 @@
 // stamp, and the names that it includes, each ended by a slash.
 
 #include "tool/load/IncludedNames.h"
+#include "tool/load/CacheFolder.h"
 #include "tool/load/InputFile.h"
 #include "tool/load/SourceTree.h"
-#include "tool/parse/CacheFolder.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

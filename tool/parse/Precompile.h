@@ -1,7 +1,7 @@
 #ifndef CUDALINT_TOOL_PARSE_PRECOMPILE_H
 #define CUDALINT_TOOL_PARSE_PRECOMPILE_H
 
-#include "tool/parse/CacheFolder.h"
+#include "tool/load/CacheFolder.h"
 #include "tool/parse/SourceFileSystem.h"
 #include <vector>
 

@@ -1,7 +1,7 @@
 #ifndef CUDALINT_TOOL_PARSE_SCRATCHCACHE_H
 #define CUDALINT_TOOL_PARSE_SCRATCHCACHE_H
 
-#include "tool/parse/CacheFolder.h"
+#include "tool/load/CacheFolder.h"
 
 namespace cudalint {
 

@@ -1,6 +1,9 @@
 #include "tool/report/Changes.h"
 #include "tool/load/Paths.h"
+#include "tool/load/SourceScan.h"
 #include "tool/report/Git.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -20,7 +23,20 @@ Expected<Changes> Changes::since(StringRef Revision, const Selection &Linted,
                                  ? sys::path::parent_path(Path).str()
                                  : canonicalPath(Path));
   }
-  const auto IsAffected = [&](StringRef File) { return Result.affect(File); };
+  // No include line leads to a file that is gone, so those go by their names.
+  StringSet<> Deleted;
+  for (StringRef Path : Result.Affected.keys())
+    if (!sys::fs::exists(Path))
+      Deleted.insert(sys::path::filename(Path));
+  StringMap<bool> Orphaned;
+  const auto IsAffected = [&](StringRef File) {
+    const auto [Known, IsNew] = Orphaned.try_emplace(File, false);
+    if (IsNew && !Deleted.empty())
+      Known->second = any_of(scanFile(File).Includes, [&](const Include &Line) {
+        return Deleted.contains(sys::path::filename(Line.Name));
+      });
+    return Known->second || Result.affect(File);
+  };
   Linted.Tree.narrow([&](const std::string &File) {
     return !Result.Affected.empty() &&
            (IsAffected(File) ||

@@ -2,7 +2,7 @@
 // does not compile until it is either put in the key or left out on purpose.
 
 #include "tool/run/ResultCache.h"
-#include "tool/parse/CacheFolder.h"
+#include "tool/load/CacheFolder.h"
 #include "tool/run/Archive.h"
 #include "tool/run/BuildIdentity.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
 # The plugin for `clang-tidy --load`. clang-tidy itself supplies the symbols of
 # its core library.
-add_library(cuda-access-tidy MODULE ${PROJECT_SOURCE_DIR}/checks/TidyModule.cpp)
+add_library(cuda-access-tidy MODULE Plugin.cpp)
 cudalint_target(cuda-access-tidy)
 target_link_libraries(cuda-access-tidy PRIVATE cudalint_checks)
 set_target_properties(cuda-access-tidy PROPERTIES PREFIX "")

@@ -1,4 +1,4 @@
-#include "tool/parse/CacheFolder.h"
+#include "tool/load/CacheFolder.h"
 #include "tool/load/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"

@@ -2,8 +2,8 @@
 // file with a checksum, replaced by renaming. The folder may be missing, full
 // or read-only, and may be deleted at any time: all that is a miss, no error.
 
-#ifndef CUDALINT_TOOL_PARSE_CACHEFOLDER_H
-#define CUDALINT_TOOL_PARSE_CACHEFOLDER_H
+#ifndef CUDALINT_TOOL_LOAD_CACHEFOLDER_H
+#define CUDALINT_TOOL_LOAD_CACHEFOLDER_H
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/MemoryBuffer.h"

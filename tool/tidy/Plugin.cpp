@@ -1,10 +1,7 @@
-// The catalog as a clang-tidy module.
+// The plugin for `clang-tidy --load`.
 
-#include "checks/Catalog.h"
+#include "checks/CatalogModule.h"
 #include "checks/analysis/Program.h"
-#include "checks/options/CheckOptions.h"
-#include "clang-tidy/ClangTidyCheck.h"
-#include "clang-tidy/ClangTidyModule.h"
 #include "clang/Frontend/ChainedDiagnosticConsumer.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -89,14 +86,12 @@ void attach(const Fix &F, const DiagnosticBuilder &To) {
     To << FixItHint::CreateReplacement(E.Range, E.Text);
 }
 
-class CatalogCheck : public ClangTidyCheck {
+class PluginCheck : public CatalogCheck {
 public:
-  CatalogCheck(const Check &Entry, ClangTidyContext *Context)
-      : ClangTidyCheck(Entry.Name, Context), Entry(Entry) {
-    for (const auto &[Key, Given] : Context->getOptions().CheckOptions)
-      if (Key.starts_with((Entry.Name + ".").str()))
-        if (std::string Why = objectionToOption(Key, Given.Value); !Why.empty())
-          configurationDiag("%0") << Why;
+  PluginCheck(const Check &Entry, ClangTidyContext *Context)
+      : CatalogCheck(Entry, Context) {
+    for (const std::string &Why : Objections)
+      configurationDiag("%0") << Why;
   }
 
   void registerPPCallbacks(const SourceManager &, Preprocessor *PP,
@@ -109,12 +104,7 @@ public:
   }
 
   void check(const ast_matchers::MatchFinder::MatchResult &Result) override {
-    auto Option = [&](StringRef Name) -> std::optional<std::string> {
-      if (std::optional<StringRef> Value = Options.get(Name))
-        return Value->str();
-      return std::nullopt;
-    };
-    for (const Finding &F : Entry.Run(Unit->program(*Result.Context), Option))
+    for (const Finding &F : findIn(Unit->program(*Result.Context)))
       report(F, *Result.SourceManager);
   }
 
@@ -149,22 +139,10 @@ private:
                           << describe(Offer, Sources));
   }
 
-  const Check &Entry;
   std::shared_ptr<SharedUnit> Unit;
 };
 
-class CudaModule : public ClangTidyModule {
-public:
-  void addCheckFactories(ClangTidyCheckFactories &Factories) override {
-    for (const Check &Entry : allChecks())
-      Factories.registerCheckFactory(
-          Entry.Name, [&Entry](StringRef, ClangTidyContext *Context) {
-            return std::make_unique<CatalogCheck>(Entry, Context);
-          });
-  }
-};
-
-const ClangTidyModuleRegistry::Add<CudaModule>
+const ClangTidyModuleRegistry::Add<CatalogModule<PluginCheck>>
     Registration("cuda-module", "Checks of CUDA memory accesses.");
 
 } // namespace

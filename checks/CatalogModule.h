@@ -1,0 +1,52 @@
+// What the clang-tidy plugin and the language server share: the catalog as a
+// clang-tidy module. They differ in how they report a finding.
+
+#ifndef CUDALINT_CHECKS_CATALOGMODULE_H
+#define CUDALINT_CHECKS_CATALOGMODULE_H
+
+#include "checks/Catalog.h"
+#include "checks/options/CheckOptions.h"
+#include "clang-tidy/ClangTidyCheck.h"
+#include "clang-tidy/ClangTidyModule.h"
+
+namespace cudalint {
+
+class CatalogCheck : public clang::tidy::ClangTidyCheck {
+protected:
+  CatalogCheck(const Check &Entry, clang::tidy::ClangTidyContext *Context)
+      : ClangTidyCheck(Entry.Name, Context), Entry(Entry) {
+    for (const auto &[Key, Given] : Context->getOptions().CheckOptions)
+      if (Key.starts_with((Entry.Name + ".").str()))
+        if (std::string Why = objectionToOption(Key, Given.Value); !Why.empty())
+          Objections.push_back(std::move(Why));
+  }
+
+  std::vector<Finding> findIn(Program &Unit) const {
+    return Entry.Run(Unit, [&](llvm::StringRef Name) {
+      const std::optional<llvm::StringRef> Value = Options.get(Name);
+      return Value ? std::optional(Value->str()) : std::nullopt;
+    });
+  }
+
+  const Check &Entry;
+  /// What is wrong with the check's options.
+  std::vector<std::string> Objections;
+};
+
+template <typename Reporter>
+class CatalogModule : public clang::tidy::ClangTidyModule {
+public:
+  void
+  addCheckFactories(clang::tidy::ClangTidyCheckFactories &Factories) override {
+    for (const Check &Entry : allChecks())
+      Factories.registerCheckFactory(
+          Entry.Name,
+          [&Entry](llvm::StringRef, clang::tidy::ClangTidyContext *Context) {
+            return std::make_unique<Reporter>(Entry, Context);
+          });
+  }
+};
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,60 @@
+// A failure that the program deals with must not become fatal through a safe fix.
+// RUN: %exits 1 %lint --sort=file --explain --checks='-*,cuda-unchecked-*' %s \
+// RUN:   | FileCheck %s --implicit-check-not=warning:
+
+__global__ void k(float *a) {}
+
+struct Buffer {
+  float *data = nullptr;
+  bool allocate(size_t n) {
+    cudaMalloc(&data, n);
+    if (data == nullptr)
+      return false;
+    return true;
+  }
+};
+bool byReference(float *&a, size_t n) {
+  cudaMalloc(&a, n);
+  return a;
+}
+bool byPointer(float **a, size_t n) {
+  cudaMalloc(a, n);
+  return *a != nullptr;
+}
+bool otherMember(Buffer *b, float *old, size_t n) {
+  // CHECK: :[[@LINE+1]]:3: warning: the status of 'cudaMalloc'
+  cudaMalloc(&b->data, n);
+  return b && old;
+}
+
+void retries(float *a, size_t n) {
+  while (cudaMalloc(&a, n) != cudaSuccess)
+    n /= 2;
+  // CHECK: :[[@LINE+2]]:3: warning: nothing tests
+  // CHECK: note: unsafe fix 'add-check': {{.*}}a failure of 'cudaMalloc' that the function has dealt with
+  k<<<1, 32>>>(a);
+}
+void clears(float *a, size_t n) {
+  while (cudaMalloc(&a, n) != cudaSuccess)
+    cudaGetLastError(), n /= 2;
+  // CHECK: :[[@LINE+2]]:3: warning: nothing tests
+  // CHECK: note: fix 'add-check'
+  k<<<1, 32>>>(a);
+}
+void givesUp(float *a, size_t n) {
+  cudaError_t status = cudaMalloc(&a, n);
+  if (status != cudaSuccess)
+    return;
+  // CHECK: :[[@LINE+2]]:3: warning: nothing tests
+  // CHECK: note: fix 'add-check'
+  k<<<1, 32>>>(a);
+}
+
+#define CASE(N) case N: k<<<1, N>>>(a); break
+void dispatches(float *a, int n) {
+  switch (n) {
+    // CHECK: :[[@LINE+2]]:5: warning: nothing tests
+    // CHECK: no fix 'add-check': the macro that holds it jumps past what follows
+    CASE(32);
+  }
+}
