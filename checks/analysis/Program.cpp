@@ -142,7 +142,7 @@ const Roles &Program::roles(const Kernel &K) {
     for (const Launch *From : launches(Each))
       for (const auto &[Symbol, Value] : bind(trace(Each), *From)) {
         Passed.emplace_back(&Own, Symbol, Value);
-        if (Own.Extents.contains(Symbol))
+        if (Own.Extents.contains(Symbol) && !Own.Presumed.contains(Symbol))
           HostExtents.insert(Value);
       }
   }

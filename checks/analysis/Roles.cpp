@@ -37,6 +37,9 @@ public:
         collectOpen((*Part)[1], Found.Extents);
       return true;
     });
+    for (const Term *Length : LoopRows)
+      if (Found.Extents.insert(Length).second)
+        Found.Presumed.insert(Length);
     for (const Term *Bound : LowerBounds)
       if (!Found.Extents.contains(Bound))
         Found.Margins.insert(Bound);
@@ -106,17 +109,22 @@ private:
       return Factors.size() == 1 && isIndex(Factors[0]) &&
              !Factors[0]->is(Op::BlockIdx);
     };
-    if (llvm::none_of(llvm::make_first_range(Offset.products()), IsColumn))
+    const auto Columns = llvm::make_filter_range(
+        llvm::make_first_range(Offset.products()), IsColumn);
+    if (Columns.empty())
       return;
+    const bool ByThreads = llvm::any_of(Columns, [](const auto &Factors) {
+      return Factors[0]->has(FromThread);
+    });
     for (const auto &Factors : llvm::make_first_range(Offset.products()))
       if (llvm::any_of(Factors, isIndex))
         for (const Term *Factor : Factors)
           if (!isIndex(Factor))
-            collectOpen(Factor, Found.Extents);
+            collectOpen(Factor, ByThreads ? Found.Extents : LoopRows);
   }
 
   Roles Found;
-  llvm::DenseSet<const Term *> LowerBounds;
+  llvm::DenseSet<const Term *> LowerBounds, LoopRows;
   Expander Plain;
   Expander Counted{Expander::CountIterations};
   llvm::DenseSet<std::pair<const Term *, unsigned>> Seen;
