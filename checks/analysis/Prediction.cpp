@@ -57,7 +57,8 @@ static Spread spreadOf(llvm::ArrayRef<int64_t> Addresses, int64_t Width,
   Scattered = 3 * Strides[Result.Stride] < Addresses.size() &&
               Strides.begin()->first < 0 && Strides.rbegin()->first > 0;
   llvm::SmallVector<uint64_t, WarpSize> Sorted(Addresses);
-  llvm::sort(Sorted);
+  if (!llvm::is_sorted(Sorted))
+    llvm::sort(Sorted);
   for (const auto [Previous, Next] :
        llvm::zip(Sorted, llvm::drop_begin(Sorted)))
     Result.Runs += Next - Previous > static_cast<uint64_t>(Width);

@@ -4,6 +4,7 @@
 #define CUDALINT_CHECKS_ANALYSIS_SAMPLES_H
 
 #include "checks/analysis/Warp.h"
+#include <deque>
 
 namespace cudalint {
 

@@ -26,7 +26,8 @@ SectorCount countSectors(llvm::ArrayRef<int64_t> Addresses, int64_t Width) {
     Sorted.push_back(llvm::alignDown(static_cast<uint64_t>(Address), Width));
   if (Sorted.empty())
     return {};
-  llvm::sort(Sorted);
+  if (!llvm::is_sorted(Sorted))
+    llvm::sort(Sorted);
   const unsigned Touched = countUnits(Sorted, Width, SectorBytes);
   return {.Touched = Touched,
           .Ideal = static_cast<unsigned>(

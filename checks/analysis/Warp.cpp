@@ -94,17 +94,18 @@ Warp::Warp(const Setting &Launched, const Roles &Sizes, Sample Taken)
 
 const Lanes &Warp::evaluate(const Term *Root) {
   if (Depth == 0)
-    Budget = Results.size() +
+    Budget = Evaluated +
              (Overruns < MaxOverruns ? MaxOperations : MaxOperations / 100);
   Memory &Values = Root->has(FromLoop) ? Known[Now] : Known[{}];
   if (const Lanes *Found = Values.lookup(Root))
     return *Found;
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-  const bool Exhausted = Depth > MaxDepth || Results.size() > Budget;
+  const bool Exhausted = Depth > MaxDepth || Evaluated > Budget;
   Lanes Result = Exhausted ? unknown(*Root) : compute(*Root);
   Result.Inputs |= Root->Inputs & FromIndex;
-  Overruns += Depth == 1 && Results.size() > Budget;
-  return *(Values[Root] = &Results.emplace_back(Result));
+  Overruns += Depth == 1 && Evaluated > Budget;
+  ++Evaluated;
+  return *(Values[Root] = new (Results) Lanes(Result));
 }
 
 Lanes Warp::evaluateAt(const Term *Root, const Loop *Repeated,
@@ -300,8 +301,12 @@ Lanes Warp::compute(const Term &Root) {
   Lanes Right = Root[1] ? evaluate(Root[1]) : uniform(Root.Value);
   tameStandIns(Root.Kind, Result, Right);
   inherit(Result, Right);
-  for (const auto [Value, Other] : llvm::zip(Result.Values, Right.Values))
-    Value = cudalint::compute(Root.Kind, Value, Other);
+  if (isUniform(Result) && isUniform(Right))
+    Result.Values.fill(
+        cudalint::compute(Root.Kind, Result.Values[0], Right.Values[0]));
+  else
+    for (const auto [Value, Other] : llvm::zip(Result.Values, Right.Values))
+      Value = cudalint::compute(Root.Kind, Value, Other);
   return Result;
 }
 

@@ -3,7 +3,7 @@
 
 #include "checks/analysis/Roles.h"
 #include "checks/analysis/Setting.h"
-#include <deque>
+#include "llvm/Support/Allocator.h"
 #include <map>
 
 namespace cudalint {
@@ -71,7 +71,7 @@ public:
   double iterationsOf(const Loop &Repeated);
 
   /// The number of values that it has worked out and keeps.
-  size_t evaluated() const { return Results.size(); }
+  size_t evaluated() const { return Evaluated; }
 
 private:
   /// The loops that are not in the sample's iteration.
@@ -96,7 +96,8 @@ private:
   LaneMask Present = 0;
   Moment Now;
   std::map<Moment, Memory> Known;
-  std::deque<Lanes> Results;
+  llvm::BumpPtrAllocator Results;
+  size_t Evaluated = 0;
   llvm::DenseMap<std::pair<const Term *, unsigned>, LaneMask> Masks;
   unsigned Depth = 0;
   uint64_t Budget = 0;
