@@ -14,8 +14,8 @@ namespace cudalint {
 struct Roles {
   /// Upper bounds of indices, their divisors, and the lengths of rows.
   llvm::DenseSet<const Term *> Extents;
-  /// The extents that only a loop suggests, like `s` in `a[i * s + k]`. They say
-  /// nothing of other kernels: if `i` counts in chunks, `s` may still be 1.
+  /// The extents that only a loop suggests, like `s` in `a[i * s + k]`. They
+  /// say nothing of other kernels: if `i` counts in chunks, `s` may still be 1.
   llvm::DenseSet<const Term *> Presumed;
   /// Values that fit inside an extent, like `radius` in `i + radius < n`, and
   /// lower bounds of indices.
