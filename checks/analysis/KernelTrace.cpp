@@ -1,6 +1,7 @@
 #include "checks/analysis/KernelTrace.h"
 #include "checks/analysis/Arithmetic.h"
 #include "checks/analysis/Groups.h"
+#include "checks/analysis/Index.h"
 #include "checks/analysis/Source.h"
 
 using namespace clang;
@@ -264,6 +265,9 @@ private:
   }
 
   bool shouldFollow(const FunctionDecl *Definition) override {
+    // A kernel that is launched from here runs on threads of its own.
+    if (isKernel(Definition))
+      return false;
     if (!isLibrary(Definition))
       return true;
     if (intrinsicOf(Definition) == Intrinsic::Collective ||
