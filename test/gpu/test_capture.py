@@ -80,6 +80,10 @@ class Captured(Verdicts):
         mismatch = self.expect(self.compare("twice", "twiceIfShort"), "different")["mismatch"]
         self.assertEqual((mismatch["scenario"], mismatch["count"]), ("launch 2", 500))
 
+    def test_an_extended_launch_on_pitched_memory(self):
+        self.expect(self.compare("stamp<20>", "stamp<21>", "--no-timing"), "identical")
+        self.expect(self.compare("stamp<20>", "stamp<19>"), "different")
+
     def test_a_bundle_without_inputs_is_verified_on_a_capture(self):
         bundle = Bundle({SOURCE.name: SOURCE.read_text()})
         k = bundle.kernel("walk<4>", "_Z4walkILi4EEv5ListsPf")

@@ -57,6 +57,12 @@ __global__ void gather(const int *at, const float *in, float *out) {
   out[THREAD] = in[at[THREAD]];
 }
 
+// The last rows lie beyond width * height bytes.
+template <int Rows> __global__ void stamp(char *image, size_t pitch) {
+  if (blockIdx.x < Rows)
+    image[blockIdx.x * pitch + threadIdx.x] += 1;
+}
+
 __global__ void onHost(float *out) { *out = 1; }
 __global__ void inGraph(float *out) { *out = 1; }
 __global__ void sample(cudaTextureObject_t texture, float *out) {
@@ -72,6 +78,16 @@ template <typename T> T *allocate(size_t count) {
 
 template <typename T> void upload(T *to, const std::vector<T> &from) {
   cudaMemcpy(to, from.data(), from.size() * sizeof(T), cudaMemcpyHostToDevice);
+}
+
+void launchOnPitchedMemory() {
+  char *image = nullptr;
+  size_t pitch = 0;
+  cudaMallocPitch(&image, &pitch, 100, 20);
+  cudaLaunchConfig_t launch{};
+  launch.gridDim = 20;
+  launch.blockDim = 100;
+  cudaLaunchKernelEx(&launch, stamp<20>, image, pitch);
 }
 
 void launchUnsupported(float *values, float *out) {
@@ -119,6 +135,7 @@ int main() {
     twice<<<8, 128>>>(values, values + N, n);
   float first = 0;
   cudaMemcpy(&first, sums, sizeof first, cudaMemcpyDeviceToHost);
+  launchOnPitchedMemory();
   launchUnsupported(values, sums);
   cudaDeviceSynchronize();
   std::printf("%g %s\n", first, cudaGetErrorName(cudaGetLastError()));
