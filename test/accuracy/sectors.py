@@ -64,9 +64,9 @@ def profile(options):
     binary = options.folder.resolve() / "kernels"
     output_of(options.nvcc, "-O3", "-arch=native", "-w", binary.with_suffix(".cu"), "-o", binary)
     metrics = [METRIC.format(n, op) for n in ("sectors", "requests") for op in OPERATIONS.values()]
-    table = output_of(
-        options.ncu, "--csv", "--print-units=base", "--metrics=" + ",".join(metrics), binary
-    )
+    # Counts do not depend on the clocks, which may be shared with other users.
+    flags = ["--csv", "--print-units=base", "--clock-control=none"]
+    table = output_of(options.ncu, *flags, "--metrics=" + ",".join(metrics), binary)
     (options.folder / "measured.csv").write_text(table)
     rows = csv.DictReader(line for line in table.splitlines() if line.startswith('"'))
     counters = {
