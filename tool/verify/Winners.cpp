@@ -24,6 +24,12 @@ static std::string whyNoWinner(const Verdict *Said, const FixResult &Fix) {
   return "";
 }
 
+static std::string lostTo(const FixResult &Winner, const FixResult &Fix) {
+  if (Winner.Rewrite == Fix.Rewrite)
+    return "its other form is taken: " + Winner.Title;
+  return "'" + Winner.Rewrite + "' is taken for this kernel";
+}
+
 Winners::Winners(const Report &R, const Verdicts &Measured,
                  function_ref<std::string(const FixResult &)> Objection) {
   std::map<std::pair<std::string, std::string>, const Verdict *> Best;
@@ -43,6 +49,10 @@ Winners::Winners(const Report &R, const Verdicts &Measured,
   std::set<std::string> Listed;
   for (const ReportedFinding &F : R.Findings)
     for (const FixResult &Fix : F.Fixes) {
+      if (F.Harness.empty() && Objection(Fix).empty() && !contain(F, Fix))
+        Decisions.push_back(
+            {F.Where, "fix '" + Fix.Rewrite +
+                          "' left: it cannot be run, so use a plain --fix"});
       if (F.Harness.empty() || !Listed.insert(candidateId(F, Fix)).second)
         continue;
       const Verdict *Said = Measured.of(F, Fix);
@@ -50,8 +60,7 @@ Winners::Winners(const Report &R, const Verdicts &Measured,
       if (Reason.empty())
         Reason = Objection(Fix);
       if (Reason.empty() && Said != Best[kernelOf(F)])
-        Reason =
-            "'" + ByKernel[kernelOf(F)].Rewrite + "' is taken for this kernel";
+        Reason = lostTo(ByKernel[kernelOf(F)], Fix);
       std::string Outcome = "left: " + Reason;
       if (Reason.empty() && Fix.Padded.empty())
         Outcome = formatv("taken: {0}, and {1:F2}× as fast", Said->Result,
