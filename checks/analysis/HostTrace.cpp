@@ -292,13 +292,17 @@ void HostTracer::onValue(const Expr *E, const Term *Value) {
                          Types.sizeOf(New->getAllocatedType())));
   if (Value->is(Op::Not))
     Value = (*Value)[0];
-  if (!HasPitch || !(Value->is(Op::Equal) || Value->is(Op::Rem)))
+  if (!HasPitch || !(Value->is(Op::Equal) || Value->is(Op::Rem)) ||
+      (*Value)[1]->isConstant(0))
     return;
   for (const Term *Side : Value->operands())
-    for (Allocation &Made : Result.Allocations)
-      Made.PitchIsTested |=
-          Made.Pitch && !(*Value)[1]->isConstant(0) &&
-          Made.Pitch == (Side->is(Op::Div) ? (*Side)[0] : Side);
+    for (const Term *Tested : alternativesOf(Side))
+      for (Allocation &Made : Result.Allocations)
+        Made.PitchIsTested |=
+            Made.Pitch &&
+            llvm::is_contained(
+                alternativesOf(Tested->is(Op::Div) ? (*Tested)[0] : Tested),
+                Made.Pitch);
 }
 
 void HostTracer::onStep(const Step &Taken) {

@@ -83,6 +83,17 @@ Pitches::pitchesIn(const Polynomial &Value) const {
   return Owners;
 }
 
+bool Pitches::mayHoldPitch(const Term *Value) {
+  bool Found = !pitchesIn(exact(Value)).empty();
+  walk(Value, [&](const Term *Part) {
+    if (const Term *Bound = Values.lookup(Part))
+      for (const Term *Choice : alternativesOf(Bound))
+        Found |= !pitchesIn(exact(Choice)).empty();
+    return !Found && !Part->is(Op::Load);
+  });
+  return Found;
+}
+
 const Allocation *Pitches::ownerOf(const Term *Pitch) const {
   if (!Multiples.contains(Pitch))
     return nullptr;

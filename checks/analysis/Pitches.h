@@ -34,6 +34,8 @@ public:
   /// The allocations whose pitch a result of `exact` holds.
   llvm::SmallVector<const Allocation *, 2>
   pitchesIn(const Polynomial &Value) const;
+  /// Also where a branch or a loop chooses among pitches.
+  bool mayHoldPitch(const Term *Value);
   /// The allocation whose pitch a term is, if any.
   const Allocation *ownerOf(const Term *Pitch) const;
   /// The upper bounds that hold wherever a guard does.

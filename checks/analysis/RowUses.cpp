@@ -163,8 +163,7 @@ private:
     walk(A.Guard, [&](const Term *Part) {
       if (Part->is(Op::Equal))
         for (const Term *Side : Part->operands())
-          Tested |= !Side->has(FromIndex) &&
-                    !View.pitchesIn(View.exact(Side)).empty();
+          Tested |= !Side->has(FromIndex) && View.mayHoldPitch(Side);
       return !Part->isComparison();
     });
     if (Tested && View.pitchesIn(Address).empty())

@@ -110,6 +110,17 @@ void walk(llvm::ArrayRef<const Term *> Roots,
   }
 }
 
+std::vector<const Term *> alternativesOf(const Term *Value) {
+  std::vector<const Term *> Found;
+  walk(Value, [&](const Term *Part) {
+    if (Part->is(Op::Select) || Part->is(Op::Carried) || Part->is(Op::After))
+      return true;
+    Found.push_back(Part);
+    return false;
+  });
+  return Found;
+}
+
 unsigned allInputs(const Term *Root) {
   unsigned Inputs = 0;
   walk(Root, [&](const Term *Part) {

@@ -145,6 +145,9 @@ struct Term {
 /// by zero gives zero. `Wrap` takes its width as `B`.
 int64_t compute(Op Kind, int64_t A, int64_t B);
 
+/// What branches and loops may leave in a value, and their conditions.
+std::vector<const Term *> alternativesOf(const Term *Value);
+
 /// Visits each term under `Roots` once, the next values of loop variables
 /// included. `Visit` returns whether to go on into the operands.
 void walk(llvm::ArrayRef<const Term *> Roots,

@@ -56,3 +56,33 @@ void reused(float *host, int w, int h) {
   flat<<<dim3(1, h), w>>>(a, w);
   cudaMemcpy(host, a, w * h * sizeof(float), cudaMemcpyDefault);
 }
+
+struct Image { float *data; size_t pitch; };
+void allocatePair(Image &a, Image &b, int w, int h, int steps) {
+  cudaMallocPitch(&a.data, &a.pitch, w * sizeof(float), h);
+  cudaMallocPitch(&b.data, &b.pitch, w * sizeof(float), h);
+  cudaMemset2D(a.data, a.pitch, 0, w * sizeof(float), h);
+  for (int i = 0; i < steps; ++i) {
+    const Image held = a;
+    a = b;
+    b = held;
+  }
+}
+void testedAfterSwaps(float *host, int w, int h, int steps) {
+  Image a, b;
+  allocatePair(a, b, w, h, steps);
+  if (a.pitch == w * sizeof(float))
+    cudaMemcpy(host, a.data, w * h * sizeof(float), cudaMemcpyDefault);
+}
+void testedInElementsAfterAChoice(float *host, int w, int h, bool odd) {
+  Image a, b;
+  allocatePair(a, b, w, h, 0);
+  const Image last = odd ? a : b;
+  if (last.pitch / sizeof(float) == w)
+    cudaMemcpy(host, last.data, w * h * sizeof(float), cudaMemcpyDefault);
+}
+void testedByTheKernelAfterSwaps(int w, int h, int steps) {
+  Image a, b;
+  allocatePair(a, b, w, h, steps);
+  either<<<dim3(1, h), w>>>(a.data, a.pitch, w);
+}
