@@ -77,7 +77,7 @@ bool BaselineMatch::isGone(const std::string &File) const {
 }
 
 /// A file with no entries takes over those of a file that is gone, if it has
-/// most of them.
+/// most of them, and one in the same surroundings.
 void BaselineMatch::followRenames(const Sites &Found) {
   std::map<std::string, std::vector<SiteKey>> KeysOf;
   for (const SiteKey &Key : make_first_range(Entries))
@@ -95,7 +95,14 @@ void BaselineMatch::followRenames(const Sites &Found) {
       const size_t Shared = count_if(Keys, [&](const SiteKey &Key) {
         return Found.contains({New, Key.Function, Key.Check, Key.Code});
       });
-      if (Shared > Most) {
+      const auto IsUnmoved = [&](const SiteKey &Key) {
+        const auto Now = Found.find({New, Key.Function, Key.Check, Key.Code});
+        return Now != Found.end() &&
+               any_of(make_second_range(Now->second), [&](const auto &Near) {
+                 return Entries.at(Key).contains(Near);
+               });
+      };
+      if (Shared > Most && any_of(Keys, IsUnmoved)) {
         Most = Shared;
         Heir = New;
       }
