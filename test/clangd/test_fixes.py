@@ -41,6 +41,18 @@ def test_a_kernel_rewrite_is_the_command_lines(project):
     assert document.text == (root / "matmul.cu").read_text()
 
 
+def test_nvccs_way_to_write_an_unroll_count_draws_no_warning(project):
+    source = """
+        __global__ void clear(float *a) {
+        #pragma unroll(4)
+          for (int k = 0; k < 8; ++k)
+            a[k * 32 + threadIdx.x] = 0;
+        }
+        """
+    with Editor(project({"a.cu": source})) as editor:
+        assert editor.open("a.cu").diagnostics == []
+
+
 def test_typing(project):
     root = project({"a.cu": CLEAR})
     with Editor(root) as editor:

@@ -68,6 +68,8 @@ std::vector<std::string> readingFlags(const ClangCommand &Batch) {
           return Flag.starts_with(Dropped);
         }))
       Flags.push_back(Flag.str());
+  // It warns of what nvcc accepts, such as `#pragma unroll(4)`.
+  Flags.emplace_back("-Wno-cuda-compat");
   return Flags;
 }
 
