@@ -1,6 +1,7 @@
 #include "checks/rewrite/Callers.h"
 #include "checks/analysis/Pitches.h"
 #include "checks/analysis/Setting.h"
+#include "checks/rewrite/Configurable.h"
 #include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/KernelTraits.h"
 #include "checks/rewrite/LaunchSites.h"
@@ -10,7 +11,6 @@ using namespace clang;
 
 namespace cudalint {
 
-static constexpr unsigned MostThreads = 1024;
 static constexpr int64_t StaticSharedLimit = 48 * 1024;
 
 /// Whether another unit could enter the path halfway, with other values. A unit
@@ -39,10 +39,13 @@ Callers::Callers(Program &Unit, const Kernel &Subject)
 }
 
 static std::optional<std::array<unsigned, 3>> shapeOf(const Launch &From) {
+  if (const auto *Call = dyn_cast<CUDAKernelCallExpr>(From.Site);
+      Call && isConfigurable(LaunchSite{Call}.block(), From.Path))
+    return std::nullopt;
   std::array<unsigned, 3> Shape = {};
   for (const auto [Extent, Value] : llvm::zip(Shape, From.Block)) {
     const int64_t Constant = Value->constant().value_or(0);
-    if (Constant < 1 || Constant > MostThreads)
+    if (Constant < 1 || Constant > Callers::MostThreads)
       return std::nullopt;
     Extent = Constant;
   }
@@ -66,7 +69,13 @@ unsigned Callers::maxThreads() const {
   }
   // A template's bound may be another in an instantiation elsewhere.
   const unsigned Bound = launchBound(Subject.Written);
-  return std::min(Most, Bound ? Bound : MostThreads);
+  const CallPath Alone{.Function = Subject.Written};
+  if (!Bound ||
+      isConfigurable(
+          Subject.Written->getAttr<CUDALaunchBoundsAttr>()->getMaxThreads(),
+          &Alone))
+    return Most;
+  return std::min(Most, Bound);
 }
 
 static bool isRestricted(const Term *Base) {

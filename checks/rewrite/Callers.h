@@ -10,12 +10,14 @@ namespace cudalint {
 /// all launches are in view, with all that leads to them.
 class Callers {
 public:
+  static constexpr unsigned MostThreads = 1024;
+
   Callers(Program &Unit, const Kernel &Subject);
 
-  /// The block's shape, if it is always the same.
+  /// The block's shape, if it is the same in every launch and every build.
   std::optional<std::array<unsigned, 3>> block() const;
   /// The most threads that a block can have: by the launches, by
-  /// `__launch_bounds__`, or else 1024.
+  /// `__launch_bounds__`, or else 1024. What a build may set does not count.
   unsigned maxThreads() const;
   /// Whether two bases of the kernel's addresses may be in one buffer.
   bool mayAlias(const Term *A, const Term *B) const;

@@ -66,14 +66,14 @@ __device__ __forceinline__ void moveStaged(T *copy, const T *memory) {
   Word *const start = (Word *)memory - place(lane * together, 0);
   if (!together) {
     __syncwarp(mask);
-#pragma unroll(Words <= 128 ? Words : 1)
+#pragma unroll Words <= 128 ? Words : 1
     for (unsigned word = 0; word < Words; ++word)
       transfer(word, start + place(0, word));
     __syncwarp(mask);
     return;
   }
   Word *const slots = stagedSlots<Word, Threads * Slot>() + warp * 32 * Slot;
-#pragma unroll(Words <= 128 ? Passes : 1)
+#pragma unroll Words <= 128 ? Passes : 1
   for (unsigned done = 0; done < Words; done += Width) {
 #pragma unroll
     for (unsigned word = 0; word < Width; ++word)
@@ -190,18 +190,11 @@ std::optional<Edit> defineStagedMoves(const FunctionDecl *User, Editor &Edits) {
   const ASTContext &Context = User->getASTContext();
   const SourceManager &Sources = Context.getSourceManager();
   const SourceLocation Use = Sources.getExpansionLoc(User->getLocation());
-  const auto [File, UseOffset] = Sources.getDecomposedLoc(Use);
+  const FileID File = Sources.getFileID(Use);
   const SourceLocation Top = Sources.getLocForStartOfFile(File);
   const StringRef Text = Sources.getBufferData(File);
-  if (const size_t Defined =
-          Text.take_front(UseOffset).rfind(("#define " + GuardMacro).str());
-      Defined != StringRef::npos) {
-    const size_t End = Text.find("#endif", Defined);
-    if (End < UseOffset &&
-        inSameBranch({Top.getLocWithOffset(static_cast<int>(End) + 1), Use},
-                     true, Context))
-      return std::nullopt;
-  }
+  if (hasGuardedBlock(GuardMacro, User))
+    return std::nullopt;
   if (!Context.Idents.get(GuardMacro).hadMacroDefinition() &&
       Text.contains("Staged"))
     for (const Token &Word :

@@ -118,6 +118,19 @@ std::optional<Edit> beforeDeviceCode(const FunctionDecl *User, std::string Text,
   return Edit{CharSourceRange::getCharRange(At, At), std::move(Text)};
 }
 
+bool hasGuardedBlock(StringRef Guard, const FunctionDecl *User) {
+  const ASTContext &Context = User->getASTContext();
+  const SourceManager &Sources = Context.getSourceManager();
+  const SourceLocation Use = Sources.getExpansionLoc(User->getLocation());
+  const auto [File, Offset] = Sources.getDecomposedLoc(Use);
+  const StringRef Before = Sources.getBufferData(File).take_front(Offset);
+  const size_t End =
+      Before.find("#endif", Before.rfind(("#define " + Guard).str()));
+  return End != StringRef::npos &&
+         inSameBranch({Sources.getComposedLoc(File, End + 1), Use}, true,
+                      Context);
+}
+
 /// A function's source without comments and white space.
 static std::string squeezed(StringRef Source) {
   std::string Tokens;
@@ -127,12 +140,17 @@ static std::string squeezed(StringRef Source) {
   return Tokens;
 }
 
-void addHelper(StringRef Name, StringRef Source, const FunctionDecl *Kernel,
-               Editor &Edits) {
+void addHelper(StringRef Name, StringRef Guard, StringRef Source,
+               const FunctionDecl *Kernel, Editor &Edits) {
   ASTContext &Context = Kernel->getASTContext();
   const auto Existing =
       Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name));
-  if (!Existing.empty()) {
+  const bool IsGuarded = Context.Idents.get(Guard).hadMacroDefinition();
+  if (IsGuarded && Existing.empty())
+    return Edits.refuse(("the name '" + Guard + "' is taken").str());
+  if (hasGuardedBlock(Guard, Kernel))
+    return;
+  if (!IsGuarded && !Existing.empty()) {
     const Decl *Found = *Existing.begin();
     if (squeezed(Edits.text(Found->getSourceRange())) != squeezed(Source) ||
         !Context.getSourceManager().isBeforeInTranslationUnit(
@@ -144,7 +162,10 @@ void addHelper(StringRef Name, StringRef Source, const FunctionDecl *Kernel,
   const std::string Unit = Edits.indentationUnit(Kernel);
   const StringRef Newline = Edits.newline(Kernel->getLocation());
   std::string Text;
-  for (StringRef Line : llvm::split(Source.trim('\n'), '\n')) {
+  const std::string Block = ("#ifndef " + Guard + "\n#define " + Guard + "\n" +
+                             Source.trim('\n') + "\n#endif")
+                                .str();
+  for (StringRef Line : llvm::split(Block, '\n')) {
     while (Line.consume_front("  "))
       Text += Unit;
     Text += (Line + Newline).str();

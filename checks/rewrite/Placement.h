@@ -25,10 +25,15 @@ bool inSameBranch(clang::SourceRange Between, bool MayNest,
 std::optional<Edit> beforeDeviceCode(const clang::FunctionDecl *User,
                                      std::string Text, Editor &Edits);
 
-/// Defines a device function that a kernel is to call, unless the unit has it
-/// already. `Source` is indented by two spaces a level.
-void addHelper(llvm::StringRef Name, llvm::StringRef Source,
-               const clang::FunctionDecl *Kernel, Editor &Edits);
+/// Whether the file of `User` has a block under `#ifndef Guard` above it.
+bool hasGuardedBlock(llvm::StringRef Guard, const clang::FunctionDecl *User);
+
+/// Defines a device function that a kernel is to call. Each file gets its own,
+/// under `#ifndef Guard`, so that headers can be included alone or together.
+/// `Source` is indented by two spaces a level.
+void addHelper(llvm::StringRef Name, llvm::StringRef Guard,
+               llvm::StringRef Source, const clang::FunctionDecl *Kernel,
+               Editor &Edits);
 
 } // namespace cudalint
 

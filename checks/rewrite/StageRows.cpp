@@ -88,7 +88,7 @@ public:
     if (Edits.refused())
       return Edits.finish(Draft);
 
-    addHelper("copyRows", Helper, Written, Edits);
+    addHelper("copyRows", "CUDA_ACCESS_COPY_ROWS", Helper, Written, Edits);
     declareTiles();
     for (const RowTiles &Plan : Plans)
       rewrite(Plan);
@@ -197,7 +197,16 @@ private:
                               Tile, Launches.maxThreads(), Columns));
     }
     const auto Block = Launches.block();
-    if (Block && (*Block)[1] * (*Block)[2] == 1) {
+    const bool IsFlat = Block && (*Block)[1] * (*Block)[2] == 1;
+    // A launch that is changed later must not overrun the tiles in silence.
+    if (IsFlat || Launches.maxThreads() < Callers::MostThreads) {
+      Lines.push_back(formatv(
+          "if ({0}) __trap(); // Each thread needs a line of the tile.",
+          formatv(IsFlat ? "blockDim.x > {0} || blockDim.y * blockDim.z > 1"
+                         : "blockDim.x * blockDim.y * blockDim.z > {0}",
+                  Launches.maxThreads())));
+    }
+    if (IsFlat) {
       Thread = "threadIdx.x";
     } else {
       Thread = Edits.freshName("thread", Written);
