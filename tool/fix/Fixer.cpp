@@ -10,9 +10,16 @@ namespace cudalint {
 /// Bounds the work if two rewrites should ever undo each other.
 constexpr unsigned MaxRounds = 8;
 
-/// Names a fix in a way that survives edits elsewhere in its file.
-static std::string identify(const FindingResult &F, const FixResult &Fix) {
+/// Names a rewrite of a finding in a way that survives edits elsewhere.
+static std::string purposeOf(const FindingResult &F, const FixResult &Fix) {
   std::string Key = F.Where.File + '\0' + F.Kernel.Name + '\0' + Fix.Rewrite;
+  for (const Site &S : F.Sites)
+    Key += '\0' + S.Function + '\0' + S.Code;
+  return Key;
+}
+
+static std::string identify(const FindingResult &F, const FixResult &Fix) {
+  std::string Key = purposeOf(F, Fix);
   for (const FileEdit &E : Fix.Edits)
     Key += '\0' + E.Text;
   return Key;
@@ -30,6 +37,9 @@ static std::string damageBetween(const UnitResult &Before,
     return Before.Errors ? "it adds errors" : After.FirstError.Message;
   if (After.MissingHeaders.size() > Before.MissingHeaders.size())
     return "it includes a header that is missing";
+  for (const std::string &Macro : After.RedefinedMacros)
+    if (!is_contained(Before.RedefinedMacros, Macro))
+      return "the macro '" + Macro + "' would have two meanings";
   if (Unanalysed(After) > Unanalysed(Before))
     return "a kernel could no longer be analysed";
   return "";
@@ -56,6 +66,64 @@ std::vector<Fixer::Choice> Fixer::choose(const Report &R,
       Busy.insert(F.Kernel);
   }
   return Choices;
+}
+
+bool Fixer::addWitnesses(ArrayRef<Choice> Choices) {
+  const size_t First = Units.size();
+  std::set<std::string> Linted;
+  for (const LintedUnit &U : Units)
+    Linted.insert(U.Input.File);
+  for (const auto &[Finding, Fix] : Choices)
+    for (const FileEdit &E : Fix.Edits)
+      if (Witnessed.insert(E.File).second)
+        for (const std::string &Main : Finder.mainFilesIncluding(E.File))
+          if (Linted.insert(Main).second)
+            for (Unit &U : Finder.unitsOf(Main)) {
+              U.NoGuessesIn = U.MayRead;
+              Units.push_back({.Input = std::move(U),
+                               .Checks = Units[Finding.Unit].Checks,
+                               .IsWitness = true});
+            }
+  std::vector<LintedUnit *> Batch;
+  append_range(Batch, make_pointer_range(drop_begin(Units, First)));
+  lintUnits(Batch, Settings, Current);
+  return !Batch.empty();
+}
+
+void Fixer::noteObjections(ArrayRef<Choice> Choices, const Report &R) {
+  for (const Choice &Made : Choices) {
+    const auto Now = find_if(R.Findings, [&](const ReportedFinding &F) {
+      return F.Where == Made.Finding.Where && F.Message == Made.Finding.Message;
+    });
+    if (Now == R.Findings.end())
+      continue;
+    const auto Added =
+        drop_begin(Now->Refusals, std::min(Now->Refusals.size(),
+                                           Made.Finding.Refusals.size()));
+    const auto Objection = find_if(
+        Added, [&](const auto &No) { return No.Rewrite == Made.Fix.Rewrite; });
+    if (Objection != Added.end())
+      drop(Made, Objection->Reason);
+  }
+}
+
+void Fixer::refuseWithdrawn(Report &R) const {
+  for (ReportedFinding &F : R.Findings)
+    erase_if(F.Fixes, [&](const FixResult &Fix) {
+      const auto Reason = Withdrawn.find(identify(F, Fix));
+      if (Reason == Withdrawn.end())
+        return false;
+      F.Refusals.push_back({Fix.Rewrite, Reason->second});
+      return true;
+    });
+}
+
+void Fixer::drop(const Choice &Given, const std::string &Reason) {
+  const auto &[Finding, Fix] = Given;
+  Withdrawn[identify(Finding, Fix)] = Reason;
+  Dropped.emplace_back(
+      purposeOf(Finding, Fix),
+      Remark{Finding.Where, "fix '" + Fix.Rewrite + "' dropped, as " + Reason});
 }
 
 Error Fixer::load(const std::string &File) {
@@ -99,6 +167,7 @@ Expected<Fixer::Trial> Fixer::attempt(ArrayRef<Choice> Choices) {
 Error Fixer::applySound(ArrayRef<Choice> Choices) {
   // Bisects: a group joins those kept if the code still compiles with it.
   std::vector<Choice> Kept;
+  std::vector<std::pair<const Choice *, std::string>> Broken;
   Trial Best{.Texts = Current};
   SmallVector<ArrayRef<Choice>> Groups = {Choices};
   while (!Groups.empty()) {
@@ -115,36 +184,51 @@ Error Fixer::applySound(ArrayRef<Choice> Choices) {
       Groups.push_back(Group.drop_front(Group.size() / 2));
       Groups.push_back(Group.take_front(Group.size() / 2));
     } else {
-      const auto &[Finding, Fix] = Group.front();
-      Withdrawn.insert(identify(Finding, Fix));
-      Dropped.push_back({Finding.Where, "fix '" + Fix.Rewrite +
-                                            "' dropped, as it would break the "
-                                            "code: " +
-                                            T->Damage});
+      Broken.emplace_back(&Group.front(), T->Damage);
     }
   }
   for (auto &[File, Text] : Best.Texts)
     Current[File] = std::move(Text);
   for (auto &[Index, U] : Best.Relinted)
     Units[Index] = std::move(U);
+  // What failed in an earlier round may succeed when it is worked out anew.
+  for (const auto &[Finding, Fix] : Kept)
+    erase_if(Dropped, [Done = purposeOf(Finding, Fix)](const auto &Entry) {
+      return Entry.first == Done;
+    });
+  for (const auto &[Failed, Damage] : Broken)
+    drop(*Failed, "it would break the code: " + Damage);
   Applied += Kept.size();
   return Error::success();
 }
 
 Expected<Report> Fixer::run(Filter Permits,
                             function_ref<void(Report &)> Narrow) {
-  for (unsigned Round = 0;; ++Round) {
+  const auto Merge = [&] {
     Report R = mergeResults(Units, Tree, Graph);
     if (Narrow)
       Narrow(R);
+    return R;
+  };
+  for (unsigned Round = 0;; ++Round) {
+    Report R = Merge();
     std::vector<Choice> Choices = choose(R, Permits);
+    while (addWitnesses(Choices)) {
+      R = Merge();
+      noteObjections(Choices, R);
+      Choices = choose(R, Permits);
+    }
     if (Choices.empty() || Round == MaxRounds) {
       for (const auto &[Finding, Fix] : Choices)
-        Dropped.push_back(
-            {Finding.Where,
-             formatv("fix '{0}' left for another run, as one makes {1} rounds "
-                     "of fixes at most",
-                     Fix.Rewrite, MaxRounds)});
+        Dropped.emplace_back(
+            purposeOf(Finding, Fix),
+            Remark{
+                Finding.Where,
+                formatv(
+                    "fix '{0}' left for another run, as one makes {1} rounds "
+                    "of fixes at most",
+                    Fix.Rewrite, MaxRounds)});
+      refuseWithdrawn(R);
       R.Fixed = Applied;
       return R;
     }

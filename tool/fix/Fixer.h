@@ -3,6 +3,7 @@
 
 #include "tool/fix/EditSet.h"
 #include "tool/fix/ReplaceFiles.h"
+#include "tool/load/UnitFinder.h"
 #include "tool/report/Report.h"
 
 namespace cudalint {
@@ -14,24 +15,29 @@ public:
       llvm::function_ref<bool(const ReportedFinding &, const FixResult &)>;
 
   Fixer(std::vector<LintedUnit> Units, SourceTree &Tree, IncludeGraph &Graph,
-        const LintSettings &Settings)
-      : Units(std::move(Units)), Tree(Tree), Graph(Graph), Settings(Settings) {}
+        UnitFinder &Finder, const LintSettings &Settings)
+      : Units(std::move(Units)), Tree(Tree), Graph(Graph), Finder(Finder),
+        Settings(Settings) {}
 
   /// Takes each finding's first fix that `Permits` allows and that leaves the
-  /// code compiling. Fixes that overlap wait for a later round. Returns the
-  /// report on the fixed sources. `Narrow` takes out of each round's report the
-  /// findings that are not to be fixed or shown.
+  /// code compiling, in other files that include it too. Fixes that overlap
+  /// wait for a later round. Returns the report on the fixed sources. `Narrow`
+  /// takes out of each round's report the findings that are not to be fixed or
+  /// shown.
   llvm::Expected<Report>
   run(Filter Permits, llvm::function_ref<void(Report &)> Narrow = nullptr);
 
   std::vector<FileChange> changes() const;
 
   /// One line for each fix that was tried and withdrawn, or never reached.
-  llvm::ArrayRef<Remark> dropped() const { return Dropped; }
+  std::vector<Remark> dropped() const {
+    const auto Remarks = llvm::make_second_range(Dropped);
+    return {Remarks.begin(), Remarks.end()};
+  }
 
 private:
   struct Choice {
-    FindingResult Finding;
+    ReportedFinding Finding;
     FixResult Fix;
   };
 
@@ -44,6 +50,14 @@ private:
   };
 
   std::vector<Choice> choose(const Report &R, Filter Permits) const;
+  /// Lints the project's other units that include a file which is to change.
+  /// False if there are none.
+  bool addWitnesses(llvm::ArrayRef<Choice> Choices);
+  /// Notes the choices that `R` no longer offers, for a witness's objection.
+  void noteObjections(llvm::ArrayRef<Choice> Choices, const Report &R);
+  void drop(const Choice &Given, const std::string &Reason);
+  /// Turns the withdrawn fixes into refusals, so that no report promises them.
+  void refuseWithdrawn(Report &R) const;
   llvm::Error load(const std::string &File);
   llvm::Expected<Trial> attempt(llvm::ArrayRef<Choice> Choices);
   /// Keeps as many of the choices as can be kept.
@@ -52,12 +66,17 @@ private:
   std::vector<LintedUnit> Units;
   SourceTree &Tree;
   IncludeGraph &Graph;
+  UnitFinder &Finder;
   const LintSettings &Settings;
   Overlay Original, Current;
   size_t Applied = 0;
-  /// A fix's offsets move between rounds, so it is known by its finding.
-  std::set<std::string> Withdrawn;
-  std::vector<Remark> Dropped;
+  /// Why each fix was withdrawn. Its offsets move between rounds, so it is
+  /// known by its finding.
+  std::map<std::string, std::string> Withdrawn;
+  /// The files whose includers have all been linted.
+  std::set<std::string> Witnessed;
+  /// Each with the finding and rewrite that it is about.
+  std::vector<std::pair<std::string, Remark>> Dropped;
 };
 
 } // namespace cudalint

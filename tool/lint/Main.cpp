@@ -150,8 +150,8 @@ Expected<ExitStatus> lint(const Options &O) {
     return Measured.takeError();
   if (O.makesFixes())
     if (Error Failure =
-            makeFixes(Fixer(std::move(*Units), Tree, Graph, *Settings), R,
-                      Narrow, *Measured, O)
+            makeFixes(Fixer(std::move(*Units), Tree, Graph, Finder, *Settings),
+                      R, Narrow, *Measured, O)
                 .moveInto(R))
       return Failure;
   rankFindings(R, O.Sort);

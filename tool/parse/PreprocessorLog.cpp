@@ -11,7 +11,7 @@ constexpr StringRef PassMacro = "__CUDA_ARCH__";
 
 class Recorder : public PPCallbacks {
 public:
-  Recorder(PreprocessorLog &Log, const Preprocessor &PP)
+  Recorder(PreprocessorLog &Log, Preprocessor &PP)
       : Log(Log), PP(PP), Sources(PP.getSourceManager()) {}
 
   void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
@@ -26,6 +26,14 @@ public:
     if (!llvm::is_contained(Log.MissingHeaders, Name))
       Log.MissingHeaders.push_back(Name.str());
     return true;
+  }
+
+  void MacroDefined(const Token &Name, const MacroDirective *New) override {
+    const auto *Old = dyn_cast_or_null<DefMacroDirective>(New->getPrevious());
+    if (Old && !Sources.isInSystemHeader(Name.getLocation()) &&
+        !Old->getInfo()->isIdenticalTo(*New->getMacroInfo(), PP,
+                                       /*Syntactically=*/false))
+      Log.RedefinedMacros.push_back(Name.getIdentifierInfo()->getName().str());
   }
 
   void If(SourceLocation, SourceRange Condition, ConditionValueKind) override {
@@ -65,7 +73,7 @@ private:
   }
 
   PreprocessorLog &Log;
-  const Preprocessor &PP;
+  Preprocessor &PP;
   const SourceManager &Sources;
   /// For each open conditional, whether it depends on the pass.
   SmallVector<bool> Open;

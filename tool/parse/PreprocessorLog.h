@@ -24,6 +24,8 @@ struct PreprocessorLog {
   std::vector<clang::FileID> UserFiles;
   std::vector<std::string> MissingHeaders;
   std::vector<SkippedBranch> Skipped;
+  /// The macros that user code gives a new meaning without an `#undef`.
+  std::vector<std::string> RedefinedMacros;
 
   /// Starts recording. From then on a missing header is no error.
   void attachTo(clang::Preprocessor &PP);

@@ -11,7 +11,9 @@ namespace {
 class Merger {
 public:
   Merger(ArrayRef<LintedUnit> Units, SourceTree &Tree, IncludeGraph &Graph)
-      : Units(Units), Tree(Tree), Graph(Graph) {}
+      : WithWitnesses(Units),
+        Units(Units.take_until(std::mem_fn(&LintedUnit::IsWitness))),
+        Tree(Tree), Graph(Graph) {}
 
   Report run() {
     mergeKernels();
@@ -126,7 +128,11 @@ private:
         if (isWanted(U, Warning.Where))
           Merged.Warnings.insert(Warning);
     }
-    CrossUnitFixes Guard(Units, Tree, Graph);
+    for (auto [Index, U] : drop_begin(enumerate(WithWitnesses), Units.size()))
+      for (const FindingResult &F : U.Result.Findings)
+        if (auto Same = At.find({F.Where, F.Check}); Same != At.end())
+          Same->second.push_back({F, Index});
+    CrossUnitFixes Guard(WithWitnesses, Tree, Graph);
     for (const std::vector<ReportedFinding> &Same : make_second_range(At)) {
       std::set<StringRef> Messages;
       for (const ReportedFinding &F : Same) {
@@ -135,7 +141,8 @@ private:
         ReportedFinding &Kept = Merged.Findings.emplace_back(F);
         for (const ReportedFinding &Other : Same)
           for (const Site &S : Other.Sites)
-            if (Other.Unit != F.Unit && !is_contained(Kept.Sites, S))
+            if (Other.Unit != F.Unit && Other.Unit < Units.size() &&
+                !is_contained(Kept.Sites, S))
               Kept.Sites.push_back(S);
         Guard.refuseUnsound(Kept, Same);
       }
@@ -181,7 +188,7 @@ private:
     append_range(Merged.Files, make_second_range(Own));
   }
 
-  ArrayRef<LintedUnit> Units;
+  ArrayRef<LintedUnit> WithWitnesses, Units;
   SourceTree &Tree;
   IncludeGraph &Graph;
   std::map<KernelId, Definition> Definitions;

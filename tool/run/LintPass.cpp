@@ -54,6 +54,7 @@ private:
           !isUnder(Path, EmbeddedIncludeDir) && Seen.insert(Path).second)
         Result.Files.push_back({Path, Parsed.Files.hashOf(Path)});
     Result.MissingHeaders = Parsed.Log.MissingHeaders;
+    Result.RedefinedMacros = Parsed.Log.RedefinedMacros;
     Result.Errors = Parsed.Errors.size();
     if (!Parsed.Errors.empty()) {
       const ParseError &First = Parsed.Errors.front();

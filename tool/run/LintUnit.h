@@ -14,6 +14,9 @@ struct LintedUnit {
   Unit Input;
   CheckSettings Checks;
   UnitResult Result;
+  /// It was not asked for, but includes a file that is to be fixed. It can
+  /// object to a fix, and adds nothing to a report. Witnesses come last.
+  bool IsWitness = false;
 
   bool reads(llvm::StringRef File) const;
 };

@@ -209,7 +209,7 @@ struct UnitResult {
   std::string Failure;
   /// The main file, then every other file read that is not a system header.
   std::vector<UserFile> Files;
-  std::vector<std::string> MissingHeaders;
+  std::vector<std::string> MissingHeaders, RedefinedMacros;
   unsigned Errors = 0;
   Remark FirstError;
   /// The name that the first error calls undeclared, if it does.
@@ -226,9 +226,9 @@ struct UnitResult {
   std::vector<std::string> ExternalKernels;
 
   void fields(auto &Visit) {
-    Visit(Failure, Files, MissingHeaders, Errors, FirstError, UnknownName,
-          Warnings, Findings, Kernels, UnseenKernels, DamagedFunctions,
-          ExternalKernels);
+    Visit(Failure, Files, MissingHeaders, RedefinedMacros, Errors, FirstError,
+          UnknownName, Warnings, Findings, Kernels, UnseenKernels,
+          DamagedFunctions, ExternalKernels);
   }
 };
 

@@ -36,7 +36,7 @@ protected:
       U.Result.Findings.push_back(
           {.Where = {File, 1, E.Offset + 1, E.Offset},
            .Fixes = {{.Rewrite = "planted", .Edits = {E}}}});
-    return Fixer({U}, Tree, Graph, Settings);
+    return Fixer({U}, Tree, Graph, Finder, Settings);
   }
 
   static bool any(const ReportedFinding &, const FixResult &) { return true; }
@@ -44,6 +44,7 @@ protected:
   std::string Folder, File;
   SourceTree Tree{{}};
   IncludeGraph Graph{Tree, {}};
+  UnitFinder Finder{Tree, Graph, {}};
   LintSettings Settings{.Parse = {.Kit = llvm::cantFail(findToolkit(""))}};
 };
 
