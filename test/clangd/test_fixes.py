@@ -83,10 +83,31 @@ def test_typing(project):
         document.change("void f(int *p) {\n  cudaMemset(p, 0, 4);\n  cudaMemset(p, 1, 4);\n}\n")
         assert [len(document.fixes(each)) for each in document.findings] == [1, 1]
         document.apply(document.fixes(document.findings[1])[0])
-        document.until(lambda: not document.errors and len(document.findings) == 1)
+        assert document.errors == []
+        document.until(lambda: len(document.findings) == 1)
         document.apply(document.fixes(document.findings[0])[0])
         assert document.findings == document.errors == []
         assert document.text.count("#define") == 1
+
+
+def test_a_guard_that_comes_or_goes_at_the_top_is_no_error(project):
+    body = "__device__ int one() { return 1; }\n"
+    with Editor(project({"a.cu": body})) as editor:
+        document = editor.open("a.cu")
+        for branches in "", "#elif B\n", "#else\n":
+            for text in f"#ifndef A\n#define A\n{body}{branches}#endif\n", body:
+                # The first diagnostics come from the preamble of the text before.
+                document.change(text)
+                assert document.errors == []
+                editor.settle()
+        for text, error in [
+            (body + "#endif\n", "#endif without #if"),
+            (body + "#else\n", "#else without #if"),
+            (body + "#endif\n#if 1\n", "#endif without #if"),
+            (body + "#if 1\n// #endif\n", "Unterminated conditional directive"),
+        ]:
+            document.change(text)
+            assert error in document.errors
 
 
 def test_an_unsafe_fix_says_so(project):
@@ -112,7 +133,7 @@ def test_an_unsafe_fix_says_so(project):
         [fix] = [f for f in document.fixes(document.findings[0]) if "warp" in f.title]
         assert fix.title.lower().startswith("unsafe: ")
         document.apply(fix)
-        document.until(lambda: document.diagnostics == [])
+        assert document.diagnostics == []
 
 
 def test_no_fix_breaks_a_launch_in_another_file(project):

@@ -1,5 +1,7 @@
 #include "tool/clangd/ErrorFilter.h"
 #include "tool/clangd/IncluderCut.h"
+#include "tool/load/RawTokens.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -8,6 +10,39 @@
 using namespace clang;
 
 namespace cudalint {
+
+static bool conditionalsMatch(StringRef Text) {
+  int Depth = 0;
+  bool HasStray = false;
+  forEachRawStatement(Text, [&](ArrayRef<RawToken> Tokens) {
+    for (size_t I = 1; I < Tokens.size(); ++I) {
+      if (!Tokens[I - 1].StartsLine || !Tokens[I - 1].is(tok::hash) ||
+          Tokens[I].StartsLine)
+        continue;
+      const StringRef Name = Tokens[I].Text;
+      HasStray |= Depth == 0 && (Name == "endif" || Name.starts_with("el"));
+      Depth += Name.starts_with("if") - (Name == "endif");
+    }
+  });
+  return Depth == 0 && !HasStray;
+}
+
+/// After an edit, clangd first parses with the old preamble. If an `#if` has
+/// entered or left it, as the guard of a fix's helper does, Clang sees only one
+/// end of the conditional.
+static bool comesFromOldPreamble(const Diagnostic &Info) {
+  if (!llvm::is_contained<unsigned>(
+          {diag::err_pp_endif_without_if, diag::pp_err_else_without_if,
+           diag::pp_err_elif_without_if, diag::err_pp_unterminated_conditional},
+          Info.getID()))
+    return false;
+  const SourceManager &Sources = Info.getSourceManager();
+  const FileID Main = Sources.getMainFileID();
+  // The preamble's copy of the file has another ID.
+  return Sources.getFileEntryForID(Sources.getFileID(Info.getLocation())) ==
+             Sources.getFileEntryForID(Main) &&
+         conditionalsMatch(Sources.getBufferData(Main));
+}
 
 ErrorFilter::ErrorFilter(CompilerInstance &Compiler)
     : Compiler(Compiler), Engine(&Compiler.getDiagnostics()),
@@ -70,6 +105,7 @@ void ErrorFilter::HandleDiagnostic(DiagnosticsEngine::Level Level,
       DamagedInHeaders.insert(Skippable);
     Hiding = (Cut && !Cut->concernsHeader(Info)) || Skippable ||
              Info.getID() == diag::err_shared_var_init ||
+             comesFromOldPreamble(Info) ||
              (IsExcused && Compiler.getLangOpts().CUDA);
   }
   if (Hiding)
