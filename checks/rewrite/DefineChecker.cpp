@@ -1,5 +1,5 @@
 #include "checks/rewrite/DefineChecker.h"
-#include "checks/rewrite/Editor.h"
+#include "checks/rewrite/LogicalLines.h"
 #include "checks/rewrite/Spelling.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -9,47 +9,14 @@ using namespace clang;
 namespace cudalint {
 namespace {
 
-/// A logical line of a file.
-struct Line {
-  /// The directive's name, or "" for code.
-  StringRef Directive;
-  StringRef Text;
-  /// How many conditionals are open after it.
-  int Depth = 0;
-};
-
-std::vector<Line> linesOf(FileID File, const ASTContext &Context) {
-  const SourceManager &Sources = Context.getSourceManager();
-  const std::vector<Token> Tokens = rawTokens(
-      {Sources.getLocForStartOfFile(File), Sources.getLocForEndOfFile(File)},
-      Context);
-  std::vector<Line> Lines;
-  int Depth = 0;
-  for (size_t First = 0, End = 1; First < Tokens.size(); First = End++) {
-    while (End < Tokens.size() && !Tokens[End].isAtStartOfLine())
-      ++End;
-    StringRef Name;
-    if (Tokens[First].is(tok::hash) && First + 1 < End &&
-        Tokens[First + 1].is(tok::raw_identifier))
-      Name = Tokens[First + 1].getRawIdentifier();
-    Depth += Name.starts_with("if") - (Name == "endif");
-    Lines.push_back({Name,
-                     Sources.getBufferData(File).slice(
-                         Sources.getFileOffset(Tokens[First].getLocation()),
-                         Sources.getFileOffset(Tokens[End - 1].getEndLoc())),
-                     Depth});
-  }
-  return Lines;
-}
-
 /// The lines that the definition goes after: up to the last unconditional
 /// include before any code, or else the include guard.
-ArrayRef<Line> preambleOf(ArrayRef<Line> Lines) {
-  const bool IsGuarded = Lines.size() > 2 && Lines[0].Directive == "ifndef" &&
-                         Lines[1].Directive == "define" &&
-                         llvm::all_of(Lines.drop_back(), [](const Line &L) {
-                           return L.Depth > 0;
-                         });
+ArrayRef<LogicalLine> preambleOf(ArrayRef<LogicalLine> Lines) {
+  const bool IsGuarded =
+      Lines.size() > 2 && Lines[0].Directive == "ifndef" &&
+      Lines[1].Directive == "define" &&
+      llvm::all_of(Lines.drop_back(),
+                   [](const LogicalLine &L) { return L.Depth > 0; });
   size_t Length = IsGuarded ? 2 : 0;
   for (size_t I = 0; I < Lines.size() && !Lines[I].Directive.empty(); ++I)
     if (Lines[I].Depth == (IsGuarded ? 1 : 0) &&
@@ -96,12 +63,12 @@ Edit defineChecker(StringRef Name, const StatusKind &Kind, FileID File,
   const SourceManager &Sources = Context.getSourceManager();
   const StringRef Buffer = Sources.getBufferData(File);
   const std::string Newline = Buffer.detectEOL().str();
-  const std::vector<Line> Lines = linesOf(File, Context);
-  const ArrayRef<Line> Preamble = preambleOf(Lines);
+  const std::vector<LogicalLine> Lines = linesOf(File, Context);
+  const ArrayRef<LogicalLine> Preamble = preambleOf(Lines);
 
   std::string Text;
   for (const StringRef Header : {"stdio", "stdlib"})
-    if (llvm::none_of(Preamble, [&](const Line &L) {
+    if (llvm::none_of(Preamble, [&](const LogicalLine &L) {
           return L.Depth == Preamble.back().Depth &&
                  (L.Text.ends_with(("<" + Header + ".h>").str()) ||
                   L.Text.ends_with(("<c" + Header + ">").str()));

@@ -1,6 +1,6 @@
 #include "tool/clangd/ErrorFilter.h"
+#include "checks/rewrite/LogicalLines.h"
 #include "tool/clangd/IncluderCut.h"
-#include "tool/load/RawTokens.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -11,26 +11,19 @@ using namespace clang;
 
 namespace cudalint {
 
-static bool conditionalsMatch(StringRef Text) {
-  int Depth = 0;
-  bool HasStray = false;
-  forEachRawStatement(Text, [&](ArrayRef<RawToken> Tokens) {
-    for (size_t I = 1; I < Tokens.size(); ++I) {
-      if (!Tokens[I - 1].StartsLine || !Tokens[I - 1].is(tok::hash) ||
-          Tokens[I].StartsLine)
-        continue;
-      const StringRef Name = Tokens[I].Text;
-      HasStray |= Depth == 0 && (Name == "endif" || Name.starts_with("el"));
-      Depth += Name.starts_with("if") - (Name == "endif");
-    }
-  });
-  return Depth == 0 && !HasStray;
+static bool conditionalsMatch(ArrayRef<LogicalLine> Lines) {
+  const auto IsStray = [](const LogicalLine &L) {
+    return L.Depth < 0 || (L.Depth == 0 && L.Directive.starts_with("el"));
+  };
+  return Lines.empty() ||
+         (Lines.back().Depth == 0 && llvm::none_of(Lines, IsStray));
 }
 
 /// After an edit, clangd first parses with the old preamble. If an `#if` has
 /// entered or left it, as the guard of a fix's helper does, Clang sees only one
 /// end of the conditional.
-static bool comesFromOldPreamble(const Diagnostic &Info) {
+static bool comesFromOldPreamble(const Diagnostic &Info,
+                                 const CompilerInstance &Compiler) {
   if (!llvm::is_contained<unsigned>(
           {diag::err_pp_endif_without_if, diag::pp_err_else_without_if,
            diag::pp_err_elif_without_if, diag::err_pp_unterminated_conditional},
@@ -41,7 +34,7 @@ static bool comesFromOldPreamble(const Diagnostic &Info) {
   // The preamble's copy of the file has another ID.
   return Sources.getFileEntryForID(Sources.getFileID(Info.getLocation())) ==
              Sources.getFileEntryForID(Main) &&
-         conditionalsMatch(Sources.getBufferData(Main));
+         conditionalsMatch(linesOf(Main, Compiler.getASTContext()));
 }
 
 ErrorFilter::ErrorFilter(CompilerInstance &Compiler)
@@ -105,7 +98,7 @@ void ErrorFilter::HandleDiagnostic(DiagnosticsEngine::Level Level,
       DamagedInHeaders.insert(Skippable);
     Hiding = (Cut && !Cut->concernsHeader(Info)) || Skippable ||
              Info.getID() == diag::err_shared_var_init ||
-             comesFromOldPreamble(Info) ||
+             comesFromOldPreamble(Info, Compiler) ||
              (IsExcused && Compiler.getLangOpts().CUDA);
   }
   if (Hiding)

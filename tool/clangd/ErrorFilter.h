@@ -13,8 +13,9 @@ namespace cudalint {
 class IncluderCut;
 
 /// Stands in front of clangd's diagnostic consumer while it lives. It logs
-/// errors, and keeps from the user those that nvcc would not give and those in
-/// function bodies that stock clangd would have skipped.
+/// errors, and keeps from the user those that nvcc would not give, those in
+/// function bodies that stock clangd would have skipped, and those that come
+/// from a conditional of which an old preamble has one end.
 class ErrorFilter : public clang::DiagnosticConsumer {
 public:
   explicit ErrorFilter(clang::CompilerInstance &Compiler);
