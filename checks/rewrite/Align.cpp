@@ -243,9 +243,10 @@ static std::vector<RewriteResult> align(const Target &Wanted, bool Small) {
   return {Edits.finish(
       {.Rewrite = "align",
        .Title = formatv("align {0} to {1} bytes", Name, Alignment),
-       .Caveat = formatv("every {0} must lie at a multiple of {1} bytes, in "
-                         "other files too",
-                         Name, Alignment),
+       .Assumes = {{Assumption::Layout,
+                    formatv("assumes that every {0} lies at a multiple of {1} "
+                            "bytes, in other files too",
+                            Name, Alignment)}},
        .When = Gains ? Applies::Always : Applies::OnRequest})};
 }
 

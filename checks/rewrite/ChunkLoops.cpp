@@ -269,7 +269,8 @@ private:
     if (!loopOf(Write))
       return Edits.refuse(quoted(Write.Site) + " is written outside the loop");
     if (Write.Kind == AccessKind::Atomic)
-      Draft.Caveat = "changes the order of the kernel's atomic operations";
+      Draft.Assumes.add(Assumption::Order,
+                        "changes the order of the kernel's atomic operations");
     for (const Access &Other : Code.trace().Accesses) {
       if (Other.space() != Space::Global || (Write.Kind == AccessKind::Atomic &&
                                              Other.Kind == AccessKind::Atomic))

@@ -1,6 +1,7 @@
 #ifndef CUDALINT_CHECKS_REWRITE_FIX_H
 #define CUDALINT_CHECKS_REWRITE_FIX_H
 
+#include "checks/rewrite/Assumptions.h"
 #include "clang/Basic/SourceLocation.h"
 #include <cstdint>
 #include <string>
@@ -64,8 +65,8 @@ struct Fix {
   std::string Rewrite;
   /// One line in the imperative, for a note or an editor's menu.
   std::string Title;
-  /// What the fix assumes or changes. Empty for a safe fix.
-  std::string Caveat;
+  /// Empty for a safe fix.
+  Assumptions Assumes;
   std::vector<Edit> Edits;
   /// Kernels whose launches the fix rewrites. It is right only if no other
   /// translation unit launches them.
@@ -77,7 +78,7 @@ struct Fix {
   std::vector<SplitArray> Splits;
   std::vector<PaddedRows> Padded;
 
-  bool isSafe() const { return Caveat.empty(); }
+  bool isSafe() const { return Assumes.empty(); }
 };
 
 /// The precondition that kept a rewrite from being offered.

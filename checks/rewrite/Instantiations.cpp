@@ -36,8 +36,7 @@ RewriteResult rewriteInstantiations(
     if (!Made || !llvm::equal(Made->Edits, Agreed->Edits, isSameEdit))
       return Refusal{Agreed->Rewrite,
                      "it does not suit '" + Instance->Name + "' as well"};
-    if (Agreed->isSafe())
-      Agreed->Caveat = Made->Caveat;
+    Agreed->Assumes.add(Made->Assumes);
     if (Agreed->ChangedInterfaces.empty())
       Agreed->ChangedInterfaces = Made->ChangedInterfaces;
   }

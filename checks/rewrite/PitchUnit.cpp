@@ -116,7 +116,9 @@ RewriteResult correctUnit(Program &Unit, const WrongUnit &Fault,
   if (!isWrongEverywhere(Unit, Fault, All))
     return Refusal{Draft.Rewrite, "the value is right for another call"};
   if (hasOtherReaders(Fault))
-    Draft.Caveat = "changes the value for all code that reads the descriptor";
+    Draft.Assumes.add(
+        Assumption::Behaviour,
+        "changes the value for all code that reads the descriptor");
 
   Editor Edits(Unit.context());
   std::string Text;

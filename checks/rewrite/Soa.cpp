@@ -150,9 +150,11 @@ std::vector<RewriteResult> splitStructs(const Target &Wanted) {
   RewriteResult Whole =
       convert(Wanted, Code, SoaConversion::WholeUnit,
               {.Rewrite = "soa",
-               .Caveat = "changes the buffer's layout on the device and the "
-                         "signatures that take it; copies convert through a "
-                         "temporary buffer"});
+               .Assumes = {{Assumption::Layout,
+                            "changes the buffer's layout on the device and the "
+                            "signatures that take it"},
+                           {Assumption::Resources,
+                            "converts copies through a temporary buffer"}}});
   // Where other files may launch the kernel, they may yet rule that fix out.
   std::string Escape = findLaunchSites(Wanted.Unit, Wanted.Subject).Incomplete;
   if (const auto *Refused = std::get_if<Refusal>(&Whole))
@@ -163,7 +165,8 @@ std::vector<RewriteResult> splitStructs(const Target &Wanted) {
     Offers.push_back(
         convert(Wanted, Code, SoaConversion::DeviceCode,
                 {.Rewrite = "soa",
-                 .Caveat = "leaves the host code to you: " + Escape,
+                 .Assumes = {{Assumption::Callers,
+                              "leaves the host code to you: " + Escape}},
                  .When = Applies::Never}));
   return Offers;
 }

@@ -176,9 +176,10 @@ static RewriteResult stageWhole(const Target &Wanted,
   RewriteResult Result = Edits.finish(
       {.Rewrite = "stage-elements",
        .Title = "move each warp's elements together, through shared memory",
-       .Caveat = storesPadding(Whole, Unit.arena().Types)
-                     ? "also writes the padding between fields"
-                     : "",
+       .Assumes = storesPadding(Whole, Unit.arena().Types)
+                      ? Assumptions{{Assumption::Layout,
+                                     "also writes the padding between fields"}}
+                      : Assumptions{},
        .When = gains(Wanted, Whole) ? Applies::Always : Applies::OnRequest});
   if (auto *Made = std::get_if<Fix>(&Result); Made && Definitions)
     Made->Edits.push_back(*Definitions);

@@ -304,17 +304,19 @@ private:
       for (const auto &[A, B] : Plan.AssumedDistinct)
         Names.insert({"'" + A->About->Name + "'", "'" + B->About->Name + "'"});
     if (!Names.empty())
-      Draft.Caveat =
-          "assumes that " + llvm::join(Names, ", ") + " do not overlap";
-    if (Draft.isSafe() && hasRepeatedUpdates(Wanted.Unit, Instance))
-      Draft.Caveat =
-          "threads that differ only in y or z update the same element, "
-          "and the outcome of that race may change";
+      Draft.Assumes.add(Assumption::NoOverlap, "assumes that " +
+                                                   llvm::join(Names, ", ") +
+                                                   " do not overlap");
+    if (hasRepeatedUpdates(Wanted.Unit, Instance))
+      Draft.Assumes.add(Assumption::Order,
+                        "may change the outcome of a race, as threads that "
+                        "differ only in y or z update the same element");
     const bool InView =
         findLaunchSites(Wanted.Unit, Instance).Incomplete.empty();
-    if (Draft.isSafe() && !InView && Written->isTemplated())
-      Draft.Caveat =
-          "assumes that no other file instantiates the template differently";
+    if (!InView && Written->isTemplated())
+      Draft.Assumes.add(
+          Assumption::Callers,
+          "assumes that no other file instantiates the template differently");
     // The tiles' size and the lack of aliasing may rest on the launches.
     if (InView)
       Draft.ChangedInterfaces = {Written};

@@ -57,7 +57,7 @@ public:
         {.Rewrite = "stage-elements",
          .Title = "work on a copy of each thread's elements, which its warp "
                   "moves through shared memory",
-         .Caveat = caveat(),
+         .Assumes = Assumed,
          .When = Applies::OnRequest});
     if (auto *Made = std::get_if<Fix>(&Result)) {
       for (const auto &[At, Text] : Insertions)
@@ -78,31 +78,20 @@ private:
     return nullptr;
   }
 
-  std::string caveat() const {
-    std::string Text = "assumes that each thread has " +
-                       llvm::join(Parts, " and ") +
-                       " to itself, as in this build";
-    for (const std::string &Assumption : Assumptions)
-      Text += (&Assumption == &Assumptions.back() ? ", and that " : ", that ") +
-              Assumption;
-    return Text;
-  }
-
-  bool assume(std::string Assumption) {
-    if (llvm::is_contained(Assumptions, Assumption))
-      return false;
-    Assumptions.push_back(std::move(Assumption));
-    return true;
+  bool assume(Assumption::Subject Kind, const std::string &What) {
+    return Assumed.add(Kind, "assumes that " + What);
   }
 
   void noteRun(const Term *Base, const ElementRun &Run) {
-    Parts.push_back(formatv("{0} element{1} of '{2}'", Run.Shape.Count,
-                            Run.Shape.Count == 1 ? "" : "s",
-                            Run.Pointer->getName()));
+    assume(Assumption::Build,
+           formatv("each thread has {0} element{1} of '{2}' to itself, as in "
+                   "this build",
+                   Run.Shape.Count, Run.Shape.Count == 1 ? "" : "s",
+                   Run.Pointer->getName()));
     for (const Access &A : Unit.trace(Subject).Accesses)
       if (A.Address->Base != Base && (Run.Written || A.writes()) &&
           Launches.mayAlias(Base, A.Address->Base))
-        assume("the kernel's buffers do not overlap");
+        assume(Assumption::NoOverlap, "the kernel's buffers do not overlap");
   }
 
   void checkResources() {
@@ -120,7 +109,8 @@ private:
           return From->SharedBytes->is(Op::Constant);
         }))
       Edits.refuse("'" + Subject.Name + "' may have no shared memory to spare");
-    assume(formatv("its launches leave {0} bytes of shared memory", Needed));
+    assume(Assumption::Resources,
+           formatv("its launches leave {0} bytes of shared memory", Needed));
   }
 
   /// The last token of a statement, its semicolon included.
@@ -216,7 +206,8 @@ private:
       for (const Term *Symbol : Symbols)
         if (const Term *Value = Run.Assumed.lookup(Symbol);
             Value &&
-            assume(formatv("'{0}' is {1}", Symbol->About->Name, Value->Value)))
+            assume(Assumption::Launch,
+                   formatv("'{0}' is {1}", Symbol->About->Name, Value->Value)))
           Lines.push_back(formatv("if ({0} != {1}) __trap();",
                                   Symbol->About->Name, Value->Value));
     return Lines;
@@ -306,7 +297,7 @@ private:
   /// The line breaks that follow insertions in the middle of a line.
   std::map<SourceLocation, std::string> Breaks;
   llvm::DenseSet<const Stmt *> Braced;
-  std::vector<std::string> Parts, Assumptions;
+  Assumptions Assumed;
   /// Moves that need as much shared memory use the same.
   std::set<int64_t> Areas;
   int64_t CopyBytes = 0;

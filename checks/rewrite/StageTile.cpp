@@ -286,7 +286,8 @@ static RewriteResult stage(const Target &Wanted, const Division &Chosen) {
   if (Chosen.Share > Improvement || isHiddenByCache(Wanted.Under))
     Draft.When = Applies::OnRequest;
   if (traitsOf(Wanted.Unit, Wanted.Subject).HasAtomics)
-    Draft.Caveat = "changes the order of the kernel's atomic operations";
+    Draft.Assumes.add(Assumption::Order,
+                      "changes the order of the kernel's atomic operations");
   const Padding Pad =
       paddingFor(Wanted.Under.Launched, Chosen.Tiled.front()->Size);
   return rewriteInstantiations(Wanted, [&](const Kernel &Instance) {

@@ -182,7 +182,8 @@ std::vector<RewriteResult> swapAxes(const Target &Wanted) {
     return Refuse("'" + Reader->second->getNameAsString() +
                   "' reads 'threadIdx' itself");
   if (Traits.HasAtomics)
-    Draft.Caveat = "changes the order of the kernel's atomic operations";
+    Draft.Assumes.add(Assumption::Order,
+                      "changes the order of the kernel's atomic operations");
 
   LaneOrder Order = YFirst;
   if (const std::string Objection = objectionTo(YFirst, Wanted);

@@ -82,7 +82,8 @@ RewriteResult spellOutClamp(ArrayRef<const Expr *> Modes,
   return Edits.finish(
       {.Rewrite = "spell-out-clamp",
        .Title = "ask for the clamping that takes place",
-       .Caveat = "assumes that the texture was not meant to repeat"});
+       .Assumes = {{Assumption::Behaviour,
+                    "assumes that the texture was not meant to repeat"}}});
 }
 
 } // namespace cudalint

@@ -174,9 +174,9 @@ void requireApart(Program &Unit, const Kernel &Subject, const Access &A,
     return Named && Named->getType().isRestrictQualified();
   };
   if (Callers(Unit, Subject).mayAlias(First, Second)) {
-    if (Draft.isSafe())
-      Draft.Caveat = "assumes that '" + First->About->Name + "' and '" +
-                     Second->About->Name + "' do not overlap";
+    Draft.Assumes.add(Assumption::NoOverlap,
+                      "assumes that '" + First->About->Name + "' and '" +
+                          Second->About->Name + "' do not overlap");
   } else if (!IsRestricted(First) && !IsRestricted(Second) &&
              First->space() == Second->space()) {
     // Only the launches in view say so.

@@ -66,8 +66,8 @@ std::vector<const clang::DeclRefExpr *> referencesIn(const clang::Stmt *S);
 /// can.
 std::string objectionToTrading(const Target &Wanted);
 
-/// Records in a fix that it needs two accesses to be to different buffers: as a
-/// caveat, unless that is known.
+/// Records in a fix that it needs two accesses to be to different buffers: as
+/// an assumption, unless that is known.
 void requireApart(Program &Unit, const Kernel &Subject, const Access &A,
                   const Access &B, Fix &Draft);
 

@@ -39,9 +39,10 @@ public:
   RewriteResult run() {
     Fix Draft{.Rewrite = "warp-per-row",
               .Title = "give each row to a warp",
-              .Caveat =
-                  "reorders sums, launches 32 times the blocks, and assumes "
-                  "that no output overlaps an input",
+              .Assumes = {{Assumption::Rounding, "reorders sums"},
+                          {Assumption::Launch, "launches 32 times the blocks"},
+                          {Assumption::NoOverlap,
+                           "assumes that no output overlaps an input"}},
               .ChangedInterfaces = {Instance.Written},
               .Launch = LaunchChange::WarpPerRow,
               .Tolerance = SingleTolerance};
@@ -56,7 +57,9 @@ public:
                      }))
       Edits.refuse("the kernel's threads do more than work on a row each");
     if (const auto Block = Callers(Wanted.Unit, Instance).block(); !Block)
-      Draft.Caveat += "; blocks must be a multiple of 32 threads wide";
+      Draft.Assumes.add(
+          Assumption::Launch,
+          "assumes that blocks are a multiple of 32 threads wide");
     if (hasRepeatedUpdates(Wanted.Unit, Instance))
       Edits.refuse(
           "threads that differ only in y or z race to update the same element");

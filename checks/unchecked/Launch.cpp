@@ -43,15 +43,18 @@ std::vector<Finding> findUncheckedLaunches(Program &P, OptionLookup Option) {
                  "the error is fetched here, but not tested");
       if (!Tolerated)
         Tolerated = toleratedFailures(*In, Unit);
-      std::string Caveat;
+      Assumptions Assumes;
       if (Error.Fetch && useOf(Error.Fetch, *In, Unit).Outcome != Fate::Dropped)
-        Caveat = "takes the error away from the code that fetches it now";
-      else if (const CallExpr *Earlier = Tolerated->lookup(Launch))
-        Caveat = "also reports a failure of '" + calleeName(Earlier, Context) +
-                 "' that the function has dealt with, unless that is cleared";
+        Assumes.add(Assumption::Behaviour,
+                    "takes the error away from the code that fetches it now");
+      if (const CallExpr *Earlier = Tolerated->lookup(Launch))
+        Assumes.add(
+            Assumption::Behaviour,
+            "also reports a failure of '" + calleeName(Earlier, Context) +
+                "' that the function has dealt with, unless that is cleared");
       StatusReporter::offer(
           *F, Rewrite.after(Launch, "cudaGetLastError()", runtimeStatus(), *In),
-          Caveat);
+          Assumes);
     }
   }
   return Out.take();

@@ -35,9 +35,10 @@ void StatusReporter::note(Finding &F, SourceLocation Where,
   F.Notes.push_back({placeOf(Where, Context), std::move(Message)});
 }
 
-void StatusReporter::offer(Finding &F, RewriteResult Result, StringRef Caveat) {
+void StatusReporter::offer(Finding &F, RewriteResult Result,
+                           const Assumptions &Assumes) {
   if (auto *Made = std::get_if<Fix>(&Result)) {
-    Made->Caveat = Caveat;
+    Made->Assumes.add(Assumes);
     F.Fixes.push_back(std::move(*Made));
   } else {
     F.Refusals.push_back(std::get<Refusal>(std::move(Result)));

@@ -179,7 +179,7 @@ private:
     json::Object Candidate{{"id", Id},
                            {"rewrite", Fix.Rewrite},
                            {"safe", Fix.isSafe()},
-                           {"caveat", json::fixUTF8(Fix.Caveat)},
+                           {"caveat", json::fixUTF8(Fix.Assumes.text())},
                            {"launch", nameOf(Fix.Launch)},
                            {"files", std::move(Files)}};
     if (Fix.Tolerance > 0)

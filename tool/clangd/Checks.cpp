@@ -130,11 +130,7 @@ private:
           return isEdited(E.Range.getBegin(), Sources);
         }))
       return std::nullopt;
-    llvm::SetVector<std::string, std::vector<std::string>,
-                    std::set<std::string>>
-        Caveats;
-    if (!Offer.isSafe())
-      Caveats.insert(Offer.Caveat);
+    Assumptions Assumes = Offer.Assumes;
     for (const FunctionDecl *Kernel : Offer.ChangedInterfaces) {
       if (Shared->isLaunchedInInactiveBranch(nameOf(Kernel), Context))
         return std::nullopt;
@@ -143,10 +139,10 @@ private:
       if (Use.IsCertain)
         return std::nullopt;
       if (!Use.Assumption.empty() && Kernel->isExternallyVisible())
-        Caveats.insert("assumes that " + Use.Assumption);
+        Assumes.add(Assumption::Callers, "assumes that " + Use.Assumption);
     }
-    if (!Caveats.empty())
-      return "unsafe: " + Offer.Title + " (" + llvm::join(Caveats, "; ") + ")";
+    if (!Assumes.empty())
+      return "unsafe: " + Offer.Title + " (" + Assumes.text() + ")";
     return Offer.Title +
            (Offer.When == Applies::OnRequest ? " (not known to gain)" : "");
   }

@@ -53,9 +53,9 @@ private:
 
   void text(StringRef Key, StringRef Value) { J.attribute(Key, asUtf8(Value)); }
 
-  template <class T> void list(StringRef Key, const std::vector<T> &Items) {
+  void list(StringRef Key, const auto &Items) {
     J.attributeArray(Key, [&] {
-      for (const T &Item : Items)
+      for (const auto &Item : Items)
         J.object([&] { members(Item); });
     });
   }
@@ -96,7 +96,13 @@ private:
     static constexpr StringLiteral Times[] = {"always", "on request", "never"};
     J.attribute("applies", Times[static_cast<unsigned>(Fix.When)]);
     if (!Fix.isSafe())
-      text("caveat", Fix.Caveat);
+      text("caveat", Fix.Assumes.text());
+    list("assumptions", Fix.Assumes);
+  }
+
+  void members(const Assumption &A) {
+    text("kind", A.kindName());
+    text("text", A.Text);
   }
 
   void members(const RefusalResult &R) {

@@ -27,7 +27,7 @@ std::string describe(const Place &Where) {
 std::string describe(const FixResult &Fix) {
   std::string Text = "fix '" + Fix.Rewrite + "': " + Fix.Title;
   if (!Fix.isSafe())
-    Text = "unsafe " + Text + " (" + Fix.Caveat + ")";
+    Text = "unsafe " + Text + " (" + Fix.Assumes.text() + ")";
   if (Fix.When == Applies::OnRequest)
     Text += "; not known to gain, so only with --rewrite=" + Fix.Rewrite;
   else if (Fix.When == Applies::Never)

@@ -47,7 +47,7 @@ private:
 std::optional<FixResult> detach(const Fix &F, Locator &Places) {
   FixResult Result{.Rewrite = F.Rewrite,
                    .Title = F.Title,
-                   .Caveat = F.Caveat,
+                   .Assumes = F.Assumes,
                    .Launch = F.Launch,
                    .When = F.When,
                    .Tolerance = F.Tolerance,

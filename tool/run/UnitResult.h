@@ -77,7 +77,8 @@ struct ChangedKernel {
 };
 
 struct FixResult {
-  std::string Rewrite, Title, Caveat;
+  std::string Rewrite, Title;
+  Assumptions Assumes;
   std::vector<FileEdit> Edits;
   std::vector<ChangedKernel> ChangedInterfaces;
   LaunchChange Launch = LaunchChange::None;
@@ -86,9 +87,9 @@ struct FixResult {
   std::vector<SplitArray> Splits;
   std::vector<PaddedRows> Padded;
 
-  bool isSafe() const { return Caveat.empty(); }
+  bool isSafe() const { return Assumes.empty(); }
   void fields(auto &Visit) {
-    Visit(Rewrite, Title, Caveat, Edits, ChangedInterfaces, Launch, When,
+    Visit(Rewrite, Title, Assumes, Edits, ChangedInterfaces, Launch, When,
           Tolerance, Splits, Padded);
   }
 };

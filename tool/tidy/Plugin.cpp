@@ -114,7 +114,7 @@ private:
       return "fix: " + Offer.Title + " (not known to gain)";
     return "unsafe fix: " + Offer.Title + " (" +
            (Offer.isSafe() ? "assumes that no other file launches it"
-                           : Offer.Caveat) +
+                           : Offer.Assumes.text()) +
            ")";
   }
 

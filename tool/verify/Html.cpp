@@ -124,7 +124,7 @@ static void writeFix(const FixResult &Fix, const Verdict *Said, bool Open,
   Out << formatv(
       "<details{0}><summary><code>{1}</code>: {2}{3}{4}</summary><pre>",
       Open ? " open" : "", Fix.Rewrite, escaped(Fix.Title),
-      Fix.isSafe() ? "" : " (unsafe: " + escaped(Fix.Caveat) + ")",
+      Fix.isSafe() ? "" : " (unsafe: " + escaped(Fix.Assumes.text()) + ")",
       describe(Said));
   EditSet Edits;
   Edits.add(Fix.Edits);
