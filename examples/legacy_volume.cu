@@ -1,6 +1,6 @@
 // A volume of shorts in the style of CUDA 10: a texture reference, which CUDA
 // 12 removed, and a launch as Visual Studio formats it. It also scales its
-// normalized reads back by the wrong constant. --fix mends both.
+// normalized reads back by the wrong constant. --fix --unsafe-fixes mends both.
 
 #include <cmath>
 #include <cstdio>

@@ -152,7 +152,9 @@ public:
         {.Rewrite = Name.str(),
          .Title = Definition ? "define '" + Chosen.Name +
                                    "' and check the status with it"
-                             : "check the status with '" + Chosen.Name + "'"});
+                             : "check the status with '" + Chosen.Name + "'",
+         .Assumes = {{Assumption::Behaviour,
+                      "acts on a failure that the program ignores now"}}});
     if (auto *Made = std::get_if<Fix>(&Result)) {
       if (Definition)
         Made->Edits.push_back(*Definition);

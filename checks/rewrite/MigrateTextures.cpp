@@ -47,7 +47,8 @@ public:
     if (!Edits.refused())
       addHelpers(References);
     Fix Draft{.Rewrite = "migrate-textures",
-              .Title = "turn the references into objects"};
+              .Title = "turn the references into objects",
+              .Assumes = assumptions(References)};
     RewriteResult Result = Edits.finish(std::move(Draft));
     if (Fix *Made = std::get_if<Fix>(&Result))
       for (const auto &[Where, Text] : Additions) {
@@ -60,6 +61,49 @@ public:
   }
 
 private:
+  Assumptions assumptions(ArrayRef<TextureReference> References) const {
+    Assumptions All;
+    if (!Binders.empty())
+      All.add(Assumption::Behaviour,
+              "makes binding and unbinding wait for the device, which takes "
+              "time and fails while a stream is captured");
+    All.add(Assumption::Callers,
+            "assumes that no other file uses a reference, binds one at an "
+            "offset, or launches between a change of a setting and a bind");
+    All.add(Assumption::Resources,
+            "takes 8 bytes of constant memory for each reference");
+    if (BindsWithoutSize)
+      All.add(Assumption::Resources,
+              "assumes that the GPU takes linear textures of 2^28 texels");
+    for (const TextureReference &Reference : References)
+      if (!Edits.refused() && dependsOnBuild(Reference))
+        All.add(Assumption::Build, "assumes that '" +
+                                       Reference.Variable->getNameAsString() +
+                                       "' has the same type in every build");
+    return All;
+  }
+
+  /// Whether the new code spells out what a macro or an alias decides.
+  static bool dependsOnBuild(const TextureReference &Reference) {
+    const TemplateSpecializationTypeLoc Type = typeOf(Reference.Variable);
+    if (Reference.IsSurface)
+      return false;
+    const TemplateArgumentLoc Texel = Type.getArgLoc(0);
+    const auto *Alias = Texel.getArgument().getAsType()->getAs<TypedefType>();
+    if ((Texel.getLocation().isMacroID() ||
+         (Alias && !isLibrary(Alias->getDecl()))) &&
+        (Reference.NormalizedRead || !Reference.Variable->getDeclContext()
+                                          ->getRedeclContext()
+                                          ->isTranslationUnit()))
+      return true;
+    if (Type.getNumArgs() < 3)
+      return false;
+    const auto *Mode = dyn_cast<DeclRefExpr>(
+        Type.getArgLoc(2).getSourceExpression()->IgnoreParenImpCasts());
+    return !Mode || Mode->getLocation().isMacroID() ||
+           !isLibrary(Mode->getDecl());
+  }
+
   std::string samplingName(const TextureReference &Reference) {
     return Helpers.name(Reference.Variable->getName().str() + "Desc");
   }
@@ -277,8 +321,10 @@ private:
                       "*(" + Edits.text(Format) + ")");
     }
     // With no size, a bind took as many texels as the hardware can address.
-    if (Arguments.size() == (Format ? 3 : 2))
+    if (Arguments.size() == (Format ? 3 : 2)) {
       Added += ", sizeof(" + texel(Reference, Use.Holder) + ") << 28";
+      BindsWithoutSize = true;
+    }
     if (!Added.empty())
       Edits.insertAfter((Format ? Format : Memory)->getEndLoc(), Added);
   }
@@ -327,6 +373,7 @@ private:
   TextureHelpers Helpers;
   /// The uses that call a helper.
   std::vector<const ReferenceUse *> Binders;
+  bool BindsWithoutSize = false;
   /// New declarations, by the end of the line that they follow.
   std::map<SourceLocation, std::string> Additions;
 };

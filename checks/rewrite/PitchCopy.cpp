@@ -137,8 +137,10 @@ static RewriteResult fixOneExecution(Program &Unit, const RowUse &Fault,
                                      ArrayRef<RowUse> All) {
   Editor Edits(Unit.context());
   Measures Names(Unit, *Fault.Call, Edits);
-  Fix Draft{.Rewrite = "pitch-copy",
-            .Title = "make it a 2D call with the pitch"};
+  Fix Draft{
+      .Rewrite = "pitch-copy",
+      .Title = "make it a 2D call with the pitch",
+      .Assumes = {{Assumption::Behaviour, "changes which elements are used"}}};
   if (!Fault.Pitch) {
     makeTwoDimensional(*Fault.Call, *Fault.Buffer, All, Names, Edits);
     return Edits.finish(std::move(Draft));

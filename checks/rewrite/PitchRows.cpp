@@ -229,8 +229,10 @@ RewriteResult stepInBytes(Program &Unit, const WrongStep &Fault,
     Edits.refuse("the same code is also given strides in elements");
   RowRewriter{Trace, View, Edits, View.exact(Fault.Buffer->Pitch), ""}.rewrite(
       *Fault.Taken);
-  return Edits.finish(
-      {.Rewrite = Name.str(), .Title = "add the pitch in bytes"});
+  return Edits.finish({.Rewrite = Name.str(),
+                       .Title = "add the pitch in bytes",
+                       .Assumes = {{Assumption::Behaviour,
+                                    "changes which elements are used"}}});
 }
 
 namespace {
@@ -344,8 +346,10 @@ RewriteResult indexThroughPitch(Program &Unit, const RowUse &Fault) {
     }
 
   Editor Edits(Unit.context());
-  Fix Draft{.Rewrite = Name.str(),
-            .Title = "step through the rows by the pitch"};
+  Fix Draft{
+      .Rewrite = Name.str(),
+      .Title = "step through the rows by the pitch",
+      .Assumes = {{Assumption::Behaviour, "changes which elements are used"}}};
   PaddedRows &Place = Draft.Padded.emplace_back(PaddedRows{
       Position, offsetOfLeaf(Unit, Subject, Position, Field), Position + 1});
   std::string Pitch = findPitchParameter(Trace, Passings, Unit, Subject, Place);

@@ -106,7 +106,9 @@ RewriteResult correctUnit(Program &Unit, const WrongUnit &Fault,
   const bool Multiply = Fault.Needs == WrongUnit::NeedsBytes;
   Fix Draft{.Rewrite = "pitch-unit",
             .Title = Multiply ? "multiply by the element size"
-                              : "take the element size out"};
+                              : "take the element size out",
+            .Assumes = {{Assumption::Behaviour,
+                         "changes the size that the call is given"}}};
   const Expr *Given = Fault.Given.Source;
   if (!Given || isa<CompoundAssignOperator>(Given) ||
       !Given->getType()->isIntegerType())

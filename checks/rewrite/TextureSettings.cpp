@@ -33,7 +33,10 @@ RewriteResult correctScale(const Expr *Product, double Wrong, int64_t Right,
       (Product->getType()->isSpecificBuiltinType(BuiltinType::Float) ? ".0f"
                                                                      : ".0");
   const Fix Draft{.Rewrite = CorrectScale.str(),
-                  .Title = "multiply by " + std::to_string(Right)};
+                  .Title = "multiply by " + std::to_string(Right),
+                  .Assumes = {{Assumption::Behaviour,
+                               "changes the product, and assumes that it is "
+                               "meant to give back the texels' integers"}}};
   // `v * 65535 / 2.0` has its factor in two parts.
   double Factor = 1;
   for (const auto *Part = dyn_cast<BinaryOperator>(Product);

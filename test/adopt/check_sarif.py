@@ -97,7 +97,8 @@ for replacement in reversed(change["replacements"]):
     begin, end = span(text, replacement["deletedRegion"])
     text = text[:begin] + replacement["insertedContent"]["text"] + text[end:]
 Path(NAME).write_bytes(SOURCE.encode())
-assert [r["ruleId"] for r in lint("--fix", status=1)["results"]] == ["cuda-access-strided"]
+left = lint("--fix", "--unsafe-fixes", "--rewrite=add-check", status=1)["results"]
+assert [r["ruleId"] for r in left] == ["cuda-access-strided"]
 assert Path(NAME).read_bytes().decode() == "\ufeff" + text
 
 # What was not analysed is said, and source text in a message stays text.

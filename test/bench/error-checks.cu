@@ -1,4 +1,4 @@
-// Times launches and copies with and without the checks that --fix adds.
+// Times launches and copies with and without the checks that add-check adds.
 // REQUIRES: nvcc
 // RUN: %nvcc -c %s -o %t.o
 //

@@ -38,7 +38,7 @@ void clears(float *a, size_t n) {
   while (cudaMalloc(&a, n) != cudaSuccess)
     cudaGetLastError(), n /= 2;
   // CHECK: :[[@LINE+2]]:3: warning: nothing tests
-  // CHECK: note: fix 'add-check'
+  // CHECK: note: unsafe fix 'add-check'
   k<<<1, 32>>>(a);
 }
 void givesUp(float *a, size_t n) {
@@ -46,7 +46,7 @@ void givesUp(float *a, size_t n) {
   if (status != cudaSuccess)
     return;
   // CHECK: :[[@LINE+2]]:3: warning: nothing tests
-  // CHECK: note: fix 'add-check'
+  // CHECK: note: unsafe fix 'add-check'
   k<<<1, 32>>>(a);
 }
 
