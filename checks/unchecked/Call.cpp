@@ -196,10 +196,12 @@ void CallCheck::reportLost(const CallExpr *Call, const StatusUse &Use,
   const std::string Subject = "the status of " + quoted(Call);
   if (Use.Outcome == Fate::Dropped) {
     if (Finding *F = Out.add(Call, Subject + " is dropped"))
-      StatusReporter::offer(*F, Rewrite.around(cast<Expr>(Use.Carrier), In),
-                            roleOf(Call->getDirectCallee()) == CallRole::Probe
-                                ? "treats a missing feature as a failure"
-                                : "");
+      StatusReporter::offer(
+          *F, Rewrite.around(cast<Expr>(Use.Carrier), In),
+          roleOf(Call->getDirectCallee()) == CallRole::Probe
+              ? Assumptions{{Assumption::Behaviour,
+                             "treats a missing feature as a failure"}}
+              : Assumptions());
     return;
   }
   if (Use.Outcome == Fate::Ignored) {
@@ -235,11 +237,13 @@ void CallCheck::reportLost(const CallExpr *Call, const StatusUse &Use,
   else if (Use.Variable->getLocation().isMacroID())
     StatusReporter::refuse(*F, "the variable is declared inside a macro");
   else
-    StatusReporter::offer(*F, Rewrite.after(Use.Carrier, Variable, *Kind, In),
-                          Use.Outcome == Fate::NeverRead
-                              ? ""
-                              : "the checker handles the failure, and not the "
-                                "function's own test");
+    StatusReporter::offer(
+        *F, Rewrite.after(Use.Carrier, Variable, *Kind, In),
+        Use.Outcome == Fate::NeverRead
+            ? Assumptions()
+            : Assumptions{{Assumption::Behaviour,
+                           "lets the checker handle the failure, and not the "
+                           "function's own test"}});
 }
 
 void CallCheck::check(const CallExpr *Call, const Flow &In) {
