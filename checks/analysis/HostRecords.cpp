@@ -52,6 +52,42 @@ void HostTracer::addResults(ApiCall &Record, const Call &C) {
   }
 }
 
+void HostTracer::noteHandOver(const Call &C) {
+  if (!HasPitch || (C.Callee && isLibrary(C.Callee) && C.Callee->isVariadic()))
+    return;
+  SmallVector<const Term *> Given;
+  const auto AddObject = [&](const Term *Address, const Expr *Site) {
+    // A cast, or the decay of an array, hides what can be reached.
+    const QualType Type =
+        Address->is(Op::Region) ? Address->About->Type : objectOf(Site);
+    if (!Type.isNull() && Address->Base && Address->space() != Space::Global)
+      for (const Leaf &Scalar :
+           ArrayRef(Types.of(Type).Leaves).take_front(MaxFields))
+        Given.push_back(
+            Objects.valueOf(splitAddress(T.add(Address, Scalar.Offset))));
+  };
+  for (const auto [Site, Value] : llvm::zip(C.ArgumentSites, C.Arguments)) {
+    // What the API is given directly is in its call's record.
+    if (!C.Callee || !isCudaApi(C.Callee))
+      Given.push_back(Value);
+    AddObject(Value, Site);
+  }
+  if (C.Object && C.ObjectSite)
+    AddObject(C.Object, C.ObjectSite);
+  for (Allocation &Made : Result.Allocations) {
+    if (!Made.Pitch || llvm::none_of(Given, [&](const Term *Value) {
+          return Value->Base == Made.Address;
+        }))
+      continue;
+    bool HasOwnPitch = false;
+    walk(Given, [&](const Term *Part) {
+      return !(HasOwnPitch |= Part == Made.Pitch);
+    });
+    if (!HasOwnPitch)
+      Made.HandedTo = C.Site;
+  }
+}
+
 /// The local variables that can be named at `Site`, outermost first.
 static std::vector<const VarDecl *> localsAt(const Expr *Site,
                                              const FunctionDecl *Function) {

@@ -234,6 +234,7 @@ static bool isFile(QualType Type, const ASTContext &Context) {
 }
 
 const Term *HostTracer::skipCall(const Call &C) {
+  noteHandOver(C);
   const QualType Type = C.Site->getType();
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
   const bool IsQuery = Method && C.Object && !C.Result &&

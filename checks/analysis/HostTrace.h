@@ -86,6 +86,8 @@ struct Allocation {
   Operand Width, Height, Depth;
   /// Host code tests the pitch, so it may know that there is no padding.
   bool PitchIsTested = false;
+  /// A call that is not followed, and gets the buffer but not its pitch.
+  const clang::Expr *HandedTo = nullptr;
 };
 
 /// What host code does with the CUDA API, on the paths where each call

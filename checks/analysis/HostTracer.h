@@ -62,6 +62,7 @@ private:
   // HostRecords.cpp
   ApiCall describeCall(const Call &C);
   void addResults(ApiCall &Record, const Call &C);
+  void noteHandOver(const Call &C);
   std::vector<NamedValue> valuesInScope(const clang::Expr *Site);
 
   const Index &Functions;
