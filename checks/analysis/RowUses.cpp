@@ -236,6 +236,57 @@ private:
 
 } // namespace
 
+static size_t orderOf(const RowUse &Use) {
+  return Use.Call ? Use.Call->Order : Use.Where.From->Order;
+}
+
+static const CallPath *rootOf(const RowUse &Use) {
+  const CallPath *Path = Use.Call ? Use.Path : Use.Where.From->Path;
+  while (Path->Caller)
+    Path = Path->Caller;
+  return Path;
+}
+
+/// Whether the buffer has by then been given new, flat contents that are later
+/// read back flat, with no more use of its pitch.
+static bool isReusedFlat(const RowUse &Use, llvm::ArrayRef<RowUse> Uses) {
+  const auto IsCopy = [&](const RowUse &Other, unsigned Side) {
+    return Other.Buffer == Use.Buffer && Other.Call && !Other.Pitch &&
+           Other.Steps == RowUse::Packed &&
+           Other.Call->Name.contains("Memcpy") &&
+           Other.Call->Arguments[Side].Value == Use.Buffer->Address;
+  };
+  return llvm::any_of(Uses, [&](const RowUse &Upload) {
+    return IsCopy(Upload, 0) && orderOf(Upload) <= orderOf(Use) &&
+           llvm::any_of(Uses,
+                        [&](const RowUse &Download) {
+                          return IsCopy(Download, 1) &&
+                                 orderOf(Download) >= orderOf(Use);
+                        }) &&
+           llvm::all_of(Uses, [&](const RowUse &Other) {
+             return Other.Buffer != Use.Buffer ||
+                    (rootOf(Other) == rootOf(Upload) &&
+                     (Other.Steps != RowUse::Pitched ||
+                      orderOf(Other) < orderOf(Upload)));
+           });
+  });
+}
+
+const RowUse *useByPitch(const Allocation &Buffer,
+                         llvm::ArrayRef<RowUse> Uses) {
+  const auto *Found = llvm::find_if(Uses, [&](const RowUse &Use) {
+    return Use.Buffer == &Buffer && Use.Steps == RowUse::Pitched;
+  });
+  return Found == Uses.end() ? nullptr : Found;
+}
+
+bool isFaulty(const RowUse &Use, llvm::ArrayRef<RowUse> Uses) {
+  // A buffer that every user treats as flat is consistent, and large enough.
+  return Use.Steps == RowUse::Packed
+             ? useByPitch(*Use.Buffer, Uses) && !isReusedFlat(Use, Uses)
+             : Use.Steps != RowUse::Pitched;
+}
+
 std::vector<RowUse> findRowUses(Program &Unit) {
   return UseFinder(Unit).find();
 }

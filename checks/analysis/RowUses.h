@@ -47,6 +47,12 @@ struct RowUse {
 /// The uses of pitched buffers, and of their pitches, whose kind is evident.
 std::vector<RowUse> findRowUses(Program &Unit);
 
+/// The first of the uses that goes by a buffer's pitch, or null.
+const RowUse *useByPitch(const Allocation &Buffer, llvm::ArrayRef<RowUse> Uses);
+
+/// Whether one of a unit's uses is at odds with the buffer or with the others.
+bool isFaulty(const RowUse &Use, llvm::ArrayRef<RowUse> Uses);
+
 /// Whether a stride in bytes steps over whole rows that have no padding.
 bool isPackedStride(const Polynomial &Stride, const Allocation &Buffer,
                     Pitches &View);

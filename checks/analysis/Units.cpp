@@ -3,6 +3,7 @@
 
 #include "checks/analysis/Units.h"
 #include "checks/analysis/Setting.h"
+#include "checks/analysis/Source.h"
 
 using namespace clang;
 
@@ -17,6 +18,36 @@ static QualType pointeeOf(const Expr *Pointer) {
   if (Type.isNull() || !(Type->isPointerType() || Type->isArrayType()))
     return {};
   return QualType(Type->getPointeeOrArrayElementType(), 0);
+}
+
+/// An expression, then what gave the variable or the parameter that it names
+/// its value, and so on.
+static SmallVector<const Expr *> originsOf(const Expr *E,
+                                           const CallPath *Path) {
+  llvm::SmallSetVector<const Expr *, 4> Origins;
+  while (E && Origins.insert(E = E->IgnoreParenCasts())) {
+    const auto *Name = dyn_cast<DeclRefExpr>(E);
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Variable);
+    const auto *Call = dyn_cast_or_null<CallExpr>(Path->Site);
+    E = Variable && !Parameter ? Variable->getInit() : nullptr;
+    if (Parameter && Call && !isa<CXXOperatorCallExpr>(Call) &&
+        Parameter->getDeclContext() == Path->Function &&
+        Parameter->getFunctionScopeIndex() < Call->getNumArgs()) {
+      E = Call->getArg(Parameter->getFunctionScopeIndex());
+      Path = Path->Caller;
+    }
+  }
+  return {Origins.begin(), Origins.end()};
+}
+
+/// Whether an expression takes a part of something. A division by a `sizeof`
+/// changes the unit instead.
+static bool isFraction(const Expr *E) {
+  const auto *Quotient = dyn_cast<BinaryOperator>(E);
+  return Quotient &&
+         llvm::is_contained({BO_Div, BO_Shr}, Quotient->getOpcode()) &&
+         !isa<UnaryExprOrTypeTraitExpr>(Quotient->getRHS()->IgnoreParenCasts());
 }
 
 namespace {
@@ -165,6 +196,32 @@ private:
            });
   }
 
+  /// Half of a row's bytes is as much as its count of 2-byte elements. It is
+  /// that count only if the rows are measured with it too.
+  bool isPartOfRow(const Transfer &Made, const WrongUnit &Fault) {
+    const auto Origins = originsOf(Made.Width.Source, Made.Call->Path);
+    if (llvm::none_of(Origins, isFraction))
+      return false;
+    SmallVector<const Expr *> Lengths;
+    for (const Transfer::Side &Side : Made.Sides)
+      llvm::append_range(Lengths,
+                         originsOf(Side.Pitch.Source, Made.Call->Path));
+    if (Fault.Buffer)
+      llvm::append_range(
+          Lengths, originsOf(Fault.Buffer->Width.Source, Fault.Buffer->Path));
+    if (Made.Array)
+      llvm::append_range(
+          Lengths, originsOf(Made.Array->Width.Source, Made.Array->Call->Path));
+    bool Measures = false;
+    for (const Expr *Length : Lengths)
+      forEach<Expr>(Length, [&](const Expr *Part) {
+        Measures |= llvm::any_of(Origins, [&](const Expr *Origin) {
+          return textOf(Origin, Unit.context()) == textOf(Part, Unit.context());
+        });
+      });
+    return !Measures;
+  }
+
   /// A number may be a fraction of a row by chance, unless the call evidently
   /// means the whole buffer.
   bool mayBeTile(const Transfer &Made, const WrongUnit &Fault) {
@@ -208,7 +265,7 @@ private:
         Report(WrongUnit::NeedsElements, "width", Made.Width);
       else if (SizeKnown)
         Rows.push_back(Width * Polynomial(Size));
-    } else if (!mayBeTile(Made, Draft) &&
+    } else if (!mayBeTile(Made, Draft) && !isPartOfRow(Made, Draft) &&
                llvm::any_of(Rows, [&](const Polynomial &Row) {
                  return lacksSize(Made.Width, Row, Size);
                })) {

@@ -1,6 +1,6 @@
 #include "checks/analysis/Prediction.h"
 #include "checks/pitch/PitchChecks.h"
-#include "checks/rewrite/PitchFixes.h"
+#include "checks/rewrite/PitchRepairs.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using llvm::formatv;
@@ -26,53 +26,12 @@ static std::string describe(const RowUse &Use, Program &P) {
          "are a pitch apart";
 }
 
-static size_t orderOf(const RowUse &Use) {
-  return Use.Call ? Use.Call->Order : Use.Where.From->Order;
-}
-
-static const CallPath *rootOf(const RowUse &Use) {
-  const CallPath *Path = Use.Call ? Use.Path : Use.Where.From->Path;
-  while (Path->Caller)
-    Path = Path->Caller;
-  return Path;
-}
-
-/// Whether the buffer has by then been given new, flat contents that are later
-/// read back flat, with no more use of its pitch.
-static bool isReusedFlat(const RowUse &Use, llvm::ArrayRef<RowUse> Uses) {
-  const auto IsCopy = [&](const RowUse &Other, unsigned Side) {
-    return Other.Buffer == Use.Buffer && Other.Call && !Other.Pitch &&
-           Other.Steps == RowUse::Packed &&
-           Other.Call->Name.contains("Memcpy") &&
-           Other.Call->Arguments[Side].Value == Use.Buffer->Address;
-  };
-  return llvm::any_of(Uses, [&](const RowUse &Upload) {
-    return IsCopy(Upload, 0) && orderOf(Upload) <= orderOf(Use) &&
-           llvm::any_of(Uses,
-                        [&](const RowUse &Download) {
-                          return IsCopy(Download, 1) &&
-                                 orderOf(Download) >= orderOf(Use);
-                        }) &&
-           llvm::all_of(Uses, [&](const RowUse &Other) {
-             return Other.Buffer != Use.Buffer ||
-                    (rootOf(Other) == rootOf(Upload) &&
-                     (Other.Steps != RowUse::Pitched ||
-                      orderOf(Other) < orderOf(Upload)));
-           });
-  });
-}
-
 std::vector<Finding> checkPitchIgnored(Program &P, OptionLookup /*Option*/) {
-  const std::vector<RowUse> Uses = findRowUses(P);
+  PitchRepairs &Repairs = P.memo<PitchRepairs>();
+  const std::vector<RowUse> &Uses = Repairs.Uses;
   PitchFindings Findings(P);
   for (const RowUse &Use : Uses) {
-    // A buffer that every user treats as flat is consistent, and large enough.
-    const auto Padded = llvm::find_if(Uses, [&](const RowUse &Other) {
-      return Other.Buffer == Use.Buffer && Other.Steps == RowUse::Pitched;
-    });
-    if (Use.Steps != RowUse::WrongSlice &&
-        (Use.Steps != RowUse::Packed || Padded == Uses.end() ||
-         isReusedFlat(Use, Uses)))
+    if (Use.Steps == RowUse::Foreign || !isFaulty(Use, Uses))
       continue;
     Finding *New =
         Findings.add(Use.Site, Use.Path, describe(Use, P), /*Alone=*/Use.Call);
@@ -80,19 +39,20 @@ std::vector<Finding> checkPitchIgnored(Program &P, OptionLookup /*Option*/) {
       continue;
     Findings.noteAllocation(*New, *Use.Buffer);
     if (Use.Steps == RowUse::Packed)
-      Findings.note(*New, Padded->Site, "its pitch is used here");
+      Findings.note(*New, useByPitch(*Use.Buffer, Uses)->Site,
+                    "its pitch is used here");
     if (Use.Steps == RowUse::Packed &&
         Use.Buffer->Width.Value->constant().value_or(1) % UsualAlignment == 0)
       Findings.note(*New, Use.Buffer->Site,
                     "that width needs no padding on current GPUs, so the "
                     "mistake shows once it changes");
     Findings.noteWay(*New, Use.Path, Use.Where);
-    // Any launch will do to run the fix: it holds for all of them.
-    if (Use.Where.Subject)
-      New->Under = &P.forecasts(*Use.Where.Subject).front();
     if (Use.Steps == RowUse::Packed)
-      New->offer(Use.Call ? transferWithPitch(P, Use, Uses)
-                          : indexThroughPitch(P, Use));
+      New->offer(Repairs.of(&Use));
+    // Any launch will do to run the fix: it holds for all of them.
+    if (Use.Where.Subject &&
+        (New->Fixes.empty() || !New->Fixes.front().Padded.empty()))
+      New->Under = &P.forecasts(*Use.Where.Subject).front();
   }
   return Findings.take();
 }

@@ -1,13 +1,13 @@
 #include "checks/pitch/PitchChecks.h"
-#include "checks/rewrite/PitchFixes.h"
+#include "checks/rewrite/PitchRepairs.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace cudalint {
 
 std::vector<Finding> checkPitchMismatch(Program &P, OptionLookup /*Option*/) {
-  const std::vector<RowUse> Uses = findRowUses(P);
+  PitchRepairs &Repairs = P.memo<PitchRepairs>();
   PitchFindings Findings(P);
-  for (const RowUse &Use : Uses) {
+  for (const RowUse &Use : Repairs.Uses) {
     if (Use.Steps != RowUse::Foreign)
       continue;
     Finding *New = Findings.add(
@@ -23,7 +23,7 @@ std::vector<Finding> checkPitchMismatch(Program &P, OptionLookup /*Option*/) {
     Findings.noteAllocation(*New, *Use.Other);
     Findings.noteWay(*New, Use.Path, Use.Where);
     if (Use.Pitch)
-      New->offer(transferWithPitch(P, Use, Uses));
+      New->offer(Repairs.of(&Use));
   }
   return Findings.take();
 }

@@ -1,6 +1,6 @@
 #include "checks/analysis/Source.h"
 #include "checks/pitch/PitchChecks.h"
-#include "checks/rewrite/PitchFixes.h"
+#include "checks/rewrite/PitchRepairs.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -24,8 +24,8 @@ static std::string describe(const WrongUnit &Fault) {
 }
 
 static void reportCalls(Program &P, PitchFindings &Findings) {
-  const std::vector<WrongUnit> Faults = findWrongUnits(P);
-  for (const WrongUnit &Fault : Faults) {
+  PitchRepairs &Repairs = P.memo<PitchRepairs>();
+  for (const WrongUnit &Fault : Repairs.Units) {
     const Expr *Site = Fault.Given.Source ? Fault.Given.Source : Fault.Call;
     Finding *New = Findings.add(Site, Fault.Path, describe(Fault));
     if (!New)
@@ -37,7 +37,7 @@ static void reportCalls(Program &P, PitchFindings &Findings) {
       Findings.note(*New, Fault.Call, "it is passed here");
     if (Fault.Witness)
       Findings.note(*New, Fault.Witness, "rows are taken to be longer here");
-    New->offer(correctUnit(P, Fault, Faults));
+    New->offer(Repairs.of(&Fault));
   }
 }
 
@@ -56,8 +56,8 @@ static std::string describe(const WrongStep &Fault, Program &P) {
 }
 
 static void reportSteps(Program &P, PitchFindings &Findings) {
-  const std::vector<WrongStep> Faults = findWrongSteps(P);
-  for (const WrongStep &Fault : Faults) {
+  PitchRepairs &Repairs = P.memo<PitchRepairs>();
+  for (const WrongStep &Fault : Repairs.Steps) {
     const Step &Taken = *Fault.Taken;
     Finding *New = Findings.add(Fault.Inexact ? Fault.Inexact : Taken.Site,
                                 Taken.Path, describe(Fault, P));
@@ -67,7 +67,7 @@ static void reportSteps(Program &P, PitchFindings &Findings) {
     Findings.noteWay(*New, Taken.Path, Fault.Where);
     if (Fault.Inexact)
       Findings.note(*New, Taken.Site, "the quotient is used as a stride here");
-    New->offer(stepInBytes(P, Fault, Faults));
+    New->offer(Repairs.of(&Fault));
   }
 }
 

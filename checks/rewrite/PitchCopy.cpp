@@ -137,10 +137,12 @@ static RewriteResult fixOneExecution(Program &Unit, const RowUse &Fault,
                                      ArrayRef<RowUse> All) {
   Editor Edits(Unit.context());
   Measures Names(Unit, *Fault.Call, Edits);
-  Fix Draft{
-      .Rewrite = "pitch-copy",
-      .Title = "make it a 2D call with the pitch",
-      .Assumes = {{Assumption::Behaviour, "changes which elements are used"}}};
+  Fix Draft{.Rewrite = "pitch-copy",
+            .Title = "make it a 2D call with the pitch",
+            .Assumes = {{Assumption::Behaviour,
+                         "changes which bytes '" + Fault.Call->Name.str() +
+                             "' covers on " +
+                             lineOf(Fault.Call->Site, Unit.context())}}};
   if (!Fault.Pitch) {
     makeTwoDimensional(*Fault.Call, *Fault.Buffer, All, Names, Edits);
     return Edits.finish(std::move(Draft));

@@ -1,6 +1,6 @@
 // pitch-rows: reaches a row by adding bytes to a `char` pointer.
 //
-//   a[y * width + x]  ->  ((float *)((char *)a + y * pitch))[x]
+//   a[y * width + x]  ->  row `(char *)a + y * pitch`, column `x`
 
 #include "checks/analysis/Setting.h"
 #include "checks/analysis/Source.h"
@@ -26,6 +26,7 @@ struct RowRewriter {
   const KernelTrace &Trace;
   Pitches &View;
   Editor &Edits;
+  std::vector<RowStep> &Found;
   /// The wrong stride, in the step's elements.
   Polynomial Stride;
   /// What to write in its place. Empty if it is right, once it counts bytes.
@@ -126,6 +127,7 @@ struct RowRewriter {
         });
     SmallVector<std::pair<std::string, bool>> Rows;
     SmallVector<std::pair<std::string, bool>> Rest;
+    SmallVector<const Expr *> Inputs = {Pointer};
     Polynomial Column;
     for (const Addend &Part : Addends) {
       const auto Value = valueOf(Part.Value);
@@ -134,28 +136,35 @@ struct RowRewriter {
       if (Value && (IsColumn || !holdsStride(*Value)))
         Column = Column + *Value * Polynomial(Subtracted ? -1 : 1);
       if (Value && !Pitch.empty() && !holdsStride(*Value) &&
-          mayHideRows(Trace.Values.lookup(Part.Value)))
+          mayHideRows(Trace.Values.lookup(Part.Value))) {
         Edits.refuse(HiddenRows.str());
-      else if (Value && (IsColumn || !holdsStride(*Value)))
+      } else if (Value && (IsColumn || !holdsStride(*Value))) {
         Rest.emplace_back(asFactor(Part.Value, Edits), Subtracted);
-      else if (const auto Bytes = asRows(Part.Value);
-               Bytes && (Value != Stride || BareIsRow))
+      } else if (const auto Bytes = asRows(Part.Value);
+                 Bytes && (Value != Stride || BareIsRow)) {
         Rows.emplace_back(*Bytes, Subtracted);
-      else
+        Inputs.push_back(Part.Value);
+      } else {
         Edits.refuse(
             "an index is not plainly a row times the stride plus a column");
+      }
     }
     if (Rows.empty())
       return;
     if (!Pitch.empty() && isNegative(Column, Taken.Site))
       Edits.refuse("an index counts back from the end of a row, which padding "
                    "would part from the next");
-    write(Taken, Pointer, Rows, Rest);
+    Found.push_back({.Site = Taken.Site,
+                     .Holder = Taken.Path->Function,
+                     .Pointer = Pointer,
+                     .Inputs = Inputs,
+                     .Column = Rest});
+    spellRow(Taken, Rows, Found.back());
   }
 
-  void write(const Step &Taken, const Expr *Pointer,
-             SmallVector<std::pair<std::string, bool>> Rows,
-             SmallVector<std::pair<std::string, bool>> Rest) {
+  void spellRow(const Step &Taken,
+                SmallVector<std::pair<std::string, bool>> Rows, RowStep &To) {
+    const Expr *Pointer = To.Pointer;
     const QualType Element = Pointer->getType()->getPointeeType();
     const std::string Const = Element.isConstQualified() ? "const " : "";
     const std::string Type = spellType(Element, Taken.Path->Function);
@@ -176,20 +185,20 @@ struct RowRewriter {
         Rows.begin(),
         {IsBytes ? Start : "(" + Const + "char *)" + asOperand(Pointer, Edits),
          false});
-    std::string Text = spellSum(Rows);
-    if (!IsBytes)
-      Text = formatv("({0}{1} *)({2})", Const, Type, Text);
-    if (isa<ArraySubscriptExpr>(Taken.Site)) {
-      Text = formatv("({0})[{1}]", Text, Rest.empty() ? "0" : spellSum(Rest));
-    } else {
-      Rest.insert(Rest.begin(), {Text, false});
-      Text = (Assigns ? Edits.text(Pointer) + " = " : "") + spellSum(Rest);
-    }
-    Edits.replace(Taken.Site->getSourceRange(), Text);
+    To.Type = Const + Type + " *";
+    To.Row =
+        IsBytes ? spellSum(Rows) : "(" + To.Type + ")(" + spellSum(Rows) + ")";
   }
 };
 
 } // namespace
+
+static Assumptions changesIn(const FunctionDecl *Function) {
+  const std::string Quoted = "'" + Function->getNameAsString() + "'";
+  return {{Assumption::Behaviour, "changes which elements " + Quoted + " uses"},
+          {Assumption::Callers, "assumes that no code out of view gives " +
+                                    Quoted + " rows of another kind"}};
+}
 
 /// Whether the step's text also runs where `IsFaulty` does not hold.
 static bool
@@ -210,7 +219,7 @@ hasOtherUses(Program &Unit, const Step &Taken,
 }
 
 RewriteResult stepInBytes(Program &Unit, const WrongStep &Fault,
-                          ArrayRef<WrongStep> All) {
+                          ArrayRef<WrongStep> All, std::vector<RowStep> &Rows) {
   if (!Fault.Where.Subject || Fault.Divisor != 1)
     return Refusal{Name.str(),
                    Fault.Where.Subject
@@ -227,12 +236,14 @@ RewriteResult stepInBytes(Program &Unit, const WrongStep &Fault,
                });
       }))
     Edits.refuse("the same code is also given strides in elements");
-  RowRewriter{Trace, View, Edits, View.exact(Fault.Buffer->Pitch), ""}.rewrite(
-      *Fault.Taken);
+  const size_t Before = Rows.size();
+  RowRewriter{Trace, View, Edits, Rows, View.exact(Fault.Buffer->Pitch), ""}
+      .rewrite(*Fault.Taken);
+  if (Rows.size() == Before)
+    Edits.refuse("the pitch is no factor of the index");
   return Edits.finish({.Rewrite = Name.str(),
                        .Title = "add the pitch in bytes",
-                       .Assumes = {{Assumption::Behaviour,
-                                    "changes which elements are used"}}});
+                       .Assumes = changesIn(Fault.Taken->Path->Function)});
 }
 
 namespace {
@@ -272,7 +283,10 @@ static std::string findPitchParameter(const KernelTrace &Trace,
           })) {
         Place.Pitch = Index;
         Place.PitchOffset = offsetOfLeaf(Unit, Subject, Index, Field);
-        return Symbol->About->Name;
+        // A row's offset in bytes may not fit where its index did.
+        return (Unit.arena().Types.sizeOf(Symbol->About->Type) < 8 ? "(size_t)"
+                                                                   : "") +
+               Symbol->About->Name;
       }
   return "";
 }
@@ -288,7 +302,7 @@ static std::string addPitchParameter(Program &Unit, const Kernel &Subject,
                  Launches.Incomplete);
   const unsigned Position = Pointer->getFunctionScopeIndex();
   const std::string Pitch =
-      Edits.freshName(Pointer->getNameAsString() + "Pitch", Subject.Written);
+      Edits.freshName(withSuffix(Pointer->getName(), "pitch"), Subject.Written);
   for (const FunctionDecl *Declared : Subject.Written->redecls()) {
     if (Declared->getNumParams() != Subject.Function->getNumParams() ||
         Declared->getParamDecl(Position)->hasDefaultArg()) {
@@ -313,7 +327,8 @@ static std::string addPitchParameter(Program &Unit, const Kernel &Subject,
   return Pitch;
 }
 
-RewriteResult indexThroughPitch(Program &Unit, const RowUse &Fault) {
+RewriteResult indexThroughPitch(Program &Unit, const RowUse &Fault,
+                                std::vector<RowStep> &Rows) {
   const Kernel &Subject = *Fault.Where.Subject;
   const KernelTrace &Trace = Unit.trace(Subject);
   const auto Refuse = [](std::string Reason) {
@@ -346,10 +361,9 @@ RewriteResult indexThroughPitch(Program &Unit, const RowUse &Fault) {
     }
 
   Editor Edits(Unit.context());
-  Fix Draft{
-      .Rewrite = Name.str(),
-      .Title = "step through the rows by the pitch",
-      .Assumes = {{Assumption::Behaviour, "changes which elements are used"}}};
+  Fix Draft{.Rewrite = Name.str(),
+            .Title = "step through the rows by the pitch",
+            .Assumes = changesIn(Subject.Written)};
   PaddedRows &Place = Draft.Padded.emplace_back(PaddedRows{
       Position, offsetOfLeaf(Unit, Subject, Position, Field), Position + 1});
   std::string Pitch = findPitchParameter(Trace, Passings, Unit, Subject, Place);
@@ -358,6 +372,9 @@ RewriteResult indexThroughPitch(Program &Unit, const RowUse &Fault) {
     Pitch = addPitchParameter(Unit, Subject, Pointer, Passings, Edits);
     Draft.Title += ", and pass it to the kernel";
     Draft.ChangedInterfaces = {Subject.Written};
+    Draft.Assumes.add(Assumption::Callers,
+                      "gives '" + Subject.Written->getNameAsString() +
+                          "' another parameter");
   }
   for (Passing &Each : Passings) {
     const KernelTrace &Own =
@@ -373,7 +390,7 @@ RewriteResult indexThroughPitch(Program &Unit, const RowUse &Fault) {
               .dividedBy(Unit.arena().Types.sizeOf(Taken.Element));
       if (!Stride || Stride->products().empty())
         return Refuse("a row is no whole number of the kernel's elements");
-      RowRewriter Rewriter{Own, Each.View, Edits, *Stride, Pitch};
+      RowRewriter Rewriter{Own, Each.View, Edits, Rows, *Stride, Pitch};
       if (!Rewriter.holdsStride(Each.View.exact(Taken.Elements))) {
         if (Rewriter.mayHideRows(Taken.Elements))
           return Refuse(HiddenRows.str());

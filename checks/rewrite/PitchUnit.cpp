@@ -108,7 +108,9 @@ RewriteResult correctUnit(Program &Unit, const WrongUnit &Fault,
             .Title = Multiply ? "multiply by the element size"
                               : "take the element size out",
             .Assumes = {{Assumption::Behaviour,
-                         "changes the size that the call is given"}}};
+                         "changes the " + Fault.Role.str() + " for '" +
+                             apiNameOf(Fault.Call->getDirectCallee()).str() +
+                             "' on " + lineOf(Fault.Call, Unit.context())}}};
   const Expr *Given = Fault.Given.Source;
   if (!Given || isa<CompoundAssignOperator>(Given) ||
       !Given->getType()->isIntegerType())

@@ -84,6 +84,21 @@ void driver(int w, int h) {
   cuMemsetD2D32(a, pitch, 0, w * 4, h);
 }
 
+static void mark(short *a, size_t pitch, size_t bytes) { cudaMemset2D(a, pitch, 2, bytes, 64); }
+void halves() {
+  const int w = 1000, pair = 2000;
+  short *a, *eye;
+  size_t pitch, other, rowBytes = w * 2;
+  cudaMallocPitch(&a, &pitch, w * sizeof(short), 64);
+  cudaMemset2D(a, pitch, 2, rowBytes / 2, 64);
+  const size_t left = rowBytes >> 1;
+  mark(a, pitch, left);
+  const int columns = pair / 2;
+  cudaMallocPitch(&eye, &other, columns * sizeof(short), 64);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'cudaMemset2D' takes its width in bytes
+  cudaMemset2D(eye, other, 2, columns, 64);
+}
+
 // Correct: bytes by another road, and one field picked from each element.
 void correct(float *to, float4 *from, size_t rowBytes, int n) {
   float *a;
