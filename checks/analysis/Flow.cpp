@@ -78,19 +78,22 @@ Flow::Reach Flow::search(const Stmt *From, Judge Classify) const {
   return Start == After.end() ? Reach() : search(Start->second, Classify);
 }
 
-void Flow::searchArms(
+bool Flow::searchArms(
     const Stmt *From,
     llvm::function_ref<Meaning(const FlowStep &, unsigned)> Classify) const {
   const auto Start = After.find(From);
   if (Start == After.end())
-    return;
+    return false;
+  bool AllExit = true;
   unsigned Arm = 0;
   for (const CFGBlock *Next : Start->second.Block->succs()) {
     if (Next)
-      search(Position{Next, 0},
-             [&](const FlowStep &S) { return Classify(S, Arm); });
+      AllExit &= search(Position{Next, 0}, [&](const FlowStep &S) {
+                   return Classify(S, Arm);
+                 }).Exit;
     ++Arm;
   }
+  return AllExit;
 }
 
 Flow::Reach Flow::search(Position From, Judge Classify) const {

@@ -50,8 +50,13 @@ public:
   /// What lies ahead of a statement on any path.
   Reach search(const clang::Stmt *From, Judge Classify) const;
 
-  /// `search` from each side of the branch that `nextCondition` decides.
-  void searchArms(const clang::Stmt *From,
+  Reach searchFromEntry(Judge Classify) const {
+    return search(Position{&Graph->getEntry(), 0}, Classify);
+  }
+
+  /// `search` from each side of the branch that `nextCondition` decides. True
+  /// if each of them has an `Exit`.
+  bool searchArms(const clang::Stmt *From,
                   llvm::function_ref<Meaning(const FlowStep &, unsigned Arm)>
                       Classify) const;
 

@@ -303,8 +303,7 @@ bool readsParameter(const FunctionDecl *Function, unsigned Number,
   return fateOfParameter(Function, Number, Unit, 0) == Fate::Read;
 }
 
-/// The variable or member that an argument lets a call fill in, or null.
-static const ValueDecl *filledThrough(const Expr *Argument) {
+const ValueDecl *filledThrough(const Expr *Argument) {
   const Expr *Object = Argument->IgnoreParenCasts();
   const auto *Address = dyn_cast<UnaryOperator>(Object);
   if (Address && Address->getOpcode() == UO_AddrOf)

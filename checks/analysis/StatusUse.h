@@ -43,6 +43,9 @@ StatusUse useOf(const clang::Expr *Value, const Flow &In, Flows &Unit);
 bool readsParameter(const clang::FunctionDecl *Function, unsigned Number,
                     Flows &Unit);
 
+/// The variable or member that an argument lets a call fill in, or null.
+const clang::ValueDecl *filledThrough(const clang::Expr *Argument);
+
 /// Whether the branch or return after a call tests something that the call
 /// fills in and that may have had a value before, as in `p = 0; cudaMalloc(&p,
 /// n); if (!p)`. Unless `AnyType`, only pointers count.

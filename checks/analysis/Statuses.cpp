@@ -35,6 +35,8 @@ static constexpr std::pair<StringRef, CallRole> RolePatterns[] = {
     {"*PointerGetAttribute*", CallRole::Probe},
     {"{cu,cuda}Mem{Advise,Prefetch}*", CallRole::Probe},
     {"cudaSetDeviceFlags", CallRole::Probe},
+    {"{cu,cuda}GraphExecUpdate*", CallRole::Probe},
+    {"cublasLtMatmulAlgo{GetHeuristic,Check}", CallRole::Probe},
     {"*{Free,Destroy,Unregister,Unbind,Unload,Release,Close}*",
      CallRole::Teardown},
     {"{cudaDeviceReset,cudaThreadExit,cublasShutdown}", CallRole::Teardown},

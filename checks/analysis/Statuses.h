@@ -30,7 +30,7 @@ enum class CallRole : uint8_t {
   Peek,     ///< Returns the last error and keeps it.
   Query,    ///< Changes nothing, and may be called only to flush a queue.
   Wait,     ///< Reports the faults of running kernels, but no rejected launch.
-  Probe,    ///< Fails on healthy systems that lack a feature.
+  Probe,    ///< Fails on healthy systems, as for want of a feature.
   Teardown, ///< Releases a resource.
 };
 

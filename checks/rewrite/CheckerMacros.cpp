@@ -25,25 +25,15 @@ struct Checkers::Body {
     return llvm::any_of(Tokens,
                         [&](const Token &T) { return (T.is(Wanted) || ...); });
   }
-};
-
-/// The arguments of the call whose name starts `Tokens`, and its length.
-static std::pair<SmallVector<ArrayRef<Token>>, size_t>
-splitCall(ArrayRef<Token> Tokens) {
-  SmallVector<ArrayRef<Token>> Arguments;
-  if (Tokens.size() < 3 || Tokens[1].isNot(tok::l_paren))
-    return {};
-  for (size_t I = 2, Start = 2, Depth = 1; I < Tokens.size(); ++I) {
-    Depth += Tokens[I].is(tok::l_paren) - Tokens[I].is(tok::r_paren);
-    if (Depth == 0 || (Depth == 1 && Tokens[I].is(tok::comma))) {
-      Arguments.push_back(Tokens.slice(Start, I - Start));
-      Start = I + 1;
-    }
-    if (Depth == 0)
-      return {Arguments, I + 1};
+  /// Empty if there is no `if`.
+  ArrayRef<Token> firstCondition() const {
+    const auto Parts =
+        splitCall(ArrayRef(Tokens).drop_until([](const Token &T) {
+          return T.is(tok::kw_if);
+        })).first;
+    return Parts.empty() ? ArrayRef<Token>() : Parts.front();
   }
-  return {};
-}
+};
 
 void Checkers::expand(const MacroInfo &Macro, unsigned Parameter,
                       unsigned Depth, Body &Into) const {
@@ -78,77 +68,131 @@ void Checkers::expand(const MacroInfo &Macro, unsigned Parameter,
   }
 }
 
+/// The kind of status that a type or a value is of, also behind a project's
+/// own name for it.
+const StatusKind *Checkers::kindNamedBy(StringRef Word, unsigned Depth) const {
+  if (Word.empty())
+    return nullptr;
+  for (const NamedDecl *Found : lookUp(Word)) {
+    if (const auto *Type = dyn_cast<TypedefNameDecl>(Found))
+      return statusKindOf(Type->getUnderlyingType());
+    if (const auto *Value = dyn_cast<ValueDecl>(Found))
+      return statusKindOf(Value->getType());
+  }
+  const MacroInfo *Alias = PP.getMacroInfo(&Context.Idents.get(Word));
+  return Alias && Alias->getNumTokens() == 1 && Depth < MaxDepth
+             ? kindNamedBy(wordOf(Alias->tokens().front()), Depth + 1)
+             : nullptr;
+}
+
 /// Whether the argument is used as a status, and not as a message or a buffer.
-bool Checkers::storesOrCompares(const Body &B) const {
+/// `IsUsed` says that the unit gives it statuses.
+bool Checkers::testsArgument(const Body &B, bool IsUsed) const {
   size_t Before = B.Uses[0] - 1, Behind = B.Uses[0] + 1;
   for (; B.is(Before, tok::l_paren) && B.is(Behind, tok::r_paren); ++Behind)
     --Before;
   const auto IsSuccess = [&](size_t I) {
-    return B.is(I, tok::identifier) &&
-           any_of(statusKinds(), [&](const StatusKind &Kind) {
-             return B.Tokens[I].getIdentifierInfo()->getName() == Kind.Success;
-           });
+    return IsUsed ||
+           (B.is(I, tok::identifier) && kindNamedBy(wordOf(B.Tokens[I])));
   };
   if ((B.is(Behind, tok::exclaimequal) && IsSuccess(Behind + 1)) ||
-      (B.is(Before, tok::exclaimequal) && IsSuccess(Before - 1)))
+      (B.is(Before, tok::exclaimequal) && IsSuccess(Before - 1)) ||
+      (B.is(Before, tok::kw_if) && IsUsed))
     return true;
   if (!B.is(Before, tok::equal) || !B.is(Before - 1, tok::identifier))
     return false;
-  // The variable that takes it must come up in the first condition.
-  const auto If =
-      llvm::find_if(B.Tokens, [](const Token &T) { return T.is(tok::kw_if); });
-  const auto Condition =
-      splitCall(ArrayRef(B.Tokens).drop_front(If - B.Tokens.begin())).first;
-  return !Condition.empty() && any_of(Condition[0], [&](const Token &T) {
-    return T.getIdentifierInfo() == B.Tokens[Before - 1].getIdentifierInfo();
-  });
+  // The variable that takes it must come up in the first condition, if any.
+  const ArrayRef<Token> Condition = B.firstCondition();
+  if (Condition.empty())
+    return IsUsed;
+  const auto Has = [&](tok::TokenKind Kind) {
+    return any_of(Condition, [&](const Token &T) { return T.is(Kind); });
+  };
+  return (!Has(tok::equalequal) || Has(tok::exclaim) ||
+          B.has(tok::kw_else, tok::kw_break)) &&
+         any_of(Condition, [&](const Token &T) {
+           return wordOf(T) == wordOf(B.Tokens[Before - 1]);
+         });
+}
+
+/// Adds the functions that the argument is handed to.
+void Checkers::addReceivers(const Body &B, Checker &To) {
+  auto Around = parenthesesAround(B.Tokens, B.Uses[0]);
+  while (Around && !B.is(Around->Open - 1, tok::identifier))
+    Around = parenthesesAround(B.Tokens, Around->Open);
+  if (!Around)
+    return;
+  const StringRef Name = wordOf(B.Tokens[Around->Open - 1]);
+  if (B.is(Around->Open - 2, tok::coloncolon)) {
+    for (const FunctionDecl *Function : Defined.lookup(Name))
+      addFunction(Function, Around->Argument, To);
+    To.Scope = nullptr;
+    return;
+  }
+  for (const NamedDecl *Found : lookUp(Name))
+    addFunction(Found->getAsFunction(), Around->Argument, To);
+}
+
+/// Sorts out the variables that a macro declares, and those of its caller.
+void Checkers::addNames(const Body &B, Checker &To) const {
+  for (size_t I = 0; I < B.Tokens.size(); ++I) {
+    if (!B.is(I, tok::identifier))
+      continue;
+    const IdentifierInfo *Word = B.Tokens[I].getIdentifierInfo();
+    const auto Around = I > 0 && B.is(I - 1, tok::r_paren)
+                            ? parenthesesAround(B.Tokens, I - 1)
+                            : std::nullopt;
+    const bool FollowsType =
+        I > 0 &&
+        (B.Tokens[I - 1].getIdentifierInfo() || B.is(I - 1, tok::star) ||
+         (Around && B.is(Around->Open - 1, tok::identifier)));
+    if (B.is(I + 1, tok::equal, tok::semi, tok::l_brace) && FollowsType &&
+        !B.is(I - 1, tok::kw_return, tok::kw_goto, tok::kw_throw))
+      To.Locals.insert(Word->getName());
+    else if (lookUp(Word->getName()).empty() && !Word->hasMacroDefinition() &&
+             !Word->getFETokenInfo() && !To.Locals.contains(Word->getName()) &&
+             lookUp(("cuda" + Word->getName()).str()).empty() &&
+             !B.is(I - 1, tok::period, tok::arrow, tok::coloncolon) &&
+             !B.is(I + 1, tok::coloncolon))
+      To.NeedsContext = true;
+  }
 }
 
 Checker Checkers::describe(StringRef Name, const MacroInfo &Macro) {
-  Checker C{.Name = Name.str(), .Macro = &Macro};
-  C.Complete = Macro.getDefinitionLoc();
+  Checker C{.Name = Name.str(),
+            .Complete = Macro.getDefinitionLoc(),
+            .Macro = &Macro,
+            .Uses = usesOf(Name),
+            .NeedsArguments = Macro.getNumParams() - Macro.isVariadic() > 1};
+  const unsigned Status =
+      C.Uses.empty() ? 0 : std::min(C.Uses[0].Status, Macro.getNumParams() - 1);
   Body B;
-  expand(Macro, 0, 0, B);
-  const ArrayRef<Token> Tokens = B.Tokens;
-  if (Tokens.empty())
+  expand(Macro, Status, 0, B);
+  if (B.Uses.empty())
     return C;
+  const ArrayRef<Token> Tokens = B.Tokens;
   const bool IsBlock = Tokens[0].isOneOf(tok::kw_do, tok::l_brace, tok::kw_if);
   C.IsOneStatement = Tokens[0].is(tok::kw_do) ? Tokens.back().is(tok::r_paren)
                                               : !IsBlock && !B.has(tok::semi);
-  C.Throws = B.has(tok::kw_throw);
+  C.NeedsVariable = B.Uses.size() > 1;
   C.NeedsContext = B.has(tok::kw_return, tok::kw_goto, tok::kw_break,
                          tok::kw_continue, tok::kw_this);
-  for (size_t I = 0; I < Tokens.size(); ++I) {
-    if (Tokens[I].isNot(tok::identifier))
-      continue;
-    const IdentifierInfo *Word = Tokens[I].getIdentifierInfo();
-    const auto Found = lookUp(Word->getName());
-    if (B.is(I + 1, tok::equal, tok::semi, tok::l_brace) && I > 0 &&
-        (Tokens[I - 1].getIdentifierInfo() || B.is(I - 1, tok::star)) &&
-        !B.is(I - 1, tok::kw_return, tok::kw_goto, tok::kw_throw))
-      C.Locals.insert(Word->getName());
-    else if (Found.empty() && !Word->hasMacroDefinition() &&
-             !Word->getFETokenInfo() && !C.Locals.contains(Word->getName()) &&
-             !B.is(I - 1, tok::period, tok::arrow, tok::coloncolon) &&
-             !B.is(I + 1, tok::coloncolon))
-      C.NeedsContext = true;
-    if (B.is(I + 1, tok::l_paren) && !B.Uses.empty() && I < B.Uses[0] &&
-        B.Uses[0] <= I + 3)
-      for (const NamedDecl *Callee : Found)
-        addFunction(Callee->getAsFunction(), C);
-  }
+  addNames(B, C);
+  addReceivers(B, C);
   if (B.has(tok::kw_if))
     for (const Token &T : llvm::concat<Token>(B.Tokens, B.Passed))
-      for (const StatusKind &Kind : statusKinds())
-        if (T.is(tok::identifier) &&
-            llvm::is_contained<StringRef>({Kind.Type, Kind.Success},
-                                          T.getIdentifierInfo()->getName()))
-          C.Kinds.push_back(&Kind);
+      if (const StatusKind *Kind = kindNamedBy(wordOf(T)))
+        C.Kinds.push_back(Kind);
+  for (const CheckerUse &Use : C.Uses)
+    C.Kinds.push_back(Use.Kind);
+  const ArrayRef<Token> Condition = B.firstCondition();
   const bool TakesStatus =
-      B.Uses.size() == 1 && (!C.Functions.empty() || storesOrCompares(B));
+      (Condition.empty() || &Tokens[B.Uses[0]] < Condition.end()) &&
+      (!C.Functions.empty() || testsArgument(B, !C.Uses.empty()));
   // Variables declared outside any block would clash on a second use.
   if (!TakesStatus ||
-      (!IsBlock && Tokens[0].isNot(tok::l_paren) && !C.Locals.empty()))
+      (!IsBlock && Tokens[0].isNot(tok::l_paren) && !C.Locals.empty()) ||
+      (!C.Kinds.empty() && !evaluatesAlways(Name, Status, C, 0)))
     C.Kinds.clear();
   return C;
 }

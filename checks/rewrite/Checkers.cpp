@@ -1,12 +1,24 @@
 #include "checks/rewrite/Checkers.h"
+#include "checks/analysis/Program.h"
 #include "checks/analysis/Source.h"
 #include "checks/analysis/StatusUse.h"
-#include "checks/rewrite/Editor.h"
 #include "clang/AST/DeclTemplate.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
 namespace cudalint {
+
+/// The checkers of the libraries that extensions are written for, and the
+/// status that each takes. All of them throw.
+static constexpr std::pair<StringRef, StringRef> LibraryCheckers[] = {
+    {"C10_CUDA_CHECK", "cudaError_t"},
+    {"AT_CUDA_CHECK", "cudaError_t"},
+    {"TORCH_CUDABLAS_CHECK", "cublasStatus_t"},
+    {"AT_CUDNN_CHECK", "cudnnStatus_t"},
+    {"RAFT_CUDA_TRY", "cudaError_t"},
+    {"CUDF_CUDA_TRY", "cudaError_t"},
+};
 
 SmallVector<const NamedDecl *> Checkers::lookUp(StringRef Name) const {
   const DeclarationName Key(&Context.Idents.get(Name));
@@ -19,32 +31,41 @@ SmallVector<const NamedDecl *> Checkers::lookUp(StringRef Name) const {
   return Found;
 }
 
-/// Adds the kinds of status that a function takes first and looks at.
-void Checkers::addFunction(const FunctionDecl *Function, Checker &To) {
-  if (!Function || Function->getNumParams() == 0 || isLibrary(Function) ||
-      Function->isNoReturn())
+ArrayRef<CheckerUse> Checkers::usesOf(StringRef Name) const {
+  const auto Found = Uses.find(Name);
+  return Found == Uses.end() ? ArrayRef<CheckerUse>() : ArrayRef(Found->second);
+}
+
+/// Adds the kinds of status that a function takes at a position and looks at.
+void Checkers::addFunction(const FunctionDecl *Function, unsigned Parameter,
+                           Checker &To) {
+  if (!Function || Function->getNumParams() <= Parameter ||
+      (isLibrary(Function) && To.Uses.empty()) || Function->isNoReturn())
     return;
-  const auto AddKind = [&](const FunctionDecl *Taker) {
-    if (Taker && Taker->getNumParams() > 0)
+  const auto AddKind = [&](const FunctionDecl *Taker, unsigned Position) {
+    if (Taker && Taker->getNumParams() > Position)
       if (const StatusKind *Kind = statusKindOf(
-              Taker->getParamDecl(0)->getType().getNonReferenceType()))
+              Taker->getParamDecl(Position)->getType().getNonReferenceType()))
         To.Kinds.push_back(Kind);
   };
   const QualType Result = Function->getReturnType();
   if (!Result->isVoidType() && !statusKindOf(Result))
     return;
-  if (Function->getParamDecl(0)->getType()->isDependentType())
+  if (Function->getParamDecl(Parameter)->getType()->isDependentType())
     // A template takes the statuses that its helpers are overloaded for.
     forEach<OverloadExpr>(Function->getBody(), [&](const OverloadExpr *Set) {
       for (const NamedDecl *Overload : Set->decls())
-        AddKind(Overload->getAsFunction());
+        AddKind(Overload->getAsFunction(), 0);
     });
-  else if (readsParameter(Function, 0, Unit))
-    AddKind(Function);
+  else if (readsParameter(Function, Parameter, Unit))
+    AddKind(Function, Parameter);
+  else
+    return;
   To.Functions.push_back(Function);
-  forEach<CXXThrowExpr>(Function->getBody(),
-                        [&](const CXXThrowExpr *) { To.Throws = true; });
-  const SourceManager &Sources = Context.getSourceManager();
+  if (const DeclContext *Scope = Function->getDeclContext()->getRedeclContext();
+      !Scope->isTranslationUnit() && !Function->isInAnonymousNamespace() &&
+      !StringRef(To.Name).contains("::"))
+    To.Scope = Scope;
   const SourceLocation Declared =
       Sources.getExpansionLoc(Function->getFirstDecl()->getLocation());
   if (To.Complete.isInvalid() ||
@@ -52,54 +73,120 @@ void Checkers::addFunction(const FunctionDecl *Function, Checker &To) {
     To.Complete = Declared;
 }
 
-Checkers::Checkers(Preprocessor &PP, ASTContext &Context, Flows &Unit)
-    : PP(PP), Context(Context), Unit(Unit) {
+void Checkers::addMacros() {
+  for (const auto &[Name, Type] : LibraryCheckers)
+    if (const MacroInfo *Macro = PP.getMacroInfo(&Context.Idents.get(Name)))
+      Known.push_back({.Name = Name.str(),
+                       .Complete = Macro->getDefinitionLoc(),
+                       .Macro = Macro,
+                       .Kinds = {kindNamedBy(Type)},
+                       .Throws = true});
   // Describing a macro may load others from a precompiled header.
-  std::vector<const IdentifierInfo *> Macros;
-  for (const auto &Entry : PP.macros(/*IncludeExternalMacros=*/false))
-    Macros.push_back(Entry.first);
-  for (const IdentifierInfo *Name : Macros)
+  for (const IdentifierInfo *Name : llvm::to_vector(
+           llvm::make_first_range(PP.macros(/*IncludeExternalMacros=*/false))))
     for (const MacroDirective *D = PP.getLocalMacroDirectiveHistory(Name); D;
          D = D->getPrevious())
-      if (const auto *Definition = dyn_cast<DefMacroDirective>(D))
-        if (Definition->getInfo()->getNumParams() == 1 &&
-            !Context.getSourceManager().isInSystemHeader(D->getLocation()))
-          Known.push_back(describe(Name->getName(), *Definition->getInfo()));
+      if (const auto *Definition = dyn_cast<DefMacroDirective>(D);
+          Definition && Definition->getInfo()->getNumParams() > 0 &&
+          !llvm::is_contained(llvm::make_first_range(LibraryCheckers),
+                              Name->getName()) &&
+          (Uses.contains(Name->getName()) ||
+           !Sources.isInSystemHeader(D->getLocation())))
+        Known.push_back(describe(Name->getName(), *Definition->getInfo()));
+}
+
+static bool branches(const FunctionDecl *Function) {
+  bool Found = false;
+  forEachStatement(Function->getBody(), [&](const Stmt *S) {
+    Found |= isa<IfStmt, SwitchStmt, ConditionalOperator>(S);
+  });
+  return Found;
+}
+
+void Checkers::addFunctions() {
+  for (const auto &[Name, All] : Uses) {
+    const CheckerUse &Use = All.front();
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Use.Callee);
+    if (!Use.Callee || (Method && Method->isInstance()) ||
+        (isLibrary(Use.Callee) && Use.Callee->isExternC()) ||
+        (Use.Callee->isDefined() &&
+         none_of(Unit.index().reachableFrom(Use.Callee->getDefinition()),
+                 branches)))
+      continue;
+    Checker &C = Known.emplace_back(
+        Checker{.Name = Name,
+                .Uses = All,
+                .NeedsArguments = Use.Callee->getMinRequiredArguments() > 1});
+    for (const CheckerUse &Each : All) {
+      addFunction(Each.Callee, Use.Status, C);
+      if (!C.Functions.empty())
+        C.Kinds.push_back(Each.Kind);
+    }
+  }
   for (const FunctionDecl *F : llvm::make_first_range(Unit.index().functions()))
     if (!isa<CXXMethodDecl>(F) && !nameOf(F).empty() && runsOnHost(F) &&
-        !F->isTemplateInstantiation() && F->getMinRequiredArguments() == 1) {
-      bool Branches = false;
-      forEach<IfStmt>(F->getBody(), [&](const IfStmt *) { Branches = true; });
-      if (Branches)
-        addFunction(F, Known.emplace_back(Checker{.Name = nameOf(F).str()}));
-    }
+        !F->isTemplateInstantiation() && F->getMinRequiredArguments() == 1 &&
+        branches(F))
+      addFunction(F, 0, Known.emplace_back(Checker{.Name = nameOf(F).str()}));
+}
+
+Checkers::Checkers(Program &P, Flows &Unit)
+    : PP(P.preprocessor()), Context(P.context()),
+      Sources(Context.getSourceManager()), Files(P.memo<WrittenFiles>()),
+      Unit(Unit) {
+  for (const FunctionDecl *F : llvm::make_first_range(Unit.index().functions()))
+    if (!isa<CXXMethodDecl>(F) && !F->isTemplateInstantiation())
+      Defined[nameOf(F)].push_back(F);
+  for (const FunctionDecl *F : Unit.index().templates())
+    if (!isa<CXXMethodDecl>(F))
+      Defined[nameOf(F)].push_back(F);
+  findUses();
+  addMacros();
+  addFunctions();
   llvm::erase_if(Known, [](const Checker &C) { return C.Kinds.empty(); });
+  for (Checker &C : Known)
+    addEffects(C);
+  llvm::erase_if(Known, std::mem_fn(&Checker::Synchronizes));
   llvm::stable_sort(Known, [](const Checker &A, const Checker &B) {
-    return std::pair(!A.Macro, StringRef(A.Name)) <
-           std::pair(!B.Macro, StringRef(B.Name));
+    return std::tuple(!A.Throws, !A.Macro, StringRef(A.Name)) <
+           std::tuple(!B.Throws, !B.Macro, StringRef(B.Name));
   });
 }
 
-bool Checkers::isVisible(const Checker &C, SourceLocation Place) const {
-  const SourceManager &Sources = Context.getSourceManager();
-  // A header must not lean on what one of its includers defines.
-  if (!Sources.isBeforeInTranslationUnit(C.Complete, Place) ||
-      (Sources.isInMainFile(C.Complete) && !Sources.isInMainFile(Place)))
-    return false;
-  return PP.getMacroDefinitionAtLoc(&Context.Idents.get(C.Name), Place)
-             .getMacroInfo() == C.Macro;
+bool CheckSite::allows(const Checker &C) const {
+  return !(CleansUp && (C.Exits || C.IsOpaque)) && (MayThrow || !C.Throws) &&
+         !(IsParallel && C.NeedsContext) &&
+         !(ListsVariables && C.NamesGlobal) &&
+         !(HasStaleError && C.FetchesLastError);
 }
 
-ArrayRef<SourceLocation> Checkers::usesOf(StringRef Name, FileID File) {
-  const SourceManager &Sources = Context.getSourceManager();
-  const auto [InFile, IsNew] = Names.try_emplace(File);
-  if (IsNew)
-    for (const Token &T : rawTokens({Sources.getLocForStartOfFile(File),
-                                     Sources.getLocForEndOfFile(File)},
-                                    Context))
-      if (T.is(tok::raw_identifier))
-        InFile->second[T.getRawIdentifier()].push_back(T.getLocation());
-  return InFile->second[Name];
+/// Whether a file includes another by itself, directly or not.
+static bool includes(SourceLocation Includer, SourceLocation Included,
+                     const WrittenFile &Text, const SourceManager &Sources) {
+  for (; Included.isValid();
+       Included = Sources.getIncludeLoc(Sources.getFileID(Included)))
+    if (const StringRef Name =
+            llvm::sys::path::filename(Sources.getFilename(Included));
+        Sources.isWrittenInSameFile(Included, Includer) ||
+        (!Name.empty() && any_of(Text.lines(), [&](const LogicalLine &Line) {
+          return Line.Directive == "include" && Line.Text.contains(Name);
+        })))
+      return true;
+  return false;
+}
+
+bool Checkers::isVisible(const Checker &C, const CheckSite &Site) const {
+  if (!Sources.isBeforeInTranslationUnit(C.Complete, Site.Place) ||
+      (C.Scope && !C.Scope->Encloses(Site.In)) ||
+      PP.getMacroDefinitionAtLoc(&Context.Idents.get(C.Name), Site.Place)
+              .getMacroInfo() != C.Macro)
+    return false;
+  // A header must not start to lean on what one of its includers defines.
+  const WrittenFile &File = Files.at(Site.Place);
+  return (Sources.isInMainFile(Site.Place) ||
+          !File.mentionsOf(C.Name).empty() ||
+          includes(Site.Place, C.Complete, File, Sources)) &&
+         existsWherever(C, Site.Place);
 }
 
 /// Whether one of `Uses` stands before a place, in its function's own scope.
@@ -120,38 +207,36 @@ static bool isUsedEarlier(ArrayRef<SourceLocation> Uses, SourceLocation Place,
   });
 }
 
-const Checker *Checkers::choose(const StatusKind &Kind, SourceLocation Place,
-                                const FunctionDecl *In) {
-  const SourceManager &Sources = Context.getSourceManager();
-  const auto *Prototype = In->getType()->getAs<FunctionProtoType>();
-  const bool MayThrow =
-      !isa<CXXDestructorDecl>(In) &&
-      !(Prototype &&
-        (isNoexceptExceptionSpec(Prototype->getExceptionSpecType()) ||
-         Prototype->getExceptionSpecType() == EST_DynamicNone));
+const Checker *Checkers::choose(const StatusKind &Kind, const CheckSite &Site) {
+  const CharSourceRange Function =
+      Sources.getExpansionRange(Site.In->getSourceRange());
   const Checker *Best = nullptr;
-  size_t MostUses = 0;
+  std::pair<size_t, size_t> Most;
   for (const Checker &C : Known) {
-    if (!llvm::is_contained(C.Kinds, &Kind) || !isVisible(C, Place) ||
-        (C.Throws && !MayThrow) ||
-        any_of(C.Functions,
-               [&](const FunctionDecl *F) {
-                 return !F->getDeclContext()
-                             ->getRedeclContext()
-                             ->isTranslationUnit() &&
-                        !F->isInAnonymousNamespace() &&
-                        !F->getDeclContext()->Encloses(In);
-               }) ||
+    if (!llvm::is_contained(C.Kinds, &Kind) || !Site.allows(C) ||
+        !isVisible(C, Site) || (C.NeedsArguments && !modelFor(C, Site)) ||
         any_of(C.Functions, [&](const FunctionDecl *F) {
-          return F->isDefined() &&
-                 Unit.index().reachableFrom(F->getDefinition()).contains(In);
+          return F->isDefined() && Unit.index()
+                                       .reachableFrom(F->getDefinition())
+                                       .contains(Site.In);
         }))
       continue;
-    const auto Uses = usesOf(C.Name, Sources.getFileID(Place));
-    if ((!C.NeedsContext || isUsedEarlier(Uses, Place, In)) &&
-        (!Best || Uses.size() > MostUses)) {
+    const ArrayRef<SourceLocation> Mentions =
+        Files.at(Site.Place)
+            .mentionsOf(StringRef(C.Name).substr(C.Name.rfind(':') + 1));
+    const std::pair<size_t, size_t> Count(
+        count_if(Mentions,
+                 [&](SourceLocation Mention) {
+                   return Function.getAsRange().fullyContains(Mention);
+                 }),
+        Mentions.size());
+    // C callers cannot catch.
+    if ((C.NeedsContext && !isUsedEarlier(Mentions, Site.Place, Site.In)) ||
+        (C.Throws && Site.In->isExternC() && Count.first == 0))
+      continue;
+    if (!Best || Count > Most) {
       Best = &C;
-      MostUses = Uses.size();
+      Most = Count;
     }
   }
   return Best;
@@ -161,19 +246,23 @@ std::optional<Checker> Checkers::named(StringRef Name, SourceLocation Place) {
   const MacroInfo *Macro =
       PP.getMacroDefinitionAtLoc(&Context.Idents.get(Name), Place)
           .getMacroInfo();
+  Checker C{.Name = Name.str(), .Uses = usesOf(Name)};
   if (Macro && Macro->getNumParams() > 0)
-    return describe(Name, *Macro);
-  if (Macro || any_of(lookUp(Name), [&](const NamedDecl *Found) {
-        return Found->getAsFunction() &&
-               Context.getSourceManager().isBeforeInTranslationUnit(
-                   Found->getCanonicalDecl()->getLocation(), Place);
-      }))
-    return Checker{.Name = Name.str()};
-  return std::nullopt;
+    C = describe(Name, *Macro);
+  for (const NamedDecl *Found : lookUp(Name))
+    if (const FunctionDecl *Function = Found->getAsFunction();
+        Function && Sources.isBeforeInTranslationUnit(
+                        Found->getCanonicalDecl()->getLocation(), Place))
+      C.Functions.push_back(Function);
+  if (!Macro && C.Functions.empty())
+    return std::nullopt;
+  addEffects(C);
+  return C;
 }
 
-bool Checkers::isFree(StringRef Name) const {
-  return !Context.Idents.get(Name).hadMacroDefinition() && lookUp(Name).empty();
+bool Checkers::isFree(StringRef Name, SourceLocation Place) const {
+  return !Context.Idents.get(Name).hadMacroDefinition() &&
+         lookUp(Name).empty() && Files.at(Place).mentionsOf(Name).empty();
 }
 
 } // namespace cudalint

@@ -34,18 +34,19 @@ size_t nextLine(StringRef Buffer, StringRef Text) {
   return std::min(Buffer.find('\n', At), Buffer.size() - 1) + 1;
 }
 
-std::vector<std::string> definition(StringRef Name, const StatusKind &Kind) {
-  const bool HasText = !Kind.Describe.empty();
+std::vector<std::string> definition(const NewChecker &New) {
+  const bool HasText = !New.Describe.empty();
+  const StringRef Print = New.MayNameGlobals ? "fprintf(" : "printf(";
   std::vector<std::string> Lines = {
-      llvm::formatv("#define {0}(call)", Name),
+      llvm::formatv("#define {0}(call)", New.Name),
       "  do {",
-      llvm::formatv("    {0} status_ = (call);", Kind.Type),
-      llvm::formatv("    if (status_ != {0}) {{", Kind.Success),
-      llvm::formatv(
-          R"(      fprintf(stderr, "%s:%d: {0}\n", __FILE__, __LINE__,)",
-          HasText ? "%s" : Kind.Type.str() + " %d"),
-      llvm::formatv("              {0}(status_));",
-                    HasText ? Kind.Describe.str() : "(int)"),
+      llvm::formatv("    {0} status_ = (call);", New.Type),
+      llvm::formatv("    if (status_ != {0}) {{", New.Success),
+      llvm::formatv(R"(      {0}{1}"%s:%d: {2}\n", __FILE__, __LINE__,)", Print,
+                    New.MayNameGlobals ? "stderr, " : "",
+                    HasText ? "%s" : New.Type + " %d"),
+      llvm::formatv("      {0}{1}(status_));", std::string(Print.size(), ' '),
+                    HasText ? New.Describe : "(int)"),
       "      exit(EXIT_FAILURE);",
       "    }",
       "  } while (0)"};
@@ -58,7 +59,7 @@ std::vector<std::string> definition(StringRef Name, const StatusKind &Kind) {
 
 } // namespace
 
-Edit defineChecker(StringRef Name, const StatusKind &Kind, FileID File,
+Edit defineChecker(const NewChecker &New, FileID File,
                    const ASTContext &Context) {
   const SourceManager &Sources = Context.getSourceManager();
   const StringRef Buffer = Sources.getBufferData(File);
@@ -74,8 +75,7 @@ Edit defineChecker(StringRef Name, const StatusKind &Kind, FileID File,
                   L.Text.ends_with(("<c" + Header + ">").str()));
         }))
       Text += ("#include <" + Header + ".h>" + Newline).str();
-  Text += Newline +
-          indentedLike(Buffer, llvm::join(definition(Name, Kind), Newline)) +
+  Text += Newline + indentedLike(Buffer, llvm::join(definition(New), Newline)) +
           Newline;
 
   const size_t AfterByteOrderMark = Buffer.starts_with("\xEF\xBB\xBF") ? 3 : 0;

@@ -196,12 +196,7 @@ void CallCheck::reportLost(const CallExpr *Call, const StatusUse &Use,
   const std::string Subject = "the status of " + quoted(Call);
   if (Use.Outcome == Fate::Dropped) {
     if (Finding *F = Out.add(Call, Subject + " is dropped"))
-      StatusReporter::offer(
-          *F, Rewrite.around(cast<Expr>(Use.Carrier), In),
-          roleOf(Call->getDirectCallee()) == CallRole::Probe
-              ? Assumptions{{Assumption::Behaviour,
-                             "treats a missing feature as a failure"}}
-              : Assumptions());
+      F->offer(Rewrite.around(Call, cast<Expr>(Use.Carrier), In));
     return;
   }
   if (Use.Outcome == Fate::Ignored) {
@@ -231,19 +226,7 @@ void CallCheck::reportLost(const CallExpr *Call, const StatusUse &Use,
              isa<ReturnStmt>(Use.LostAt) ? Use.LostAt->getBeginLoc()
                                          : Use.LostAt->getEndLoc(),
              "the function can end here without reading it");
-  const StatusKind *Kind = statusKindOf(Use.Variable->getType());
-  if (!Kind)
-    StatusReporter::refuse(*F, "the status is converted to another type");
-  else if (Use.Variable->getLocation().isMacroID())
-    StatusReporter::refuse(*F, "the variable is declared inside a macro");
-  else
-    StatusReporter::offer(
-        *F, Rewrite.after(Use.Carrier, Variable, *Kind, In),
-        Use.Outcome == Fate::NeverRead
-            ? Assumptions()
-            : Assumptions{{Assumption::Behaviour,
-                           "lets the checker handle the failure, and not the "
-                           "function's own test"}});
+  F->offer(Rewrite.afterStore(Call, Use.Carrier, Use.Variable, In));
 }
 
 void CallCheck::check(const CallExpr *Call, const Flow &In) {
@@ -263,7 +246,7 @@ void CallCheck::check(const CallExpr *Call, const Flow &In) {
               Call,
               quoted(Call) +
                   " is called inside 'assert', so NDEBUG removes the call"))
-        StatusReporter::offer(*F, Rewrite.insteadOfAssert(Call, In));
+        F->offer(Rewrite.insteadOfAssert(Call, In));
     return;
   }
   if (const CallExpr *Second = HasEffect ? repetitionOf(Call, In) : nullptr) {

@@ -3,7 +3,6 @@
 #include "checks/analysis/LastError.h"
 #include "checks/analysis/Program.h"
 #include "checks/analysis/StatusUse.h"
-#include "checks/analysis/Tolerated.h"
 #include "checks/unchecked/Reporter.h"
 #include "checks/unchecked/Unchecked.h"
 
@@ -20,7 +19,6 @@ std::vector<Finding> findUncheckedLaunches(Program &P, OptionLookup Option) {
   LastError Errors(Unit);
 
   for (const Flow *In : Unit.onHost()) {
-    std::optional<llvm::DenseMap<const Stmt *, const CallExpr *>> Tolerated;
     for (const FlowStep &S : In->steps()) {
       const auto *Launch = dyn_cast_or_null<CUDAKernelCallExpr>(S.Statement);
       if (!Launch)
@@ -41,20 +39,11 @@ std::vector<Finding> findUncheckedLaunches(Program &P, OptionLookup Option) {
       if (Error.Fetch)
         Out.note(*F, Error.Fetch->getBeginLoc(),
                  "the error is fetched here, but not tested");
-      if (!Tolerated)
-        Tolerated = toleratedFailures(*In, Unit);
-      Assumptions Assumes;
-      if (Error.Fetch && useOf(Error.Fetch, *In, Unit).Outcome != Fate::Dropped)
-        Assumes.add(Assumption::Behaviour,
-                    "takes the error away from the code that fetches it now");
-      if (const CallExpr *Earlier = Tolerated->lookup(Launch))
-        Assumes.add(
-            Assumption::Behaviour,
-            "also reports a failure of '" + calleeName(Earlier, Context) +
-                "' that the function has dealt with, unless that is cleared");
-      StatusReporter::offer(
-          *F, Rewrite.after(Launch, "cudaGetLastError()", runtimeStatus(), *In),
-          Assumes);
+      if (Error.Fetch &&
+          useOf(Error.Fetch, *In, Unit).Outcome == Fate::Discarded)
+        StatusReporter::refuse(*F, "the code discards the error on purpose");
+      else
+        F->offer(Rewrite.afterLaunch(Launch, *In));
     }
   }
   return Out.take();

@@ -35,16 +35,6 @@ void StatusReporter::note(Finding &F, SourceLocation Where,
   F.Notes.push_back({placeOf(Where, Context), std::move(Message)});
 }
 
-void StatusReporter::offer(Finding &F, RewriteResult Result,
-                           const Assumptions &Assumes) {
-  if (auto *Made = std::get_if<Fix>(&Result)) {
-    Made->Assumes.add(Assumes);
-    F.Fixes.push_back(std::move(*Made));
-  } else {
-    F.Refusals.push_back(std::get<Refusal>(std::move(Result)));
-  }
-}
-
 void StatusReporter::refuse(Finding &F, std::string Reason) {
   F.Refusals.push_back({AddCheck::Name.str(), std::move(Reason)});
 }

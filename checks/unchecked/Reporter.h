@@ -23,8 +23,6 @@ public:
   /// another use of a macro's argument. Valid until the next call.
   Finding *add(const clang::Stmt *At, std::string Message);
   void note(Finding &F, clang::SourceLocation Where, std::string Message) const;
-  static void offer(Finding &F, RewriteResult Result,
-                    const Assumptions &Assumes = {});
   static void refuse(Finding &F, std::string Reason);
 
   std::vector<Finding> take() { return std::move(Findings); }

@@ -80,7 +80,7 @@ def test_typing(project):
         assert document.findings == []
 
         # Each finding has the fix that defines the checker.
-        document.change("void f(int *p) {\n  cudaMemset(p, 0, 4);\n  cudaMemset(p, 1, 4);\n}\n")
+        document.change("int main() {\n  cudaSetDevice(0);\n  cudaSetDevice(1);\n}\n")
         assert [len(document.fixes(each)) for each in document.findings] == [1, 1]
         document.apply(document.fixes(document.findings[1])[0])
         assert document.errors == []

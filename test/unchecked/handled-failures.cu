@@ -1,4 +1,4 @@
-// A failure that the program deals with must not become fatal through a safe fix.
+// A failure that the program deals with must not become fatal through a fix.
 // RUN: %exits 1 %lint --sort=file --explain --checks='-*,cuda-unchecked-*' %s \
 // RUN:   | FileCheck %s --implicit-check-not=warning:
 
@@ -31,7 +31,7 @@ void retries(float *a, size_t n) {
   while (cudaMalloc(&a, n) != cudaSuccess)
     n /= 2;
   // CHECK: :[[@LINE+2]]:3: warning: nothing tests
-  // CHECK: note: unsafe fix 'add-check': {{.*}}a failure of 'cudaMalloc' that the function has dealt with
+  // CHECK: no fix 'add-check': {{.*}}a failure of 'cudaMalloc' that the program has dealt with
   k<<<1, 32>>>(a);
 }
 void clears(float *a, size_t n) {
@@ -58,3 +58,32 @@ void dispatches(float *a, int n) {
     CASE(32);
   }
 }
+
+// The error outlives a return, and reaches callees.
+static bool fits(float **a) { return cudaMalloc(a, 1 << 30) == cudaSuccess ? true : false; }
+// CHECK: :[[@LINE+2]]:{{.*}} warning: nothing tests
+// CHECK: no fix 'add-check': {{.*}}a failure of 'cudaMalloc'
+static void start(float *a) { k<<<1, 32>>>(a); }
+void prefers(float *a, float *small) {
+  if (!fits(&a))
+    a = small;
+  start(a);
+}
+void insists(float *a) {
+  if (!fits(&a))
+    abort();
+  // CHECK: :[[@LINE+2]]:3: warning: nothing tests
+  // CHECK: note: unsafe fix 'add-check'
+  k<<<1, 32>>>(a);
+}
+void probes(float *a, int n) {
+  // CHECK: :[[@LINE+2]]:3: warning: nothing tests
+  // CHECK: note: unsafe fix 'add-check': {{.*}}assumes that the grid is never empty
+  k<<<n, 32>>>(a);
+  (void)cudaDeviceEnablePeerAccess(1, 0);
+  // CHECK: :[[@LINE+2]]:3: warning: nothing tests
+  // CHECK: no fix 'add-check': {{.*}}a failure of 'cudaDeviceEnablePeerAccess'
+  k<<<1, 32>>>(a);
+}
+
+int main() {}
