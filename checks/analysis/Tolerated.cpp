@@ -112,20 +112,43 @@ StringRef whyExpectedToFail(const CallExpr *Call, const Flow &In) {
   return "";
 }
 
-/// Whether the function's own code branches on the status, not a checker's.
+/// Whether the branch that follows a call goes by its result.
 static bool branchesOn(const CallExpr *Call, const Flow &In) {
   const Stmt *Condition = In.nextCondition(Call);
-  const SourceManager &Sources =
-      In.function()->getASTContext().getSourceManager();
-  if (!Condition || Sources.isMacroArgExpansion(Call->getEndLoc()))
-    return false;
-  bool Tests = holds(Condition, Call);
-  forEach<DeclRefExpr>(Condition, [&](const DeclRefExpr *Reference) {
-    Tests |= isa<VarDecl>(Reference->getDecl()) &&
-             Reference->getLocation().isFileID() &&
-             statusKindOf(Reference->getType());
+  SmallVector<const Decl *> Holders;
+  for (const Stmt *User = Call; User; User = In.parent(User)) {
+    if (const auto *Declarations = dyn_cast<DeclStmt>(User))
+      llvm::append_range(Holders, Declarations->decls());
+    else if (const auto *Store = dyn_cast<BinaryOperator>(User);
+             Store && Store->isAssignmentOp())
+      Holders.push_back(declarationOf(Store->getLHS()));
+    if (!isa<Expr>(User))
+      break;
+  }
+  bool Tests = false;
+  forEachStatement(Condition, [&](const Stmt *S) {
+    Tests |= S == Call || (declarationOf(S) &&
+                           llvm::is_contained(Holders, declarationOf(S)));
   });
   return Tests;
+}
+
+/// Whether the code goes on after a failure of a call that no branch follows.
+static bool isPassedOver(const CallExpr *Call, const Flow &In, Flows &Unit) {
+  const StatusUse Use = useOf(Call, In, Unit);
+  if (!Use.isSeen())
+    return Use.Outcome == Fate::Discarded ||
+           !whyExpectedToFail(Call, In).empty();
+  // The status becomes a truth value, as in `return call == cudaSuccess`.
+  const Stmt *User = userOf(Call, In);
+  return isTest(User) ? User->getBeginLoc().isFileID()
+                      : !In.nextCondition(Call) && isTestedLater(Call, In);
+}
+
+static bool setsLastError(const CallExpr *Call) {
+  return statusKindOf(Call->getType()) == &runtimeStatus() &&
+         !llvm::is_contained({CallRole::Fetch, CallRole::Peek, CallRole::Query},
+                             roleOf(Call->getDirectCallee()));
 }
 
 /// Whether a function can return without having fetched the last error.
@@ -190,27 +213,25 @@ StaleErrors::StaleErrors(Flows &Unit) : Unit(Unit) {
         (!Branches || !statusKindOf(In.function()->getReturnType())))
       Leaving.try_emplace(In.function(), Cause);
   };
-  for (const Flow *In : All)
-    for (const FlowStep &S : In->steps()) {
-      const CallExpr *Call = asStatusCall(S.Statement);
-      if (!Call || statusKindOf(Call->getType()) != &runtimeStatus() ||
-          llvm::is_contained({CallRole::Fetch, CallRole::Peek, CallRole::Query},
-                             roleOf(S.Callee)))
-        continue;
-      if (branchesOn(Call, *In))
-        Follow(Call, Call, *In, /*Branches=*/true);
-      else if (const StatusUse Use = useOf(Call, *In, Unit);
-               Use.Outcome == Fate::Discarded ||
-               (!Use.isSeen() && !whyExpectedToFail(Call, *In).empty()))
-        Follow(Call, Call, *In, /*Branches=*/false);
-    }
-  for (size_t Next = 0; Next < Leaving.size(); ++Next) {
-    const auto [Function, Cause] = Leaving.begin()[Next];
+  size_t Next = 0;
+  // A checker's macro may go on too, but a cause in plain code is the one kept.
+  for (const bool InMacro : {false, true}) {
     for (const Flow *In : All)
       for (const FlowStep &S : In->steps())
-        if (const auto *Call = dyn_cast_or_null<CallExpr>(S.Statement);
-            Call && declaresSameEntity(S.Callee, Function))
-          Follow(Call, Cause, *In, holds(In->nextCondition(Call), Call));
+        if (const CallExpr *Call = asStatusCall(S.Statement);
+            Call && Call->getEndLoc().isMacroID() == InMacro &&
+            setsLastError(Call))
+          if (const bool Branches = branchesOn(Call, *In);
+              Branches || isPassedOver(Call, *In, Unit))
+            Follow(Call, Call, *In, Branches);
+    for (; Next < Leaving.size(); ++Next) {
+      const auto [Function, Cause] = Leaving.begin()[Next];
+      for (const Flow *In : All)
+        for (const FlowStep &S : In->steps())
+          if (const auto *Call = dyn_cast_or_null<CallExpr>(S.Statement);
+              Call && declaresSameEntity(S.Callee, Function))
+            Follow(Call, Cause, *In, branchesOn(Call, *In));
+    }
   }
 }
 

@@ -92,22 +92,6 @@ public:
   void refuseIfExpected() {
     if (const StringRef Sign = whyExpectedToFail(Call, In); !Sign.empty())
       refuse(Sign);
-    if (llvm::is_contained({CallRole::Fetch, CallRole::Peek},
-                           roleOf(Call->getDirectCallee())))
-      refuseIfStale();
-  }
-  /// For a check of the last error.
-  void refuseIfStale() {
-    const CallExpr *Earlier = Owner.sites().staleErrors().at(Call);
-    if (!Earlier)
-      return;
-    const PresumedLoc Where = Sources.getPresumedLoc(Earlier->getBeginLoc());
-    refuse(llvm::formatv("it would also fetch a failure of '{0}' that the "
-                         "program has dealt with and not cleared, at {1}:{2}",
-                         calleeName(Earlier, Context),
-                         llvm::sys::path::filename(Where.getFilename()),
-                         Where.getLine())
-               .str());
   }
   SourceRange range() const { return Range; }
 
@@ -197,6 +181,27 @@ private:
     return Lexer::getLocForEndOfToken(Token, 0, Sources, Context.getLangOpts());
   }
 
+  /// A checker that goes on after a failure only reports it once more.
+  bool isGivenToChosen(const CallExpr *Other) const {
+    return Lexer::getSourceText(
+               CharSourceRange::getTokenRange(
+                   Sources.getExpansionLoc(Other->getEndLoc())),
+               Sources, Context.getLangOpts()) == Chosen.Name;
+  }
+
+  void refuseIfStale() {
+    const CallExpr *Earlier = Owner.sites().staleErrors().at(Call);
+    if (!Earlier || isGivenToChosen(Earlier))
+      return;
+    const PresumedLoc Where = Sources.getPresumedLoc(Earlier->getBeginLoc());
+    refuse(llvm::formatv("it would also fetch a failure of '{0}' that the "
+                         "program has dealt with and not cleared, at {1}:{2}",
+                         calleeName(Earlier, Context),
+                         llvm::sys::path::filename(Where.getFilename()),
+                         Where.getLine())
+               .str());
+  }
+
   CheckText checkOfValue() {
     auto [Open, Close] =
         spellCall(Chosen, Owner.checkers().modelFor(Chosen, Site),
@@ -208,7 +213,9 @@ private:
     const CheckText Plain = checkOfValue();
     if (!Chosen.NeedsVariable)
       return Plain;
-    const VarDecl *Spare = spareVariable(Chosen, Kind, Call, In);
+    // Threads would share it.
+    const VarDecl *Spare =
+        Site.IsParallel ? nullptr : spareVariable(Chosen, Kind, Call, In);
     const std::string Variable = Spare
                                      ? Spare->getNameAsString()
                                      : Edits.freshName("status", In.function());
@@ -280,6 +287,10 @@ private:
     if (!Site.allows(Chosen) ||
         (Chosen.NeedsArguments && !Project.modelFor(Chosen, Site)))
       refuse("'" + Chosen.Name + "' cannot be used here");
+    if (isa<CUDAKernelCallExpr>(Call) ||
+        llvm::is_contained({CallRole::Fetch, CallRole::Peek},
+                           roleOf(Call->getDirectCallee())))
+      refuseIfStale();
     for (const StringRef Local : Chosen.Locals.keys())
       if (Argument.contains(Local))
         refuse("'" + Chosen.Name + "' declares its own '" + Local.str() + "'");
@@ -356,7 +367,6 @@ RewriteResult AddCheck::afterStore(const CallExpr *Call, const Stmt *Statement,
 RewriteResult AddCheck::afterLaunch(const CUDAKernelCallExpr *Launch,
                                     const Flow &In) {
   Draft D(*this, Launch, Launch, In);
-  D.refuseIfStale();
   D.append(D.spell("cudaGetLastError") + "()", /*IsVariable=*/false,
            runtimeStatus());
   Assumptions More = {

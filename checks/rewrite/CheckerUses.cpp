@@ -93,7 +93,8 @@ const CheckerUse *Checkers::modelFor(const Checker &C,
                                      const CheckSite &Site) const {
   const CheckerUse *Best = nullptr;
   for (const CheckerUse &Use : C.Uses) {
-    const bool IsEarlier = Use.In == Site.In && Use.Where < Site.Place;
+    const bool IsEarlier =
+        Use.In == Site.In && Use.Where < Site.Place && !Site.IsParallel;
     const bool Travels =
         llvm::all_of(llvm::enumerate(Use.Arguments), [&](const auto &Argument) {
           return Argument.index() == Use.Status ||

@@ -60,7 +60,7 @@ void dispatches(float *a, int n) {
 }
 
 // The error outlives a return, and reaches callees.
-static bool fits(float **a) { return cudaMalloc(a, 1 << 30) == cudaSuccess ? true : false; }
+static bool fits(float **a) { return cudaMalloc(a, 1 << 30) == cudaSuccess; }
 // CHECK: :[[@LINE+2]]:{{.*}} warning: nothing tests
 // CHECK: no fix 'add-check': {{.*}}a failure of 'cudaMalloc'
 static void start(float *a) { k<<<1, 32>>>(a); }
@@ -75,6 +75,28 @@ void insists(float *a) {
   // CHECK: :[[@LINE+2]]:3: warning: nothing tests
   // CHECK: note: unsafe fix 'add-check'
   k<<<1, 32>>>(a);
+}
+void remembers(float *a, float *small) {
+  const bool failed = cudaMalloc(&a, 1 << 30) != cudaSuccess;
+  if (failed)
+    a = small;
+  // CHECK: :[[@LINE+2]]:3: warning: nothing tests
+  // CHECK: no fix 'add-check': {{.*}}a failure of 'cudaMalloc'
+  k<<<1, 32>>>(a);
+}
+#define COUNT_FAILURE(call, count) do { if ((call) != cudaSuccess) ++count; } while (0)
+void counts(float *a, int &failures) {
+  COUNT_FAILURE(cudaMalloc(&a, 1 << 30), failures);
+  // CHECK: :[[@LINE+2]]:3: warning: nothing tests
+  // CHECK: note: unsafe fix 'add-check': check the status with 'COUNT_FAILURE'
+  k<<<1, 32>>>(a);
+}
+void countsElsewhere(float *a, int &failures) {
+  // CHECK: :[[@LINE+2]]:19: warning: nothing tests
+  // CHECK: no fix 'add-check': {{.*}}a failure of 'cudaMalloc'
+  auto go = [&] { k<<<1, 32>>>(a); };
+  COUNT_FAILURE(cudaMalloc(&a, 1 << 30), failures);
+  go();
 }
 void probes(float *a, int n) {
   // CHECK: :[[@LINE+2]]:3: warning: nothing tests
