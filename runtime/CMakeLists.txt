@@ -72,11 +72,14 @@ add_library(cudalint_runtime STATIC
   compare/Pair.cpp
   compile/Builds.cpp
   compile/Nvcc.cpp
+  compile/SharedMemory.cpp
   compile/Symbols.cpp
   gpu/Device.cpp
   gpu/Driver.cpp
   gpu/Handles.cpp
   gpu/Toolbox.cpp
+  inputs/Footprints.cpp
+  inputs/Hazards.cpp
   inputs/Interval.cpp
   inputs/Launch.cpp
   inputs/Overlap.cpp
@@ -84,6 +87,7 @@ add_library(cudalint_runtime STATIC
   inputs/Ranges.cpp
   inputs/Scenario.cpp
   inputs/Variables.cpp
+  inputs/Variations.cpp
   report/Json.cpp
   report/ProgressLine.cpp
   report/Report.cpp

@@ -73,6 +73,7 @@ private:
   void enter(const Kernel &K) {
     Progress(text("choosing inputs for {}", K.Name));
     std::vector<Scenario> Scenarios = Options.Scenarios;
+    std::optional<std::vector<Variation>> Variations;
     bool Needed = false;
     for (const Candidate &C : K.Candidates) {
       Outcome O = Outcome::of(Verdict::Ready, "");
@@ -90,7 +91,14 @@ private:
         O = Outcome::of(Verdict::NotVerified,
                         text("no inputs could be made: {}", Failure.what()));
       }
-      suggestCapture(Result.Entries.emplace_back(Entry{&K, &C, Scenarios, O}));
+      Entry &E = Result.Entries.emplace_back(Entry{&K, &C, Scenarios, O});
+      suggestCapture(E);
+      if (O.Result != Verdict::Ready || Options.Recorded)
+        continue;
+      if (!Variations)
+        Variations =
+            chooseVariations(K, Sizing, Scenarios, B.Units[K.UnitIndex]);
+      E.Variations = claimedBy(C, *Variations);
     }
     if (Needed)
       Compiled.request(K);
@@ -123,6 +131,7 @@ private:
       T.Original = Compiled.original(*E.K);
       Blamed = Party::Rewrite;
       T.Rewritten = Compiled.rewritten(*E.K, *E.C);
+      Compiled.checkSharedMemory(*E.K, *E.C);
     } catch (const Error &Failure) {
       E.Result = blame(Blamed, Failure.what());
       return;
@@ -164,7 +173,7 @@ private:
   }
 
   void synthesise(Entry &E, const Trial &T) const {
-    IsolatedResult Run = attempt(E, T);
+    IsolatedResult Run = attemptWithVariations(E, T);
     E.Result = outcomeOf(Run);
     if (Run.Value || Run.TimedOut ||
         Party(Run.LastStep.Kind) != Party::Original)
@@ -173,7 +182,7 @@ private:
     std::vector<Scenario> Odd = E.Scenarios;
     if (!useRoundSizes(E))
       return;
-    Outcome Second = outcomeOf(attempt(E, T));
+    Outcome Second = outcomeOf(attemptWithVariations(E, T));
     if (Second.Result == Verdict::NotVerified) {
       E.Scenarios = Odd;
       return;
@@ -190,9 +199,35 @@ private:
     Round.RoundOnly = true;
     try {
       E.Scenarios = chooseScenarios(*E.K, Round);
+      E.Variations = claimedBy(*E.C, chooseVariations(*E.K, Round, E.Scenarios,
+                                                      B.Units[E.K->UnitIndex]));
       return true;
     } catch (const Error &) {
       return false;
+    }
+  }
+
+  /// A fault ends the process, so each variation in which the original faults
+  /// or hangs costs another trial.
+  IsolatedResult attemptWithVariations(Entry &E, Trial T) const {
+    T.Variations = E.Variations;
+    for (;;) {
+      IsolatedResult Run = attempt(E, T);
+      if (Run.Value) {
+        Outcome O = decodeOutcome(*Run.Value);
+        for (Variation &V : E.Variations)
+          if (O.Skipped.contains(V.Launch.Name))
+            V.Skipped = O.Skipped[V.Launch.Name];
+        return Run;
+      }
+      auto Culprit =
+          std::ranges::find_if(E.Variations, [&](const Variation &V) {
+            return V.Skipped.empty() && titleOf(V.Launch) == Run.LastStep.Title;
+          });
+      if (Culprit == E.Variations.end() ||
+          Party(Run.LastStep.Kind) == Party::Rewrite)
+        return Run;
+      Culprit->Skipped = "the original failed: " + Run.Failure;
     }
   }
 

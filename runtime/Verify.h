@@ -4,7 +4,8 @@
 // The runtime's pipeline:
 //
 //   bundle/   read and check the bundle
-//   inputs/   choose sizes, launches and buffer extents from its terms
+//   inputs/   choose sizes, launches and buffer extents from its terms, and the
+//             other block shapes and overlaps that the kernel allows
 //   capture/  or take them from a program, which inject/ has recorded
 //   compare/  or take kernels and inputs from the command line
 //   compile/  build the original and each rewrite with nvcc

@@ -16,11 +16,28 @@ std::string sha256(std::string_view Content) {
   return Hex;
 }
 
+bool Candidate::assumes(std::string_view Kind) const {
+  return std::ranges::count(Assumptions, Kind, &Assumption::Kind) > 0;
+}
+
 static std::string readInside(const fs::path &Directory, const fs::path &Path) {
   if (!isInside(Directory, Directory / Path))
     throw Error("'{}' is a link that leaves the bundle",
                 (Directory / Path).string());
   return readFile(Directory / Path);
+}
+
+/// Reads the files of one folder, and checks those that have a hash.
+static void readFiles(const fs::path &Directory, const fs::path &Folder,
+                      const std::map<std::string, std::string> &Hashes,
+                      FileSet &Files) {
+  for (auto &[Path, Content] : Files) {
+    Content = readInside(Directory, Folder / Path);
+    if (Hashes.contains(Path) && sha256(Content) != Hashes.at(Path))
+      throw Error("'{}' does not match its SHA-256 in the manifest; emit the "
+                  "bundle again",
+                  (Directory / Folder / Path).string());
+  }
 }
 
 Bundle loadBundle(const fs::path &Directory) {
@@ -35,17 +52,10 @@ Bundle loadBundle(const fs::path &Directory) {
     throw Error("{}: {}", (Directory / "manifest.json").string(),
                 Failure.what());
   }
-  for (auto &[Path, Content] : B.Sources) {
-    Content = readInside(Directory, fs::path("sources") / Path);
-    if (sha256(Content) != B.Hashes[Path])
-      throw Error("'{}' does not match its SHA-256 in the manifest; emit the "
-                  "bundle again",
-                  (Directory / "sources" / Path).string());
-  }
+  readFiles(Directory, "sources", B.Hashes, B.Sources);
   for (Kernel &K : B.Kernels)
     for (Candidate &C : K.Candidates)
-      for (auto &[Path, Content] : C.Files)
-        Content = readInside(Directory, fs::path("rewrites") / C.Id / Path);
+      readFiles(Directory, fs::path("rewrites") / C.Id, C.Hashes, C.Files);
   return B;
 }
 

@@ -52,6 +52,7 @@ struct Access {
   std::vector<TermId> Trips;
   bool Reads = false;
   bool Writes = false;
+  bool Atomic = false;
 
   /// The terms that decide whether and where the access is made.
   std::vector<TermId> roots() const { return {Offset, Guard.value_or(Offset)}; }
@@ -87,21 +88,51 @@ struct Layout {
 /// File contents by their path under sources/.
 using FileSet = std::map<std::string, std::string>;
 
+/// What an unsafe rewrite changes or takes for granted.
+struct Assumption {
+  /// Such as "no-overlap". Empty in a bundle of version 1.
+  std::string Kind;
+  std::string Text;
+};
+
 struct Candidate {
   std::string Id;
   std::string Rewrite;
   bool Safe = true;
-  std::string Caveat;
+  std::vector<Assumption> Assumptions;
   LaunchChange Launch = LaunchChange::Same;
   double Tolerance = 0;
   std::vector<Layout> Layouts;
   FileSet Files;
+  /// The SHA-256 of each of them. Empty in a bundle of version 1.
+  std::map<std::string, std::string> Hashes;
 
   /// Only kernels compared by hand may differ in name or in these parts of the
   /// launch.
   std::string KernelName;
   std::optional<std::array<unsigned, 3>> Grid, Block;
   std::optional<unsigned> SharedBytes;
+
+  bool assumes(std::string_view Kind) const;
+};
+
+/// An array in shared or local memory. `Target` means nothing in its accesses.
+struct OwnArray {
+  bool Shared = false;
+  /// Absent for dynamic shared memory.
+  std::optional<uint64_t> Bytes;
+  std::vector<Access> Accesses;
+};
+
+/// What keeps callers from launching a kernel in other ways.
+struct Restrictions {
+  unsigned MostThreads = 1024;
+  bool WholeWarps = false;
+  /// The kernel has accesses that the bundle does not list.
+  bool Untraced = false;
+  /// The buffers that may overlap no other.
+  std::vector<unsigned> Exclusive;
+  std::vector<OwnArray> Arrays;
 };
 
 struct Variable {
@@ -127,6 +158,8 @@ struct Kernel {
   std::vector<Buffer> Buffers;
   std::vector<Access> Accesses;
   std::vector<Candidate> Candidates;
+  /// Without these, no launch but the one described is known to be legal.
+  std::optional<Restrictions> Limits;
 
   TermId addConstant(Number Value, Op Kind = Op::Const) {
     Terms.push_back({Kind, {}, Value});
@@ -143,6 +176,9 @@ struct Macro {
 struct CompileFlags {
   std::vector<Macro> Macros;
   std::vector<std::string> Options;
+  /// Such as "sm_90a". Empty if no flag names one.
+  std::string Architecture;
+  bool Relocatable = false;
 };
 
 struct Unit {

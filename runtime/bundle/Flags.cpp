@@ -8,7 +8,7 @@ namespace {
 struct KnownOption {
   std::string_view Long, Short;
   bool TakesValue = false;
-  /// False where the runtime's own choice overrides the option.
+  /// False where the runtime decides what nvcc gets.
   bool Passed = true;
 };
 
@@ -92,6 +92,10 @@ CompileFlags parseFlags(const std::vector<std::string> &Flags) {
       if (Value.starts_with("gnu++"))
         Value.replace(0, 3, "c");
       Option += "=" + Value;
+      if (Known->Short == "-arch")
+        Result.Architecture = Value;
+      if (Known->Short == "-rdc")
+        Result.Relocatable = Value == "true";
     }
     if (Known->Passed)
       Result.Options.push_back(Option);

@@ -7,7 +7,7 @@
 namespace cudalint::verify {
 namespace {
 
-constexpr int NewestVersion = 1;
+constexpr int NewestVersion = 2;
 constexpr int64_t LargestRecord = 1 << 30, LargestParameter = 32764;
 
 // Each table is in the order of its enumeration.
@@ -83,7 +83,7 @@ Unit readUnit(const Node &N, const Bundle &B) {
 
 class KernelReader {
 public:
-  explicit KernelReader(const Bundle &B) : B(B) {}
+  KernelReader(const Bundle &B, int64_t Version) : B(B), Version(Version) {}
 
   Kernel read(const Node &N) {
     K.Name = N["name"].string();
@@ -124,7 +124,30 @@ private:
                            termOf(Item, "bytes"), Item.stringOf("symbol"),
                            termOf(Item, "rowBytes")});
     for (const Node &Item : N.itemsOf("accesses"))
-      K.Accesses.push_back(access(Item));
+      K.Accesses.push_back(
+          access(Item, Item["buffer"].index(BufferCount, "buffers")));
+    if (auto Limits = N.find("restrictions"))
+      readRestrictions(*Limits);
+  }
+
+  void readRestrictions(const Node &N) {
+    Restrictions &R = K.Limits.emplace();
+    if (auto Most = N.find("maxThreads"))
+      R.MostThreads = Most->integer(1, R.MostThreads);
+    R.WholeWarps = N.flagOf("wholeWarps", false);
+    R.Untraced = N.flagOf("untraced", false);
+    for (const Node &Item : N.itemsOf("exclusive"))
+      R.Exclusive.push_back(Item.index(BufferCount, "buffers"));
+    for (const Node &Item : N.itemsOf("atomics"))
+      K.Accesses[Item.index(K.Accesses.size(), "accesses")].Atomic = true;
+    for (const Node &Item : N.itemsOf("arrays")) {
+      OwnArray &Array = R.Arrays.emplace_back();
+      Array.Shared = Item.flagOf("shared", false);
+      if (auto Bytes = Item.find("bytes"))
+        Array.Bytes = Bytes->integer(0, INT64_MAX);
+      for (const Node &Use : Item.itemsOf("accesses"))
+        Array.Accesses.push_back(access(Use, 0));
+    }
   }
 
   TermId termId(const Node &N) const {
@@ -188,9 +211,9 @@ private:
     return R;
   }
 
-  Access access(const Node &N) const {
+  Access access(const Node &N, unsigned Target) const {
     Access A;
-    A.Target = N["buffer"].index(BufferCount, "buffers");
+    A.Target = Target;
     A.Offset = termId(N["offset"]);
     A.Size = N["size"].integer(1, LargestRecord);
     A.Guard = termOf(N, "guard");
@@ -245,6 +268,18 @@ private:
     return {*Target, {}, Pitch};
   }
 
+  void readFiles(const Node &N, Candidate &C) const {
+    std::vector<Node> Files = N["files"].items(), Hashes;
+    if (Version > 1 && (Hashes = N["hashes"].items()).size() != Files.size())
+      N["hashes"].fail("expected one for each file");
+    for (size_t I = 0; I < Files.size(); ++I) {
+      std::string Path = readSourcePath(Files[I], B);
+      C.Files[Path];
+      if (!Hashes.empty())
+        C.Hashes[Path] = Hashes[I].string();
+    }
+  }
+
   Candidate candidate(const Node &N) const {
     Candidate C;
     C.Id = readPath(N["id"]);
@@ -252,16 +287,20 @@ private:
       N["id"].fail(text("the kernel has two candidates '{}'", C.Id));
     C.Rewrite = N["rewrite"].string();
     C.Safe = N.flagOf("safe", true);
-    C.Caveat = N.stringOf("caveat");
+    for (const Node &Item : N.itemsOf("assumptions"))
+      C.Assumptions.push_back({Item["kind"].string(), Item["text"].string()});
+    if (std::string Caveat = N.stringOf("caveat"); !Caveat.empty())
+      C.Assumptions.push_back({"", Caveat});
     if (auto Launch = N.find("launch"))
       C.Launch = readName<LaunchChange>(*Launch, LaunchNames);
     if (auto Tolerance = N.find("tolerance")) {
       C.Tolerance = Tolerance->number();
       if (C.Tolerance < 0 || C.Tolerance > 0.1)
         Tolerance->fail("expected a number from 0 to 0.1");
+      if (Version > 1 && C.Tolerance > 0 && !C.assumes("rounding"))
+        Tolerance->fail("it needs an assumption of the kind 'rounding'");
     }
-    for (const Node &File : N["files"].items())
-      C.Files[readSourcePath(File, B)];
+    readFiles(N, C);
     if (K.Unsupported)
       return C;
     for (const Node &Item : N.itemsOf("layouts")) {
@@ -279,6 +318,7 @@ private:
   }
 
   const Bundle &B;
+  int64_t Version;
   Kernel K;
   size_t BufferCount = 0;
 };
@@ -296,8 +336,8 @@ Bundle parseManifest(std::string_view Text) {
   Node Root = Node::parse(Text);
   if (Root.stringOf("format") != "cuda-access-bundle")
     Root.fail("'format' is not \"cuda-access-bundle\"");
-  if (int64_t Version = Root["version"].integer(1, INT32_MAX);
-      Version > NewestVersion)
+  int64_t Version = Root["version"].integer(1, INT32_MAX);
+  if (Version > NewestVersion)
     Root.fail(text("the bundle has version {} and this program reads up to {}; "
                    "use a newer cuda-access-verify",
                    Version, NewestVersion));
@@ -310,7 +350,7 @@ Bundle parseManifest(std::string_view Text) {
   for (const Node &Item : Root["units"].items())
     B.Units.push_back(readUnit(Item, B));
   for (const Node &Item : Root["kernels"].items())
-    B.Kernels.push_back(KernelReader(B).read(Item));
+    B.Kernels.push_back(KernelReader(B, Version).read(Item));
   return B;
 }
 

@@ -16,7 +16,7 @@ struct Replay {
   Replay(const Kernel &K, const Candidate &C, const CapturedLaunch &L,
          uint64_t Seed);
 
-  const Kernel &kernel() const { return *Scenarios.back().Replayed; }
+  const Kernel &kernel() const { return *Scenarios.back().Described; }
 
   /// The candidate, with layouts that name the buffers of `kernel()`.
   Candidate Rewrite;

@@ -1,10 +1,12 @@
 #include "runtime/compile/Builds.h"
 #include "runtime/base/Text.h"
 #include "runtime/compile/Embedded.h"
+#include "runtime/compile/SharedMemory.h"
 #include "runtime/compile/Symbols.h"
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <set>
 #include <thread>
 
 namespace cudalint::verify {
@@ -52,27 +54,67 @@ void Builds::requestSupport() {
   Variants.push_back({&embeddedFiles(), &Own, {}, {}});
 }
 
+static void inParallel(size_t Count, unsigned Jobs,
+                       const std::function<void(size_t)> &Job) {
+  std::atomic<size_t> Next = 0;
+  std::vector<std::jthread> Workers;
+  while (Workers.size() < std::min<size_t>(Jobs, Count))
+    Workers.emplace_back([&] {
+      for (size_t I; (I = Next++) < Count;)
+        Job(I);
+    });
+}
+
+static Cubin orFailure(const std::function<Cubin()> &Build) {
+  try {
+    return Build();
+  } catch (const std::exception &Failure) {
+    return {"", Failure.what(), {}};
+  }
+}
+
 void Builds::run(const Nvcc &Compiler, unsigned Jobs,
                  const std::function<void(size_t)> &Progress) {
   Cubins.resize(Variants.size());
-  std::atomic<size_t> Next = 0;
+  Ptx.resize(Variants.size());
   std::mutex Reporting;
   size_t Finished = 0;
   Progress(0);
-  auto Work = [&] {
-    for (size_t I; (I = Next++) < Variants.size();) {
-      try {
-        Cubins[I] = Compiler.compile(Variants[I]);
-      } catch (const std::exception &Failure) {
-        Cubins[I].Failure = Failure.what();
-      }
-      std::scoped_lock Lock(Reporting);
-      Progress(++Finished);
+  inParallel(Variants.size(), Jobs, [&](size_t I) {
+    Cubins[I] = orFailure([&] { return Compiler.compile(Variants[I]); });
+    std::scoped_lock Lock(Reporting);
+    Progress(++Finished);
+  });
+  std::vector<size_t> Wanted = variantsToTranslate();
+  inParallel(Wanted.size(), Jobs, [&](size_t I) {
+    Ptx[Wanted[I]] = orFailure([&] {
+                       return Compiler.translate(Variants[Wanted[I]]);
+                     }).Image;
+  });
+}
+
+static bool claimsToSpareMemory(const Kernel &K, const Candidate &C) {
+  return K.Limits && !C.assumes("resources");
+}
+
+/// The rewrites that add shared memory, and their originals.
+std::vector<size_t> Builds::variantsToTranslate() const {
+  std::set<size_t> Wanted;
+  for (auto [K, Before] : Originals)
+    for (const Candidate &C : K->Candidates) {
+      size_t After = Rewrites.at(&C);
+      const std::string &Old = Cubins[Before].Image, &New = Cubins[After].Image;
+      if (claimsToSpareMemory(*K, C) && !Old.empty() && !New.empty() &&
+          readSymbols(New).SharedBytes > readSymbols(Old).SharedBytes)
+        Wanted.insert({Before, After});
     }
-  };
-  std::vector<std::jthread> Workers;
-  while (Workers.size() < std::min<size_t>(Jobs, Variants.size()))
-    Workers.emplace_back(Work);
+  return {Wanted.begin(), Wanted.end()};
+}
+
+void Builds::checkSharedMemory(const Kernel &K, const Candidate &C) const {
+  if (claimsToSpareMemory(K, C))
+    compareSharedMemory(Ptx[Originals.at(&K)], Ptx[Rewrites.at(&C)],
+                        !C.assumes("callers"));
 }
 
 Binary Builds::find(const Kernel &K, size_t Index, const std::string &Symbol,

@@ -36,15 +36,21 @@ public:
   Binary original(const Kernel &K) const;
   Binary rewritten(const Kernel &K, const Candidate &C) const;
   std::string_view support() const;
+  /// Throws an Error if the candidate takes shared memory that other launches
+  /// or other units may need.
+  void checkSharedMemory(const Kernel &K, const Candidate &C) const;
 
 private:
   size_t add(const Kernel &K, FileSet Overlay);
+  std::vector<size_t> variantsToTranslate() const;
   Binary find(const Kernel &K, size_t Index, const std::string &Symbol,
               const std::vector<std::string> &Others) const;
 
   const Bundle &B;
   std::vector<Variant> Variants;
   std::vector<Cubin> Cubins;
+  /// For each variant; empty unless shared memory has to be compared.
+  std::vector<std::string> Ptx;
   std::map<const Kernel *, size_t> Originals;
   std::map<const Candidate *, size_t> Rewrites;
   /// The kernels of candidates that have a name of their own.

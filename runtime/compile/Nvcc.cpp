@@ -130,11 +130,35 @@ Nvcc::Nvcc(const std::string &Name, std::string Architecture)
   Program = *Found;
 }
 
-Cubin Nvcc::compile(const Variant &V) const {
+std::string architectureFor(const std::string &Gpu, std::string_view Wanted) {
+  if (!std::isdigit(Gpu.back()) || Wanted.size() != Gpu.size() + 1)
+    return Gpu;
+  // 'a' is for one architecture, and 'f' for the later ones of its family too.
+  size_t Minor = Gpu.size() - 1;
+  bool Suits = Wanted.starts_with(Gpu.substr(0, Minor)) &&
+               (Wanted.back() == 'a'   ? Wanted[Minor] == Gpu[Minor]
+                : Wanted.back() == 'f' ? Wanted[Minor] <= Gpu[Minor]
+                                       : false);
+  return Suits ? Gpu + Wanted.back() : Gpu;
+}
+
+Cubin Nvcc::build(const Variant &V, bool ToPtx) const {
   ScratchDirectory Scratch;
-  std::vector<std::string> Command{
-      Program, "-cubin",    "-arch=" + Architecture, "-w", "unit.cu",
-      "-o",    "unit.cubin"};
+  const CompileFlags &Flags = V.Of->Flags;
+  std::string Target =
+      "-arch=" + architectureFor(Architecture, Flags.Architecture);
+  bool Links = Flags.Relocatable && !ToPtx;
+  // Clang takes device lambdas without a flag, so a bundle may have none.
+  std::vector<std::string> Command{Program,
+                                   ToPtx ? "-ptx" : "-cubin",
+                                   Target,
+                                   "-w",
+                                   "--extended-lambda",
+                                   "unit.cu",
+                                   "-o",
+                                   Links ? "part.cubin" : "unit.out"};
+  if (Flags.Relocatable || ToPtx)
+    Command.emplace_back("-rdc=true");
   std::ranges::copy(layOut(V, Scratch.path()), std::back_inserter(Command));
 
   Cubin Result;
@@ -142,8 +166,12 @@ Cubin Nvcc::compile(const Variant &V) const {
   for (bool Retry = true; Retry;) {
     writeFile(Scratch.path() / "unit.cu", wrapperOf(V, Ways));
     ProgramResult Run = runProgram(Command, Scratch.path());
+    if (Run.Succeeded && Links)
+      Run = runProgram(
+          {Program, "-dlink", "-cubin", Target, "part.cubin", "-o", "unit.out"},
+          Scratch.path());
     if (Run.Succeeded) {
-      Result.Image = readFile(Scratch.path() / "unit.cubin");
+      Result.Image = readFile(Scratch.path() / "unit.out");
       Result.Failure.clear();
       break;
     }

@@ -29,13 +29,21 @@ public:
   /// Throws an Error if there is none.
   Nvcc(const std::string &Program, std::string Architecture);
 
-  /// Safe to call from several threads.
-  Cubin compile(const Variant &V) const;
+  /// These are safe to call from several threads.
+  Cubin compile(const Variant &V) const { return build(V, false); }
+  /// The image is PTX that keeps the functions that other units can call.
+  Cubin translate(const Variant &V) const { return build(V, true); }
 
 private:
+  Cubin build(const Variant &V, bool ToPtx) const;
+
   fs::path Program;
   std::string Architecture;
 };
+
+/// The GPU's architecture, with the suffix of the one that a unit is built for
+/// if the GPU has the features that it stands for.
+std::string architectureFor(const std::string &Gpu, std::string_view Wanted);
 
 } // namespace cudalint::verify
 

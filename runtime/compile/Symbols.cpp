@@ -20,6 +20,25 @@ template <typename T> T readAt(std::string_view Image, uint64_t Offset) {
   return Value;
 }
 
+std::string stringAt(std::string_view Image, uint64_t Offset) {
+  std::string Text;
+  while (char C = readAt<char>(Image, Offset + Text.size()))
+    Text += C;
+  return Text;
+}
+
+/// Under -rdc, a name with internal linkage follows `__nv_static_N_`, N
+/// characters that name the unit, and `_`.
+std::string withoutUnit(const std::string &Symbol) {
+  constexpr std::string_view Mark = "__nv_static_";
+  if (!Symbol.starts_with(Mark))
+    return Symbol;
+  char *End = nullptr;
+  size_t Length = std::strtoul(&Symbol[Mark.size()], &End, 10);
+  size_t Start = End - Symbol.data() + std::min(Length, Symbol.size()) + 2;
+  return Start < Symbol.size() ? Symbol.substr(Start) : Symbol;
+}
+
 std::string demangle(const std::string &Symbol) {
   // Without this check, a variable 'f' would be read as the type 'float'.
   if (!Symbol.starts_with("_Z"))
@@ -53,14 +72,15 @@ CubinSymbols readSymbols(std::string_view Image) {
   CubinSymbols Result;
   for (unsigned I = 0; I < Header.e_shnum; ++I) {
     Elf64_Shdr Table = Section(I);
+    if (stringAt(Image, Section(Header.e_shstrndx).sh_offset + Table.sh_name)
+            .starts_with(".nv.shared."))
+      Result.SharedBytes += Table.sh_size;
     if (Table.sh_type != SHT_SYMTAB)
       continue;
     uint64_t Names = Section(Table.sh_link).sh_offset;
     for (uint64_t At = 0; At < Table.sh_size; At += sizeof(Elf64_Sym)) {
       auto Symbol = readAt<Elf64_Sym>(Image, Table.sh_offset + At);
-      std::string Name;
-      while (char C = readAt<char>(Image, Names + Symbol.st_name + Name.size()))
-        Name += C;
+      std::string Name = stringAt(Image, Names + Symbol.st_name);
       if (Symbol.st_shndx == SHN_UNDEF)
         continue;
       if (ELF64_ST_TYPE(Symbol.st_info) == STT_OBJECT)
@@ -72,7 +92,8 @@ CubinSymbols readSymbols(std::string_view Image) {
   return Result;
 }
 
-Signature::Signature(const std::string &Symbol) : Name(demangle(Symbol)) {
+Signature::Signature(const std::string &Symbol)
+    : Name(demangle(withoutUnit(Symbol))) {
   eraseAll(Name, "_INTERNAL_", "::");
   eraseAll(Name, "(anonymous namespace)", "::");
   eraseAll(Name, "__device_stub__", "stub__");

@@ -11,6 +11,8 @@ namespace cudalint::verify {
 struct CubinSymbols {
   std::vector<std::string> Kernels;
   std::vector<std::string> Variables;
+  /// The static shared memory of all the kernels together.
+  uint64_t SharedBytes = 0;
 };
 
 /// Throws an Error if `Image` is not a whole 64-bit ELF file.

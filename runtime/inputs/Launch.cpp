@@ -54,6 +54,13 @@ std::array<Number, 3> coveringGrid(const Kernel &K, Environment Env,
 
 } // namespace
 
+std::string spellExtent(const Dim3 &Extent) {
+  auto [X, Y, Z] = Extent;
+  return Z > 1   ? text("{}×{}×{}", X, Y, Z)
+         : Y > 1 ? text("{}×{}", X, Y)
+                 : text("{}", X);
+}
+
 double Geometry::threads() const {
   return double(Grid[0]) * Grid[1] * Grid[2] * Block[0] * Block[1] * Block[2];
 }

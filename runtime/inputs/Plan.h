@@ -8,11 +8,15 @@ namespace cudalint::verify {
 
 using Dim3 = std::array<unsigned, 3>;
 
+/// Such as "32×8".
+std::string spellExtent(const Dim3 &Extent);
+
 struct Geometry {
   Dim3 Grid{1, 1, 1};
   Dim3 Block{1, 1, 1};
   unsigned SharedBytes = 0;
 
+  unsigned threadsInBlock() const { return Block[0] * Block[1] * Block[2]; }
   double threads() const;
   /// The launch of a rewritten kernel.
   Geometry after(LaunchChange Change) const;

@@ -146,4 +146,18 @@ std::vector<Scenario> chooseScenarios(const Kernel &K,
   return Result;
 }
 
+std::optional<Plan> chooseWidePlan(const Kernel &K,
+                                   const ScenarioOptions &Options) {
+  constexpr double Threads = 2048;
+  constexpr Budget Wide{64 << 20, Medium.Work, Medium.SerialWork};
+  Search Find(K, Options);
+  std::vector<Plan> Plans = Find.ladder(Find.pickShape(), Wide);
+  auto Fills = std::ranges::find_if(Plans, [&](const Plan &P) {
+    return P.Launch.threads() > Threads && P.footprint() > 16 * Threads;
+  });
+  if (Fills != Plans.end())
+    return *Fills;
+  return Plans.empty() ? std::nullopt : std::optional(Plans.back());
+}
+
 } // namespace cudalint::verify

@@ -11,7 +11,7 @@ struct CapturedLaunch;
 /// A problem to run both kernels on.
 struct Scenario {
   /// "tiny", "odd", "round", "large", or "fixed" where nothing is left open.
-  /// A replay is named after its launch.
+  /// A replay or a variation is named after its launch.
   std::string Name;
   Plan Inputs;
   uint64_t Seed = 0;
@@ -19,15 +19,16 @@ struct Scenario {
   /// and logarithms give numbers.
   bool Signed = false;
 
-  /// For a replay: the launch, and the kernel with one buffer for each of its
-  /// allocations, which `Inputs` then describes.
+  /// For a replay: the launch.
   const CapturedLaunch *Recorded = nullptr;
-  std::shared_ptr<const Kernel> Replayed;
+  /// The kernel that `Inputs` describes, if its buffers or its launch are not
+  /// the bundle's.
+  std::shared_ptr<const Kernel> Described;
   /// Buffers that are only written start from poison, not as recorded.
   bool Poisoned = false;
 
   const Kernel &kernelOr(const Kernel &Bundled) const {
-    return Replayed ? *Replayed : Bundled;
+    return Described ? *Described : Bundled;
   }
 };
 
@@ -45,6 +46,11 @@ struct ScenarioOptions {
 /// says why if there are none.
 std::vector<Scenario> chooseScenarios(const Kernel &K,
                                       const ScenarioOptions &Options);
+
+/// The smallest problem that fills more than one of the largest blocks, or else
+/// the nearest to that.
+std::optional<Plan> chooseWidePlan(const Kernel &K,
+                                   const ScenarioOptions &Options);
 
 } // namespace cudalint::verify
 

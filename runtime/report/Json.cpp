@@ -91,11 +91,20 @@ Json toJson(const Kernel &K, const Scenario &S) {
 Json toJson(const Entry &E) {
   Json J{{"id", E.C->Id},       {"rewrite", E.C->Rewrite}, {"safe", E.C->Safe},
          {"kernel", E.K->Name}, {"file", E.K->File},       {"line", E.K->Line}};
+  J["assumptions"] = Json::array();
+  for (const Assumption &A : E.C->Assumptions)
+    J["assumptions"].push_back({{"kind", A.Kind}, {"text", A.Text}});
   J.update(toJson(E.Result));
   J["seconds"] = E.Elapsed;
   J["scenarios"] = Json::array();
   for (const Scenario &S : E.Scenarios)
     J["scenarios"].push_back(toJson(S.kernelOr(*E.K), S));
+  J["variations"] = Json::array();
+  for (const Variation &V : E.Variations)
+    J["variations"].push_back(
+        V.Skipped.empty()
+            ? toJson(V.Launch.kernelOr(*E.K), V.Launch)
+            : Json{{"name", V.Launch.Name}, {"skipped", V.Skipped}});
   return J;
 }
 
@@ -117,11 +126,16 @@ std::string renderJson(const Report &R) {
   return dump(J, 2) + "\n";
 }
 
-std::string encodeOutcome(const Outcome &O) { return dump(toJson(O), -1); }
+std::string encodeOutcome(const Outcome &O) {
+  Json J = toJson(O);
+  J["skipped"] = O.Skipped;
+  return dump(J, -1);
+}
 
 Outcome decodeOutcome(const std::string &Text) {
   const Json J = Json::parse(Text);
   Outcome O = Outcome::of(named<Verdict>(J["verdict"]), J.value("reason", ""));
+  J["skipped"].get_to(O.Skipped);
   O.Tolerance = J.value("tolerance", 0.0);
   O.LargestError = J.value("largestError", 0.0);
   if (J.contains("mismatch")) {

@@ -2,7 +2,7 @@
 #define CUDALINT_RUNTIME_REPORT_REPORT_H
 
 #include "runtime/gpu/Device.h"
-#include "runtime/inputs/Scenario.h"
+#include "runtime/inputs/Variations.h"
 #include "runtime/trial/Outcome.h"
 
 namespace cudalint::verify {
@@ -14,6 +14,7 @@ struct Entry {
   Outcome Result;
   /// The time taken, compilation aside.
   double Elapsed = 0;
+  std::vector<Variation> Variations = {};
 };
 
 /// Points into the bundle that it is about.

@@ -44,12 +44,6 @@ std::string size(uint64_t Bytes) {
                           : text("{} bytes", Bytes);
 }
 
-std::string extent(const Dim3 &D) {
-  return D[2] > 1   ? text("{}×{}×{}", D[0], D[1], D[2])
-         : D[1] > 1 ? text("{}×{}", D[0], D[1])
-                    : text("{}", D[0]);
-}
-
 std::string describe(const Kernel &Bundled, const Scenario &S) {
   const Kernel &K = S.kernelOr(Bundled);
   const Plan &P = S.Inputs;
@@ -57,8 +51,8 @@ std::string describe(const Kernel &Bundled, const Scenario &S) {
   for (size_t I = 0; I < K.Variables.size(); ++I)
     Parts.push_back(
         text("{}={}", K.Variables[I].Name, double(P.Env.Variables[I])));
-  Parts.push_back(text("grid {}, block {}, {}", extent(P.Launch.Grid),
-                       extent(P.Launch.Block), size(P.memory())));
+  Parts.push_back(text("grid {}, block {}, {}", spellExtent(P.Launch.Grid),
+                       spellExtent(P.Launch.Block), size(P.memory())));
   return join(Parts, ", ");
 }
 
@@ -73,6 +67,19 @@ Row rowOf(const Entry &E) {
   return R;
 }
 
+/// A line for the variations that ran, and one for each reason to skip.
+std::vector<std::string> notesOnVariations(const Entry &E) {
+  std::map<std::string, std::vector<std::string>> ByReason;
+  for (const Variation &V : E.Variations)
+    ByReason[V.Skipped].push_back(V.Launch.Name);
+  std::vector<std::string> Notes;
+  for (const auto &[Reason, Names] : ByReason)
+    Notes.push_back(Reason.empty()
+                        ? "also with " + join(Names, ", ")
+                        : text("not with {}: {}", join(Names, ", "), Reason));
+  return Notes;
+}
+
 std::vector<std::string> notesOn(const Entry &E, const Report &R) {
   std::vector<std::string> Notes{text("{}{}, candidate {}", E.K->File,
                                       E.K->Line ? text(":{}", E.K->Line) : "",
@@ -80,8 +87,11 @@ std::vector<std::string> notesOn(const Entry &E, const Report &R) {
   std::istringstream Reason(E.Result.Reason);
   for (std::string Line; std::getline(Reason, Line);)
     Notes.push_back(Line);
-  if (!E.C->Caveat.empty())
-    Notes.push_back("unsafe: " + E.C->Caveat);
+  for (const auto &[Kind, Text] : E.C->Assumptions)
+    Notes.push_back(
+        text("unsafe{}: {}", Kind.empty() ? "" : " (" + Kind + ")", Text));
+  if (E.Result.passed() || E.Result.Result == Verdict::Ready)
+    std::ranges::copy(notesOnVariations(E), std::back_inserter(Notes));
   const std::optional<Timing> &Time = E.Result.Time;
   if (!Time) {
     for (const Scenario &S : E.Scenarios)

@@ -29,6 +29,20 @@ void Contender::bind(const Workspace &To) {
                   int(Shape.SharedBytes));
 }
 
+unsigned Contender::attribute(CUfunction_attribute Which) const {
+  int Value = 0;
+  CUDALINT_CALL(cuFuncGetAttribute, &Value, Which, Function);
+  return Value;
+}
+
+unsigned Contender::mostThreads() const {
+  return attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+}
+
+unsigned Contender::staticSharedBytes() const {
+  return attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+}
+
 void Contender::checkParameters() const {
   // Drivers before CUDA 12.4 cannot tell.
   auto *Query =

@@ -16,6 +16,10 @@ public:
   /// calls below. Throws an Error if the kernel takes other parameters.
   void bind(const Workspace &To);
 
+  /// The largest block that its registers and its launch bounds allow.
+  unsigned mostThreads() const;
+  unsigned staticSharedBytes() const;
+
   /// A run is these three in order. None waits for the GPU.
   void prepare() const;
   void launch();
@@ -23,6 +27,7 @@ public:
   void collect() const;
 
 private:
+  unsigned attribute(CUfunction_attribute Which) const;
   void checkParameters() const;
   void copyVariables(bool IntoModule) const;
 

@@ -76,7 +76,6 @@ std::optional<double> Judge::toleranceFor(unsigned Target) const {
   return std::max(Declared, NoiseMargin * std::max(D.Error, LastDigit));
 }
 
-/// Why agreement with the original would prove nothing, if it would not.
 std::string Judge::objection() const {
   for (const auto &[Target, D] : Noise)
     if (!toleranceFor(Target))

@@ -38,12 +38,13 @@ public:
   void sawOriginal(const std::vector<Difference> &Differences);
   void sawRewrite(const std::vector<Difference> &Differences);
 
+  /// Why agreement with the original would prove nothing, if it would not.
+  std::string objection() const;
   Outcome decide() const;
 
 private:
   /// The tolerance for a buffer, or nothing if the original is not repeatable.
   std::optional<double> toleranceFor(unsigned Target) const;
-  std::string objection() const;
 
   double Declared;
   std::map<unsigned, Output> Written;

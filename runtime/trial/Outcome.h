@@ -2,6 +2,7 @@
 #define CUDALINT_RUNTIME_TRIAL_OUTCOME_H
 
 #include "runtime/trial/Statistics.h"
+#include <map>
 #include <optional>
 #include <string>
 
@@ -44,6 +45,8 @@ struct Outcome {
   double Tolerance = 0, LargestError = 0;
   std::optional<Mismatch> Where;
   std::optional<Timing> Time;
+  /// For each variation that turned out to prove nothing, by its name, why.
+  std::map<std::string, std::string> Skipped;
 
   static Outcome of(Verdict Result, std::string Reason) {
     Outcome O;

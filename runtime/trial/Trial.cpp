@@ -12,6 +12,8 @@ constexpr int OriginalRepeats = 2, RewriteRuns = 3;
 constexpr int ConversionRounds = 7;
 /// Lets the clocks rise from idle.
 constexpr Seconds WarmUp{0.05};
+/// What a block can have unless the program asks for more.
+constexpr unsigned UsualSharedBytes = 48 << 10;
 
 class Referee {
 public:
@@ -25,9 +27,21 @@ public:
     begin(Party::Rewrite).emplace(T.Rewritten, &T.C);
     for (const Scenario &S : T.Scenarios)
       check(S);
-    if (Outcome O = Evidence.decide(); !O.passed() || !T.Timed)
-      return O;
+    for (const Variation &V : T.Variations)
+      if (V.Skipped.empty() && Evidence.decide().passed())
+        if (std::string Why = vary(V.Launch); !Why.empty())
+          Skipped[V.Launch.Name] = Why;
+    Outcome O = Evidence.decide();
+    if (O.passed() && T.Timed)
+      O = timeAndDecide();
+    O.Skipped = Skipped;
+    return O;
+  }
 
+private:
+  Outcome timeAndDecide() {
+    if (!Space || &Space->arena().S != &T.Scenarios.back())
+      check(T.Scenarios.back());
     Timing Time = time();
     Outcome O = Evidence.decide();
     if (O.passed())
@@ -37,7 +51,6 @@ public:
     return O;
   }
 
-private:
   std::optional<Contender> &begin(Party Who) {
     Announce({int(Who), Activity, T.Limit});
     return Who == Party::Original ? Original : Rewritten;
@@ -57,24 +70,89 @@ private:
     finish(Who);
   }
 
-  void check(const Scenario &S) {
-    Activity = text("in the {} scenario", S.Name);
+  void runOriginal(const Scenario &S, Judge &Into) {
+    Activity = titleOf(S);
     Announce({int(Party::Runtime), Activity});
-    Space.emplace(Tools, T.K, S, T.C.Layouts);
+    Space.emplace(Tools, S.kernelOr(T.K), S, T.C.Layouts);
 
     begin(Party::Original)->bind(*Space);
     runOnce(Party::Original);
-    Evidence.sawOutputs(Space->keepAsExpected());
+    Into.sawOutputs(Space->keepAsExpected());
+    repeatOriginal(Into);
+  }
+
+  void repeatOriginal(Judge &Into) {
     for (int I = 0; I < OriginalRepeats; ++I) {
       runOnce(Party::Original);
-      Evidence.sawOriginal(Space->compareWithExpected(false));
+      Into.sawOriginal(Space->compareWithExpected(false));
     }
+  }
 
-    begin(Party::Rewrite)->bind(*Space);
+  void runRewrite(const Scenario &S, Judge &Into) {
+    begin(Party::Rewrite);
+    if (std::string Lack = shortage(S); !Lack.empty())
+      throw Error("{}", Lack);
+    Rewritten->bind(*Space);
     for (int I = 0; I < RewriteRuns; ++I) {
       runOnce(Party::Rewrite);
-      Evidence.sawRewrite(Space->compareWithExpected(true));
+      Into.sawRewrite(Space->compareWithExpected(true));
     }
+  }
+
+  /// Why the rewrite cannot take the original's place in a launch like this.
+  std::string shortage(const Scenario &S) const {
+    const Geometry &Launch = S.Inputs.Launch;
+    if (!T.C.KernelName.empty())
+      return "";
+    if (Rewritten->mostThreads() <
+        std::min(Launch.threadsInBlock(), Original->mostThreads()))
+      return text("its registers or launch bounds allow {} threads in a block, "
+                  "and the original's allow {}",
+                  Rewritten->mostThreads(), Original->mostThreads());
+    unsigned Before = Original->staticSharedBytes() + Launch.SharedBytes;
+    unsigned After = Rewritten->staticSharedBytes() + Launch.SharedBytes;
+    if ((T.K.SharedBytes || S.Recorded) && Before <= UsualSharedBytes &&
+        After > UsualSharedBytes)
+      return text("it needs {} bytes of shared memory, and a block has {}",
+                  After, UsualSharedBytes);
+    return "";
+  }
+
+  void check(const Scenario &S) {
+    runOriginal(S, Evidence);
+    runRewrite(S, Evidence);
+  }
+
+  /// Returns why the variation proves nothing, if it does not.
+  std::string vary(const Scenario &S) {
+    std::string Lack = shortage(S);
+    if (!Lack.empty() && T.C.assumes("resources"))
+      return "the rewrite assumes resources to spare";
+    if (S.Inputs.Launch.threadsInBlock() > Original->mostThreads()) {
+      // The original's own limit lies between the rewrite's and this block.
+      Activity = text("in blocks of {} threads", Original->mostThreads());
+      if (begin(Party::Rewrite)->mostThreads() < Original->mostThreads())
+        throw Error("{}", Lack);
+      return "the original cannot launch";
+    }
+
+    Judge Own = Evidence;
+    try {
+      runOriginal(S, Own);
+    } catch (const Error &Failure) {
+      // After a fault this throws too, and the trial starts again without `S`.
+      synchronize();
+      return text("the original failed: {}", Failure.what());
+    }
+    if (Own.objection().empty())
+      runRewrite(S, Own);
+    // What reads memory that it has not set may repeat until another has run.
+    if (!Own.decide().passed())
+      repeatOriginal(Own);
+    std::string Objection = Own.objection();
+    if (Objection.empty())
+      Evidence = Own;
+    return Objection;
   }
 
   double timeOnce(Party Which) {
@@ -125,9 +203,14 @@ private:
   std::optional<Contender> Original, Rewritten;
   std::optional<Workspace> Space;
   std::string Activity;
+  std::map<std::string, std::string> Skipped;
 };
 
 } // namespace
+
+std::string titleOf(const Scenario &S) {
+  return text("in the {} scenario", S.Name);
+}
 
 Outcome Trial::run(const StepListener &Announce) const {
   Announce({int(Party::Runtime), "starting the GPU"});

@@ -3,7 +3,7 @@
 
 #include "runtime/base/Process.h"
 #include "runtime/compile/Builds.h"
-#include "runtime/inputs/Scenario.h"
+#include "runtime/inputs/Variations.h"
 #include "runtime/trial/Outcome.h"
 
 namespace cudalint::verify {
@@ -22,12 +22,17 @@ struct Trial {
   /// For one launch of either kernel.
   Seconds Limit;
   bool Timed = true;
+  std::span<const Variation> Variations = {};
 
-  /// Compares the kernels in every scenario, and times them in the last if they
-  /// agree. A fault or a write out of bounds throws, and an endless kernel
-  /// never returns: call this through runIsolated. Each Step's kind is a Party.
+  /// Compares the kernels in every scenario and then in every variation that is
+  /// not skipped, and times them in the last scenario if they agree. A fault or
+  /// a write out of bounds throws, and an endless kernel never returns: call
+  /// this through runIsolated. Each Step's kind is a Party.
   Outcome run(const StepListener &Announce) const;
 };
+
+/// The title of the steps that run a scenario.
+std::string titleOf(const Scenario &S);
 
 } // namespace cudalint::verify
 

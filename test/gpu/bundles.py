@@ -11,6 +11,10 @@ def size_of(scalar):
     return SIZES.get(scalar) or int(scalar[1:]) // 8
 
 
+def sha256(text):
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
 def binary(op, swapped=False):
     def build(self, other):
         return self.kernel.term(op, *((other, self) if swapped else (self, other)))
@@ -101,14 +105,16 @@ class Kernel:
                 self.entry[member] = [self.index(t) for t in (*shape, 1, 1)[:3]]
         self.entry["sharedBytes"] = self.index(shared)
 
-    def candidate(self, name, *edits, **members):
+    def candidate(self, name, *edits, assumes=(), **members):
         """Each edit is (old, new), where `old` occurs once in the main file."""
         source = self.bundle.sources[self.bundle.main]
         for old, new in edits:
             assert source.count(old) == 1, f"{name}: {old!r} occurs {source.count(old)} times"
             source = source.replace(old, new)
         self.bundle.rewrites[name] = {self.bundle.main: source}
-        entry = {"id": name, "rewrite": name, "safe": True, "launch": "same"}
+        entry = {"id": name, "rewrite": name, "safe": not assumes, "launch": "same"}
+        entry["assumptions"] = [{"kind": kind, "text": f"assumes {kind}"} for kind in assumes]
+        entry["hashes"] = [sha256(source)]
         self.add("candidates", {**entry, "files": [self.bundle.main], **members})
 
 
@@ -127,10 +133,9 @@ class Bundle:
     def manifest(self):
         return {
             "format": "cuda-access-bundle",
-            "version": 1,
+            "version": 2,
             "sources": [
-                {"path": path, "sha256": hashlib.sha256(text.encode()).hexdigest()}
-                for path, text in self.sources.items()
+                {"path": path, "sha256": sha256(text)} for path, text in self.sources.items()
             ],
             "units": [self.unit],
             "kernels": [kernel.entry for kernel in self.kernels],

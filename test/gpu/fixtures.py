@@ -91,7 +91,7 @@ def add_rows(bundle):
         ("int k = 0; k < m; ++k", "int k = threadIdx.x % 32; k < m; k += 32"),
         ("y[row] = sum;", reduce + "if (threadIdx.x % 32 == 0) y[row] = sum;"),
     ]
-    loose = {"launch": "warp-per-row", "tolerance": 1e-4}
+    loose = {"launch": "warp-per-row", "tolerance": 1e-4, "assumes": ["rounding"]}
     k.candidate("warp-per-row", *edits, **loose)
     k.candidate("undeclared-reordering", *edits, launch="warp-per-row")
     k.candidate("short-row", *edits, ("k < m;", "k < m - 1;"), **loose)
@@ -204,6 +204,50 @@ def inputs():
         k.access("r", source, i, inside)
         k.access(*(("rw", out, i // 4096) if name == "total" else ("w", out, i)), inside)
         k.candidate(name)
+    return bundle
+
+
+def claims():
+    """Rewrites that are all right in the launch that the bundle describes."""
+    bundle = load("claims.cu")
+    k = bundle.kernel("smooth")
+    source, out = k.pointer("in"), k.pointer("out")
+    n, m = k.scalar("n"), k.scalar("m")
+    row, inside = one_per_thread(k, n, block=128)
+    k.access("r", source, row * m + k.counter(0, m - 1), inside, [m])
+    k.access("w", out, row * m + k.counter(0, m - 1) + 1, inside, [m])
+    k.candidate("right", ("* 0.5f + 1", "/ 2 + 1"))
+    start = "int row = THREAD;"
+    ahead = [
+        ("for (int k = 0;", "float next = in[row * m], now;\nfor (int k = 0;"),
+        (
+            "out[row * m + k + 1] =",
+            "now = next, next = in[row * m + k + 1], out[row * m + k + 1] =",
+        ),
+        ("in[row * m + k] * 0.5f", "now * 0.5f"),
+    ]
+    for name, excuse, edits in [
+        ("traps", "launch", [(start, start + "if (blockDim.x > 128) __trap();")]),
+        ("whole-warps", "launch", [(start, "int row = THREAD ^ blockDim.x % 32;")]),
+        ("bounded", "resources", [("void smooth", "void __launch_bounds__(512) smooth")]),
+        ("loads-ahead", "no-overlap", ahead),
+    ]:
+        k.candidate(name, *edits)
+        k.candidate(f"{name}-excused", *edits, assumes=[excuse])
+        k.candidate(f"{name}-unexcused", *edits, assumes=["order"])
+
+    for name, reach, edit in [
+        ("advance", 1, ("out[THREAD] = in[THREAD + 1]", "out[n - 1 - THREAD] = in[n - THREAD]")),
+        ("picky", 0, ("blockDim.x == 7 ?", "false ?")),
+    ]:
+        k = bundle.kernel(name)
+        source, out = k.pointer("in"), k.pointer("out")
+        i, inside = one_per_thread(k, k.scalar("n"))
+        k.access("r", source, i + reach, inside)
+        k.access("w", out, i, inside)
+        k.candidate(name, edit)
+    for k in bundle.kernels:
+        k.entry["restrictions"] = {}
     return bundle
 
 

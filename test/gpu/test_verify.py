@@ -162,6 +162,41 @@ class Inputs(OnGpu):
         self.expect("tiled", "identical", "only round sizes were tried")
 
 
+class Claims(OnGpu):
+    bundle = staticmethod(fixtures.claims)
+
+    def skipped(self, name):
+        variations = self.expect(name, "identical")["variations"]
+        return {each["name"]: each.get("skipped", "") for each in variations}
+
+    def test_a_right_rewrite_runs_in_other_blocks_and_in_place(self):
+        skipped = self.skipped("right")
+        self.assertEqual([name for name in skipped if skipped[name]], ["out = in + 1"])
+
+    def test_only_the_matching_assumption_excuses_a_rewrite(self):
+        for name, verdict, reason in [
+            ("traps", "failed", "in the block 1024 scenario"),
+            ("whole-warps", "different", "in the block "),
+            ("bounded", "failed", "allow 512 threads in a block"),
+            ("loads-ahead", "different", "in the out = in scenario"),
+        ]:
+            self.expect(name, verdict, reason)
+            self.expect(f"{name}-unexcused", verdict, reason)
+            self.expect(f"{name}-excused", "identical")
+
+    def test_a_race_that_repeats_is_not_held_against_the_rewrite(self):
+        skipped = self.skipped("advance")
+        self.assertEqual(skipped["out = in"], "the original may race")
+        self.assertEqual(skipped["block 1024"], "")
+
+    def test_nor_is_a_launch_in_which_the_original_fails(self):
+        skipped = self.skipped("picky")
+        self.assertIn("the original failed", skipped["block 33"])
+        self.assertIn("out-of-bounds write", skipped["block 96"])
+        self.assertIn("differs from itself", skipped["block 7"])
+        self.assertEqual(skipped["out = in"], "")
+
+
 class Unsound(OnGpu):
     bundle = staticmethod(fixtures.unsound)
 

@@ -8,6 +8,7 @@ add_executable(cudalint-runtime-tests
   InputsTest.cpp
   IntervalTest.cpp
   ProcessTest.cpp
+  VariationsTest.cpp
   VerdictTest.cpp)
 target_compile_options(cudalint-runtime-tests PRIVATE -O0)
 target_precompile_headers(cudalint-runtime-tests PRIVATE <gmock/gmock.h>

@@ -33,6 +33,22 @@ TEST(Symbols, OverloadsAreToldApart) {
   EXPECT_EQ(matchSymbol({"_Z1oPi"}, "_Z1oPf", Before), std::nullopt);
 }
 
+TEST(Symbols, RelocatableCodeMakesNoDifference) {
+  std::vector<std::string> FromNvcc{
+      "__nv_static_25__2129e8e5_4_u_cu__Z3putPf__Z1sPf",
+      "__nv_static_25__2129e8e5_4_u_cu__Z3putPf_w"};
+  EXPECT_EQ(matchSymbol(FromNvcc, "_ZL1sPf"), FromNvcc[0]);
+  EXPECT_EQ(matchSymbol(FromNvcc, "_ZL1w"), FromNvcc[1]);
+}
+
+TEST(Flags, AnArchitectureKeepsItsSuffixWhereTheGpuHasTheFeatures) {
+  EXPECT_EQ(architectureFor("sm_90", "sm_90a"), "sm_90a");
+  EXPECT_EQ(architectureFor("sm_103", "sm_100f"), "sm_103f");
+  for (const char *Wanted : {"", "sm_90a", "sm_100a", "sm_120f", "sm_80"})
+    EXPECT_EQ(architectureFor("sm_103", Wanted), "sm_103") << Wanted;
+  EXPECT_EQ(architectureFor("sm_90", "sm_100"), "sm_90");
+}
+
 TEST(Symbols, AShortImageIsAnError) {
   EXPECT_THAT([] { readSymbols("\177ELF"); }, failsWith("truncated"));
 }

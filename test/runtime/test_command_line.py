@@ -95,13 +95,28 @@ class Usage(CommandLine):
             make().write(self.directory)
             self.assertEqual({r["verdict"] for r in self.dry_run()["results"]}, {"ready"})
 
+    def test_assumptions_and_variations_are_shown(self):
+        fixtures.claims().write(self.directory)
+        table = self.run_program("--dry-run").stdout
+        self.assertIn("unsafe (no-overlap): assumes no-overlap\n", table)
+        self.assertRegex(table, r"also with block 1024, .*block 7, out = in, in = out \+ 1\n")
+        self.assertIn("not with out = in + 1: the original may race\n", table)
+
+    def test_a_bundle_of_version_1_runs(self):
+        self.directory = Path(__file__).parent / "Inputs/bundle-1"
+        results = self.dry_run("--arch=sm_90")["results"]
+        self.assertEqual({r["verdict"] for r in results}, {"ready"})
+        self.assertEqual({r["safe"] for r in results}, {True, False})
+        for result in results:
+            self.assertEqual(len(result["assumptions"]), not result["safe"])
+
 
 class Validation(CommandLine):
     def test_each_bad_member_is_named(self):
         overlapping = [{"offset": 0, "size": 4}, {"offset": 2, "size": 2}]
         for place, value, words in [
             ("format", "other", "'format' is not"),
-            ("version", 2, "has version 2 and this program reads up to 1"),
+            ("version", 3, "has version 3 and this program reads up to 2"),
             ("sources.0.path", "../a.cu", "sources[0].path: the path '../a.cu' leaves"),
             ("sources.0.sha256", "00", "does not match its SHA-256"),
             ("units.0.main", "other.cu", "'other.cu' is not among the sources"),
@@ -123,6 +138,12 @@ class Validation(CommandLine):
             ("kernels.0.candidates.0.id", "../sources", "leaves the bundle"),
             ("kernels.0.candidates.0.id", "absent", "rewrites/absent/product.cu': No such file"),
             ("kernels.0.candidates.1.id", "swapped", "two candidates"),
+            ("kernels.0.candidates.0.hashes", ["00"], "swapped/product.cu' does not match its"),
+            ("kernels.0.candidates.0.hashes", [], "expected one for each file"),
+            ("kernels.0.candidates.0.hashes", None, "the member 'hashes' is missing"),
+            ("kernels.0.candidates.0.tolerance", 0.01, "assumption of the kind 'rounding'"),
+            ("kernels.0.restrictions", {"exclusive": [3]}, "into the 3 buffers"),
+            ("kernels.0.restrictions", {"atomics": [3]}, "into the 3 accesses"),
             ("kernels.0.candidates.0.tolerance", 1, "from 0 to 0.1"),
             ("kernels.0.candidates.0.layouts", [{"buffer": 0, "fields": overlapping}], "overlaps"),
         ]:
@@ -154,7 +175,7 @@ class Validation(CommandLine):
 
 
 class Compilation(CommandLine):
-    def compile(self, source, kernels, edits=(), headers=None, status=0, **unit):
+    def compile(self, source, kernels, edits=(), headers=None, status=0, assumes=(), **unit):
         bundle = Bundle({"src/main.cu": source, **(headers or {})}, **unit)
         for name, symbol in kernels:
             k = bundle.kernel(name, symbol)
@@ -162,7 +183,8 @@ class Compilation(CommandLine):
             k.access("w", k.pointer("a"), k.thread())
             k.candidate("same")
             for number, edit in enumerate(edits):
-                k.candidate(f"edit{number}", edit)
+                k.candidate(f"edit{number}", edit, assumes=assumes)
+            k.entry["restrictions"] = {}
         bundle.write(self.directory)
         results = self.dry_run("--arch=sm_80", status=status)["results"]
         return [(result["verdict"], result.get("reason", "")) for result in results]
@@ -205,6 +227,26 @@ class Compilation(CommandLine):
             preincludes=["forced.h"],
         )
         self.assertEqual(results, [("ready", "")])
+
+    def test_shared_memory_is_added_only_where_it_is_known_to_fit(self):
+        source = """
+            template <int> __device__ float staged(float v) {
+              __shared__ volatile float tile[64];
+              return tile[threadIdx.x] = v, tile[threadIdx.x ^ 1];
+            }
+            __device__ void linked(float *a) { *a = 1; }
+            static __device__ void own(float *a) { *a = 2; }
+            __global__ void k(float *a) { linked(a), own(a + 1); }
+            __global__ void sized(float *a) {
+              extern __shared__ float any[];
+              *a = any[threadIdx.x] + 3;
+            }"""
+        edits = [(f" {n};", f" staged<0>({n});") for n in (1, 2, 3)]
+        _, linked, own, sized = self.compile(source, [("k", "_Z1kPf")], edits, status=1)
+        self.assertIn("adds 256 bytes of shared memory to 'linked'", linked[1])
+        self.assertEqual(own, ("ready", ""))
+        self.assertIn("to 'sized', whose launches could use them", sized[1])
+        self.compile(source, [("k", "_Z1kPf")], edits[2:], assumes=["resources"])
 
     def test_only_the_rewrite_is_blamed_for_its_errors(self):
         source = "__global__ void k(float *a) { *a = 1; }"

@@ -1,4 +1,5 @@
 #include "tool/bundle/Bundle.h"
+#include "tool/bundle/LibraryHeaders.h"
 #include "tool/fix/EditSet.h"
 #include "tool/fix/ReplaceFiles.h"
 #include "tool/load/InputFile.h"
@@ -14,7 +15,9 @@ using namespace llvm;
 namespace cudalint {
 
 static constexpr StringLiteral FormatName = "cuda-access-bundle";
-static constexpr int FormatVersion = 1;
+static constexpr int FormatVersion = 2;
+/// For a fix that rounds differently and does not say by how much.
+static constexpr double UsualTolerance = 1e-5;
 
 std::string sha256(StringRef Bytes) {
   return toHex(SHA256::hash(arrayRefFromStringRef(Bytes)), /*LowerCase=*/true);
@@ -39,7 +42,12 @@ std::string candidateId(const FindingResult &Finding, const FixResult &Fix) {
   for (const FileEdit &Edit : Fix.Edits)
     Identity += formatv("\n{0} {1} {2} {3}", sys::path::filename(Edit.File),
                         Edit.Offset, Edit.Length, Edit.Text);
-  return Fix.Rewrite + "-" + sha256(Identity + Finding.Harness).substr(0, 10);
+  // The restrictions follow from the kernel, and stored results lack them.
+  if (auto Harness = expectedToOptional(json::parse(Finding.Harness))) {
+    Harness->getAsObject()->erase("restrictions");
+    Identity += formatv("{0}", *Harness);
+  }
+  return Fix.Rewrite + "-" + sha256(Identity).substr(0, 10);
 }
 
 static StringRef nameOf(LaunchChange Change) {
@@ -56,17 +64,24 @@ static StringRef nameOf(LaunchChange Change) {
   llvm_unreachable("not a LaunchChange");
 }
 
-/// The include folders, in the order of the search, that hold a file of a unit.
-static std::vector<std::string> includeDirsOf(const Unit &Input) {
-  std::vector<std::string> Used;
-  for (const std::string &Directory : concat<const std::string>(
-           Input.Flags.QuoteIncludeDirs, Input.Flags.IncludeDirs,
-           Input.Flags.SystemIncludeDirs, Input.GuessedIncludeDirs))
-    if (any_of(Input.MayRead, [&](const std::string &File) {
-          return isUnder(File, Directory);
-        }))
-      Used.push_back(Directory);
+/// The include folders, in the order of the search, that hold one of `Files`.
+static std::vector<std::string>
+includeDirsOf(const Unit &Input, const std::set<std::string> &Files) {
+  std::vector<std::string> Used = portableIncludeDirs(Input);
+  erase_if(Used, [&](const std::string &Directory) {
+    return none_of(Files, [&](const std::string &File) {
+      return isUnder(File, Directory);
+    });
+  });
   return Used;
+}
+
+static json::Array describeAssumptions(const Assumptions &Assumes) {
+  json::Array Listed;
+  for (const Assumption &A : Assumes)
+    Listed.push_back(
+        json::Object{{"kind", A.kindName()}, {"text", json::fixUTF8(A.Text)}});
+  return Listed;
 }
 
 static json::Array describeLayouts(ArrayRef<SplitArray> Splits,
@@ -104,16 +119,18 @@ public:
     std::set<std::string> Files = Linted.Input.MayRead;
     for (const UserFile &Read : Linted.Result.Files)
       Files.insert(Read.Path);
-    for (const std::string &File : Files) {
+    for (const std::string &File : Files)
+      widenRoot(sys::path::parent_path(File));
+    for (const std::string &Directory : includeDirsOf(Linted.Input, Files))
+      widenRoot(Directory);
+    Files.merge(libraryHeadersOf(Linted.Input, Files));
+    for (const std::string &File : Files)
       if (Error Failure = readBytes(File).moveInto(Sources[File]))
         return createFileError(displayPath(File), std::move(Failure));
-      widenRoot(sys::path::parent_path(File));
-    }
     for (const UserFile &Read : Linted.Result.Files)
       if (hashContents(Sources[Read.Path]) != Read.Hash)
         return changedSinceRead(Read.Path);
-    for (const std::string &Directory : includeDirsOf(Linted.Input))
-      widenRoot(Directory);
+    IncludeDirs[&Linted.Input] = includeDirsOf(Linted.Input, Files);
     Units.push_back(&Linted);
     return Units.size() - 1;
   }
@@ -162,7 +179,10 @@ private:
       Root = sys::path::parent_path(Root).str();
   }
 
+  /// Libraries that lie elsewhere keep their whole paths, in a folder apart.
   std::string relative(StringRef Path) const {
+    if (!isUnder(Path, Root))
+      return ".system" + bundledPath(Path);
     return Path == Root ? "." : bundledPath(relativeTo(Path, Root));
   }
 
@@ -171,19 +191,25 @@ private:
     EditSet Edits;
     Edits.add(Fix.Edits);
     json::Array Files;
+    json::Array Hashes;
     for (const std::string &File : Edits.files()) {
-      Contents["rewrites/" + Id + "/" + relative(File)] =
-          Edits.apply(File, Sources[File]);
+      std::string &Text = Contents["rewrites/" + Id + "/" + relative(File)];
+      Text = Edits.apply(File, Sources[File]);
       Files.push_back(relative(File));
+      Hashes.push_back(sha256(Text));
     }
     json::Object Candidate{{"id", Id},
                            {"rewrite", Fix.Rewrite},
                            {"safe", Fix.isSafe()},
-                           {"caveat", json::fixUTF8(Fix.Assumes.text())},
+                           {"assumptions", describeAssumptions(Fix.Assumes)},
                            {"launch", nameOf(Fix.Launch)},
-                           {"files", std::move(Files)}};
-    if (Fix.Tolerance > 0)
-      Candidate["tolerance"] = Fix.Tolerance;
+                           {"files", std::move(Files)},
+                           {"hashes", std::move(Hashes)}};
+    if (any_of(Fix.Assumes, [](const Assumption &A) {
+          return A.Kind == Assumption::Rounding;
+        }))
+      Candidate["tolerance"] =
+          Fix.Tolerance > 0 ? Fix.Tolerance : UsualTolerance;
     if (!Fix.Splits.empty())
       Candidate["layouts"] = describeLayouts(Fix.Splits, Kernel);
     for (const PaddedRows &Rows : Fix.Padded)
@@ -198,8 +224,10 @@ private:
     json::Array Flags;
     for (const std::string &Flag : Input.Flags.nvccFlags())
       Flags.push_back(json::fixUTF8(Flag));
+    if (!Input.Flags.Architecture.empty())
+      Flags.push_back("-arch=sm_" + Input.Flags.Architecture);
     json::Array Directories;
-    for (const std::string &Directory : includeDirsOf(Input))
+    for (const std::string &Directory : IncludeDirs.at(&Input))
       Directories.push_back(relative(Directory));
     json::Array Forced;
     for (const std::string &File : Input.Flags.ForcedIncludes)
@@ -241,6 +269,7 @@ private:
 
   std::string Root;
   std::vector<const LintedUnit *> Units;
+  std::map<const Unit *, std::vector<std::string>> IncludeDirs;
   std::map<std::string, std::string> Sources;
   /// By their path in the bundle.
   std::map<std::string, std::string> Contents;

@@ -1,7 +1,10 @@
 #include "tool/bundle/Harness.h"
 #include "checks/analysis/Source.h"
+#include "tool/bundle/Promises.h"
 #include "tool/bundle/TermTable.h"
 #include "clang/AST/Mangle.h"
+#include "llvm/ADT/MapVector.h"
+#include <set>
 
 using namespace clang;
 namespace json = llvm::json;
@@ -95,6 +98,7 @@ public:
     writeGeometry(Entry);
     Entry["parameters"] = writeParameters();
     Entry["accesses"] = writeAccesses();
+    Entry["restrictions"] = writeRestrictions();
     json::Array Described;
     for (size_t Index = 0; Index < Buffers.size(); ++Index)
       Described.push_back(writeBuffer(Index));
@@ -134,6 +138,16 @@ private:
     return Values;
   }
 
+  bool readsBlock(size_t Axis) const {
+    bool Reads = false;
+    for (const Access &A : Trace.Accesses)
+      walk({A.Address, A.Guard}, [&](const Term *Part) {
+        Reads |= Part->is(Op::BlockIdx) && std::cmp_equal(Part->Value, Axis);
+        return true;
+      });
+    return Reads;
+  }
+
   void writeGeometry(json::Object &Entry) {
     json::Array Block;
     json::Array Grid;
@@ -151,8 +165,11 @@ private:
         if (const Term *Value = Arguments.lookup(Symbol);
             Value && (Value->is(Op::Symbol) || Value->is(Op::Select)))
           Table.indexOf(Symbol);
-    for (const Term *Extent : Launched.From->Grid)
-      Grid.push_back(Table.indexOfHost(Extent));
+    // Blocks that the kernel cannot tell apart would only race.
+    for (const auto [Axis, Extent] : llvm::enumerate(Launched.From->Grid))
+      Grid.push_back(Extent->is(Op::Constant) || Axis == 0 || readsBlock(Axis)
+                         ? Table.indexOfHost(Extent)
+                         : Table.indexOf(T.constant(1)));
     Entry["grid"] = std::move(Grid);
     Entry["sharedBytes"] = Table.indexOfHost(Launched.From->SharedBytes);
   }
@@ -292,27 +309,81 @@ private:
     return Parameters;
   }
 
+  json::Object writeAccess(const Access &A) {
+    json::Array Trips;
+    for (const Loop *Around = A.Inside; Around; Around = Around->Parent)
+      if (const Term *Count = tripCount(*Around, T))
+        Trips.push_back(Table.indexOf(Count));
+    return json::Object{
+        {"offset", A.Size ? Table.indexOf(A.Address) : Table.unknown()},
+        {"size", std::max<int64_t>(A.Size, 1)},
+        {"guard", Table.indexOf(A.Guard)},
+        {"trips", std::move(Trips)},
+        {"reads", A.Kind != AccessKind::Store || A.Size == 0},
+        {"writes", A.writes()}};
+  }
+
   json::Array writeAccesses() {
     json::Array Accesses;
     for (const Access &A : Trace.Accesses)
-      for (const Term *Base : basesOf(A.Address)) {
-        const std::optional<int64_t> Index = bufferOf(Base);
-        if (!Index)
-          continue;
-        json::Array Trips;
-        for (const Loop *Around = A.Inside; Around; Around = Around->Parent)
-          if (const Term *Count = tripCount(*Around, T))
-            Trips.push_back(Table.indexOf(Count));
-        Accesses.push_back(json::Object{
-            {"buffer", *Index},
-            {"offset", A.Size ? Table.indexOf(A.Address) : Table.unknown()},
-            {"size", std::max<int64_t>(A.Size, 1)},
-            {"guard", Table.indexOf(A.Guard)},
-            {"trips", std::move(Trips)},
-            {"reads", A.Kind != AccessKind::Store || A.Size == 0},
-            {"writes", A.writes()}});
-      }
+      for (const Term *Base : basesOf(A.Address))
+        if (const std::optional<int64_t> Index = bufferOf(Base)) {
+          json::Object Entry = writeAccess(A);
+          Entry["buffer"] = *Index;
+          Accesses.push_back(std::move(Entry));
+          Written.emplace_back(&A, *Index);
+        }
     return Accesses;
+  }
+
+  /// Shared arrays, and local ones whose index may depend on the launch. All
+  /// dynamic shared arrays are one.
+  json::Array writeArrays() {
+    llvm::MapVector<const Term *, json::Array> Uses;
+    for (const Access &A : Trace.Accesses)
+      for (const Term *Base : basesOf(A.Address)) {
+        const QualType Type = Base->About->Type;
+        if (Base->space() == Space::Shared)
+          Uses[Type->isIncompleteArrayType() ? nullptr : Base].push_back(
+              writeAccess(A));
+        else if (Base->space() == Space::Local && A.Size > 0 &&
+                 Type->isConstantArrayType() && !A.Address->has(FromMemory))
+          Uses[Base].push_back(writeAccess(A));
+      }
+    json::Array Arrays;
+    for (auto &[Base, Accesses] : Uses) {
+      json::Object Entry{{"shared", !Base || Base->space() == Space::Shared},
+                         {"accesses", std::move(Accesses)}};
+      if (Base)
+        Entry["bytes"] = Types.sizeOf(Base->About->Type);
+      Arrays.push_back(std::move(Entry));
+    }
+    return Arrays;
+  }
+
+  /// What tells the runtime which other launches the kernel allows.
+  json::Object writeRestrictions() {
+    const Promises Made(Trace, Subject.Function);
+    std::set<int64_t> Exclusive;
+    json::Array Atomics;
+    for (const auto [Index, Use] : llvm::enumerate(Written)) {
+      if (Made.isExclusive(*Use.first))
+        Exclusive.insert(Use.second);
+      if (Use.first->Kind == AccessKind::Atomic)
+        Atomics.push_back(Index);
+    }
+    const bool Untraced = !Trace.Cutoff.empty() ||
+                          llvm::any_of(Trace.Accesses, [](const Access &A) {
+                            return A.space() == Space::Unknown;
+                          });
+    json::Object Entry{{"wholeWarps", Made.needsWholeWarps()},
+                       {"untraced", Untraced},
+                       {"exclusive", json::Array(Exclusive)},
+                       {"atomics", std::move(Atomics)},
+                       {"arrays", writeArrays()}};
+    if (const unsigned Bound = launchBound(Subject.Function))
+      Entry["maxThreads"] = Bound;
+    return Entry;
   }
 
   Program &Unit;
@@ -324,6 +395,8 @@ private:
   Bindings Arguments;
   TermTable Table;
   std::deque<Buffer> Buffers;
+  /// The entries of `accesses`, each with its buffer.
+  std::vector<std::pair<const Access *, int64_t>> Written;
   std::string Unsupported;
 };
 
