@@ -3,132 +3,195 @@
 
 import argparse
 import json
+import os
 import shutil
-import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from random import Random
 
-from generate import write_source
-
-
-def run(*command, cwd=None, statuses=(0, 1)):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
-    if done.returncode not in statuses:
-        sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")
-    return done
+from programs import BUILDS, Unbuildable, Version, build_driver, run, run_cases
 
 
-def lint(options, source, *flags):
+def in_parallel(options, job, items):
+    with ThreadPoolExecutor(options.jobs) as pool:
+        return list(pool.map(job, items))
+
+
+def lint(options, version, *flags):
     """The findings that are left. A fix that the linter has to drop is a failure."""
-    command = [options.lint, "--checks=-*,cuda-access-*", "--format=json", *flags, source.name]
-    done = run(*command, cwd=source.parent)
+    command = [options.lint, "--checks=-*,cuda-access-*", "--format=json", *flags, "kernels.cu"]
+    done = run(*command, cwd=version.folder, statuses=(0, 1))
     if "dropped" in done.stderr:
-        sys.exit(f"{source}: {done.stderr}")
+        sys.exit(f"{version.source}: {done.stderr}")
     return json.loads(done.stdout)["findings"]
 
 
-def write_sources(options):
-    shutil.rmtree(options.folder / "sources", ignore_errors=True)
-    for first in range(0, options.count, options.per_file):
-        source = options.folder / "sources" / str(first) / "kernels.cu"
-        source.parent.mkdir(parents=True)
+def kernel_of(finding):
+    return finding["kernel"].split("<")[0]
+
+
+def plan_fixes(findings):
+    """For a plain --fix and for each name of a rewrite, the rewrite that each kernel gets."""
+    plans = defaultdict(dict)
+    for finding in findings:
+        kernel = kernel_of(finding)
+        for fix in finding["fixes"]:
+            if not fix["safe"] or fix["applies"] == "never":
+                continue
+            name = fix["rewrite"]
+            if fix["applies"] != "always" or plans["plain"].setdefault(kernel, name) != name:
+                plans[name][kernel] = name
+    return plans
+
+
+def fix_flags(version):
+    return ["--fix"] + [f"--rewrite={version.folder.name}"] * (version.folder.name != "plain")
+
+
+class Group:
+    """A file of kernels, and a copy of just the kernels concerned for each way to fix them."""
+
+    def __init__(self, options, first):
+        folder = options.folder / "sources" / str(first)
         numbers = range(first, min(first + options.per_file, options.count))
-        source.write_text(write_source(options.seed, numbers))
-        yield source
+        self.original = Version.write(folder / "original", options.seed, dict.fromkeys(numbers))
+        self.findings = lint(options, self.original)
+        self.fixed = {}
+        for name, plan in plan_fixes(self.findings).items():
+            rewrites = {s.number: plan[s.name] for s in self.original.samples if s.name in plan}
+            version = Version.write(folder / name, options.seed, rewrites)
+            self.fixed[version] = lint(options, version, *fix_flags(version))
+
+
+def write_groups(options):
+    shutil.rmtree(options.folder / "sources", ignore_errors=True)
+    firsts = range(0, options.count, options.per_file)
+    groups = in_parallel(options, lambda first: Group(options, first), firsts)
+    offers = {
+        (fix["rewrite"], finding["kernel"])
+        for group in groups
+        for finding in group.findings
+        for fix in finding["fixes"]
+    }
+    safe = {pair for g in groups for version in g.fixed for pair in version.rewrites.items()}
+    safe_counts = Counter(name for _, name in safe)
+    for name, count in sorted(Counter(name for name, _ in offers).items()):
+        print(f"{name}: offered for {count} kernels, safe for {safe_counts[name]}")
+    return groups
 
 
 def sites_by_kernel(findings):
-    return Counter(finding["kernel"] for finding in findings for _ in finding["sites"])
+    return Counter(kernel_of(finding) for finding in findings for _ in finding["sites"])
 
 
-def check_fixes(options, source, findings, chosen):
-    """Applies a plain --fix, or the chosen rewrites, to a copy. Yields what is wrong."""
-    flags = ["--fix", "--rewrite=" + ",".join(chosen)] if chosen else ["--fix"]
-    copy = source.with_name("chosen.cu" if chosen else "fixed.cu")
-    shutil.copy(source, copy)
-    before, after = sites_by_kernel(findings), sites_by_kernel(lint(options, copy, *flags))
-    for kernel in after - before:
-        yield f"{copy}: {kernel} has new findings"
-    for finding in findings:
-        taken = [
-            fix["rewrite"]
-            for fix in finding["fixes"]
-            if fix["safe"]
-            and (fix["rewrite"] in chosen if chosen else fix["applies"] == "always")
-            and fix["applies"] != "never"
-        ]
-        if taken and after[finding["kernel"]] >= before[finding["kernel"]]:
-            yield f"{copy}: {taken[0]} did not mend {finding['kernel']}"
-    fixed = copy.read_text()
-    lint(options, copy, *flags)
-    if copy.read_text() != fixed:
-        yield f"{copy}: a second --fix changed it again"
-    if options.nvcc:
-        run(options.nvcc, "-c", copy.name, cwd=copy.parent, statuses=[0])
+def check_findings(group):
+    before = sites_by_kernel(group.findings)
+    for version, findings in group.fixed.items():
+        after = sites_by_kernel(findings)
+        for kernel, rewrite in version.rewrites.items():
+            if after[kernel] >= before[kernel]:
+                yield f"{version.source}: {rewrite} did not mend {kernel}"
+
+
+def largest_block(registers):
+    """65536 registers are dealt to fours of warps, in eights for each thread."""
+    return min(1024, 65536 // (-(-registers // 8) * 8 * 128) * 128)
+
+
+def check_resources(nvcc, group, build):
+    before = group.original.resources(nvcc, build)
+    for version in group.fixed:
+        try:
+            after = version.resources(nvcc, build)
+        except Unbuildable as failure:
+            yield str(failure)
+            continue
+        for sample in version.samples:
+            (old, old_shared), (new, new_shared) = before[sample.name], after[sample.name]
+            fix = f"{version.source}: {version.rewrites[sample.name]} of {sample.name}"
+            if largest_block(new) < largest_block(old):
+                yield f"{fix} needs {new} registers for {old} in the {build} build"
+            if sample.kernel.shared_bytes and new_shared > old_shared:
+                yield f"{fix} takes {new_shared - old_shared} bytes from dynamic shared memory"
 
 
 def quick(options):
-    faults, offered = [], Counter()
-    for source in write_sources(options):
-        findings = lint(options, source)
-        fixes = [(finding["kernel"], fix) for finding in findings for fix in finding["fixes"]]
-        offered.update(name for _, name in {(kernel, fix["rewrite"]) for kernel, fix in fixes})
-        # A plain --fix passes over these, for a better rewrite or for want of a gain.
-        others = {
-            fix["rewrite"]
-            for finding in findings
-            for rank, fix in enumerate(finding["fixes"])
-            if fix["safe"] and (rank > 0 or fix["applies"] == "on request")
-        }
-        for chosen in [[], sorted(others)] if others else [[]]:
-            faults += check_fixes(options, source, findings, chosen)
-    for name, count in sorted(offered.items()):
-        print(f"{name}: offered for {count} kernels")
+    groups, faults = write_groups(options), []
+    for group in groups:
+        faults += check_findings(group)
+        for version in group.fixed:
+            fixed = version.source.read_text()
+            lint(options, version, *fix_flags(version))
+            if version.source.read_text() != fixed:
+                faults.append(f"{version.source}: a second --fix changed it again")
+    if options.nvcc:
+        jobs = [(group, build) for group in groups for build in BUILDS]
+        for part in in_parallel(options, lambda j: list(check_resources(options.nvcc, *j)), jobs):
+            faults += part
+        # The callers that `verify` adds must build too.
+        driver = build_driver(options.nvcc, "-arch=sm_90", options.folder)
+        groups[0].original.link(options.nvcc, "other", "-arch=sm_90", driver)
     return faults
 
 
 def emit(options):
-    shutil.rmtree(options.folder / "bundles", ignore_errors=True)
-    (options.folder / "bundles").mkdir(parents=True)
-    for source in write_sources(options):
-        lint(options, source, f"--emit-bundle={options.folder / 'bundles' / source.parent.name}")
-    return []
+    return [fault for group in write_groups(options) for fault in check_findings(group)]
+
+
+def compare(version, build, expected, actual):
+    """Yields each kernel with its first wrong case, or with None."""
+    for sample in version.samples:
+        wrong = [
+            f"in the {build} build, '{case}' gives {actual[case]} for {expected[case]}"
+            for case in sample.cases()
+            # A launch that the original refuses says nothing.
+            if expected[case] != actual[case] and not expected[case].startswith("cudaError")
+        ]
+        yield sample.name, wrong[0] if wrong else None
 
 
 def verify(options):
-    def verify_bundle(bundle):
-        # Small odd sizes, since the times are of no interest.
-        rng = Random(f"{options.seed}/{bundle.name}")
-        sizes = {"rows": rng.randrange(131, 700, 2), "cols": rng.randrange(67, 400, 2)}
-        sizes["n"] = rng.randrange(20001, 90000, 2)
-        manifest = json.loads((bundle / "manifest.json").read_text())
-        used = {v["name"] for kernel in manifest["kernels"] for v in kernel.get("variables", [])}
-        flags = [f"--set={name}={size}" for name, size in sizes.items() if name in used]
-        flags.append("--no-timing")
-        done = run(options.verify, "--format=json", "-j1", *flags, bundle, statuses=(0, 1, 2))
-        if not done.stdout:
-            sys.exit(f"{bundle}: {done.stderr}")
-        (bundle.parent / f"{bundle.name}.json").write_text(done.stdout)
-        return json.loads(done.stdout)["results"]
+    nvcc = options.nvcc or "nvcc"
+    versions = [Version(p.parent) for p in sorted(options.folder.glob("sources/*/*/contents.json"))]
+    originals = {v.folder.parent: v for v in versions if v.folder.name == "original"}
+    if len(versions) == len(originals):
+        return [f"{options.folder} has no fixed kernels"]
+    driver = build_driver(nvcc, "-arch=native", options.folder)
 
-    bundles = sorted(path.parent for path in options.folder.glob("bundles/*/manifest.json"))
-    with ThreadPoolExecutor(options.jobs) as pool:
-        results = [result for part in pool.map(verify_bundle, bundles) for result in part]
-    tally = Counter(
-        (r["rewrite"], "safe" if r["safe"] else "unsafe", r["verdict"]) for r in results
-    )
-    for (name, safety, verdict), count in sorted(tally.items()):
-        print(f"{name}, {safety}: {count} {verdict}")
-    if not results:
-        return [f"{options.folder} has no bundle with a fix"]
-    return [
-        f"{r['kernel']}, {r['rewrite']}: {r['verdict']}: {r.get('mismatch') or r.get('reason')}"
-        for r in results
-        if r["safe"] and r["verdict"] != "identical"
-    ]
+    def build_and_run(job):
+        version, build = job
+        try:
+            return run_cases(version.link(nvcc, build, "-arch=native", driver), version.samples)
+        except Unbuildable as failure:
+            faults.append(str(failure))
+            return None
+
+    faults, verdicts = [], {}
+    # The longest jobs go first.
+    jobs = [(v, b) for v in sorted(versions, key=lambda v: -len(v.samples)) for b in BUILDS]
+    results = dict(zip(jobs, in_parallel(options, build_and_run, jobs), strict=True))
+    for (version, build), actual in results.items():
+        original = originals[version.folder.parent]
+        if version is original and actual:
+            faults += check_original(version, actual)
+        elif actual and results[original, build]:
+            for kernel, wrong in compare(version, build, results[original, build], actual):
+                key = version.source, version.rewrites[kernel], kernel
+                verdicts[key] = verdicts.get(key) or wrong
+    tally = Counter((key[1], "wrong" if wrong else "identical") for key, wrong in verdicts.items())
+    for (rewrite, verdict), count in sorted(tally.items()):
+        print(f"{rewrite}: {count} {verdict}")
+    print(f"{sum(len(v.samples) for v in originals.values())} kernels, {len(verdicts)} safe fixes")
+    return faults + [f"{key[0]}: {key[1]} {wrong}" for key, wrong in verdicts.items() if wrong]
+
+
+def check_original(version, results):
+    """A kernel that faults or never launches is the generator's mistake."""
+    for sample in version.samples:
+        outcomes = [results[case] for case in sample.cases()]
+        if outcomes[0].startswith("fault") or all(o.startswith("cudaError") for o in outcomes):
+            yield f"{version.source}: {sample.name} itself gives {outcomes[0]}"
 
 
 def main():
@@ -138,11 +201,10 @@ def main():
     parser.add_argument("folder", type=lambda text: Path(text).resolve())
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=200, help="kernels to write")
-    parser.add_argument("--per-file", type=int, default=10)
-    parser.add_argument("--jobs", type=int, default=8, help="bundles to verify at once")
-    for name in ["lint", "verify"]:
-        parser.add_argument(f"--{name}", default=f"cuda-access-{name}", metavar="PROGRAM")
-    parser.add_argument("--nvcc", metavar="PROGRAM", help="compile the fixed sources with it")
+    parser.add_argument("--per-file", type=int, default=100)
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="programs to run at once")
+    parser.add_argument("--lint", default="cuda-access-lint", metavar="PROGRAM")
+    parser.add_argument("--nvcc", metavar="PROGRAM", help="`quick` compiles only if it is given")
     options = parser.parse_args()
     faults = steps[options.step](options)
     print(*faults, f"{len(faults)} faults", sep="\n")

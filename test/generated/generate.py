@@ -2,62 +2,156 @@
 
 import re
 import sys
-from random import Random
+from collections.abc import Iterable, Iterator
 
-from shapes import SHAPES, Kernel, indent
+from shapes import SHAPES, Dice, indent
+from traps import TRAPS
+
+KINDS = [*SHAPES, *SHAPES, *TRAPS]
+OTHER_BLOCKS = {
+    1: [(1024, 1), (640, 1), (256, 1), (96, 1), (33, 1), (7, 1)],
+    2: [(32, 32), (1024, 1), (8, 128), (16, 16), (33, 7), (1, 40), (5, 3)],
+}
+# As driver.cu reads them.
+LETTERS = {"float": "f", "double": "d", "short": "h", "int": "i", "unsigned": "i", "long long": "l"}
 
 
-def launcher(name: str, kernel: Kernel, buffers: str, rng: Random) -> list[str]:
-    """`buffers` says what the linter can know about the pointers that the kernel gets."""
-    element = kernel.element
-    arguments = ", ".join(kernel.buffers)
-    if buffers == "overlapping":
-        # Failing a closer overlap, the buffers are parts of one allocation.
-        parts = ", ".join(f"p + {i} * ({kernel.extent})" for i in range(len(kernel.buffers)))
-        arguments = rng.choice(kernel.overlaps or [parts.replace(f" + 0 * ({kernel.extent})", "")])
-    pointers = list(dict.fromkeys(item.split()[0] for item in arguments.split(", ")))
-    sizes = ", ".join(kernel.sizes)
-    body = [f"{name}<<<{kernel.grid}, {kernel.block}>>>({arguments}, {sizes});"]
-    parameters = [f"{element} *{pointer}" for pointer in pointers]
-    if buffers == "allocated":
-        parameters = [f"{element} *host"]
-        body = [
-            f"size_t bytes = sizeof({element}) * ({kernel.extent});",
-            *(f"{element} *{pointer};" for pointer in pointers),
-            *(f"cudaMalloc(&{pointer}, bytes);" for pointer in pointers),
-            *(f"cudaMemcpy({p}, host, bytes, cudaMemcpyHostToDevice);" for p in pointers),
-            *body,
-            "cudaMemcpy(host, out, bytes, cudaMemcpyDeviceToHost);",
-            *(f"cudaFree({pointer});" for pointer in pointers),
+class Sample:
+    """A kernel with its callers. It depends only on the seed and its number."""
+
+    def __init__(self, seed: int, number: int):
+        rng = Dice(seed, number)
+        kind = KINDS[number % len(KINDS)]
+        self.number, self.name, self.kernel = number, f"{kind.__name__}{number}", kind(rng)
+        self.prelude, self.other_flags = rng.prelude, rng.other_flags
+        self.restricted = rng.random() < 0.45
+        # How another file reaches the kernel: by its name, through a pointer, or through a
+        # launcher whose block is an argument or fixed.
+        self.reach = rng.choice(["name", "name", "pointer", "argument", "launcher", "launcher"])
+        self.is_template = self.reach != "name" and rng.random() < 0.3
+        self.bound = 1024 if rng.random() < 0.1 else 0
+        # The buffers of the call in its own file, which is there only to be seen.
+        self.seen = rng.choice(["allocated", "allocated", "unknown", "overlapping"])
+        self.sizes = list(self.kernel.problems[0])
+
+    def parameters(self, element: str, restrict: str = "") -> str:
+        pointers = [
+            f"{'const ' * (b == 'in')}{element} *{restrict}{b}" for b in self.kernel.buffers
         ]
-    parameters += [f"int {size}" for size in kernel.sizes]
-    return [f"void run_{name}({', '.join(parameters)}) {{", *indent(body), "}"]
+        return ", ".join([*pointers, *(f"{self.kernel.size_type} {size}" for size in self.sizes)])
+
+    def arguments(self, pointers: str = "") -> str:
+        return ", ".join([pointers or ", ".join(self.kernel.buffers), *self.sizes])
+
+    def launch(self, callee: str, block: list[str]) -> str:
+        shape = block[0] if len(block) == 1 else f"dim3({', '.join(block)})"
+        parts = [self.kernel.grid.format(*block), shape, self.kernel.shared_bytes]
+        return f"{callee}<<<{', '.join(filter(None, parts))}>>>({self.arguments()});"
+
+    def open_block(self) -> list[str]:
+        return ["width", "height"][: len(self.kernel.block)]
+
+    def definition(self) -> str:
+        head = "static " * (self.reach != "name") + "__global__ void "
+        head += f"__launch_bounds__({self.bound}) " if self.bound else ""
+        head += f"{self.name}({self.parameters('T', '__restrict__ ' * self.restricted)}) {{"
+        text = "\n".join([head, *indent(self.kernel.body), "}"])
+        if self.is_template:
+            return "template <typename T>\n" + text
+        text = re.sub(r"\bT\(", f"({self.kernel.element})(", text)
+        return re.sub(r"\bT\b", self.kernel.element, text)
+
+    def launcher_head(self) -> str:
+        block = self.open_block() if self.reach == "argument" else []
+        parameters = [self.parameters(self.kernel.element), *(f"int {side}" for side in block)]
+        return f"void run_{self.name}({', '.join(parameters)})"
+
+    def pointer_head(self) -> str:
+        return f"void (*entry_{self.name})({self.parameters(self.kernel.element)})"
+
+    def own_call(self) -> list[str]:
+        kernel, element = self.kernel, self.kernel.element
+        arguments = ", ".join(kernel.buffers)
+        if self.seen == "overlapping" and kernel.overlaps and not self.restricted:
+            arguments = kernel.overlaps[-1]
+        pointers = list(dict.fromkeys(item.split()[0] for item in arguments.split(", ")))
+        block = kernel.block if self.reach == "argument" else []
+        body = [f"run_{self.name}({', '.join([self.arguments(arguments), *block])});"]
+        parameters = [f"{element} *{pointer}" for pointer in pointers]
+        if self.seen == "allocated":
+            parameters = [f"{element} *host"]
+            body = [
+                f"size_t bytes = sizeof({element}) * ({kernel.extent});",
+                *(f"{element} *{pointer};" for pointer in pointers),
+                *(f"cudaMalloc(&{pointer}, bytes);" for pointer in pointers),
+                *(f"cudaMemcpy({p}, host, bytes, cudaMemcpyHostToDevice);" for p in pointers),
+                *body,
+                "cudaMemcpy(host, out, bytes, cudaMemcpyDeviceToHost);",
+                *(f"cudaFree({pointer});" for pointer in pointers),
+            ]
+        parameters += [f"int {size}" for size in self.sizes]
+        return [f"void use_{self.name}({', '.join(parameters)}) {{", *indent(body), "}"]
+
+    def source(self) -> str:
+        """The part of the file that is linted."""
+        block = self.open_block() if self.reach == "argument" else self.kernel.block
+        lines = [*self.prelude, self.definition(), self.launcher_head() + " {"]
+        lines += ["  " + self.launch(self.name, block), "}", *self.own_call()]
+        if self.reach == "pointer":
+            instance = f"<{self.kernel.element}>" if self.is_template else ""
+            lines.append(f"{self.pointer_head()} = {self.name}{instance};")
+        return "\n".join([*lines, ""])
+
+    def caller(self) -> str:
+        """The part of the file that the linter never sees. A width of 0 asks for the launcher."""
+        kernel, block = self.kernel, self.open_block()
+        lines = [*self.prelude, self.launcher_head() + ";"]
+        body = [
+            f"auto *{b} = c.buffer<{kernel.element}>({i});" for i, b in enumerate(kernel.buffers)
+        ]
+        body += [f"int {size} = c.sizes[{i}];" for i, size in enumerate(self.sizes)]
+        body += [f"int {side} = c.{side};" for side in block]
+        if self.reach == "name":
+            restrict = "__restrict__ " * self.restricted
+            lines.append(
+                f"__global__ void {self.name}({self.parameters(kernel.element, restrict)});"
+            )
+            body.append(f"if (width) {self.launch(self.name, block)} else")
+        elif self.reach == "pointer":
+            lines.append(f"extern {self.pointer_head()};")
+            body.append(f"if (width) {self.launch(f'entry_{self.name}', block)} else")
+        sides = zip(block, kernel.block, strict=True) if self.reach == "argument" else []
+        passed = [self.arguments(), *(f"width ? {side} : {own}" for side, own in sides)]
+        body.append(f"run_{self.name}({', '.join(passed)});")
+        head = f'static Caller call_{self.name}("{self.name}", sizeof({kernel.element}), '
+        return "\n".join([*lines, head + "[](const Case &c) {", *indent(body), "});", ""])
+
+    def cases(self) -> Iterator[str]:
+        """Lines for driver.cu: each problem in each block, and with each overlap."""
+        kernel = self.kernel
+        layout = "".join(LETTERS[member] for member in kernel.members or [kernel.element])
+        others = [] if self.reach == "launcher" else OTHER_BLOCKS[len(kernel.block)]
+        apart = ", ".join("pqr"[: len(kernel.buffers)])
+        runs = [(block, apart) for block in [(0, 0), *others]]
+        if not self.restricted:
+            runs += [(block, each) for each in kernel.overlaps for block in [(0, 0), *others[-2:]]]
+        for problem in kernel.problems:
+            extent = eval(kernel.extent, {}, problem)
+            sizes = ",".join(map(str, [*problem.values(), 0][:2]))
+            for (width, height), pointers in runs:
+                pointers = pointers.replace(" ", "")
+                yield f"{self.name} {layout} {extent} {sizes} {width}x{height} {pointers}"
 
 
-def write_kernel(seed: int, number: int) -> str:
-    """A kernel depends only on the seed and its number, so it can be written again alone."""
-    rng = Random(f"{seed}/{number}")
-    shape = SHAPES[number % len(SHAPES)]
-    kernel, name = shape(rng), f"{shape.__name__}{number}"
-    buffers = rng.choice(["restricted", "allocated", "allocated", "unknown", "overlapping"])
-    restrict = "__restrict__ " if buffers == "restricted" else ""
-    parameters = [f"{'const ' * (b == 'in')}T *{restrict}{b}" for b in kernel.buffers]
-    parameters += [f"int {size}" for size in kernel.sizes]
-    lines = [f"__global__ void {name}({', '.join(parameters)}) {{", *indent(kernel.body), "}"]
-    text = "\n".join(lines)
-    if rng.random() < 0.25:
-        text = "template <typename T>\n" + text
-    else:
-        text = re.sub(r"\bT\(", f"({kernel.element})(", text)
-        text = re.sub(r"\bT\b", kernel.element, text)
-    return "\n".join([*kernel.prelude, text, *launcher(name, kernel, buffers, rng), ""])
+def write_source(samples: Iterable[Sample]) -> str:
+    return "\n".join(sample.source() for sample in samples)
 
 
-def write_source(seed: int, numbers: range) -> str:
-    return "\n".join(write_kernel(seed, number) for number in numbers)
+def write_callers(samples: Iterable[Sample]) -> str:
+    return "\n".join(['#include "driver.cuh"', *(sample.caller() for sample in samples)])
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    print(write_source(int(sys.argv[1]), range(int(sys.argv[2]))), end="")
+    print(write_source(Sample(int(sys.argv[1]), n) for n in range(int(sys.argv[2]))), end="")

@@ -1,12 +1,40 @@
-"""The kinds of kernel that the generator writes. None has a data race."""
+"""The plain kinds of kernel that the generator writes. None has a data race."""
 
 from dataclasses import dataclass, field
 from random import Random
 
 SCALARS = ["float", "float", "double", "int", "unsigned", "short", "long long"]
-FLAT_BLOCKS = [32, 48, 64, 100, 128, 256, 512]
+FLAT_BLOCKS = [32, 48, 64, 100, 128, 256, 512, 1024]
 BLOCKS = [(32, 32), (32, 8), (32, 16), (16, 16), (8, 32), (24, 20), (64, 8)]
 THREAD = "blockIdx.x * blockDim.x + threadIdx.x"
+
+LENGTHS = [{"n": n} for n in (1, 1000, 65536, 70001)]
+PLANES = [{"rows": r, "cols": c} for r, c in [(3, 2), (131, 67), (64, 96), (200, 333)]]
+SHORT_AND_LONG_ROWS = [
+    {"rows": r, "cols": c} for r, c in [(2100, 3), (37, 64), (1500, 33), (1100, 300)]
+]
+
+
+class Dice(Random):
+    """The random choices of one kernel, and what they put in front of it."""
+
+    def __init__(self, seed, number):
+        super().__init__(f"{seed}/{number}")
+        self.number, self.prelude, self.other_flags = number, [], []
+
+    def setting(self, name, choices):
+        """One of the choices: as a literal, or under a name that the other build changes."""
+        value, other = self.sample(choices, 2)
+        macro, form = f"{name}{self.number}", self.random()
+        if form < 0.25:
+            self.prelude += [f"#ifndef {macro}", f"#define {macro} {value}", "#endif"]
+            self.other_flags.append(f"-D{macro}={other}")
+        elif form < 0.4:
+            self.prelude += ["#ifdef OTHER_BUILD", f"const int {macro} = {other};", "#else"]
+            self.prelude += [f"const int {macro} = {value};", "#endif"]
+        else:
+            return str(value)
+        return macro
 
 
 @dataclass
@@ -15,15 +43,20 @@ class Kernel:
 
     element: str
     body: list[str]
-    sizes: list[str]
+    # The values of its size parameters in each run.
+    problems: list[dict[str, int]]
+    # The block that its own file launches, and the grid for a block of `{0}` by `{1}`.
+    block: list[str]
     grid: str
-    block: str
-    # The elements in each buffer.
+    # At least the elements in each buffer, in any build. It is both C++ and Python.
     extent: str
     buffers: list[str] = field(default_factory=lambda: ["in", "out"])
     # Argument lists that pass the buffer `p` more than once and cause no race.
     overlaps: list[str] = field(default_factory=list)
-    prelude: list[str] = field(default_factory=list)
+    # The types in a struct or vector. A single one fills it.
+    members: list[str] = field(default_factory=list)
+    size_type: str = "int"
+    shared_bytes: str = ""
 
 
 def indent(lines):
@@ -58,23 +91,36 @@ def blocks(size, each):
     return f"({size} + {each} - 1) / ({each})"
 
 
-def plane(rng, body, rows_each=1, **parts):
+def line(rng, body, problems, each="1", **parts):
+    """A kernel with a thread for every `each` of its first size."""
+    grid = blocks(next(iter(problems[0])), f"{{0}} * {each}".removesuffix(" * 1"))
+    parts = {"element": rng.choice(SCALARS), "grid": grid, "extent": "n", **parts}
+    if "block" not in parts:
+        parts["block"] = [rng.setting("THREADS", FLAT_BLOCKS)]
+    return Kernel(body=body, problems=problems, **parts)
+
+
+def plane(rng, body, rows_each="1", **parts):
     """A kernel with a thread for each `x` below `cols` and each `y` below `rows`."""
     width, height = rng.choice(BLOCKS)
+    block = [str(width), str(height)]
+    if rng.random() < 0.3:
+        block = [rng.setting("TILE", [8, 16, 32])] * 2
+    down = blocks("rows", f"{{1}} * {rows_each}".removesuffix(" * 1"))
     index = rng.choice(["int", "const int", "size_t"])
     first_row = f"blockIdx.y * blockDim.y * {rows_each}".removesuffix(" * 1")
     return Kernel(
         element=rng.choice(SCALARS),
         body=[f"{index} x = {THREAD};", f"{index} y = {first_row} + threadIdx.y;", *body],
-        sizes=["rows", "cols"],
-        grid=f"dim3({blocks('cols', width)}, {blocks('rows', height * rows_each)})",
-        block=f"dim3({width}, {height})",
+        problems=PLANES,
+        block=block,
+        grid=f"dim3({blocks('cols', '{0}')}, {down})",
         extent="(rows + cols + 5) * (rows + cols + 5)",
         **parts,
     )
 
 
-def columns(rng: Random) -> Kernel:
+def columns(rng: Dice) -> Kernel:
     """`threadIdx.x` walks the slow dimension of every buffer."""
     at = f"x * {rng.choice(['rows', '(rows + 5)'])} + y"
     work = [f"out[{at}] {rng.choice(['=', '+='])} {mix(rng, f'in[{at}]', 'x', 'y')};"]
@@ -83,10 +129,10 @@ def columns(rng: Random) -> Kernel:
     return plane(rng, guard(rng, [("x", "cols"), ("y", "rows")], work), overlaps=["p, p"])
 
 
-def transpose(rng: Random) -> Kernel:
+def transpose(rng: Dice) -> Kernel:
     """One buffer runs along x and another along y."""
-    rows_each = rng.choice([1, 1, 1, 2, 4])
-    y = "y" if rows_each == 1 else "row"
+    rows_each = rng.setting("ROWS", [2, 3, 4]) if rng.random() < 0.4 else "1"
+    y = "y" if rows_each == "1" else "row"
     source, target = rng.sample([f"{y} * cols + x", f"x * (rows + 5) + {y}"], 2)
     limits = [("x", "cols"), (y, "rows")]
     store = f"out[{target}] = {mix(rng, f'in[{source}]', 'x', y)};"
@@ -107,18 +153,16 @@ def transpose(rng: Random) -> Kernel:
         parts = {"overlaps": ["p, p"]}
     else:
         work = [store]
-    if rows_each == 1:
+    if rows_each == "1":
         return plane(rng, guard(rng, limits, work), **parts)
     work = ["int row = y + j * blockDim.y;", *guard(rng, limits, work, "continue")]
     return plane(rng, nest(f"for (int j = 0; j < {rows_each}; ++j)", work), rows_each, **parts)
 
 
-def chunks(rng: Random) -> Kernel:
+def chunks(rng: Dice) -> Kernel:
     """Each thread loops over consecutive elements."""
-    threads = rng.choice(FLAT_BLOCKS)
-    length = rng.choice([3, 8, 12, 16, 33])
+    size = length = rng.setting("LENGTH", [3, 8, 12, 16, 33])
     index = rng.choice(["int", "unsigned", "size_t", "long"])
-    size, grid = str(length), blocks("n", threads * length)
     body = [f"{index} tid = {THREAD};"]
     ending = rng.choice(["min", "guard", "break", "return", "both", "while", "leftover", "count"])
     if ending == "leftover" or rng.random() < 0.4:
@@ -153,13 +197,19 @@ def chunks(rng: Random) -> Kernel:
         body += nest(counted, [name, *nest("if (i < n)", work)])
     else:
         body += nest(counted, [name, f"if (i >= n) {ending};", *work])
-    return Kernel(rng.choice(SCALARS), body, ["n"], grid, str(threads), "n", overlaps=["p, p"])
+    return line(rng, body, LENGTHS, length, overlaps=["p, p"])
 
 
-def rows(rng: Random) -> Kernel:
+def row_per_thread(rng, work, before=(), **parts):
+    """A kernel whose thread `i` works on a row, with at most 4 elements between the rows."""
+    body = [*before, f"int i = {THREAD};", *guard(rng, [("i", "rows")], work)]
+    parts = {"extent": "rows * (cols + 4)", "buffers": ["in", "out", "sums"], **parts}
+    return line(rng, body, parts.pop("problems", SHORT_AND_LONG_ROWS), **parts)
+
+
+def rows(rng: Dice) -> Kernel:
     """Each thread makes one or more passes along a row of its own."""
-    threads = rng.choice(FLAT_BLOCKS)
-    pitch = rng.choice(["(cols + 1)", "(cols + 4)"])
+    pitch = f"(cols + {rng.setting('PADDING', [1, 4])})"
     work, source, target = [], f"in[i * {pitch} + j]", f"out[i * {pitch} + j]"
     if rng.random() < 0.5:
         work, source = [f"const T *row = in + (size_t)i * {pitch};"], "row[j]"
@@ -176,30 +226,23 @@ def rows(rng: Random) -> Kernel:
         end = rng.choice(["j < cols", "j < cols", "j <= cols - 1", "j < cols - i % 4"])
         work += nest(f"for (int j = {start}; {end}; j++)", body)
     work.append("sums[i] = sum;")
-    return Kernel(
-        element=rng.choice(SCALARS),
-        body=[f"int i = {THREAD};", *guard(rng, [("i", "rows")], work)],
-        sizes=["rows", "cols"],
-        grid=blocks("rows", threads),
-        block=str(threads),
-        extent=f"rows * {pitch}",
-        buffers=["in", "out", "sums"],
-        # With the second, each iteration reads what the one before it wrote.
-        overlaps=["p, p, q", "p, p + 1, q"],
-    )
+    # With the second, each iteration reads what the one before it wrote.
+    return row_per_thread(rng, work, overlaps=["p, p, q", "p, p + 1, q"])
 
 
-def elements(rng: Random) -> Kernel:
+def elements(rng: Dice) -> Kernel:
     """Each thread has one struct or three-component vector."""
-    threads = rng.choice(FLAT_BLOCKS)
-    prelude, names = [], ["x", "y", "z"]
+    names = ["x", "y", "z"]
     element = rng.choice(["float3", "float3", "int3", "double3", None, None, None, None])
     if element is None:
-        element = f"Item{rng.randrange(10**9)}"
+        element = f"Item{rng.number}"
         names = list("abcdefgh"[: rng.choice([3, 4, 5, 8])])
         types = rng.choice([["float"], ["float", "int"], ["double", "float", "short"]])
-        members = " ".join(f"{rng.choice(types)} {name};" for name in names)
-        prelude = [f"struct {element} {{ {members} }};"]
+        members = [rng.choice(types) for _ in names]
+        fields = " ".join(f"{kind} {name};" for kind, name in zip(members, names, strict=True))
+        rng.prelude.append(f"struct {element} {{ {fields} }};")
+    else:
+        members = [element.removesuffix("3")]
     first, second = rng.sample(names, 2)
     whole = ["T v = in[i];", f"v.{first} += v.{second} * 2;", "out[i] = v;"]
     work = rng.choice(
@@ -212,11 +255,11 @@ def elements(rng: Random) -> Kernel:
             ["T v = in[i];", f"v.{second} = i % 9;", "if (i % 4 != 1) out[i] = v;"],
         ]
     )
-    body, grid = [f"int i = {THREAD};", *guard(rng, [("i", "n")], work)], blocks("n", threads)
+    parts = {"element": element, "members": members, "overlaps": ["p, p"]}
     if rng.random() < 0.2:
-        body, grid = nest(f"for (int i = {THREAD}; i < n; i += gridDim.x * blockDim.x)", work), "40"
-    overlaps = [] if work == ["out[i] = in[i];"] else ["p, p"]
-    return Kernel(element, body, ["n"], grid, str(threads), "n", overlaps=overlaps, prelude=prelude)
+        loop = f"for (int i = {THREAD}; i < n; i += gridDim.x * blockDim.x)"
+        return line(rng, nest(loop, work), LENGTHS, grid="40", **parts)
+    return line(rng, [f"int i = {THREAD};", *guard(rng, [("i", "n")], work)], LENGTHS, **parts)
 
 
 SHAPES = [columns, transpose, chunks, rows, elements]
