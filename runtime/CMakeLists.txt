@@ -98,6 +98,9 @@ add_library(cudalint_runtime STATIC
   trial/Statistics.cpp
   trial/Trial.cpp
   trial/Workspace.cpp)
+# The search for races takes seconds for each kernel unless it is optimised.
+set_source_files_properties(inputs/Footprints.cpp inputs/Interval.cpp PROPERTIES
+                            COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 # The capture library takes a few of its objects.
 set_target_properties(cudalint_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(cudalint_runtime PUBLIC ${root})

@@ -1,5 +1,6 @@
 #include "runtime/inputs/Footprints.h"
 #include "runtime/base/Text.h"
+#include <cmath>
 
 namespace cudalint::verify {
 namespace {

@@ -2,6 +2,7 @@
 #define CUDALINT_RUNTIME_INPUTS_FOOTPRINTS_H
 
 #include "runtime/inputs/Plan.h"
+#include <tuple>
 
 namespace cudalint::verify {
 

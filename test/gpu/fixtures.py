@@ -228,7 +228,11 @@ def claims():
     ]
     for name, excuse, edits in [
         ("traps", "launch", [(start, start + "if (blockDim.x > 128) __trap();")]),
-        ("whole-warps", "launch", [(start, "int row = THREAD ^ blockDim.x % 32;")]),
+        (
+            "whole-warps",
+            "launch",
+            [(start, start + "if (threadIdx.x / 32 >= blockDim.x / 32) return;")],
+        ),
         ("bounded", "resources", [("void smooth", "void __launch_bounds__(512) smooth")]),
         ("loads-ahead", "no-overlap", ahead),
     ]:
