@@ -33,6 +33,8 @@ class Sample:
         # The buffers of the call in its own file, which is there only to be seen.
         self.seen = rng.choice(["allocated", "allocated", "unknown", "overlapping"])
         self.sizes = list(self.kernel.problems[0])
+        # The sizes with which `main` makes that call, so that the file looks like a whole program.
+        self.from_main = rng.choice(["constant", "constant", "given", "given", None])
 
     def parameters(self, element: str, restrict: str = "") -> str:
         pointers = [
@@ -92,6 +94,18 @@ class Sample:
         parameters += [f"int {size}" for size in self.sizes]
         return [f"void use_{self.name}({', '.join(parameters)}) {{", *indent(body), "}"]
 
+    def call_in_main(self) -> str:
+        count = self.own_call()[0].count("*")
+        pointers = [f"({self.kernel.element} *)argv[{i + 1}]" for i in range(count)]
+        constants = {"rows": "262144", "cols": "300", "n": "1 << 24"}
+        if len(self.kernel.block) == 2:
+            constants["rows"] = "2000"
+        given = self.from_main == "given"
+        sizes = [
+            f"atoi(argv[{i + 4}])" if given else constants[s] for i, s in enumerate(self.sizes)
+        ]
+        return f"use_{self.name}({', '.join([*pointers, *sizes])});"
+
     def source(self) -> str:
         """The part of the file that is linted."""
         block = self.open_block() if self.reach == "argument" else self.kernel.block
@@ -143,8 +157,10 @@ class Sample:
                 yield f"{self.name} {layout} {extent} {sizes} {width}x{height} {pointers}"
 
 
-def write_source(samples: Iterable[Sample]) -> str:
-    return "\n".join(sample.source() for sample in samples)
+def write_source(samples: list[Sample]) -> str:
+    calls = [sample.call_in_main() for sample in samples if sample.from_main]
+    main = ["int main(int, char **argv) {", *indent([*calls, "return 0;"]), "}", ""]
+    return "\n".join(["#include <cstdlib>", *(sample.source() for sample in samples), *main])
 
 
 def write_callers(samples: Iterable[Sample]) -> str:
@@ -154,4 +170,4 @@ def write_callers(samples: Iterable[Sample]) -> str:
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    print(write_source(Sample(int(sys.argv[1]), n) for n in range(int(sys.argv[2]))), end="")
+    print(write_source([Sample(int(sys.argv[1]), n) for n in range(int(sys.argv[2]))]), end="")

@@ -62,7 +62,8 @@ class Version:
     def link(self, nvcc, build, architecture, driver):
         callers = self.folder / f"{build}-callers.cu"
         callers.write_text(write_callers(self.samples))
-        self.compile(nvcc, build, architecture, f"-I{HERE}", callers, driver, "-o", build)
+        flags = [architecture, f"-I{HERE}", "-Dmain=seen_main"]
+        self.compile(nvcc, build, *flags, callers, driver, "-o", build)
         return self.folder / build
 
 

@@ -238,8 +238,8 @@ class Compilation(CommandLine):
             static __device__ void own(float *a) { *a = 2; }
             __global__ void k(float *a) { linked(a), own(a + 1); }
             __global__ void sized(float *a) {
-              extern __shared__ float any[];
-              *a = any[threadIdx.x] + 3;
+              extern __shared__ float lent[];
+              *a = lent[threadIdx.x] + 3;
             }"""
         edits = [(f" {n};", f" staged<0>({n});") for n in (1, 2, 3)]
         _, linked, own, sized = self.compile(source, [("k", "_Z1kPf")], edits, status=1)
