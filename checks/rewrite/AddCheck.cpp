@@ -210,7 +210,7 @@ private:
   }
 
   CheckText checkOfCall(const StatusKind &Kind) {
-    const CheckText Plain = checkOfValue();
+    CheckText Plain = checkOfValue();
     if (!Chosen.NeedsVariable)
       return Plain;
     // Threads would share it.

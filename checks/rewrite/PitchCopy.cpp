@@ -1,6 +1,7 @@
 // pitch-copy: passes a buffer's own pitch to a copy or memset.
 
 #include "checks/analysis/Source.h"
+#include "checks/rewrite/PitchElements.h"
 #include "checks/rewrite/PitchFixes.h"
 #include "checks/rewrite/Spelling.h"
 
@@ -44,7 +45,8 @@ public:
     std::string Text = name(Buffer.Width, Host.exact(Buffer.Width.Value));
     const int64_t Size = Unit.arena().Types.sizeOf(Buffer.Element);
     const auto Columns = Host.exact(Buffer.Width.Value).dividedBy(Size);
-    const std::string Type = spellType(Buffer.Element, Call.Path->Function);
+    const std::string Type =
+        spellElement(Buffer.Element, Buffer.Site, Call.Path->Function);
     if (Text.empty() && Columns && !Type.empty())
       if (const std::string Count = name(Buffer.Width, *Columns);
           !Count.empty())

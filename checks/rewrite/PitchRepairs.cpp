@@ -81,6 +81,18 @@ static bool merge(const Fix &From, Fix &Into) {
   return true;
 }
 
+static Assumptions assumptionsAbout(const Allocation &Buffer) {
+  const std::string Name = "'" + Buffer.Address->About->Name + "'";
+  Assumptions All = {
+      {Assumption::Callers, "assumes that no other file relies on how " + Name +
+                                " is laid out now"}};
+  if (Buffer.Pitch &&
+      (Buffer.Width.Value->constant() || Buffer.Height.Value->constant()))
+    All.add(Assumption::Build, "assumes that constants which equal a size of " +
+                                   Name + " do so in every build");
+  return All;
+}
+
 std::string PitchRepairs::obstacleTo(const void *Group,
                                      ArrayRef<Part *> Members) {
   for (const Part *Each : Members)
@@ -134,10 +146,7 @@ RewriteResult PitchRepairs::mendTogether(const void *Group) {
     return Refusal{"", "the same code would have to change in two ways"};
   for (const Part *Each : Members)
     if (Each->Buffer)
-      All.Assumes.add(Assumption::Callers,
-                      "assumes that no other file relies on how '" +
-                          Each->Buffer->Address->About->Name +
-                          "' is laid out now");
+      All.Assumes.add(assumptionsAbout(*Each->Buffer));
   return All;
 }
 

@@ -5,6 +5,7 @@
 #include "checks/analysis/Setting.h"
 #include "checks/analysis/Source.h"
 #include "checks/rewrite/LaunchSites.h"
+#include "checks/rewrite/PitchElements.h"
 #include "checks/rewrite/PitchFixes.h"
 #include "checks/rewrite/Spelling.h"
 #include "checks/rewrite/Sums.h"
@@ -167,7 +168,8 @@ struct RowRewriter {
     const Expr *Pointer = To.Pointer;
     const QualType Element = Pointer->getType()->getPointeeType();
     const std::string Const = Element.isConstQualified() ? "const " : "";
-    const std::string Type = spellType(Element, Taken.Path->Function);
+    const std::string Type =
+        spellElement(Element, Pointer, Taken.Path->Function);
     const bool Assigns = isa<CompoundAssignOperator>(Taken.Site);
     if (Type.empty() || Element.isVolatileQualified() || Element->isArrayType())
       Edits.refuse("the type of the elements has no name here");

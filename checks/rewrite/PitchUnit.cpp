@@ -1,6 +1,7 @@
 // pitch-unit: multiplies by the element size, or takes that factor out.
 
 #include "checks/analysis/Source.h"
+#include "checks/rewrite/PitchElements.h"
 #include "checks/rewrite/PitchFixes.h"
 #include "checks/rewrite/Spelling.h"
 #include "clang/Basic/SourceManager.h"
@@ -91,7 +92,8 @@ static bool hasOtherReaders(const WrongUnit &Fault) {
 static std::string sizeText(const WrongUnit &Fault, Editor &Edits) {
   const FunctionDecl *Holder = Fault.Path->Function;
   if (holds(Holder->getBody(), Fault.Given.Source))
-    if (const std::string Type = spellType(Fault.Element, Holder);
+    if (const std::string Type = spellElement(
+            Fault.Element, Fault.Pointer ? Fault.Pointer : Fault.Call, Holder);
         !Type.empty())
       return "sizeof(" + Type + ")";
   if (Fault.Pointer && holds(Fault.Call, Fault.Given.Source) &&

@@ -32,11 +32,14 @@ RewriteResult correctScale(const Expr *Product, double Wrong, int64_t Right,
       std::to_string(Right) +
       (Product->getType()->isSpecificBuiltinType(BuiltinType::Float) ? ".0f"
                                                                      : ".0");
-  const Fix Draft{.Rewrite = CorrectScale.str(),
-                  .Title = "multiply by " + std::to_string(Right),
-                  .Assumes = {{Assumption::Behaviour,
-                               "changes the product, and assumes that it is "
-                               "meant to give back the texels' integers"}}};
+  const Fix Draft{
+      .Rewrite = CorrectScale.str(),
+      .Title = "multiply by " + std::to_string(Right),
+      .Assumes = {{Assumption::Behaviour,
+                   "changes the product, and assumes that it is "
+                   "meant to give back the texels' integers"},
+                  {Assumption::Build, "assumes that no other build or launch "
+                                      "reads texels of another type"}}};
   // `v * 65535 / 2.0` has its factor in two parts.
   double Factor = 1;
   for (const auto *Part = dyn_cast<BinaryOperator>(Product);
@@ -74,7 +77,8 @@ RewriteResult spellOutClamp(ArrayRef<const Expr *> Modes,
          (Chain = dyn_cast<BinaryOperator>(Mode)) && Chain->isAssignmentOp();)
       Mode = Chain->getRHS()->IgnoreParenImpCasts();
     const auto *Name = dyn_cast<DeclRefExpr>(Mode);
-    if (!Name || !isa<EnumConstantDecl>(Name->getDecl()))
+    if (!Name || !isa<EnumConstantDecl>(Name->getDecl()) ||
+        Context.getSourceManager().isMacroBodyExpansion(Name->getLocation()))
       Edits.refuse("the mode is not written in place");
     else
       Edits.replace(Name->getLocation(),
@@ -86,7 +90,9 @@ RewriteResult spellOutClamp(ArrayRef<const Expr *> Modes,
       {.Rewrite = "spell-out-clamp",
        .Title = "ask for the clamping that takes place",
        .Assumes = {{Assumption::Behaviour,
-                    "assumes that the texture was not meant to repeat"}}});
+                    "assumes that the texture was not meant to repeat"},
+                   {Assumption::Build, "assumes that no other build or caller "
+                                       "normalizes its coordinates"}}});
 }
 
 } // namespace cudalint
