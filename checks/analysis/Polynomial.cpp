@@ -128,7 +128,11 @@ static std::string nameOf(const Term *Factor) {
 
 std::optional<std::string> Polynomial::spelling() const {
   std::string Text;
-  for (const auto &[Factors, Coefficient] : llvm::reverse(Products)) {
+  std::vector<std::pair<Product, int64_t>> Ordered(Products.rbegin(),
+                                                   Products.rend());
+  std::ranges::stable_partition(
+      Ordered, [](const auto &Entry) { return Entry.second > 0; });
+  for (const auto &[Factors, Coefficient] : Ordered) {
     const uint64_t Magnitude = llvm::AbsoluteValue(Coefficient);
     llvm::SmallVector<std::string> Parts;
     if (Magnitude != 1 || Factors.empty())

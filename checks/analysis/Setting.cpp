@@ -109,7 +109,8 @@ static void assumeRest(Setting &S, const FunctionDecl *Kernel,
   const auto [Rows, Columns] = sharedTile(Trace, Kernel->getASTContext());
   const bool Flat = S.Block[1] == 1 && S.Block[2] == 1;
   unsigned Threads = launchBound(Kernel);
-  if (Threads == 0)
+  // A bound that any block meets says nothing of the launches.
+  if (Threads == 0 || Threads == MaxThreads)
     Threads = !Flat && Rows == 32 && Columns == 32 ? MaxThreads : UsualThreads;
   if (S.Block[0] == 0 && Flat)
     S.Block[0] = Threads;
