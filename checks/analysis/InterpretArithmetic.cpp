@@ -88,6 +88,8 @@ const Term *Interpreter::operate(const BinaryOperator *Site,
                                  QualType LeftType, const Term *Right) {
   const QualType RightType = Site->getRHS()->getType();
   const Term *Result = arithmetic(Operator, Left, LeftType, Right, RightType);
+  if (BinaryOperator::isAdditiveOp(Operator) && LeftType->isFloatingType())
+    onRealSum(Left, Right);
   if (Result->is(Op::Div))
     Shared.Divisions.try_emplace(Result, Site);
   if (BinaryOperator::isAdditiveOp(Operator) &&

@@ -15,7 +15,9 @@ const Term *Interpreter::evaluate(const Expr *E, const Term *Into) {
   if (E->getType().isNull())
     return unknownValue(Context.IntTy, "code with errors");
   const Term *Value = nullptr;
-  if (const auto *Cast = dyn_cast<CastExpr>(E))
+  if (const Term *Other = standInFor(E))
+    Value = Other;
+  else if (const auto *Cast = dyn_cast<CastExpr>(E))
     Value = evaluateCast(Cast, Into);
   else if (const auto *Reference = dyn_cast<DeclRefExpr>(E))
     Value = isa<EnumConstantDecl>(Reference->getDecl())

@@ -114,7 +114,7 @@ void Interpreter::runLoop(const LoopParts &Parts) {
     Loop &Summary = T.loop(Parts.Statement, InnermostLoop);
     llvm::MapVector<Store::Cell, Term *> Variables;
     for (const Store::Cell &Where : Changed) {
-      if (Running == Side::Device && Objects.typeOf(Where)->isFloatingType()) {
+      if (!FollowsReals && Objects.typeOf(Where)->isFloatingType()) {
         Objects.set(Where, T.data());
         continue;
       }

@@ -94,9 +94,11 @@ const Term *Interpreter::peek(const Term *Address, QualType Type,
   // A pointer kept in shared memory may well point into shared memory.
   const Space Where = Address->space();
   const bool Outside = Where == Space::Global || Where == Space::Constant;
-  return T.load(Address, {.Name = Name(),
-                          .Type = Type,
-                          .Memory = Outside ? Space::Global : Space::Unknown});
+  return T.load(Address,
+                {.Name = Name(),
+                 .Type = Type,
+                 .Memory = Outside ? Space::Global : Space::Unknown},
+                versionOf(Address));
 }
 
 const Term *Interpreter::load(const Expr *Site, const Term *Address,

@@ -12,7 +12,8 @@ static constexpr uint64_t MaxSteps = 1'500'000;
 
 Interpreter::Interpreter(Arena &Shared, Side Running)
     : Shared(Shared), Context(Shared.Context), T(Shared.T), Types(Shared.Types),
-      Objects(Running, T, Types), Guard(T.constant(1)), Running(Running) {}
+      Objects(Running, T, Types), Guard(T.constant(1)),
+      FollowsReals(Running == Side::Host), Running(Running) {}
 
 void Interpreter::giveUp(std::string Reason) {
   if (Failure.empty())

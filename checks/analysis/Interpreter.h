@@ -113,6 +113,12 @@ protected:
   virtual void onStep(const Step &Taken) = 0;
   /// Each integer or pointer that an expression in user code comes to.
   virtual void onValue(const clang::Expr *, const Term *) {}
+  /// A floating-point addition or subtraction.
+  virtual void onRealSum(const Term * /*Left*/, const Term * /*Right*/) {}
+  /// A value to use in place of an expression's own, or null.
+  virtual const Term *standInFor(const clang::Expr *) { return nullptr; }
+  /// The version of the memory at an address. Null if versions are not kept.
+  virtual const Term *versionOf(const Term * /*Address*/) { return nullptr; }
   /// Gives a function that drops whatever is recorded from now on.
   virtual std::function<void()> checkpoint() = 0;
 
@@ -159,6 +165,9 @@ protected:
   Frame *Top = nullptr;
   /// Integer template arguments are guesses, to be treated as unknown.
   bool GuessedArguments = false;
+  llvm::MapVector<const clang::Decl *, const Term *> TemplateArguments;
+  /// Floating-point values that a loop changes are recurrences, not just data.
+  bool FollowsReals;
   /// Every function whose body was run.
   llvm::SetVector<const clang::FunctionDecl *> Entered;
   /// The pass over a loop's body only finds out what the loop changes.
@@ -250,7 +259,6 @@ private:
   /// What `this` means: the frame's object, or one under construction.
   const Term *This = nullptr;
   llvm::DenseMap<const clang::Expr *, const Term *> OpaqueValues;
-  llvm::DenseMap<const clang::Decl *, const Term *> TemplateArguments;
 };
 
 } // namespace cudalint

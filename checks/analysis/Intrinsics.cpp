@@ -51,6 +51,18 @@ Intrinsic intrinsicOf(const FunctionDecl *Function) {
       .Default(Intrinsic::None);
 }
 
+bool isOneInstruction(const FunctionDecl *Function) {
+  static constexpr llvm::StringLiteral Stems[] = {
+      "min",        "max",      "abs",    "fmin",         "fmax",
+      "fabs",       "fma",      "floor",  "ceil",         "trunc",
+      "rint",       "copysign", "__fadd", "__fsub",       "__fmul",
+      "__fmaf",     "__dadd",   "__dsub", "__dmul",       "__fma",
+      "__saturate", "__int",    "__uint", "__half2float", "__bfloat162float"};
+  return llvm::any_of(Stems, [&](StringRef Stem) {
+    return nameOf(Function).starts_with(Stem);
+  });
+}
+
 static std::optional<Op> builtinOfType(const CXXRecordDecl *Type) {
   if (!Type || !Type->getIdentifier())
     return std::nullopt;

@@ -35,6 +35,10 @@ enum class Intrinsic : uint8_t {
 
 Intrinsic intrinsicOf(const clang::FunctionDecl *Function);
 
+/// Whether a library function on numbers is as cheap as an operator, and rounds
+/// its result by itself, as `fmaxf` and `__fmul_rn` do.
+bool isOneInstruction(const clang::FunctionDecl *Function);
+
 /// One axis of `threadIdx`, `blockIdx`, `blockDim` or `gridDim`.
 struct BuiltinAxis {
   Op Variable;

@@ -1,7 +1,9 @@
 #include "checks/analysis/KernelTrace.h"
+#include "checks/analysis/Aliasing.h"
 #include "checks/analysis/Arithmetic.h"
 #include "checks/analysis/Groups.h"
 #include "checks/analysis/Index.h"
+#include "checks/analysis/NamedConstants.h"
 #include "checks/analysis/Source.h"
 
 using namespace clang;
@@ -37,16 +39,26 @@ namespace {
 
 class KernelTracer : Interpreter {
 public:
-  KernelTracer(Arena &Shared, bool Guessed)
-      : Interpreter(Shared, Side::Device) {
-    GuessedArguments = Guessed;
+  KernelTracer(Arena &Shared, bool Guessed, Rigour Level)
+      : Interpreter(Shared, Side::Device), Level(Level) {
+    GuessedArguments = Guessed || Level == Rigour::AnyBuild;
+    FollowsReals = Level != Rigour::Likely;
   }
 
   KernelTrace trace(const FunctionDecl *Kernel) {
     Call Start{.Callee = Kernel};
     for (const ParmVarDecl *Parameter : Kernel->parameters())
       Start.Arguments.push_back(makeArgument(Parameter));
+    if (Level != Rigour::Likely)
+      Versions.emplace(T, Objects, Context, Result.Parameters);
     enter(Start);
+    if (Versions)
+      for (Access &A : Result.Accesses)
+        if (!hasOneBase(A.Address))
+          A.Size = 0;
+    llvm::append_range(Result.Constants, llvm::make_second_range(Constants));
+    llvm::append_range(Result.Constants,
+                       llvm::make_second_range(TemplateArguments));
     Result.Functions.assign(Entered.begin(), Entered.end());
     Result.Failure = Failure;
     Result.Cutoff = Cutoff;
@@ -96,6 +108,11 @@ private:
               int64_t Size, AccessKind Kind, const Term *Stored = nullptr) {
     if (isDead())
       return;
+    if (Versions && Kind == AccessKind::Store && Size > 0)
+      Versions->write(Address);
+    else if (Versions &&
+             (Kind != AccessKind::Load || Type.isVolatileQualified()))
+      Versions->writeAll();
     const Frame *Owner = Top;
     for (; Owner->Caller; Owner = Owner->Caller) {
       if (const Expr *Argument = argumentFor(*Owner, Address)) {
@@ -131,6 +148,40 @@ private:
 
   void onValue(const Expr *E, const Term *Value) override {
     Evaluated.emplace_back(E, Value);
+  }
+
+  void onRealSum(const Term *Left, const Term *Right) override {
+    if (FollowsReals && !Probing)
+      Result.RealSums.push_back({{Left, Right}, InnermostLoop});
+  }
+
+  const Term *standInFor(const Expr *E) override {
+    const auto Found =
+        Level == Rigour::AnyBuild ? namedConstantOf(E, Context) : std::nullopt;
+    if (!Found)
+      return nullptr;
+    const Term *&Symbol = Constants[Found->Identity];
+    if (!Symbol)
+      Symbol = T.symbol({.Name = Found->Spelling, .Type = E->getType()});
+    return Symbol;
+  }
+
+  const Term *versionOf(const Term *Address) override {
+    return Versions ? Versions->at(Address) : nullptr;
+  }
+
+  /// Other threads, or code that is not followed, may have written anywhere.
+  void forgetMemory() {
+    if (Versions)
+      Versions->writeAll();
+  }
+
+  const Term *vote(const Call &C) {
+    forgetMemory();
+    const Term *Answer = T.symbol({.Type = C.Site->getType()});
+    if (nameOf(C.Callee) == "__all_sync")
+      Result.UnanimousVotes.insert(Answer);
+    return Answer;
   }
 
   const Term *fetch(const Call &C) {
@@ -245,7 +296,10 @@ private:
       return shuffle(C);
     case Intrinsic::Vote:
     case Intrinsic::Barrier:
-      return T.symbol({.Type = C.Site->getType()});
+      return vote(C);
+    case Intrinsic::Fence:
+      forgetMemory();
+      return nullptr;
     case Intrinsic::TextureFetch:
       return fetch(C);
     case Intrinsic::Collective:
@@ -279,9 +333,14 @@ private:
 
   const Term *skipCall(const Call &C) override {
     if (C.Callee && isLibrary(C.Callee) && takesOnlyNumbers(C.Callee) &&
-        !C.Arguments.empty())
-      return resultOf(
-          C, T.opaque(reinterpret_cast<intptr_t>(C.Callee), C.Arguments));
+        !C.Arguments.empty()) {
+      const Term *Value =
+          T.opaque(reinterpret_cast<intptr_t>(C.Callee), C.Arguments);
+      if (FollowsReals && !isOneInstruction(C.Callee))
+        Result.MathResults.insert(Value);
+      return resultOf(C, Value);
+    }
+    forgetMemory();
     const std::string Receiver = C.Callee ? "'" + C.Callee->getNameAsString() +
                                                 "', which is not followed"
                                           : "a call through a pointer";
@@ -299,6 +358,7 @@ private:
   }
 
   void runAssembly(const AsmStmt *Assembly) override {
+    forgetMemory();
     const std::string Receiver = "inline assembly";
     const std::string Text = cast<GCCAsmStmt>(Assembly)->getAsmString();
     SmallVector<const Term *> Inputs;
@@ -315,16 +375,22 @@ private:
   }
 
   std::function<void()> checkpoint() override {
-    return
-        [this, Accesses = Result.Accesses.size(), Steps = Result.Steps.size(),
-         Fetches = Result.Fetches.size(), Values = Evaluated.size()] {
-          Result.Accesses.resize(Accesses);
-          Result.Steps.resize(Steps);
-          Result.Fetches.resize(Fetches);
-          Evaluated.resize(Values);
-        };
+    return [this, Accesses = Result.Accesses.size(),
+            Steps = Result.Steps.size(), Fetches = Result.Fetches.size(),
+            Sums = Result.RealSums.size(), Values = Evaluated.size()] {
+      Result.RealSums.resize(Sums);
+      Result.Accesses.resize(Accesses);
+      Result.Steps.resize(Steps);
+      Result.Fetches.resize(Fetches);
+      Evaluated.resize(Values);
+    };
   }
 
+  Rigour Level;
+  std::optional<MemoryVersions> Versions;
+  llvm::MapVector<ConstantIdentity, const Term *,
+                  std::map<ConstantIdentity, unsigned>>
+      Constants;
   KernelTrace Result;
   std::vector<std::pair<const Expr *, const Term *>> Evaluated;
 };
@@ -332,8 +398,8 @@ private:
 } // namespace
 
 KernelTrace traceKernel(Arena &Shared, const FunctionDecl *Kernel,
-                        bool GuessedArguments) {
-  return KernelTracer(Shared, GuessedArguments).trace(Kernel);
+                        bool GuessedArguments, Rigour Level) {
+  return KernelTracer(Shared, GuessedArguments, Level).trace(Kernel);
 }
 
 } // namespace cudalint

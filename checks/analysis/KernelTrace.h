@@ -41,6 +41,23 @@ struct Fetch {
   std::vector<const Term *> Coordinates;
 };
 
+/// A floating-point addition or subtraction.
+struct RealSum {
+  std::array<const Term *, 2> Operands = {};
+  const Loop *Inside = nullptr;
+};
+
+/// How much a trace takes for granted.
+enum class Rigour : uint8_t {
+  /// For predictions: memory keeps its value from one load to the next.
+  Likely,
+  /// For proofs. A load after a store, an atomic or a barrier is a new value,
+  /// and an access whose buffer is not certain has size zero.
+  ThisBuild,
+  /// Also, macros, named constants and template arguments are symbols.
+  AnyBuild,
+};
+
 /// What a kernel does to memory, for any launch.
 struct KernelTrace {
   /// For each parameter, a symbol for each leaf of its type.
@@ -50,6 +67,14 @@ struct KernelTrace {
   /// On pointers into global memory.
   std::vector<Step> Steps;
   std::vector<Fetch> Fetches;
+  /// Unless the trace is only `Likely`.
+  std::vector<RealSum> RealSums;
+  /// The results of library functions that may end in a multiplication.
+  llvm::DenseSet<const Term *> MathResults;
+  /// The symbols that stand for macros, constants and template arguments.
+  std::vector<const Term *> Constants;
+  /// The results of `__all_sync`.
+  llvm::SmallPtrSet<const Term *, 2> UnanimousVotes;
   /// The bases of pointers given to `__builtin_assume_aligned`.
   llvm::SmallPtrSet<const Term *, 2> AssumedAligned;
   /// The value of each scalar rvalue. Null where it ran more than once with
@@ -67,7 +92,7 @@ struct KernelTrace {
 };
 
 KernelTrace traceKernel(Arena &Shared, const clang::FunctionDecl *Kernel,
-                        bool GuessedArguments);
+                        bool GuessedArguments, Rigour Level = Rigour::Likely);
 
 } // namespace cudalint
 

@@ -231,11 +231,30 @@ static Prediction predictAccess(const Access &A, Instructions Moves,
   return Result;
 }
 
+/// Whether a guard holds only where the lanes of a warp fail to agree, as that
+/// of the slow path behind a fast one does.
+static bool followsFailedVote(const Term *Guard, const KernelTrace &Trace) {
+  return !Trace.UnanimousVotes.empty() &&
+         llvm::any_of(conjuncts(Guard), [&](const Term *Test) {
+           const auto IsVote = [&](const Term *Zero) {
+             return Zero->is(Op::Equal) && (*Zero)[1]->isConstant(0) &&
+                    Trace.UnanimousVotes.contains((*Zero)[0]);
+           };
+           return IsVote(Test) ||
+                  (Test->is(Op::Not) &&
+                   llvm::any_of(conjuncts((*Test)[0]), [&](const Term *Part) {
+                     return Part->is(Op::Not) && IsVote((*Part)[0]);
+                   }));
+         });
+}
+
 /// Why the waste of an access is not known to be there. Empty if it is.
 static llvm::StringRef doubtAbout(Prediction &P, const KernelTrace &Trace,
                                   Witnesses &Modest) {
   const Prediction Best = predictAccess(*P.Subject, P.Moves, Modest);
   P.Pattern.Varies |= Best.Pattern.Stride != P.Pattern.Stride;
+  if (followsFailedVote(P.Subject->Guard, Trace))
+    return "it is made only if a vote of the warp fails";
   if (Trace.AssumedAligned.contains(P.Subject->Address->Base) &&
       llvm::AbsoluteValue(P.Pattern.Stride) <= WidestInstruction)
     return "the compiler may join accesses through a pointer that is declared "

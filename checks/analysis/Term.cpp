@@ -130,6 +130,15 @@ unsigned allInputs(const Term *Root) {
   return Inputs;
 }
 
+bool isExact(const Term *Root) {
+  bool Exact = true;
+  walk(Root, [&](const Term *Part) {
+    Exact &= !Part->is(Op::Data) && !Part->has(FromUnknown);
+    return Exact;
+  });
+  return Exact;
+}
+
 std::vector<const Term *> conjuncts(const Term *Guard) {
   std::vector<const Term *> Conditions;
   walk(Guard, [&](const Term *Part) {

@@ -28,7 +28,9 @@ enum class Op : uint8_t {
   Unknown,   ///< May differ between lanes; the origin's name says why.
   Undefined, ///< Never written.
 
-  Load,    ///< What memory holds at an address.
+  /// What memory holds at an address. A second operand is the memory's version,
+  /// which tells a load from one before a store.
+  Load,
   Opaque,  ///< A pure function of the operands that is not modelled.
   Carried, ///< A loop variable at the start of an iteration; operand: its
            ///< start.
@@ -155,6 +157,9 @@ void walk(llvm::ArrayRef<const Term *> Roots,
 
 /// `Term::Inputs`, with all that loops feed into the term.
 unsigned allInputs(const Term *Root);
+
+/// Whether equal terms mean equal values: no part is data or unknown.
+bool isExact(const Term *Root);
 
 /// The conditions that a guard joins with "and", outermost first.
 std::vector<const Term *> conjuncts(const Term *Guard);

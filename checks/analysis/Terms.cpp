@@ -148,11 +148,12 @@ Loop &Terms::loop(const clang::Stmt *Statement, const Loop *Parent) {
   return Loops.emplace_back(Loop{.Statement = Statement, .Parent = Parent});
 }
 
-const Term *Terms::load(const Term *Address, Origin About) {
+const Term *Terms::load(const Term *Address, Origin About,
+                        const Term *Version) {
   // Loads of different types from one address are different values.
   const auto Type =
       reinterpret_cast<intptr_t>(About.Type.getCanonicalType().getTypePtr());
-  Term *Loaded = intern(Op::Load, Type, Address);
+  Term *Loaded = intern(Op::Load, Type, Address, Version);
   return Loaded->About ? Loaded : describe(Loaded, std::move(About));
 }
 

@@ -35,7 +35,8 @@ public:
   const Term *after(const Term *Carried) {
     return intern(Op::After, 0, Carried);
   }
-  const Term *load(const Term *Address, Origin About);
+  const Term *load(const Term *Address, Origin About,
+                   const Term *Version = nullptr);
   /// `Function` tells different functions of the same operands apart.
   const Term *opaque(int64_t Function, llvm::ArrayRef<const Term *> Operands);
 

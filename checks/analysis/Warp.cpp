@@ -138,15 +138,17 @@ Lanes Warp::evaluateLeaf(const Term &Leaf) const {
   const auto &Block = Launched.Block;
   switch (Leaf.Kind) {
   case Op::ThreadIdx: {
-    const auto [Fast, Slow, Slowest] = Taken.Order;
+    const auto [Fast, Slow, Slowest] = Taken.Order.Axes;
+    const unsigned Strip = Taken.Order.Strip ? Taken.Order.Strip : Block[Fast];
     Lanes Result;
     for (unsigned Lane = 0; Lane < WarpSize; ++Lane) {
       // Lanes beyond the block repeat its last thread.
       const unsigned Rank =
           std::min((Taken.WarpIndex * WarpSize) + Lane, Launched.threads() - 1);
       std::array<unsigned, 3> Index = {};
-      Index[Fast] = Rank % Block[Fast];
-      Index[Slow] = Rank / Block[Fast] % Block[Slow];
+      Index[Fast] =
+          (Rank % Strip) + (Rank / Strip / Block[Slow] * Strip % Block[Fast]);
+      Index[Slow] = Rank / Strip % Block[Slow];
       Index[Slowest] = Rank / Block[Fast] / Block[Slow];
       Result.Values[Lane] = Index[Leaf.Value];
     }

@@ -35,9 +35,15 @@ struct Lanes {
   const Term *Culprit = nullptr;
 };
 
-/// The axes along which a block's threads are dealt to lanes, fastest first.
-using LaneOrder = std::array<unsigned, 3>;
-constexpr LaneOrder HardwareOrder = {0, 1, 2};
+/// How a block's threads are dealt to lanes.
+struct LaneOrder {
+  /// Fastest first.
+  std::array<unsigned, 3> Axes = {0, 1, 2};
+  /// Unless zero: the fastest axis is cut into strips of this many threads,
+  /// which are dealt out one after another.
+  unsigned Strip = 0;
+};
+constexpr LaneOrder HardwareOrder = {};
 
 /// One warp of a launch at one moment.
 struct Sample {
