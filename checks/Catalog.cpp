@@ -124,7 +124,7 @@ llvm::ArrayRef<llvm::StringLiteral> allRewrites() {
       "swap-axes",       "stage-tile",       "interleave",   "soa",
       "align",           "stage-rows",       "warp-per-row", "stage-elements",
       "pitch-copy",      "pitch-rows",       "pitch-unit",   "correct-scale",
-      "spell-out-clamp", "migrate-textures", "add-check",
+      "spell-out-clamp", "migrate-textures", "add-check",    "vectorize",
   };
   return Names;
 }

@@ -12,12 +12,10 @@ llvm::StringRef Assumption::kindName() const {
   return Names[Kind];
 }
 
-bool Assumptions::add(Assumption::Subject Kind, std::string Text) {
+void Assumptions::add(Assumption::Subject Kind, std::string Text) {
   Assumption New{Kind, std::move(Text)};
-  if (llvm::is_contained(List, New))
-    return false;
-  List.push_back(std::move(New));
-  return true;
+  if (!llvm::is_contained(List, New))
+    List.push_back(std::move(New));
 }
 
 void Assumptions::add(const Assumptions &Others) {

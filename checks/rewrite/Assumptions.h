@@ -38,8 +38,7 @@ public:
   Assumptions() = default;
   Assumptions(std::initializer_list<Assumption> Given) : List(Given) {}
 
-  /// False if it was listed already.
-  bool add(Assumption::Subject Kind, std::string Text);
+  void add(Assumption::Subject Kind, std::string Text);
   void add(const Assumptions &Others);
 
   bool empty() const { return List.empty(); }

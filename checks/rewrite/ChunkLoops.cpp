@@ -1,6 +1,7 @@
 #include "checks/rewrite/ChunkLoops.h"
 #include "checks/analysis/Source.h"
 #include "checks/rewrite/LaunchSites.h"
+#include "checks/rewrite/Rounding.h"
 
 using namespace clang;
 
@@ -12,7 +13,7 @@ static Polynomial addressOf(const Access &A) {
 }
 
 std::optional<ChunkWalk> chunkWalkOf(const Access &A, Terms &T) {
-  if (A.space() != Space::Global || A.Size == 0)
+  if (A.space() != Space::Global || A.Size == 0 || !isExact(A.Address))
     return std::nullopt;
   const Polynomial Address = addressOf(A);
   for (const Loop *Around = A.Inside; Around; Around = Around->Parent) {
@@ -38,14 +39,36 @@ static const VarDecl *counterOf(const Stmt *Increment) {
                                             : nullptr;
 }
 
+/// Whether a value may be below zero, which an unsigned test takes for huge: it
+/// subtracts, or adds an offset that is chosen at run time.
+static bool mayWrapAround(const Term *Value) {
+  return llvm::any_of(
+      Expander(Expander::CountIterations)(Value).products(),
+      [](const auto &Entry) {
+        const auto &[Factors, Weight] = Entry;
+        return Weight < 0 ||
+               llvm::any_of(
+                   Factors,
+                   [](const Term *Factor) {
+                     return Factor->MayWrap && !Factor->is(Op::Carried);
+                   }) ||
+               (!Factors.empty() &&
+                llvm::none_of(
+                    Factors,
+                    [](const Term *Factor) {
+                      return Factor->has(FromIndex | FromShape) &&
+                             !Factor->is(Op::Load);
+                    }));
+      });
+}
+
 namespace {
 
 class ChunkChecker {
 public:
-  ChunkChecker(Program &Unit, const Kernel &Subject, const TracedBody &Code,
-               const Polynomial &Length, Fix &Draft, Editor &Edits)
-      : Unit(Unit), Subject(Subject), Code(Code), Length(Length), Draft(Draft),
-        Edits(Edits) {}
+  ChunkChecker(Program &Unit, const TracedBody &Code, const Polynomial &Length,
+               Fix &Draft, Editor &Edits)
+      : Unit(Unit), Code(Code), Length(Length), Draft(Draft), Edits(Edits) {}
 
   std::vector<ChunkLoop> find() {
     llvm::SetVector<const Loop *> Walked;
@@ -60,6 +83,7 @@ public:
         return {};
       checkEnd(Found);
       checkVariables(Found);
+      assumeSameFusion(Code.trace(), *Traced, LoopChange::Widened, Draft);
       if (Walked.size() > 1 && !Code.exitsFrom(Found.Statement).empty())
         Edits.refuse("one of several loops returns from the kernel");
       for (const Loop *Outer = Traced->Parent; Outer; Outer = Outer->Parent)
@@ -109,6 +133,8 @@ private:
 
   /// Whether a test, once it has failed, fails in all later iterations.
   bool keepsFailing(const Term *Test, bool Negated, ChunkLoop &L) {
+    if (!isExact(Test))
+      return false;
     if (!changesIn(Test, *L.Traced))
       return true;
     if (Test->is(Op::Not))
@@ -125,6 +151,10 @@ private:
     if (Slope >= 0 ||
         changesIn(Room.without(L.Count).toTerm(Unit.arena().T), *L.Traced))
       return false;
+    if (Test->is(Op::LessUnsigned) || Test->is(Op::LessEqualUnsigned))
+      for (const Term *Side : Test->operands())
+        if (changesIn(Side, *L.Traced) && mayWrapAround(Side))
+          return false;
     const bool Strict =
         (Test->is(Op::Less) || Test->is(Op::LessUnsigned)) != Negated;
     L.Bounded |= Slope == -1 &&
@@ -232,7 +262,7 @@ private:
   /// is linear in the counter.
   std::optional<std::pair<Polynomial, int64_t>> lineOf(const Access &A) const {
     const ChunkLoop *L = loopOf(A);
-    if (!L)
+    if (!L || !isExact(A.Address))
       return std::nullopt;
     const Polynomial Address = addressOf(A);
     const int64_t Stride = Address.coefficient(L->Count).constant().value_or(0);
@@ -268,15 +298,12 @@ private:
   void checkWrite(const Access &Write) {
     if (!loopOf(Write))
       return Edits.refuse(quoted(Write.Site) + " is written outside the loop");
-    if (Write.Kind == AccessKind::Atomic)
-      Draft.Assumes.add(Assumption::Order,
-                        "changes the order of the kernel's atomic operations");
     for (const Access &Other : Code.trace().Accesses) {
       if (Other.space() != Space::Global || (Write.Kind == AccessKind::Atomic &&
                                              Other.Kind == AccessKind::Atomic))
         continue;
       if (Other.Address->Base != Write.Address->Base)
-        requireApart(Unit, Subject, Write, Other, Draft);
+        requireApart(Write, Other, Draft);
       else if (!keepToTheirIteration(Write, Other))
         Edits.refuse("one iteration may touch what another writes to " +
                      quoted(Write.Site));
@@ -284,7 +311,6 @@ private:
   }
 
   Program &Unit;
-  const Kernel &Subject;
   const TracedBody &Code;
   const Polynomial &Length;
   Fix &Draft;
@@ -294,11 +320,10 @@ private:
 
 } // namespace
 
-std::vector<ChunkLoop> findChunkLoops(Program &Unit, const Kernel &Subject,
-                                      const TracedBody &Code,
+std::vector<ChunkLoop> findChunkLoops(Program &Unit, const TracedBody &Code,
                                       const Polynomial &Length, Fix &Draft,
                                       Editor &Edits) {
-  return ChunkChecker(Unit, Subject, Code, Length, Draft, Edits).find();
+  return ChunkChecker(Unit, Code, Length, Draft, Edits).find();
 }
 
 } // namespace cudalint

@@ -34,8 +34,7 @@ std::optional<ChunkWalk> chunkWalkOf(const Access &A, Terms &T);
 /// The loops that walk through chunks of a length. Each has iterations that can
 /// run in any order, or is refused through `Edits`. What that assumes goes into
 /// `Draft`.
-std::vector<ChunkLoop> findChunkLoops(Program &Unit, const Kernel &Subject,
-                                      const TracedBody &Code,
+std::vector<ChunkLoop> findChunkLoops(Program &Unit, const TracedBody &Code,
                                       const Polynomial &Length, Fix &Draft,
                                       Editor &Edits);
 

@@ -31,6 +31,9 @@ public:
   void replace(clang::SourceRange Range, std::string Text);
   void insertBefore(clang::SourceLocation Token, std::string Text);
   void insertAfter(clang::SourceLocation Token, std::string Text);
+  void replaceCharacters(clang::CharSourceRange Range, std::string Text) {
+    add(Range, std::move(Text));
+  }
   /// At a character of a file, which need not start a token.
   void insertAt(clang::SourceLocation Character, std::string Text) {
     add(clang::CharSourceRange::getCharRange(Character, Character),

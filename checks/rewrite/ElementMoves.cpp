@@ -2,21 +2,14 @@
 
 #include "checks/rewrite/ElementMoves.h"
 #include "checks/analysis/Source.h"
-#include "checks/rewrite/Instantiations.h"
-#include "checks/rewrite/KernelTraits.h"
 #include "checks/rewrite/Placement.h"
-#include "checks/rewrite/Spelling.h"
-#include "clang/AST/Attr.h"
-#include "clang/Basic/CharInfo.h"
-#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
 namespace cudalint {
 
-static constexpr llvm::StringLiteral GuardMacro = "STAGED_MOVES";
-static constexpr llvm::StringLiteral Definitions = R"(#ifndef STAGED_MOVES
-#define STAGED_MOVES
+static constexpr Helper StagedMoves = {"STAGED_MOVES",
+                                       "loadStaged storeStaged moveStaged", R"(
 template <int Alignment> struct StagedWord { typedef unsigned Type; };
 template <> struct StagedWord<2> { typedef unsigned short Type; };
 template <> struct StagedWord<1> { typedef unsigned char Type; };
@@ -120,9 +113,7 @@ template <int Threads, int Step = 1, typename T, int Count>
 __device__ __forceinline__ void storeStaged(T *memory, T (&copy)[Count]) {
   moveStaged<true, Threads, Step, Count>(copy, memory);
 }
-#endif
-
-)";
+)"};
 
 int64_t stagingBytes(QualType Element, int64_t Count, unsigned Threads,
                      const Layouts &Types) {
@@ -130,14 +121,6 @@ int64_t stagingBytes(QualType Element, int64_t Count, unsigned Threads,
   const int64_t Words = Count * Types.sizeOf(Element) / Word;
   const int64_t Passes = ((Words - 1) / (Threads <= 256 ? 16 : 8)) + 1;
   return ((((Words - 1) / Passes) + 1) | 1) * Word * Threads;
-}
-
-unsigned stagingThreads(Program &Unit, const Kernel &Subject) {
-  unsigned Threads = 1;
-  for (const Kernel *Instance : instantiationsOf(Unit, Subject))
-    for (const Forecast &Under : Unit.forecasts(*Instance))
-      Threads = std::max(Threads, Under.Launched.threads());
-  return llvm::alignTo(Threads, WarpSize);
 }
 
 std::string whyNotMovable(QualType Element, const ASTContext &Context) {
@@ -166,48 +149,8 @@ bool fillsRange(const Term *First, RunShape Shape, const Setting &Launched,
   return true;
 }
 
-/// The definitions, with no name that the program uses for a macro.
-static std::string adaptDefinitions(StringRef Newline,
-                                    const ASTContext &Context) {
-  const auto InName = [](char C) { return isAsciiIdentifierContinue(C); };
-  std::string Text;
-  for (StringRef Rest = Definitions; !Rest.empty();) {
-    StringRef Part = Rest.starts_with("//") ? Rest.take_front(Rest.find('\n'))
-                                            : Rest.take_while(InName);
-    if (Part.empty())
-      Part = Rest.take_front();
-    Rest = Rest.drop_front(Part.size());
-    Text += Part == "\n" ? Newline : Part;
-    if (isLetter(Part.front()) && Part != GuardMacro && Part != "memcpy" &&
-        !Context.Idents.get(Part).isKeyword(Context.getLangOpts()) &&
-        Context.Idents.get(Part).hadMacroDefinition())
-      Text += '_';
-  }
-  return Text;
-}
-
-std::optional<Edit> defineStagedMoves(const FunctionDecl *User, Editor &Edits) {
-  const ASTContext &Context = User->getASTContext();
-  const SourceManager &Sources = Context.getSourceManager();
-  const SourceLocation Use = Sources.getExpansionLoc(User->getLocation());
-  const FileID File = Sources.getFileID(Use);
-  const SourceLocation Top = Sources.getLocForStartOfFile(File);
-  const StringRef Text = Sources.getBufferData(File);
-  if (hasGuardedBlock(GuardMacro, User))
-    return std::nullopt;
-  if (!Context.Idents.get(GuardMacro).hadMacroDefinition() &&
-      Text.contains("Staged"))
-    for (const Token &Word :
-         rawTokens({Top, Sources.getLocForEndOfFile(File)}, Context))
-      if (Word.is(tok::raw_identifier) &&
-          llvm::is_contained({"loadStaged", "storeStaged", "moveStaged"},
-                             Word.getRawIdentifier()))
-        Edits.refuse("the name '" + Word.getRawIdentifier().str() +
-                     "' is taken");
-
-  return beforeDeviceCode(
-      User, indentedLike(Text, adaptDefinitions(Edits.newline(Use), Context)),
-      Edits);
+void defineStagedMoves(const FunctionDecl *User, Editor &Edits) {
+  addHelper(StagedMoves, User, Edits);
 }
 
 } // namespace cudalint

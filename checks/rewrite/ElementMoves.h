@@ -6,17 +6,12 @@
 
 namespace cudalint {
 
-/// The definitions of `loadStaged` and `storeStaged`, for the file that holds
-/// `User`. Nothing if it has them already.
-std::optional<Edit> defineStagedMoves(const clang::FunctionDecl *User,
-                                      Editor &Edits);
+/// Adds `loadStaged` and `storeStaged` to the file that holds `User`.
+void defineStagedMoves(const clang::FunctionDecl *User, Editor &Edits);
 
 /// The shared memory that moving `Count` elements a thread takes.
 int64_t stagingBytes(clang::QualType Element, int64_t Count, unsigned Threads,
                      const Layouts &Types);
-
-/// The threads of the kernel's largest block in view, in whole warps.
-unsigned stagingThreads(Program &Unit, const Kernel &Subject);
 
 /// Why elements of a type cannot be moved word by word. Empty if they can.
 std::string whyNotMovable(clang::QualType Element,

@@ -7,7 +7,9 @@
 #include "checks/rewrite/ChunkTurns.h"
 #include "checks/rewrite/IndexUses.h"
 #include "checks/rewrite/Instantiations.h"
+#include "checks/rewrite/KernelTraits.h"
 #include "checks/rewrite/LaunchSites.h"
+#include "checks/rewrite/Resources.h"
 #include "checks/rewrite/Spelling.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -19,22 +21,23 @@ namespace cudalint {
 static constexpr llvm::StringLiteral RewriteName = "interleave";
 /// Up to this length, a block's items can be counted in 32 bits.
 static constexpr int64_t LongestShortChunk = 1 << 20;
-/// About as many threads as a large GPU holds at once.
-static constexpr int64_t FullLaunch = 1 << 17;
+/// For the item and its owner.
+static constexpr int64_t TurnRegisters = 6;
 
 namespace {
 
 class Interleaver {
 public:
-  Interleaver(Program &Unit, const Kernel &Subject, Polynomial Length)
+  Interleaver(Program &Unit, const Kernel &Subject, const KernelTrace &Trace,
+              Polynomial Length)
       : Unit(Unit), Subject(Subject), Length(std::move(Length)),
-        Code(Unit, Subject), Edits(Unit.context()),
+        Code(Subject, Trace), Edits(Unit.context()),
         Text(Subject.Function, Edits), Item(fresh("item")),
         Owner(fresh("owner")) {}
 
   RewriteResult write(Fix Draft) {
-    const std::vector<ChunkLoop> Loops =
-        findChunkLoops(Unit, Subject, Code, Length, Draft, Edits);
+    std::vector<ChunkLoop> Loops =
+        findChunkLoops(Unit, Code, Length, Draft, Edits);
     if (Loops.empty())
       Edits.refuse("no loop walks through a chunk");
     for (const IndexUse &Use : findIndexUses(Subject.Function, Edits))
@@ -46,6 +49,16 @@ public:
       return Edits.finish(std::move(Draft));
 
     std::vector<std::string> Header = declareLength();
+    for (ChunkLoop &L : Loops) {
+      // A length of our own spelling may overflow where the kernel's does not.
+      L.Bounded &= IsCopied;
+      if (!runsOnce(L, Code) && (*L.Count)[0]->has(FromIndex) &&
+          Unit.arena().Types.sizeOf(L.Counter->getType()) < 8)
+        Draft.Assumes.add(Assumption::Launch,
+                          "assumes that '" + L.Counter->getNameAsString() +
+                              "' can go a chunk past its end without overflow");
+    }
+    takeRegisters(Unit, Subject, TurnRegisters, Draft, Edits);
     for (const BodyText::Span Read : Reads)
       Text.replace(Read, Owner);
     for (const Stmt *S : Repeated)
@@ -96,10 +109,6 @@ private:
     }
     Repeated.assign(First, All.end());
     Previous = First == All.begin() ? nullptr : First[-1];
-    for (const FunctionDecl *Callee :
-         Unit.index().reachableFrom(Subject.Function))
-      if (nameOf(Callee) == "printf")
-        Edits.refuse("the kernel prints");
   }
 
   /// Collects the declarations that have to move up for `E` to be known before
@@ -145,9 +154,15 @@ private:
         Consider(Product->getLHS());
       }
     });
+    forEach<Expr>(Code.body(), [&](const Expr *E) {
+      if (E->isPRValue())
+        Consider(E);
+    });
+    IsCopied = Written != nullptr;
     const std::optional<int64_t> Constant = Length.constant();
-    if (!Constant)
-      forEach<ImplicitCastExpr>(Code.body(), Consider);
+    // Any other trace has a macro's value in place of its name.
+    const bool KeepsNames =
+        &Code.trace() == &rigorousTrace(Unit, Subject, Rigour::AnyBuild);
 
     std::vector<std::string> Lines;
     if (Written) {
@@ -160,14 +175,13 @@ private:
           Lines.push_back(Text.text(Line));
           Text.remove(Line);
         }
-    } else if (Constant) {
-      Size = std::to_string(*Constant);
     } else if (const auto Spelled = Length.spelling();
-               Spelled && !(Length.inputs() & FromMemory)) {
-      Size = "(" + *Spelled + ")";
+               Spelled && KeepsNames && !(Length.inputs() & FromMemory)) {
+      Size = Constant ? *Spelled : "(" + *Spelled + ")";
     } else {
-      Edits.refuse("the chunk's length is not known before the thread's own "
-                   "code begins");
+      Edits.refuse(
+          "the chunk's length cannot be written before the thread's own "
+          "code begins");
     }
     Lines.insert(Lines.end(),
                  {"// The block's threads take turns through their chunks, so "
@@ -221,6 +235,8 @@ private:
   BodyText Text;
   std::string Item, Owner, Size;
   StringRef ItemType = "unsigned";
+  /// `Size` is an expression of the kernel.
+  bool IsCopied = false;
   /// Where the kernel reads `threadIdx.x`.
   std::vector<BodyText::Span> Reads;
   /// The statements that run for each item, and the one before them.
@@ -248,24 +264,6 @@ static std::string objectionTo(const Prediction &P, const ChunkWalk &Walk,
   return "";
 }
 
-/// The cache hides much of the waste of loads and of short chunks. It even
-/// helps a launch that is too small to fill the GPU.
-static bool isKnownToGain(const ChunkWalk &Walk, const Target &Wanted) {
-  const Setting &Launched = Wanted.Under.Launched;
-  const auto [Width, Height, Depth] = Launched.Grid;
-  const int64_t Blocks = Width * Height * Depth;
-  const int64_t Length =
-      Expander(Expander::KeepLoopVariables,
-               Launched.Constants)(Walk.Length.toTerm(Wanted.Unit.arena().T))
-          .constant()
-          .value_or(0);
-  return (Blocks == 0 || Blocks >= FullLaunch / Launched.threads()) &&
-         llvm::any_of(Wanted.Under.Accesses, [&](const Prediction &P) {
-           return P.Subject->writes() && P.wastes(WastefulRatio) &&
-                  Length * P.Subject->Size >= SectorBytes;
-         });
-}
-
 std::vector<RewriteResult> interleave(const Target &Wanted) {
   Program &Unit = Wanted.Unit;
   Terms &T = Unit.arena().T;
@@ -274,18 +272,21 @@ std::vector<RewriteResult> interleave(const Target &Wanted) {
   if (!Walk || First.Size > Wanted.Wasteful.front()->Moves.Width)
     return {};
   Fix Draft{.Rewrite = RewriteName.str(),
-            .Title = "let the block's threads take turns through their chunks"};
+            .Title = "let the block's threads take turns through their chunks",
+            // Short chunks and launches that do not fill the GPU lose.
+            .When = Applies::OnRequest};
   if (std::string Objection = objectionToTrading(Wanted); !Objection.empty())
     return {Refusal{Draft.Rewrite, std::move(Objection)}};
-  if (!isKnownToGain(*Walk, Wanted))
-    Draft.When = Applies::OnRequest;
+  assumeAnyOrder(traitsOf(Unit, Wanted.Subject), Draft);
 
   RewriteResult Result = rewriteInstantiations(
-      Wanted, [&](const Kernel &Instance) -> RewriteResult {
-        for (const Access &A : Unit.trace(Instance).Accesses)
+      Wanted, Sway::Expression,
+      [&](const Kernel &Instance, const KernelTrace &Trace) -> RewriteResult {
+        for (const Access &A : Trace.Accesses)
           if (A.Site->getSourceRange() == First.Site->getSourceRange())
             if (const auto Own = chunkWalkOf(A, T))
-              return Interleaver(Unit, Instance, Own->Length).write(Draft);
+              return Interleaver(Unit, Instance, Trace, Own->Length)
+                  .write(Draft);
         return Refusal{Draft.Rewrite, "no loop walks through a chunk"};
       });
   if (std::holds_alternative<Fix>(Result))

@@ -1,7 +1,7 @@
 #include "checks/rewrite/KernelTraits.h"
 #include "checks/analysis/Index.h"
 #include "checks/analysis/Source.h"
-#include "checks/rewrite/Editor.h"
+#include "checks/rewrite/Directives.h"
 #include "checks/rewrite/Instantiations.h"
 #include "clang/AST/Attr.h"
 
@@ -9,22 +9,12 @@ using namespace clang;
 
 namespace cudalint {
 
-static bool hasConditionalCode(const FunctionDecl *Function) {
-  const std::vector<Token> Tokens =
-      rawTokens(Function->getSourceRange(), Function->getASTContext());
-  for (const auto [Hash, Word] : llvm::zip(Tokens, llvm::drop_begin(Tokens)))
-    if (Hash.is(tok::hash) && Word.is(tok::raw_identifier) &&
-        (Word.getRawIdentifier().starts_with("if") ||
-         Word.getRawIdentifier() == "include"))
-      return true;
-  return false;
-}
-
 namespace {
 
 class TraitFinder {
 public:
-  explicit TraitFinder(const FunctionDecl *Kernel) : Kernel(Kernel) {}
+  TraitFinder(const FunctionDecl *Kernel, Directives &Lines)
+      : Kernel(Kernel), Lines(Lines) {}
 
   KernelTraits find(ArrayRef<const FunctionDecl *> Roots) {
     Reached.insert_range(Roots);
@@ -47,6 +37,9 @@ private:
       break;
     case Intrinsic::Atomic:
       Traits.HasAtomics = true;
+      break;
+    case Intrinsic::Print:
+      Traits.Prints = true;
       break;
     case Intrinsic::Shuffle:
     case Intrinsic::Vote:
@@ -81,7 +74,8 @@ private:
     if (const auto *Method = dyn_cast<CXXMethodDecl>(Function))
       if (Method->isVirtual())
         hinder("makes a virtual call to '" + Name + "'");
-    if (!Function->isImplicit() && hasConditionalCode(Function))
+    if (!Function->isImplicit() &&
+        Lines.hasConditional(Function->getSourceRange()))
       hinder("has code under #if, in '" + Name + "', that other builds see");
     const auto Visit = [&](const Stmt *S) { inspect(S, Function); };
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
@@ -152,6 +146,7 @@ private:
   }
 
   const FunctionDecl *Kernel;
+  Directives &Lines;
   llvm::SetVector<const FunctionDecl *> Reached;
   KernelTraits Traits;
 };
@@ -171,7 +166,7 @@ static KernelTraits findTraits(Program &Unit, const Kernel &Subject) {
       return {.Obstacle = "has an instantiation that could not be analysed"};
     Roots.push_back(Instance->Function);
   }
-  return TraitFinder(Subject.Written).find(Roots);
+  return TraitFinder(Subject.Written, Unit.memo<Directives>()).find(Roots);
 }
 
 KernelTraits traitsOf(Program &Unit, const Kernel &Subject) {
@@ -180,6 +175,15 @@ KernelTraits traitsOf(Program &Unit, const Kernel &Subject) {
   if (IsNew)
     Known->second = findTraits(Unit, Subject);
   return Known->second;
+}
+
+void assumeAnyOrder(const KernelTraits &Traits, Fix &Draft) {
+  if (Traits.HasAtomics)
+    Draft.Assumes.add(Assumption::Order,
+                      "changes the order of the kernel's atomic operations");
+  if (Traits.Prints)
+    Draft.Assumes.add(Assumption::Order,
+                      "changes the order of what the kernel prints");
 }
 
 } // namespace cudalint

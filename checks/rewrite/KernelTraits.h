@@ -3,6 +3,7 @@
 
 #include "checks/analysis/Intrinsics.h"
 #include "checks/analysis/Program.h"
+#include "checks/rewrite/Fix.h"
 #include <map>
 
 namespace cudalint {
@@ -16,12 +17,16 @@ struct KernelTraits {
   std::string Obstacle;
   bool HasBarriers = false;
   bool HasAtomics = false;
+  bool Prints = false;
   bool UsesSharedMemory = false;
   /// A function other than the kernel that reads each built-in variable.
   std::map<Op, const clang::FunctionDecl *> IndexReaders;
 };
 
 KernelTraits traitsOf(Program &Unit, const Kernel &Subject);
+
+/// Records what comes in another order once threads trade their work.
+void assumeAnyOrder(const KernelTraits &Traits, Fix &Draft);
 
 } // namespace cudalint
 

@@ -2,8 +2,9 @@
 #include "checks/analysis/Index.h"
 #include "checks/analysis/Source.h"
 #include "checks/rewrite/Editor.h"
-#include "clang/Analysis/Analyses/ExprMutationAnalyzer.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -22,18 +23,50 @@ struct LaunchIndex {
         if (nameIn(Call) && Call->getDirectCallee())
           Sites[writtenForm(Call->getDirectCallee())].push_back({Call, Holder});
     const SourceManager &Sources = Unit.context().getSourceManager();
-    const FileID Main = Sources.getMainFileID();
-    for (const Token &Word : rawTokens({Sources.getLocForStartOfFile(Main),
-                                        Sources.getLocForEndOfFile(Main)},
-                                       Unit.context()))
-      if (Word.is(tok::raw_identifier))
-        Words[Word.getRawIdentifier()].push_back(Word.getLocation());
+    for (unsigned Index = 0; Index < Sources.local_sloc_entry_size(); ++Index) {
+      const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(Index);
+      if (Entry.isFile() && Entry.getFile().getContentCache().OrigEntry &&
+          !SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+        scan(Sources.getFileID(
+                 SourceLocation::getFromRawEncoding(Entry.getOffset())),
+             Unit.context());
+    }
+  }
+
+  void scan(FileID File, const ASTContext &Context) {
+    const SourceManager &Sources = Context.getSourceManager();
+    const std::vector<Token> Tokens = rawTokens(
+        {Sources.getLocForStartOfFile(File), Sources.getLocForEndOfFile(File)},
+        Context);
+    for (const auto [Index, Word] : llvm::enumerate(Tokens)) {
+      if (!Word.is(tok::raw_identifier))
+        continue;
+      Words[Word.getRawIdentifier()].push_back(Word.getLocation());
+      if ((Index > 0 && Tokens[Index - 1].is(tok::hashhash)) ||
+          (Index + 1 < Tokens.size() && Tokens[Index + 1].is(tok::hashhash)))
+        Pasted.insert(Word.getRawIdentifier());
+    }
+  }
+
+  /// Whether `##` may put a name together from two words, one of them next to
+  /// the operator.
+  bool mayPaste(StringRef Name) const {
+    for (size_t Cut = 1; Cut < Name.size() && !Pasted.empty(); ++Cut) {
+      const StringRef Front = Name.take_front(Cut);
+      const StringRef Back = Name.drop_front(Cut);
+      if ((Pasted.contains(Front) &&
+           (Words.contains(Back) || llvm::isDigit(Back[0]))) ||
+          (Pasted.contains(Back) && Words.contains(Front)))
+        return true;
+    }
+    return false;
   }
 
   /// By the kernel as written.
   llvm::DenseMap<const FunctionDecl *, std::vector<LaunchSite>> Sites;
-  /// Where each identifier stands in the main file.
+  /// Where each identifier stands in the unit's own files.
   llvm::StringMap<std::vector<SourceLocation>> Words;
+  llvm::StringSet<> Pasted;
 };
 
 } // namespace
@@ -72,16 +105,14 @@ LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject) {
   // The text also shows launches under #if and in templates that are not used.
   for (const SourceLocation Word : All.Words.lookup(nameOf(Written)))
     if (!Accounted.contains(Word))
-      return Incomplete("it is named on line " +
-                        std::to_string(Sources.getSpellingLineNumber(Word)) +
-                        ", which is no launch in this build");
+      return Incomplete(llvm::formatv(
+          "it is named on line {0}{1}, which is no launch in this build",
+          Sources.getSpellingLineNumber(Word),
+          Sources.isWrittenInMainFile(Word) ? "" : " of a header"));
+  if (All.mayPaste(nameOf(Written)))
+    return Incomplete("a macro may paste its name together");
+  Found.IsClosed = !Written->isExternallyVisible();
   return Found;
-}
-
-bool mayChange(const Stmt *Scope, const VarDecl *Variable) {
-  return !Variable->getType().isConstQualified() &&
-         ExprMutationAnalyzer(*Scope, Variable->getASTContext())
-             .isMutated(Variable);
 }
 
 /// Looks through temporaries, conversions and copies.

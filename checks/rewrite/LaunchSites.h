@@ -2,6 +2,7 @@
 #define CUDALINT_CHECKS_REWRITE_LAUNCHSITES_H
 
 #include "checks/analysis/Program.h"
+#include "checks/rewrite/Mutation.h"
 #include "clang/AST/ExprCXX.h"
 
 namespace cudalint {
@@ -18,8 +19,10 @@ struct LaunchSite {
 struct LaunchSites {
   /// A launch in a template appears once for each instantiation.
   std::vector<LaunchSite> Sites;
-  /// Why there may be others. Empty if these are all.
+  /// Why the unit may have others. Empty if these are all.
   std::string Incomplete;
+  /// They are complete, and the kernel has internal linkage.
+  bool IsClosed = false;
 };
 
 /// The launches of a kernel, in all of its instantiations.
@@ -35,9 +38,6 @@ const clang::DeclRefExpr *nameCopiedBy(const clang::Expr *E);
 
 /// The variable of `nameCopiedBy`, or null.
 const clang::VarDecl *variableNamedBy(const clang::Expr *E);
-
-/// Whether a statement may change a variable, or lets its address escape.
-bool mayChange(const clang::Stmt *Scope, const clang::VarDecl *Variable);
 
 } // namespace cudalint
 

@@ -25,7 +25,10 @@ std::vector<LogicalLine> linesOf(FileID File, const ASTContext &Context) {
                      Sources.getBufferData(File).slice(
                          Sources.getFileOffset(Tokens[First].getLocation()),
                          Sources.getFileOffset(Tokens[End - 1].getEndLoc())),
-                     Depth});
+                     Depth, Tokens[First].getLocation()});
+    if (!Name.empty())
+      Lines.back().Operands =
+          ArrayRef(Tokens).slice(First + 2, End - First - 2);
   }
   return Lines;
 }

@@ -2,6 +2,7 @@
 #define CUDALINT_CHECKS_REWRITE_LOGICALLINES_H
 
 #include "clang/AST/ASTContext.h"
+#include "clang/Lex/Token.h"
 
 namespace cudalint {
 
@@ -12,6 +13,9 @@ struct LogicalLine {
   llvm::StringRef Text;
   /// How many conditionals are open after it.
   int Depth = 0;
+  clang::SourceLocation Start;
+  /// The raw tokens after a directive's name.
+  std::vector<clang::Token> Operands;
 };
 
 /// The lines that hold a token, those of skipped branches too.

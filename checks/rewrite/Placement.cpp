@@ -1,6 +1,7 @@
 #include "checks/rewrite/Placement.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
@@ -72,106 +73,130 @@ bool inSameBranch(SourceRange Between, bool MayNest,
   return MayNest || Depth == 0;
 }
 
-static bool holdsDeviceCode(const Decl *D) {
+static const FunctionDecl *deviceCodeIn(const Decl *D) {
   if (const FunctionDecl *Function = D->getAsFunction())
     return !Function->isImplicit() && !Function->hasAttr<CUDAHostAttr>() &&
-           (Function->hasAttr<CUDAGlobalAttr>() ||
-            Function->hasAttr<CUDADeviceAttr>());
+                   (Function->hasAttr<CUDAGlobalAttr>() ||
+                    Function->hasAttr<CUDADeviceAttr>())
+               ? Function
+               : nullptr;
   if (const auto *Template = dyn_cast<ClassTemplateDecl>(D))
     D = Template->getTemplatedDecl();
-  const auto *Scope = dyn_cast<DeclContext>(D);
-  return Scope && llvm::any_of(Scope->decls(), holdsDeviceCode);
+  if (const auto *Scope = dyn_cast<DeclContext>(D))
+    for (const Decl *Inner : Scope->decls())
+      if (const FunctionDecl *Found = deviceCodeIn(Inner))
+        return Found;
+  return nullptr;
 }
 
-/// The start of the file's first outermost declaration with device code that
-/// is compiled whenever `Use` is. All fixes in a file so agree on one place.
-static SourceLocation firstDeviceCode(SourceLocation Use,
-                                      const ASTContext &Context) {
+/// The file's first outermost declaration with device code in the branch of
+/// `Use`. A host compiler may well see device code in a branch around that.
+static const Decl *firstDeviceCode(SourceLocation Use,
+                                   const ASTContext &Context) {
   const SourceManager &Sources = Context.getSourceManager();
   const FileID File = Sources.getFileID(Use);
   for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls()) {
     if (!Sources.isInFileID(Sources.getExpansionLoc(D->getLocation()), File))
       continue;
     const SourceLocation Start = startOf(D);
-    if (Sources.isInFileID(Start, File) && Start <= Use && holdsDeviceCode(D) &&
-        inSameBranch({Start, Use}, true, Context))
-      return Start;
+    if (Sources.isInFileID(Start, File) && Start <= Use && deviceCodeIn(D) &&
+        inSameBranch({Start, Use}, false, Context))
+      return D;
   }
-  return {};
+  return nullptr;
 }
 
-std::optional<Edit> beforeDeviceCode(const FunctionDecl *User, std::string Text,
-                                     Editor &Edits) {
-  const ASTContext &Context = User->getASTContext();
+/// Whether the file has the helper in a place that is compiled whenever `Use`
+/// is.
+static bool isDefinedAbove(const Helper &Added, SourceLocation Use,
+                           const ASTContext &Context) {
   const SourceManager &Sources = Context.getSourceManager();
-  const SourceLocation Start =
-      firstDeviceCode(Sources.getExpansionLoc(User->getLocation()), Context);
-  if (Start.isInvalid()) {
-    Edits.refuse("its file is included inside another declaration");
-    return std::nullopt;
-  }
-  const SourceLocation At = aboveComments(Start, Sources);
-  const auto [File, Offset] = Sources.getDecomposedLoc(At);
-  if (Sources.getExpansionColumnNumber(At) > 1 &&
-      Sources.getBufferData(File).take_front(Offset) != "\xEF\xBB\xBF")
-    Text.insert(0, Edits.newline(At));
-  return Edit{CharSourceRange::getCharRange(At, At), std::move(Text)};
-}
-
-bool hasGuardedBlock(StringRef Guard, const FunctionDecl *User) {
-  const ASTContext &Context = User->getASTContext();
-  const SourceManager &Sources = Context.getSourceManager();
-  const SourceLocation Use = Sources.getExpansionLoc(User->getLocation());
   const auto [File, Offset] = Sources.getDecomposedLoc(Use);
-  const StringRef Before = Sources.getBufferData(File).take_front(Offset);
-  const size_t End =
-      Before.find("#endif", Before.rfind(("#define " + Guard).str()));
-  return End != StringRef::npos &&
-         inSameBranch({Sources.getComposedLoc(File, End + 1), Use}, true,
+  const size_t Start = Sources.getBufferData(File).take_front(Offset).rfind(
+      ("#ifndef " + Added.Guard).str());
+  return Start != StringRef::npos &&
+         inSameBranch({Sources.getComposedLoc(File, Start), Use}, true,
                       Context);
 }
 
-/// A function's source without comments and white space.
-static std::string squeezed(StringRef Source) {
-  std::string Tokens;
-  for (const StringRef Line : llvm::split(Source, '\n'))
-    llvm::copy_if(Line.split("//").first, std::back_inserter(Tokens),
-                  [](char C) { return !llvm::isSpace(C); });
-  return Tokens;
+/// A name that the program already uses for something else, or "".
+static StringRef takenName(const Helper &Added, StringRef File,
+                           const ASTContext &Context) {
+  const bool IsGuarded = Context.Idents.get(Added.Guard).hadMacroDefinition();
+  for (const StringRef Name : llvm::split(Added.Names, ' ')) {
+    const bool IsDeclared = !Context.getTranslationUnitDecl()
+                                 ->lookup(&Context.Idents.get(Name))
+                                 .empty();
+    if (IsGuarded && !IsDeclared)
+      return Added.Guard;
+    if (!IsGuarded &&
+        (IsDeclared || (File.contains(Name) && !File.contains(Added.Guard))))
+      return Name;
+  }
+  return "";
 }
 
-void addHelper(StringRef Name, StringRef Guard, StringRef Source,
-               const FunctionDecl *Kernel, Editor &Edits) {
-  ASTContext &Context = Kernel->getASTContext();
-  const auto Existing =
-      Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name));
-  const bool IsGuarded = Context.Idents.get(Guard).hadMacroDefinition();
-  if (IsGuarded && Existing.empty())
-    return Edits.refuse(("the name '" + Guard + "' is taken").str());
-  if (hasGuardedBlock(Guard, Kernel))
-    return;
-  if (!IsGuarded && !Existing.empty()) {
-    const Decl *Found = *Existing.begin();
-    if (squeezed(Edits.text(Found->getSourceRange())) != squeezed(Source) ||
-        !Context.getSourceManager().isBeforeInTranslationUnit(
-            Found->getLocation(), Kernel->getLocation()))
-      Edits.refuse(("the name '" + Name + "' is taken").str());
-    return;
-  }
+std::string helperName(StringRef Word, const ASTContext &Context) {
+  const IdentifierInfo &Identifier = Context.Idents.get(Word);
+  const bool Clashes = isLetter(Word.front()) && Word != "memcpy" &&
+                       Word != "CUDART_VERSION" &&
+                       !Identifier.isKeyword(Context.getLangOpts()) &&
+                       Identifier.hadMacroDefinition();
+  return (Word + (Clashes ? "_" : "")).str();
+}
 
-  const std::string Unit = Edits.indentationUnit(Kernel);
-  const StringRef Newline = Edits.newline(Kernel->getLocation());
+/// A line of a helper, with `Step` for each level of its indentation.
+static std::string adaptLine(StringRef Line, StringRef Step,
+                             const ASTContext &Context) {
+  constexpr size_t DeepestBlock = 10;
   std::string Text;
-  const std::string Block = ("#ifndef " + Guard + "\n#define " + Guard + "\n" +
-                             Source.trim('\n') + "\n#endif")
-                                .str();
-  for (StringRef Line : llvm::split(Block, '\n')) {
+  // A line that starts further right is aligned with the one above.
+  if (Line.find_first_not_of(' ') <= DeepestBlock)
     while (Line.consume_front("  "))
-      Text += Unit;
-    Text += (Line + Newline).str();
+      Text += Step;
+  while (!Line.empty()) {
+    StringRef Part =
+        Line.take_while([](char C) { return isAsciiIdentifierContinue(C); });
+    const bool IsWord = !Part.empty();
+    if (!IsWord)
+      Part = Line.starts_with("//")   ? Line
+             : Line.starts_with("\"") ? Line.take_front(Line.find('"', 1) + 1)
+                                      : Line.take_front();
+    Text += IsWord ? helperName(Part, Context) : Part.str();
+    Line = Line.drop_front(Part.size());
   }
-  if (const auto Made = beforeDeviceCode(Kernel, Text + Newline.str(), Edits))
-    Edits.insertAt(Made->Range.getBegin(), Made->Text);
+  return Text;
+}
+
+void addHelper(const Helper &Added, const FunctionDecl *User, Editor &Edits) {
+  const ASTContext &Context = User->getASTContext();
+  const SourceManager &Sources = Context.getSourceManager();
+  const SourceLocation Use = Sources.getExpansionLoc(User->getLocation());
+  const StringRef File = Sources.getBufferData(Sources.getFileID(Use));
+  if (const StringRef Name = takenName(Added, File, Context); !Name.empty())
+    return Edits.refuse(("the name '" + Name + "' is taken").str());
+  if (isDefinedAbove(Added, Use, Context))
+    return;
+  const Decl *First = firstDeviceCode(Use, Context);
+  if (!First)
+    return Edits.refuse(
+        "the declaration around it begins in another file, or outside its #if");
+
+  const FunctionDecl *Model = deviceCodeIn(First);
+  const std::string Step = Edits.indentationUnit(
+      Model->hasBody() && isa<CompoundStmt>(Model->getBody()) ? Model : User);
+  const std::string Newline = Edits.newline(Use).str();
+  const SourceLocation At = aboveComments(startOf(First), Sources);
+  const bool OpensLine =
+      Sources.getExpansionColumnNumber(At) == 1 ||
+      File.take_front(Sources.getFileOffset(At)) == "\xEF\xBB\xBF";
+  std::string Text =
+      (OpensLine ? "" : Newline) +
+      ("#ifndef " + Added.Guard + Newline + "#define " + Added.Guard + Newline)
+          .str();
+  for (const StringRef Line : llvm::split(Added.Source.trim('\n'), '\n'))
+    Text += adaptLine(Line, Step, Context) + Newline;
+  Edits.insertAt(At, Text + "#endif" + Newline + Newline);
 }
 
 } // namespace cudalint

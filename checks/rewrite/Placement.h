@@ -20,20 +20,23 @@ clang::SourceLocation aboveComments(clang::SourceLocation Start,
 bool inSameBranch(clang::SourceRange Between, bool MayNest,
                   const clang::ASTContext &Context);
 
-/// Inserts whole lines before the first device code of the file of `User`, so
-/// that the fixes of all its kernels share one edit.
-std::optional<Edit> beforeDeviceCode(const clang::FunctionDecl *User,
-                                     std::string Text, Editor &Edits);
+/// Device code that a fix adds to a file.
+struct Helper {
+  llvm::StringLiteral Guard;
+  /// What it declares, separated by spaces.
+  llvm::StringLiteral Names;
+  /// Indented by two spaces a level.
+  llvm::StringLiteral Source;
+};
 
-/// Whether the file of `User` has a block under `#ifndef Guard` above it.
-bool hasGuardedBlock(llvm::StringRef Guard, const clang::FunctionDecl *User);
-
-/// Defines a device function that a kernel is to call. Each file gets its own,
-/// under `#ifndef Guard`, so that headers can be included alone or together.
-/// `Source` is indented by two spaces a level.
-void addHelper(llvm::StringRef Name, llvm::StringRef Guard,
-               llvm::StringRef Source, const clang::FunctionDecl *Kernel,
+/// Defines a helper above the first device code that is compiled exactly when
+/// `User` is, so that all fixes there share one edit. Each file gets its own,
+/// under `#ifndef`, so that headers can be included alone or together.
+void addHelper(const Helper &Added, const clang::FunctionDecl *User,
                Editor &Edits);
+
+/// A word of a helper, changed if the program has a macro of that name.
+std::string helperName(llvm::StringRef Word, const clang::ASTContext &Context);
 
 } // namespace cudalint
 

@@ -103,6 +103,7 @@ static bool mentions(const Reduction &Fold, const Expr *E) {
 }
 
 static std::string findDependence(const RowLoop &Loop,
+                                  const FunctionDecl *Holder,
                                   ArrayRef<Reduction> Folds,
                                   const llvm::DenseSet<const Decl *> &Inner) {
   const auto IsFolded = [&](const Expr *E) {
@@ -111,14 +112,19 @@ static std::string findDependence(const RowLoop &Loop,
   };
   std::string Obstacle;
   const Stmt *Body = Loop.Statement->getBody();
-  forEach<DeclRefExpr>(Body, [&](const DeclRefExpr *Reference) {
-    const auto *Variable = dyn_cast<VarDecl>(Reference->getDecl());
-    if (Variable && Variable->hasLocalStorage() && !Inner.contains(Variable) &&
-        !IsFolded(Reference) && mayChange(Body, Variable))
+  for (const VarDecl *Variable : variablesUsedBy(Body, Holder)) {
+    if (Inner.contains(Variable) || !mayChange(Body, Variable))
+      continue;
+    std::array<unsigned, 2> Uses = {};
+    forEach<DeclRefExpr>(Body, [&](const DeclRefExpr *Reference) {
+      Uses[IsFolded(Reference)] += Reference->getDecl() == Variable;
+    });
+    if (Uses[false] > 0 || Uses[true] == 0 ||
+        isReachedIndirectly(Body, Variable))
       Obstacle =
           "'" + Variable->getNameAsString() +
           "' is carried through the loop, and is no plain sum or extremum";
-  });
+  }
   for (const Access *A : Loop.Accesses) {
     if (!A->writes())
       continue;
@@ -135,7 +141,8 @@ static std::string findDependence(const RowLoop &Loop,
   return Obstacle;
 }
 
-Reductions findReductions(const RowLoop &Loop, const ASTContext &Context) {
+Reductions findReductions(const RowLoop &Loop, const FunctionDecl *Holder) {
+  const ASTContext &Context = Holder->getASTContext();
   llvm::DenseSet<const Decl *> Inner;
   forEach<DeclStmt>(Loop.Statement->getBody(),
                     [&](const DeclStmt *S) { Inner.insert_range(S->decls()); });
@@ -174,7 +181,7 @@ Reductions findReductions(const RowLoop &Loop, const ASTContext &Context) {
     else if (Known->Function == Fold->Function)
       llvm::append_range(Known->Mentions, Fold->Mentions);
   });
-  Result.Obstacle = findDependence(Loop, Result.Found, Inner);
+  Result.Obstacle = findDependence(Loop, Holder, Result.Found, Inner);
   return Result;
 }
 

@@ -26,7 +26,7 @@ struct Reductions {
 };
 
 Reductions findReductions(const RowLoop &Loop,
-                          const clang::ASTContext &Context);
+                          const clang::FunctionDecl *Holder);
 
 /// Calls `Visit` for each statement under `S` whose value is not used, with the
 /// statement that holds it.

@@ -27,6 +27,7 @@ std::vector<RewriteResult> splitStructs(const Target &Wanted);
 /// and only part of a larger one's, so the two rank differently.
 std::vector<RewriteResult> alignSmallStructs(const Target &Wanted);
 std::vector<RewriteResult> alignLargeStructs(const Target &Wanted);
+std::vector<RewriteResult> vectorize(const Target &Wanted);
 std::vector<RewriteResult> stageRows(const Target &Wanted);
 std::vector<RewriteResult> warpPerRow(const Target &Wanted);
 std::vector<RewriteResult> stageElements(const Target &Wanted);

@@ -16,6 +16,8 @@ static bool isInside(const Access &A, const Loop *Repeated) {
 
 /// The loop variable with each step of which an access moves by its own size.
 static const Term *columnOf(const Access &A) {
+  if (!isExact(A.Address))
+    return nullptr;
   const Polynomial Address = Expander()(A.Address);
   for (const Term *Variable : A.Inside->Variables)
     if (const auto Step = stepOf(Variable);
@@ -28,6 +30,23 @@ static const Term *columnOf(const Access &A) {
             }))
       return Variable;
   return nullptr;
+}
+
+/// False if the loop's header does more at first than start the counter.
+static bool readStart(RowLoop &Found) {
+  const Stmt *Init = Found.Statement->getInit();
+  if (const auto *Declared = dyn_cast_or_null<DeclStmt>(Init);
+      Declared && Declared->isSingleDecl() &&
+      Declared->getSingleDecl() == Found.Counter &&
+      Found.Counter->getInitStyle() == VarDecl::CInit)
+    Found.Start = Found.Counter->getInit();
+  else if (const auto *Assignment = dyn_cast_or_null<BinaryOperator>(Init);
+           Assignment && Assignment->getOpcode() == BO_Assign &&
+           variableNamedBy(Assignment->getLHS()) == Found.Counter)
+    Found.Start = Assignment->getRHS();
+  return !Init ||
+         (Found.Start && !isa<InitListExpr>(Found.Start) &&
+          !Found.Start->HasSideEffects(Found.Counter->getASTContext(), false));
 }
 
 /// Fills in the counter and the end, if the loop counts up by one.
@@ -93,14 +112,26 @@ static std::string obstacleIn(RowLoop &Found, Program &Unit) {
     return "the loop is inside a macro";
   if (!readHeader(Found))
     return "the loop along the row is no 'for' loop that counts up by one";
+  if (!readStart(Found))
+    return "the loop's header does not simply give the counter its start";
   const Stmt *Body = Found.Statement->getBody();
   const Term *Test = Found.Summary->Condition;
   if (mayChange(Body, Found.Counter) || !Test->isComparison() ||
-      changesIn((*Test)[1], *Found.Summary) ||
+      changesIn((*Test)[1], *Found.Summary) || !isExact(Test) ||
       Found.End->HasSideEffects(Unit.context(), false))
     return "the loop changes its own counter or its end";
   if (leavesEarly(Body))
     return "the loop may be left early";
+  bool HasStatic = false;
+  forEach<DeclStmt>(Body, [&](const DeclStmt *S) {
+    HasStatic |= llvm::any_of(S->decls(), [](const Decl *Declared) {
+      const auto *Variable = dyn_cast<VarDecl>(Declared);
+      return Variable && !Variable->hasLocalStorage() &&
+             !Variable->isConstexpr();
+    });
+  });
+  if (HasStatic)
+    return "the loop declares a variable that threads share";
   if (synchronizes(Body, Unit.index()))
     return "the loop synchronizes with other threads";
   const std::vector<Token> Tokens =
@@ -116,8 +147,8 @@ static std::string obstacleIn(RowLoop &Found, Program &Unit) {
   return "";
 }
 
-std::vector<RowLoop> findRowLoops(const Target &Wanted,
-                                  const Kernel &Instance) {
+std::vector<RowLoop> findRowLoops(const Target &Wanted, const Kernel &Instance,
+                                  const KernelTrace &Trace) {
   Program &Unit = Wanted.Unit;
   llvm::DenseSet<SourceLocation> Wasteful;
   for (const Kernel *Any : instantiationsOf(Unit, Instance))
@@ -126,7 +157,6 @@ std::vector<RowLoop> findRowLoops(const Target &Wanted,
         if (P.State == Prediction::Predicted && P.wastes(WastefulRatio))
           Wasteful.insert(P.Subject->Site->getBeginLoc());
 
-  const KernelTrace &Trace = Unit.trace(Instance);
   llvm::MapVector<const Loop *, llvm::SetVector<const Term *>> Rows;
   for (const Access &A : Trace.Accesses)
     if (A.Inside && !A.Path->Caller && A.Size > 0 &&
@@ -159,17 +189,22 @@ std::vector<RowLoop> findRowLoops(const Target &Wanted,
   return Loops;
 }
 
-const RowLoop *loopOfTarget(const Target &Wanted, ArrayRef<RowLoop> Loops) {
-  const RowLoop *Hindered = nullptr;
-  for (const RowLoop &Found : Loops)
-    for (const RowLoop::Stream &Stream : Found.Streams)
-      for (const Prediction *P : Wanted.Wasteful)
-        if (llvm::is_contained(Stream.Accesses, P->Subject)) {
-          if (Found.Obstacle.empty())
-            return &Found;
-          Hindered = &Found;
-        }
-  return Hindered;
+bool isTargeted(const RowLoop::Stream &Row, const Target &Wanted) {
+  return llvm::any_of(Row.Accesses, [&](const Access *A) {
+    return llvm::any_of(Wanted.Wasteful, [&](const Prediction *P) {
+      return P->Subject->Site->getSourceRange() == A->Site->getSourceRange();
+    });
+  });
+}
+
+bool walksTargetedRow(const Target &Wanted) {
+  return llvm::any_of(
+      findRowLoops(Wanted, Wanted.Subject, Wanted.Unit.trace(Wanted.Subject)),
+      [&](const RowLoop &Found) {
+        return llvm::any_of(Found.Streams, [&](const RowLoop::Stream &Row) {
+          return isTargeted(Row, Wanted);
+        });
+      });
 }
 
 bool hasRepeatedUpdates(Program &Unit, const Kernel &Instance) {

@@ -18,6 +18,8 @@ struct RowLoop {
   const Loop *Summary = nullptr;
   const clang::ForStmt *Statement = nullptr;
   const clang::VarDecl *Counter = nullptr;
+  /// Null if the header does not give it.
+  const clang::Expr *Start = nullptr;
   const clang::Expr *End = nullptr;
   /// The condition is `j <= end`.
   bool Inclusive = false;
@@ -30,11 +32,13 @@ struct RowLoop {
 };
 
 /// The row loops of one instantiation of the target's kernel.
-std::vector<RowLoop> findRowLoops(const Target &Wanted, const Kernel &Instance);
+std::vector<RowLoop> findRowLoops(const Target &Wanted, const Kernel &Instance,
+                                  const KernelTrace &Trace);
 
-/// The loop that holds one of the target's accesses, if any does.
-const RowLoop *loopOfTarget(const Target &Wanted,
-                            llvm::ArrayRef<RowLoop> Loops);
+bool isTargeted(const RowLoop::Stream &Row, const Target &Wanted);
+
+/// Whether a row loop is likely to hold one of the target's accesses.
+bool walksTargetedRow(const Target &Wanted);
 
 /// Whether a launch has several threads along y or z, of which the kernel takes
 /// no notice when it reads and writes back an element.

@@ -1,7 +1,5 @@
 #include "checks/rewrite/RowTiles.h"
 #include "checks/analysis/Source.h"
-#include "checks/rewrite/BodyText.h"
-#include "checks/rewrite/LaunchSites.h"
 #include "checks/rewrite/Spelling.h"
 
 using namespace clang;
@@ -9,35 +7,6 @@ using namespace clang;
 namespace cudalint {
 
 static constexpr int64_t LargestElement = 16;
-
-/// An expression of the loop's body as it can be written before the body: the
-/// body's own variables give way to what they are initialized with.
-static std::string hoist(const Expr *E, const RowLoop &Loop, Editor &Edits,
-                         const FunctionDecl *Holder) {
-  const Stmt *Body = Loop.Statement->getBody();
-  llvm::DenseSet<const Decl *> Inner;
-  forEach<DeclStmt>(Body,
-                    [&](const DeclStmt *S) { Inner.insert_range(S->decls()); });
-  BodyText Text(Holder, Edits);
-  if (E->HasSideEffects(Holder->getASTContext(),
-                        /*IncludePossibleEffects=*/false))
-    Edits.refuse("an index has side effects");
-  forEach<DeclRefExpr>(E, [&](const DeclRefExpr *Reference) {
-    const auto *Variable = dyn_cast<VarDecl>(Reference->getDecl());
-    if (!Variable || !Variable->hasLocalStorage() || Edits.refused())
-      return;
-    const QualType Type = Variable->getType();
-    if ((Type->isScalarType() && mayChange(Body, Variable)) ||
-        (Inner.contains(Variable) &&
-         (!Variable->getInit() || !Type->isScalarType())))
-      Edits.refuse("'" + Variable->getNameAsString() +
-                   "' changes inside the loop");
-    else if (Inner.contains(Variable))
-      Text.replace(Text.spanOf(Reference),
-                   "(" + hoist(Variable->getInit(), Loop, Edits, Holder) + ")");
-  });
-  return Text.text(E);
-}
 
 static bool isUnconditional(const Access &A, const Loop &Repeated) {
   return A.Inside == &Repeated &&
@@ -47,7 +16,8 @@ static bool isUnconditional(const Access &A, const Loop &Repeated) {
 
 /// Why a row cannot be kept in a tile. Empty if it can.
 static std::string objectionTo(const RowLoop::Stream &Stream,
-                               const RowLoop &Loop, const Layouts &Types) {
+                               const RowLoop &Loop, const TracedBody &Code) {
+  const Layouts Types(Code.function()->getASTContext());
   llvm::DenseSet<const Expr *> Escaping;
   forEach<UnaryOperator>(Loop.Statement, [&](const UnaryOperator *Unary) {
     if (Unary->getOpcode() == UO_AddrOf)
@@ -61,7 +31,7 @@ static std::string objectionTo(const RowLoop::Stream &Stream,
   for (const Access *A : Stream.Accesses)
     if (A->Path->Caller || A->Kind == AccessKind::Atomic ||
         !A->Site->isLValue() || isa<DeclRefExpr>(A->Site) ||
-        Escaping.contains(A->Site) ||
+        (Escaping.contains(A->Site) && !Code.copyBy(*A)) ||
         !ASTContext::hasSameUnqualifiedType(A->Site->getType(), Type) ||
         A->Size != Types.sizeOf(Type))
       return "an element of the row is used through its address";
@@ -101,51 +71,63 @@ static void assignTiles(RowTiles &Plan) {
   }
 }
 
-RowTiles planTiles(const RowLoop &Loop, const Kernel &Instance,
-                   const Callers &Launches, Program &Unit) {
+RowTiles planTiles(const RowLoop &Loop, const TracedBody &Code,
+                   llvm::function_ref<bool(const RowLoop::Stream &)> Suits) {
   RowTiles Plan{.Loop = &Loop, .Reason = Loop.Obstacle};
   if (!Loop.Obstacle.empty())
     return Plan;
-  const Layouts &Types = Unit.arena().Types;
-  for (const RowLoop::Stream &Stream : Loop.Streams) {
+  const ASTContext &Context = Code.function()->getASTContext();
+  for (const RowLoop::Stream &Stream :
+       llvm::make_filter_range(Loop.Streams, Suits)) {
     const Access &First = *Stream.Accesses.front();
-    Editor Scratch(Unit.context());
+    Editor Scratch(Context);
     RowTiles::Row Row{.Stream = &Stream,
-                      .Type =
-                          spellType(First.Site->getType(), Instance.Function),
+                      .Type = spellElementType(First.Site, Code.function()),
                       .Size = First.Size};
-    if (const std::string Objection = objectionTo(Stream, Loop, Types);
+    if (const std::string Objection = objectionTo(Stream, Loop, Code);
         !Objection.empty())
       Scratch.refuse(Objection);
-    if (Row.Type.empty())
+    else if (Row.Type.empty())
       Scratch.refuse("the type of the elements has no name here");
-    Row.Address = "&" + hoist(First.Site, Loop, Scratch, Instance.Written);
+    else
+      Row.Address = spellRowAddress(First.Site, Loop, Code, Scratch);
     if (Scratch.refused()) {
       Plan.Reason = std::get<Refusal>(Scratch.finish({})).Reason;
       continue;
     }
     Row.Loaded = !First.writes() || !isUnconditional(First, *Loop.Summary);
     Row.Stored = llvm::any_of(Stream.Accesses, std::mem_fn(&Access::writes));
-    for (const Access *Other : Loop.Accesses)
-      if (const Term *Base = Other->Address->Base;
-          Base != Stream.Address->Base && (Row.Stored || Other->writes()) &&
-          Launches.mayAlias(Base, Stream.Address->Base))
-        Plan.AssumedDistinct.emplace_back(Stream.Address->Base, Base);
     Plan.Rows.push_back(std::move(Row));
   }
-  // The end is read once for a tile, no longer once for an element.
-  walk((*Loop.Summary->Condition)[1], [&](const Term *Part) {
-    if (Part->is(Op::Load))
-      for (const Access *Other : Loop.Accesses)
-        if (Other->writes() &&
-            Launches.mayAlias(Other->Address->Base, (*Part)[0]->Base)) {
-          Plan.Rows.clear();
-          Plan.Reason = "the loop may write to its own end";
-        }
-    return true;
-  });
   assignTiles(Plan);
   return Plan;
+}
+
+void requireTarget(const Target &Wanted, std::vector<RowTiles> &Plans,
+                   Editor &Edits) {
+  const auto IsWanted = [&](const RowLoop::Stream &Row) {
+    return isTargeted(Row, Wanted);
+  };
+  std::string Reason;
+  bool Moves = false;
+  for (const RowTiles &Plan : Plans) {
+    for (const RowTiles::Row &Row : Plan.Rows)
+      Moves |= IsWanted(*Row.Stream);
+    if (Reason.empty() && llvm::any_of(Plan.Loop->Streams, IsWanted))
+      Reason = Plan.Reason;
+  }
+  if (!Moves)
+    Edits.refuse(Reason.empty() ? "the row may not be a plain run of elements"
+                                : Reason);
+  llvm::erase_if(Plans, [](const RowTiles &Plan) { return Plan.Rows.empty(); });
+}
+
+void assumeApart(const RowTiles &Plan, Fix &Draft) {
+  for (const RowTiles::Row &Row : Plan.Rows)
+    for (const Access *Other : Plan.Loop->Accesses)
+      if (Other->Address->Base != Row.Stream->Address->Base &&
+          (Row.Stored || Other->writes()))
+        requireApart(*Row.Stream->Accesses.front(), *Other, Draft);
 }
 
 } // namespace cudalint

@@ -1,17 +1,16 @@
 #ifndef CUDALINT_CHECKS_REWRITE_ROWTILES_H
 #define CUDALINT_CHECKS_REWRITE_ROWTILES_H
 
-#include "checks/rewrite/Callers.h"
-#include "checks/rewrite/RowLoops.h"
+#include "checks/rewrite/RowText.h"
 
 namespace cudalint {
 
-/// How the rows of one loop pass through shared memory.
+/// The rows of one loop that can be moved a piece at a time, ahead of the work
+/// on them or after it.
 struct RowTiles {
   struct Row {
     const RowLoop::Stream *Stream = nullptr;
-    /// Its address at the loop's head, as source.
-    std::string Address;
+    RowAddress Address;
     /// As written in the kernel.
     std::string Type;
     int64_t Size = 0;
@@ -22,14 +21,20 @@ struct RowTiles {
 
   const RowLoop *Loop = nullptr;
   std::vector<Row> Rows;
-  /// Buffers that have to be distinct, and are not known to be.
-  std::vector<std::pair<const Term *, const Term *>> AssumedDistinct;
-  /// Why a row, or all of them, had to be left in global memory.
+  /// Why a row, or all of them, had to be left as they are.
   std::string Reason;
 };
 
-RowTiles planTiles(const RowLoop &Loop, const Kernel &Instance,
-                   const Callers &Launches, Program &Unit);
+RowTiles planTiles(const RowLoop &Loop, const TracedBody &Code,
+                   llvm::function_ref<bool(const RowLoop::Stream &)> Suits);
+
+/// Drops the plans that move nothing, and refuses unless one of the others
+/// moves an access of the target.
+void requireTarget(const Target &Wanted, std::vector<RowTiles> &Plans,
+                   Editor &Edits);
+
+/// Records which buffers must not overlap for the rows to be moved.
+void assumeApart(const RowTiles &Plan, Fix &Draft);
 
 } // namespace cudalint
 

@@ -10,6 +10,16 @@ namespace cudalint {
 /// name. Empty if that is not known.
 std::string spellType(clang::QualType Type, const clang::FunctionDecl *Holder);
 
+/// `spellType` for the element that an access names, or the macro with which
+/// its buffer is declared.
+std::string spellElementType(const clang::Expr *Site,
+                             const clang::FunctionDecl *Holder);
+
+/// `Text`, which spells `Value` as an operand, with the conversion that putting
+/// the value in the variable makes.
+std::string asValueOf(const clang::VarDecl *Variable, const clang::Expr *Value,
+                      std::string Text, Editor &Edits);
+
 /// An expression's source, in parentheses unless it can be a factor as it is.
 std::string asFactor(const clang::Expr *E, Editor &Edits);
 

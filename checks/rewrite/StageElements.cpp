@@ -3,14 +3,17 @@
 // is copied whole is staged where it is copied, which assumes nothing. Elements
 // that are used piece by piece are left to StageRuns.cpp.
 
+#include "checks/analysis/Index.h"
 #include "checks/analysis/Source.h"
-#include "checks/rewrite/Callers.h"
+#include "checks/rewrite/Builds.h"
 #include "checks/rewrite/ElementMoves.h"
 #include "checks/rewrite/ElementRun.h"
-#include "checks/rewrite/LaunchSites.h"
+#include "checks/rewrite/Mutation.h"
+#include "checks/rewrite/Resources.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ParentMap.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <set>
 
@@ -19,9 +22,8 @@ using llvm::formatv;
 
 namespace cudalint {
 
-/// The cache absorbs scattered loads, and stores of fewer instructions.
-static constexpr double FewestGainingStores = 6;
-static constexpr int64_t LargestGainingElement = 128;
+/// For the lanes' positions and addresses, besides a copy of each element.
+static constexpr int64_t MoveRegisters = 24;
 
 /// The trivial construction or assignment that copies an access's element.
 static const Expr *copyAround(const Access &A) {
@@ -82,10 +84,11 @@ static void stageStore(const CXXOperatorCallExpr *Assignment,
   Edits.insertAfter(Assignment->getEndLoc(), ")");
 }
 
-/// Every kernel that comes to one of the sites gets the shared memory too.
+/// Every kernel that comes to one of the sites needs the shared memory and the
+/// registers too.
 static void checkKernels(const Target &Wanted,
                          ArrayRef<const Prediction *> Whole, unsigned Threads,
-                         Editor &Edits) {
+                         Fix &Draft, Editor &Edits) {
   Program &Unit = Wanted.Unit;
   const auto IsSite = [&](const Access &A) {
     return llvm::any_of(Whole, [&](const Prediction *P) {
@@ -101,10 +104,12 @@ static void checkKernels(const Target &Wanted,
                       }))
       continue;
     std::set<int64_t> Areas;
+    int64_t Largest = 0;
     const auto Add = [&](const Access &A) {
       if (std::string Why = whyNotMovable(A.Site->getType(), Unit.context());
           !Why.empty())
         Edits.refuse(std::move(Why));
+      Largest = std::max(Largest, A.Size);
       Areas.insert(
           stagingBytes(A.Site->getType(), 1, Threads, Unit.arena().Types));
     };
@@ -113,29 +118,15 @@ static void checkKernels(const Target &Wanted,
     for (const Access &A : Unit.trace(Other).Accesses)
       if (IsSite(A))
         Add(A);
-    if (llvm::sum_of(Areas) > Callers(Unit, Other).sharedRoom())
-      Edits.refuse("'" + Other.Name + "' may have no shared memory to spare");
+    takeSharedMemory(Unit, Other, llvm::sum_of(Areas), Draft, Edits);
+    takeRegisters(Unit, Other, MoveRegisters + (Largest / 4), Draft, Edits);
+    assumeThisBuild(Unit, Other, Sway::Type, Draft);
   }
-}
-
-/// Whether much of the kernel's traffic is from stores that take many
-/// instructions, and for which whole warps come together.
-static bool gains(const Target &Wanted, ArrayRef<const Prediction *> Whole) {
-  double Stores = 0;
-  for (const Prediction *P : Whole)
-    if (const Access &A = *P->Subject;
-        A.writes() && A.Size <= LargestGainingElement && P->Moves.Width >= 4 &&
-        P->Moves.Count >= FewestGainingStores &&
-        P->Pattern.ActiveLanes == WarpSize &&
-        llvm::none_of(conjuncts(A.Guard), [](const Term *Condition) {
-          const unsigned Inputs = allInputs(Condition);
-          return (Inputs & FromThread) && (Inputs & (FromMemory | FromUnknown));
-        }))
-      Stores += P->cost();
-  double Total = 0;
-  for (const Prediction &P : Wanted.Under.Accesses)
-    Total += P.cost();
-  return 4 * Stores >= Total;
+  if (!isKernel(Holder) && Holder->isExternallyVisible())
+    Draft.Assumes.add(Assumption::Resources,
+                      "assumes that kernels in other files that call '" +
+                          Holder->getNameAsString() +
+                          "' have shared memory and registers to spare");
 }
 
 /// An assignment may leave padding as it is, but a move by words does not.
@@ -159,8 +150,21 @@ static RewriteResult stageWhole(const Target &Wanted,
     Edits.refuse("the element is copied in a lambda");
   if (!Holder->hasAttr<CUDAGlobalAttr>() && runsOnHost(Holder))
     Edits.refuse("'" + Holder->getNameAsString() + "' also runs on the host");
-  const unsigned Threads = stagingThreads(Unit, Wanted.Subject);
-  checkKernels(Wanted, Whole, Threads, Edits);
+  const SourceManager &Sources = Unit.context().getSourceManager();
+  if (!isKernel(Holder) &&
+      !Sources.isInMainFile(Sources.getExpansionLoc(Holder->getLocation())))
+    Edits.refuse("a host compiler may read '" + Holder->getNameAsString() +
+                 "' in its header");
+  // Whether it gains hangs on the elements' size and on the rest of the kernel.
+  Fix Draft{.Rewrite = "stage-elements",
+            .Title =
+                "move each warp's elements together, through shared memory",
+            .When = Applies::OnRequest};
+  if (storesPadding(Whole, Unit.arena().Types))
+    Draft.Assumes.add(Assumption::Layout,
+                      "also writes the padding between fields");
+  const unsigned Threads = largestBlock(Unit, Wanted.Subject);
+  checkKernels(Wanted, Whole, Threads, Draft, Edits);
   for (const Prediction *P : Whole) {
     const Access &A = *P->Subject;
     if (A.writes())
@@ -171,19 +175,8 @@ static RewriteResult stageWhole(const Target &Wanted,
           A.Site->getSourceRange(),
           formatv("loadStaged<{0}>({1})", Threads, Edits.text(A.Site)));
   }
-  const std::optional<Edit> Definitions =
-      defineStagedMoves(writtenForm(Holder), Edits);
-  RewriteResult Result = Edits.finish(
-      {.Rewrite = "stage-elements",
-       .Title = "move each warp's elements together, through shared memory",
-       .Assumes = storesPadding(Whole, Unit.arena().Types)
-                      ? Assumptions{{Assumption::Layout,
-                                     "also writes the padding between fields"}}
-                      : Assumptions{},
-       .When = gains(Wanted, Whole) ? Applies::Always : Applies::OnRequest});
-  if (auto *Made = std::get_if<Fix>(&Result); Made && Definitions)
-    Made->Edits.push_back(*Definitions);
-  return Result;
+  defineStagedMoves(writtenForm(Holder), Edits);
+  return Edits.finish(std::move(Draft));
 }
 
 std::vector<RewriteResult> stageElements(const Target &Wanted) {

@@ -3,12 +3,13 @@
 // registers or in local memory, where neighbouring lanes are always adjacent,
 // so a block's runs need not fit into shared memory.
 
+#include "checks/analysis/Aliasing.h"
 #include "checks/analysis/Source.h"
-#include "checks/rewrite/Callers.h"
 #include "checks/rewrite/ElementRun.h"
 #include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/KernelTraits.h"
 #include "checks/rewrite/Placement.h"
+#include "checks/rewrite/Resources.h"
 #include "checks/rewrite/Spelling.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -30,8 +31,7 @@ public:
   RunStager(Program &Unit, const Kernel &Subject, const Setting &Launched)
       : Unit(Unit), Subject(Subject), Launched(Launched),
         Context(Unit.context()), Sources(Context.getSourceManager()),
-        Threads(stagingThreads(Unit, Subject)), Launches(Unit, Subject),
-        Edits(Context) {}
+        Threads(largestBlock(Unit, Subject)), Edits(Context) {}
 
   RewriteResult stage(ArrayRef<std::string> Buffers) {
     for (const std::string &Name : Buffers) {
@@ -50,22 +50,14 @@ public:
     }
     if (!Edits.refused())
       checkResources();
-    const std::optional<Edit> Definitions =
-        Edits.refused() ? std::nullopt
-                        : defineStagedMoves(Subject.Written, Edits);
-    RewriteResult Result = Edits.finish(
-        {.Rewrite = "stage-elements",
-         .Title = "work on a copy of each thread's elements, which its warp "
-                  "moves through shared memory",
-         .Assumes = Assumed,
-         .When = Applies::OnRequest});
-    if (auto *Made = std::get_if<Fix>(&Result)) {
+    if (!Edits.refused())
+      defineStagedMoves(Subject.Written, Edits);
+    assumeThisBuild(Unit, Subject, Sway::Type, Draft);
+    RewriteResult Result = Edits.finish(Draft);
+    if (auto *Made = std::get_if<Fix>(&Result))
       for (const auto &[At, Text] : Insertions)
         Made->Edits.push_back(
             {CharSourceRange::getCharRange(At, At), Text + Breaks[At]});
-      if (Definitions)
-        Made->Edits.push_back(*Definitions);
-    }
     return Result;
   }
 
@@ -78,8 +70,8 @@ private:
     return nullptr;
   }
 
-  bool assume(Assumption::Subject Kind, const std::string &What) {
-    return Assumed.add(Kind, "assumes that " + What);
+  void assume(Assumption::Subject Kind, const std::string &What) {
+    Draft.Assumes.add(Kind, "assumes that " + What);
   }
 
   void noteRun(const Term *Base, const ElementRun &Run) {
@@ -90,8 +82,17 @@ private:
                    Run.Pointer->getName()));
     for (const Access &A : Unit.trace(Subject).Accesses)
       if (A.Address->Base != Base && (Run.Written || A.writes()) &&
-          Launches.mayAlias(Base, A.Address->Base))
+          mayAlias(Base, A.Address->Base))
         assume(Assumption::NoOverlap, "the kernel's buffers do not overlap");
+    for (const auto &Symbols : Unit.trace(Subject).Parameters)
+      for (const Term *Symbol : Symbols)
+        if (const Term *Value = Run.Assumed.lookup(Symbol))
+          assume(Assumption::Launch,
+                 formatv("'{0}' is {1}", Symbol->About->Name, Value->Value));
+    if (Run.Written)
+      assume(Assumption::Launch,
+             formatv("no launch lets threads share elements of '{0}'",
+                     Run.Pointer->getName()));
   }
 
   void checkResources() {
@@ -102,15 +103,10 @@ private:
       Edits.refuse(formatv("the copies may take more registers than a block of "
                            "{0} threads has",
                            Threads));
-    const int64_t Needed = llvm::sum_of(Areas);
-    if (Needed <= Launches.sharedRoom())
-      return;
-    if (llvm::all_of(Unit.launches(Subject), [](const Launch *From) {
-          return From->SharedBytes->is(Op::Constant);
-        }))
-      Edits.refuse("'" + Subject.Name + "' may have no shared memory to spare");
-    assume(Assumption::Resources,
-           formatv("its launches leave {0} bytes of shared memory", Needed));
+    if (!launchBound(Subject.Function))
+      assume(Assumption::Resources,
+             "the kernel's blocks leave it more registers");
+    takeSharedMemory(Unit, Subject, llvm::sum_of(Areas), Draft, Edits);
   }
 
   /// The last token of a statement, its semicolon included.
@@ -199,25 +195,11 @@ private:
       Edits.refuse("the code to change is inside a macro");
   }
 
-  /// Lines that stop the kernel if an argument is not what the run assumes.
-  std::vector<std::string> checkArguments(const ElementRun &Run) {
-    std::vector<std::string> Lines;
-    for (const auto &Symbols : Unit.trace(Subject).Parameters)
-      for (const Term *Symbol : Symbols)
-        if (const Term *Value = Run.Assumed.lookup(Symbol);
-            Value &&
-            assume(Assumption::Launch,
-                   formatv("'{0}' is {1}", Symbol->About->Name, Value->Value)))
-          Lines.push_back(formatv("if ({0} != {1}) __trap();",
-                                  Symbol->About->Name, Value->Value));
-    return Lines;
-  }
-
   void stageRun(const ElementRun &Run) {
     const StringRef Name = Run.Pointer->getName();
     const QualType Element = Run.Pointer->getType()->getPointeeType();
     const std::string Type =
-        spellType(Element.getLocalUnqualifiedType(), Subject.Function);
+        spellElementType(Run.Subscripts.front(), Subject.Function);
     if (const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
         Type.empty() || (Class && !Class->hasTrivialDefaultConstructor()))
       Edits.refuse(formatv("an array of the elements of '{0}' cannot be "
@@ -257,7 +239,7 @@ private:
     const std::string Arguments =
         formatv(Run.Shape.Step > 1 ? "<{0}, {1}>" : "<{0}>{1}", Threads,
                 Run.Shape.Step > 1 ? std::to_string(Run.Shape.Step) : "");
-    std::vector<std::string> Lines = checkArguments(Run);
+    std::vector<std::string> Lines;
     Lines.push_back(formatv("const auto {0} = {1};", First, Start));
     Lines.push_back(formatv("{0} {1}[{2}];", Type, Copy, Run.Shape.Count));
     if (!Run.Overwritten)
@@ -291,13 +273,15 @@ private:
   const ASTContext &Context;
   const SourceManager &Sources;
   unsigned Threads;
-  Callers Launches;
   Editor Edits;
   std::map<SourceLocation, std::string> Insertions;
   /// The line breaks that follow insertions in the middle of a line.
   std::map<SourceLocation, std::string> Breaks;
   llvm::DenseSet<const Stmt *> Braced;
-  Assumptions Assumed;
+  Fix Draft{.Rewrite = "stage-elements",
+            .Title = "work on a copy of each thread's elements, which its warp "
+                     "moves through shared memory",
+            .When = Applies::OnRequest};
   /// Moves that need as much shared memory use the same.
   std::set<int64_t> Areas;
   int64_t CopyBytes = 0;

@@ -4,10 +4,10 @@
 // memory hands each value to the thread that it belongs to.
 
 #include "checks/analysis/Source.h"
-#include "checks/rewrite/Callers.h"
 #include "checks/rewrite/IndexUses.h"
 #include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/KernelTraits.h"
+#include "checks/rewrite/Resources.h"
 #include "checks/rewrite/Spelling.h"
 #include "checks/rewrite/TilePlan.h"
 #include "clang/Basic/CharInfo.h"
@@ -19,13 +19,11 @@ using llvm::formatv;
 namespace cudalint {
 
 static constexpr llvm::StringLiteral RewriteName = "stage-tile";
-static constexpr LaneOrder YFirst = {1, 0, 2};
-/// A tile has room for any block, so the fix is right for any launch.
-static constexpr int64_t MostThreads = 1024;
+static constexpr LaneOrder YFirst = {{1, 0, 2}};
 /// With more, fewer blocks would fit on a multiprocessor.
 static constexpr int64_t MostTileBytes = 36 * 1024;
-/// The share of its sectors that the kernel may keep if barriers are to pay.
-static constexpr double Improvement = 0.5;
+/// For the second order of the threads.
+static constexpr int64_t TileRegisters = 8;
 
 namespace {
 
@@ -34,8 +32,6 @@ struct Division {
   /// The kernel's own code walks along y, and the tiled accesses along x.
   bool Turned = false;
   std::vector<const Access *> Tiled;
-  /// The sectors after the fix, over those before.
-  double Share = 1;
   std::string Objection;
 
   /// Loads are better moved than stores, which early returns get in the way of.
@@ -54,23 +50,24 @@ struct Padding {
 
 class TileWriter {
 public:
-  TileWriter(Program &Unit, const Kernel &Subject, bool Turned)
-      : Unit(Unit), Subject(Subject), Turned(Turned), Code(Unit, Subject),
+  TileWriter(Program &Unit, const Kernel &Subject, const KernelTrace &Trace,
+             bool Turned)
+      : Unit(Unit), Subject(Subject), Turned(Turned), Code(Subject, Trace),
         Edits(Unit.context()), Kept(Subject.Function, Edits),
         Moved(Subject.Function, Edits), Rank(fresh("rank")),
         Threads{fresh("threadX"), fresh("threadY")}, Cell(fresh("cell")) {}
 
   RewriteResult write(ArrayRef<const Access *> Tiled, const Padding &Pad,
                       Fix Draft) {
-    std::vector<TiledScope> Scopes =
-        planTiles(Unit, Subject, Code, Tiled, Draft, Edits);
+    std::vector<TiledScope> Scopes = planTiles(Unit, Code, Tiled, Draft, Edits);
     if (Edits.refused())
       return Edits.finish(std::move(Draft));
     for (const IndexUse &Use : findIndexUses(Subject.Function, Edits))
       if (Use.Read.Variable == Op::ThreadIdx && Use.Read.Axis < 2)
         (Turned ? Kept : Moved)
             .replace(Kept.spanOf(Use.Range), Threads[Use.Read.Axis]);
-    declare(Tiled, Pad);
+    takeRegisters(Unit, Subject, TileRegisters, Draft, Edits);
+    takeSharedMemory(Unit, Subject, declare(Tiled, Pad), Draft, Edits);
 
     llvm::SetVector<const VarDecl *> Copied;
     std::vector<const Expr *> Gone;
@@ -98,7 +95,8 @@ private:
                    AlongY ? Threads[1] : "threadIdx.y");
   }
 
-  void declare(ArrayRef<const Access *> Tiled, const Padding &Pad) {
+  /// Gives the bytes of the tiles, which have room for any block.
+  int64_t declare(ArrayRef<const Access *> Tiled, const Padding &Pad) {
     std::vector<std::string> Lines = {
         "// Some accesses run along x in memory and some along y. Threads make "
         "each",
@@ -108,8 +106,7 @@ private:
     int64_t Bytes = 0;
     for (const Access *A : Tiled) {
       const QualType Type = A->Site->getType();
-      const std::string Spelled =
-          spellType(Type.getLocalUnqualifiedType(), Subject.Function);
+      const std::string Spelled = spellElementType(A->Site, Subject.Function);
       if (Spelled.empty() || !Type.isTrivialType(Unit.context()))
         Edits.refuse("a tile of '" + textOf(Type, Unit.context()) +
                      "' cannot be declared");
@@ -120,7 +117,7 @@ private:
                               Tiles[A], MostThreads, WarpSize, Pad.Most));
       Bytes += Cells * A->Size;
     }
-    if (Bytes > std::min(MostTileBytes, Callers(Unit, Subject).sharedRoom()))
+    if (Bytes > MostTileBytes)
       Edits.refuse("the tiles would take too much shared memory");
     Lines.insert(
         Lines.end(),
@@ -137,6 +134,7 @@ private:
          formatv("const unsigned {0} = {1} % blockDim.y;", Threads[1], Rank)});
     Kept.insert(Kept.endOfLine(Kept.spanOf(Code.body()->getLBracLoc()).End),
                 Kept.lines(Lines, indentationIn(Code.body())));
+    return Bytes;
   }
 
   std::string indentationIn(const Stmt *Block) const {
@@ -230,8 +228,6 @@ private:
 static Division divide(const Target &Wanted, const Forecast &AlongY,
                        bool Turned) {
   Division Result{.Turned = Turned};
-  double Before = 0;
-  double After = 0;
   for (const auto [X, Y] : llvm::zip(Wanted.Under.Accesses, AlongY.Accesses)) {
     const Prediction &Own = Turned ? Y : X;
     const Prediction &Other = Turned ? X : Y;
@@ -244,10 +240,7 @@ static Division divide(const Target &Wanted, const Forecast &AlongY,
                        Other.State != Prediction::Unreached;
     if (Tiled)
       Result.Tiled.push_back(X.Subject);
-    Before += X.cost();
-    After += (Tiled ? Other : Own).cost();
   }
-  Result.Share = After / Before;
   return Result;
 }
 
@@ -266,40 +259,28 @@ static Padding paddingFor(const Setting &Launched, int64_t ElementBytes) {
   return {std::to_string(Cells), Cells};
 }
 
-/// The warps of a block load from the same sectors, so strided loads cost
-/// little in all but the largest blocks.
-static bool isHiddenByCache(const Forecast &Under) {
-  return std::min(Under.Launched.Block[0], Under.Launched.Block[1]) <
-             WarpSize &&
-         llvm::none_of(
-             Under.Accesses,
-             [](const Prediction &P) {
-               return P.Subject->writes() && P.wastes(WastefulRatio);
-             });
-}
-
 static RewriteResult stage(const Target &Wanted, const Division &Chosen) {
   Fix Draft{.Rewrite = RewriteName.str(),
-            .Title = "transpose through a tile in shared memory"};
+            .Title = "transpose through a tile in shared memory",
+            // Barriers cost time where the matrix is narrow.
+            .When = Applies::OnRequest};
   if (!Chosen.Objection.empty())
     return Refusal{Draft.Rewrite, Chosen.Objection};
-  if (Chosen.Share > Improvement || isHiddenByCache(Wanted.Under))
-    Draft.When = Applies::OnRequest;
-  if (traitsOf(Wanted.Unit, Wanted.Subject).HasAtomics)
-    Draft.Assumes.add(Assumption::Order,
-                      "changes the order of the kernel's atomic operations");
+  assumeAnyOrder(traitsOf(Wanted.Unit, Wanted.Subject), Draft);
   const Padding Pad =
       paddingFor(Wanted.Under.Launched, Chosen.Tiled.front()->Size);
-  return rewriteInstantiations(Wanted, [&](const Kernel &Instance) {
-    std::vector<const Access *> Tiled;
-    for (const Access &A : Wanted.Unit.trace(Instance).Accesses)
-      if (llvm::any_of(Chosen.Tiled, [&](const Access *Same) {
-            return Same->Site->getSourceRange() == A.Site->getSourceRange();
-          }))
-        Tiled.push_back(&A);
-    return TileWriter(Wanted.Unit, Instance, Chosen.Turned)
-        .write(Tiled, Pad, Draft);
-  });
+  return rewriteInstantiations(
+      Wanted, Sway::Type,
+      [&](const Kernel &Instance, const KernelTrace &Trace) {
+        std::vector<const Access *> Tiled;
+        for (const Access &A : Trace.Accesses)
+          if (llvm::any_of(Chosen.Tiled, [&](const Access *Same) {
+                return Same->Site->getSourceRange() == A.Site->getSourceRange();
+              }))
+            Tiled.push_back(&A);
+        return TileWriter(Wanted.Unit, Instance, Trace, Chosen.Turned)
+            .write(Tiled, Pad, Draft);
+      });
 }
 
 std::vector<RewriteResult> stageTile(const Target &Wanted) {

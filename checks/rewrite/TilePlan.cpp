@@ -5,35 +5,6 @@ using namespace clang;
 
 namespace cudalint {
 
-/// The expression to replace, if it only copies a value in or out. Else null.
-static const Expr *movedBy(const Access &A, const TracedBody &Code) {
-  const Stmt *User = Code.parent(A.Site);
-  const auto IsTransparent = [](const Stmt *S) {
-    const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
-    return isa<ParenExpr>(S) || (Cast && Cast->getCastKind() == CK_NoOp);
-  };
-  while (IsTransparent(User))
-    User = Code.parent(User);
-  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(User))
-    return Cast->getCastKind() == CK_LValueToRValue ? A.Site : nullptr;
-  if (const auto *Copy = dyn_cast<CXXConstructExpr>(User))
-    return Copy->getConstructor()->isTrivial() ? A.Site : nullptr;
-  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(User))
-    return Call->getOperator() == OO_Equal &&
-                   Call->getDirectCallee()->isTrivial()
-               ? A.Site
-               : nullptr;
-  if (const auto *Assignment = dyn_cast<BinaryOperator>(User))
-    return Assignment->getOpcode() == BO_Assign ? A.Site : nullptr;
-  if (!isa<UnaryOperator>(User))
-    return nullptr;
-  do
-    User = Code.parent(User);
-  while (IsTransparent(User));
-  const auto *Call = dyn_cast<CallExpr>(User);
-  return Call && nameOf(Call->getDirectCallee()) == "__ldg" ? Call : nullptr;
-}
-
 /// Whether the threads of a block all come to a statement or all pass it by,
 /// jumps aside.
 static bool isUnderUniformControl(const Stmt *S, const TracedBody &Code) {
@@ -128,12 +99,12 @@ static void place(TiledScope &Scope, const TracedBody &Code, Editor &Edits) {
 
 /// A load overtakes the stores before it, and a store falls behind the accesses
 /// after it. Only a thread's own count: with another's, there was a race.
-static void checkOrder(Program &Unit, const Kernel &Subject, TiledScope &Scope,
-                       const TracedBody &Code, Fix &Draft, Editor &Edits) {
+static void checkOrder(Program &Unit, TiledScope &Scope, const TracedBody &Code,
+                       Fix &Draft, Editor &Edits) {
   const Stmt *First = statementsIn(Scope.Block)[Scope.First];
   const auto Overtake = [&](const Access &Earlier, const Access &Later) {
     if (Earlier.Address->Base != Later.Address->Base)
-      requireApart(Unit, Subject, Earlier, Later, Draft);
+      requireApart(Earlier, Later, Draft);
     else
       Edits.refuse("'" + textOf(Later.Site, Unit.context()) +
                    "' has to follow '" + textOf(Earlier.Site, Unit.context()) +
@@ -157,8 +128,7 @@ static void checkOrder(Program &Unit, const Kernel &Subject, TiledScope &Scope,
   }
 }
 
-std::vector<TiledScope> planTiles(Program &Unit, const Kernel &Subject,
-                                  const TracedBody &Code,
+std::vector<TiledScope> planTiles(Program &Unit, const TracedBody &Code,
                                   ArrayRef<const Access *> Accesses, Fix &Draft,
                                   Editor &Edits) {
   llvm::MapVector<const Stmt *, TiledScope> Scopes;
@@ -168,7 +138,7 @@ std::vector<TiledScope> planTiles(Program &Unit, const Kernel &Subject,
       Edits.refuse(Name + " is in another function");
       return {};
     }
-    const Expr *Moved = movedBy(*A, Code);
+    const Expr *Moved = Code.copyBy(*A);
     if (!Moved || llvm::any_of(Code.trace().Accesses, [&](const Access &Other) {
           return &Other != A && TracedBody::siteOf(Other) == A->Site;
         })) {
@@ -195,7 +165,7 @@ std::vector<TiledScope> planTiles(Program &Unit, const Kernel &Subject,
   std::vector<TiledScope> Planned;
   for (TiledScope &Scope : llvm::make_second_range(Scopes)) {
     place(Scope, Code, Edits);
-    checkOrder(Unit, Subject, Scope, Code, Draft, Edits);
+    checkOrder(Unit, Scope, Code, Draft, Edits);
     Planned.push_back(std::move(Scope));
   }
   return Planned;

@@ -26,8 +26,7 @@ struct TiledScope {
 
 /// Finds places, which every thread reaches, to move accesses to. What that
 /// assumes goes into `Draft`, and an obstacle is refused through `Edits`.
-std::vector<TiledScope> planTiles(Program &Unit, const Kernel &Subject,
-                                  const TracedBody &Code,
+std::vector<TiledScope> planTiles(Program &Unit, const TracedBody &Code,
                                   llvm::ArrayRef<const Access *> Accesses,
                                   Fix &Draft, Editor &Edits);
 

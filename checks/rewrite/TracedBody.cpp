@@ -1,18 +1,18 @@
 #include "checks/rewrite/TracedBody.h"
+#include "checks/analysis/Aliasing.h"
 #include "checks/analysis/Source.h"
-#include "checks/rewrite/Callers.h"
 #include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/KernelTraits.h"
+#include "checks/rewrite/Mutation.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
 namespace cudalint {
 
-TracedBody::TracedBody(Program &Unit, const Kernel &Subject)
-    : Types(Unit.arena().Types), Function(Subject.Function),
-      Body(cast<CompoundStmt>(Function->getBody())), Trace(Unit.trace(Subject)),
-      Parents(Function->getBody()) {
+TracedBody::TracedBody(const Kernel &Subject, const KernelTrace &Trace)
+    : Function(Subject.Function), Body(cast<CompoundStmt>(Function->getBody())),
+      Trace(Trace), Parents(Function->getBody()) {
   forEach<DeclStmt>(Body, [&](const DeclStmt *S) {
     for (const Decl *Declared : S->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(Declared))
@@ -68,6 +68,36 @@ const Expr *TracedBody::siteOf(const Access &A) {
   return Site;
 }
 
+const Expr *TracedBody::copyBy(const Access &A) const {
+  const Stmt *User = parent(A.Site);
+  if (!User)
+    return nullptr;
+  const auto IsTransparent = [](const Stmt *S) {
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
+    return isa<ParenExpr>(S) || (Cast && Cast->getCastKind() == CK_NoOp);
+  };
+  while (IsTransparent(User))
+    User = parent(User);
+  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(User))
+    return Cast->getCastKind() == CK_LValueToRValue ? A.Site : nullptr;
+  if (const auto *Copy = dyn_cast<CXXConstructExpr>(User))
+    return Copy->getConstructor()->isTrivial() ? A.Site : nullptr;
+  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(User))
+    return Call->getOperator() == OO_Equal &&
+                   Call->getDirectCallee()->isTrivial()
+               ? A.Site
+               : nullptr;
+  if (const auto *Assignment = dyn_cast<BinaryOperator>(User))
+    return Assignment->getOpcode() == BO_Assign ? A.Site : nullptr;
+  if (!isa<UnaryOperator>(User))
+    return nullptr;
+  do
+    User = parent(User);
+  while (IsTransparent(User));
+  const auto *Call = dyn_cast<CallExpr>(User);
+  return Call && nameOf(Call->getDirectCallee()) == "__ldg" ? Call : nullptr;
+}
+
 const Term *TracedBody::valueOf(const Expr *E) const {
   // A variable or a member has a value where it is read.
   while (E->isGLValue()) {
@@ -98,6 +128,11 @@ bool TracedBody::isRepeatable(const Expr *E) const {
       llvm::none_of(Trace.Accesses, [&](const Access &A) {
         return A.space() != Space::Constant && holds(E, siteOf(A));
       });
+  // A second copy of a product may be fused, and so rounded, differently.
+  forEach<BinaryOperator>(E, [&](const BinaryOperator *Binary) {
+    Repeatable &=
+        !Binary->isMultiplicativeOp() || !Binary->getType()->isFloatingType();
+  });
   forEach<CallExpr>(E, [&](const CallExpr *Call) {
     if (Call->getDirectCallee() && builtinReadBy(Call->getDirectCallee()))
       return;
@@ -114,11 +149,7 @@ bool TracedBody::mayLeadToLocals(const DeclRefExpr *Reference) const {
     return Value && Value->space() == Space::Local;
   }
   return Type->isReferenceType() ||
-         (!isa<ParmVarDecl>(Reference->getDecl()) &&
-          llvm::any_of(Types.of(Type).Leaves, [](const Leaf &Scalar) {
-            return Scalar.Type->isPointerType() ||
-                   Scalar.Type->isReferenceType();
-          }));
+         (!isa<ParmVarDecl>(Reference->getDecl()) && isIndirect(Type));
 }
 
 SmallVector<const Stmt *> statementsIn(const Stmt *S) {
@@ -158,30 +189,24 @@ std::string objectionToTrading(const Target &Wanted) {
         Objection = "the kernel has a structured binding";
   });
   for (const Kernel *Instance : instantiationsOf(Wanted.Unit, Wanted.Subject))
-    for (const Access &A : Wanted.Unit.trace(*Instance).Accesses)
+    for (const Access &A :
+         rigorousTrace(Wanted.Unit, *Instance, Rigour::AnyBuild).Accesses)
       if (A.Size == 0 || A.space() == Space::Unknown)
         return "what '" + textOf(A.Site, Wanted.Unit.context()) +
                "' does to memory is not known";
   return Objection;
 }
 
-void requireApart(Program &Unit, const Kernel &Subject, const Access &A,
-                  const Access &B, Fix &Draft) {
+void requireApart(const Access &A, const Access &B, Fix &Draft) {
   const Term *First = A.Address->Base;
   const Term *Second = B.Address->Base;
-  const auto IsRestricted = [](const Term *Base) {
-    const ValueDecl *Named = Base->About->Declaration;
-    return Named && Named->getType().isRestrictQualified();
-  };
-  if (Callers(Unit, Subject).mayAlias(First, Second)) {
-    Draft.Assumes.add(Assumption::NoOverlap,
-                      "assumes that '" + First->About->Name + "' and '" +
-                          Second->About->Name + "' do not overlap");
-  } else if (!IsRestricted(First) && !IsRestricted(Second) &&
-             First->space() == Second->space()) {
-    // Only the launches in view say so.
-    Draft.ChangedInterfaces = {Subject.Written};
-  }
+  if (!mayAlias(First, Second))
+    return;
+  if (Second->Id < First->Id)
+    std::swap(First, Second);
+  Draft.Assumes.add(Assumption::NoOverlap,
+                    "assumes that '" + First->About->Name + "' and '" +
+                        Second->About->Name + "' do not overlap");
 }
 
 } // namespace cudalint

@@ -10,7 +10,7 @@ namespace cudalint {
 /// A kernel's statements together with what its trace says of them.
 class TracedBody {
 public:
-  TracedBody(Program &Unit, const Kernel &Subject);
+  TracedBody(const Kernel &Subject, const KernelTrace &Trace);
 
   const clang::FunctionDecl *function() const { return Function; }
   const clang::CompoundStmt *body() const { return Body; }
@@ -37,6 +37,9 @@ public:
 
   /// The access's site, or the call in the kernel that leads to it.
   static const clang::Expr *siteOf(const Access &A);
+  /// The access's site or an `__ldg` of it, if that only copies a value in or
+  /// out. Else null.
+  const clang::Expr *copyBy(const Access &A) const;
   /// Null if the trace has none.
   const Term *valueOf(const clang::Expr *E) const;
   /// Whether all threads of a block are known to get the same value.
@@ -48,7 +51,6 @@ public:
   bool mayLeadToLocals(const clang::DeclRefExpr *Reference) const;
 
 private:
-  Layouts &Types;
   const clang::FunctionDecl *Function;
   const clang::CompoundStmt *Body;
   const KernelTrace &Trace;
@@ -67,9 +69,8 @@ std::vector<const clang::DeclRefExpr *> referencesIn(const clang::Stmt *S);
 std::string objectionToTrading(const Target &Wanted);
 
 /// Records in a fix that it needs two accesses to be to different buffers: as
-/// an assumption, unless that is known.
-void requireApart(Program &Unit, const Kernel &Subject, const Access &A,
-                  const Access &B, Fix &Draft);
+/// an assumption, unless `__restrict__` says so.
+void requireApart(const Access &A, const Access &B, Fix &Draft);
 
 } // namespace cudalint
 

@@ -3,12 +3,11 @@
 // all compute alike, and one of them stores.
 
 #include "checks/analysis/Source.h"
-#include "checks/rewrite/Callers.h"
+#include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/KernelTraits.h"
 #include "checks/rewrite/LaunchSites.h"
-
-#include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/Reductions.h"
+#include "checks/rewrite/Resources.h"
 #include "checks/rewrite/Spelling.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -20,15 +19,18 @@ namespace cudalint {
 /// Relative errors that a changed order of sums stays well within.
 static constexpr double SingleTolerance = 1e-3;
 static constexpr double HalfTolerance = 2e-2;
+/// For the lane, the partial results and their exchange.
+static constexpr int64_t JoinRegisters = 4;
 
 namespace {
 
 class WarpAssigner {
 public:
-  WarpAssigner(const Target &Wanted, const Kernel &Instance)
+  WarpAssigner(const Target &Wanted, const Kernel &Instance,
+               const KernelTrace &Trace)
       : Wanted(Wanted), Instance(Instance), Context(Wanted.Unit.context()),
-        Trace(Wanted.Unit.trace(Instance)), Body(Instance.Function->getBody()),
-        Loops(findRowLoops(Wanted, Instance)), Edits(Context),
+        Trace(Trace), Body(Instance.Function->getBody()),
+        Loops(findRowLoops(Wanted, Instance, Trace)), Edits(Context),
         Lane(Edits.freshName("lane", Instance.Written)),
         Gap(Edits.freshName("gap", Instance.Written)),
         Unit(Edits.indentationUnit(Instance.Written)) {
@@ -37,29 +39,27 @@ public:
   }
 
   RewriteResult run() {
-    Fix Draft{.Rewrite = "warp-per-row",
-              .Title = "give each row to a warp",
-              .Assumes = {{Assumption::Rounding, "reorders sums"},
-                          {Assumption::Launch, "launches 32 times the blocks"},
-                          {Assumption::NoOverlap,
-                           "assumes that no output overlaps an input"}},
-              .ChangedInterfaces = {Instance.Written},
-              .Launch = LaunchChange::WarpPerRow,
-              .Tolerance = SingleTolerance};
+    Fix Draft{
+        .Rewrite = "warp-per-row",
+        .Title = "give each row to a warp",
+        .Assumes = {{Assumption::Rounding, "reorders sums"},
+                    {Assumption::Launch, "launches 32 times the blocks"},
+                    {Assumption::Launch,
+                     "assumes that blocks are a multiple of 32 threads wide"},
+                    {Assumption::NoOverlap,
+                     "assumes that no output overlaps an input"}},
+        .ChangedInterfaces = {Instance.Written},
+        .Launch = LaunchChange::WarpPerRow,
+        // Short rows leave most lanes idle.
+        .When = Applies::OnRequest,
+        .Tolerance = SingleTolerance};
     const KernelTraits Traits = traitsOf(Wanted.Unit, Instance);
     if (!Traits.Obstacle.empty())
       Edits.refuse("the kernel " + Traits.Obstacle);
     if (Traits.HasBarriers || Traits.HasAtomics || Traits.UsesSharedMemory ||
-        !Traits.IndexReaders.empty() ||
-        llvm::any_of(Wanted.Unit.index().reachableFrom(Instance.Function),
-                     [](const FunctionDecl *F) {
-                       return intrinsicOf(F) == Intrinsic::Print;
-                     }))
+        !Traits.IndexReaders.empty() || Traits.Prints)
       Edits.refuse("the kernel's threads do more than work on a row each");
-    if (const auto Block = Callers(Wanted.Unit, Instance).block(); !Block)
-      Draft.Assumes.add(
-          Assumption::Launch,
-          "assumes that blocks are a multiple of 32 threads wide");
+    takeRegisters(Wanted.Unit, Instance, JoinRegisters, Draft, Edits);
     if (hasRepeatedUpdates(Wanted.Unit, Instance))
       Edits.refuse(
           "threads that differ only in y or z race to update the same element");
@@ -167,22 +167,13 @@ private:
 
   /// What the counter starts from, provided that nothing reads it afterwards.
   const Expr *startOf(const RowLoop &Loop) {
-    const auto Start = [&](const ForStmt *For) -> const Expr * {
-      const auto *Assignment = dyn_cast_or_null<BinaryOperator>(For->getInit());
-      return Assignment && Assignment->getOpcode() == BO_Assign &&
-                     variableNamedBy(Assignment->getLHS()) == Loop.Counter
-                 ? Assignment->getRHS()
-                 : nullptr;
-    };
-    if (const auto *Declared =
-            dyn_cast_or_null<DeclStmt>(Loop.Statement->getInit());
-        Declared && Declared->isSingleDecl() &&
-        Declared->getSingleDecl() == Loop.Counter &&
-        Loop.Counter->getInitStyle() == VarDecl::CInit)
-      return Loop.Counter->getInit();
+    if (isa_and_nonnull<DeclStmt>(Loop.Statement->getInit()))
+      return Loop.Start;
     llvm::DenseSet<const Stmt *> InOwnLoop;
     forEach<ForStmt>(Body, [&](const ForStmt *For) {
-      if (Start(For))
+      const auto *Assignment = dyn_cast_or_null<BinaryOperator>(For->getInit());
+      if (Assignment && Assignment->getOpcode() == BO_Assign &&
+          variableNamedBy(Assignment->getLHS()) == Loop.Counter)
         forEachStatement(For, [&](const Stmt *S) { InOwnLoop.insert(S); });
     });
     bool Private = true;
@@ -190,7 +181,7 @@ private:
       Private &=
           Reference->getDecl() != Loop.Counter || InOwnLoop.contains(Reference);
     });
-    return Private ? Start(Loop.Statement) : nullptr;
+    return Private ? Loop.Start : nullptr;
   }
 
   bool isRead(const Term *Base) const {
@@ -202,7 +193,7 @@ private:
   void shareOut(const RowLoop &Loop) {
     if (!Loop.Obstacle.empty())
       return Edits.refuse(Loop.Obstacle);
-    const Reductions Folds = findReductions(Loop, Context);
+    const Reductions Folds = findReductions(Loop, Instance.Function);
     const Expr *Start = startOf(Loop);
     if (!Folds.Obstacle.empty() || !Start || !Parents.contains(Loop.Statement))
       return Edits.refuse(Folds.Obstacle.empty()
@@ -211,7 +202,8 @@ private:
     Reduces |= !Folds.Found.empty();
     const auto *Zero = dyn_cast<IntegerLiteral>(Start->IgnoreImpCasts());
     Edits.replace(Start->getSourceRange(),
-                  Zero && Zero->getValue() == 0
+                  Zero && Zero->getValue() == 0 &&
+                          Zero->getLocation().isFileID()
                       ? Lane
                       : asFactor(Start, Edits) + " + " + Lane);
     Edits.replace(Loop.Statement->getInc()->getSourceRange(),
@@ -239,7 +231,7 @@ private:
       return;
     }
     const std::string Type =
-        spellType(Fold.Accumulator->getType(), Instance.Function);
+        spellElementType(Fold.Accumulator, Instance.Function);
     if (Type.empty())
       Edits.refuse("the type of the sum has no name here");
     const std::string Part = Edits.freshName("part", Instance.Written);
@@ -276,12 +268,10 @@ private:
         ReadElsewhere.insert(Found->first);
     }
     for (const Stmt *S : Writers) {
-      forEach<DeclRefExpr>(S, [&](const DeclRefExpr *Reference) {
-        const auto *Variable = dyn_cast<VarDecl>(Reference->getDecl());
-        if (Variable && Variable->hasLocalStorage() && mayChange(S, Variable))
+      for (const VarDecl *Variable : variablesUsedBy(S, Instance.Function))
+        if (mayChange(S, Variable))
           Edits.refuse("a store also changes '" + Variable->getNameAsString() +
                        "'");
-      });
       const std::vector<std::string> Fence(ReadElsewhere.contains(S),
                                            "__syncwarp();");
       surround(S, Fence, "if (" + Lane + " == 0) ", Fence);
@@ -303,11 +293,13 @@ private:
 } // namespace
 
 std::vector<RewriteResult> warpPerRow(const Target &Wanted) {
-  if (!loopOfTarget(Wanted, findRowLoops(Wanted, Wanted.Subject)))
+  if (!walksTargetedRow(Wanted))
     return {};
-  return {rewriteInstantiations(Wanted, [&](const Kernel &Instance) {
-    return WarpAssigner(Wanted, Instance).run();
-  })};
+  return {rewriteInstantiations(
+      Wanted, Sway::Expression,
+      [&](const Kernel &Instance, const KernelTrace &Trace) {
+        return WarpAssigner(Wanted, Instance, Trace).run();
+      })};
 }
 
 } // namespace cudalint

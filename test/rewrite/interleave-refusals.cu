@@ -99,7 +99,7 @@ KERNEL(barrier) {
   __syncthreads();
 }
 
-// CHECK-DAG: interleave{{.*}}the kernel prints
+// CHECK-DAG: unsafe fix 'interleave'{{.*}}changes the order of what the kernel prints
 KERNEL(prints) {
   printf("%u", threadIdx.x);
   for (int k = 0; k < 16; ++k) a[threadIdx.x * 16 + k] = 0;
@@ -127,10 +127,50 @@ KERNEL(braces) {
   for (int k{0}; k < 16; ++k) a[threadIdx.x * 16 + k] = 0;
 }
 
-// CHECK-DAG: interleave{{.*}}length is not known before the thread's own code
+// CHECK-DAG: interleave{{.*}}length cannot be written before the thread's own code
 KERNEL(lateLength) {
   int tid = threadIdx.x, rows = n + 1, length = rows / 2;
   for (int k = 0; k < length; ++k) a[tid * length + k] = 0;
+}
+
+// The second load follows a store, so each element needs the one before it.
+// CHECK-DAG: interleave{{.*}}one iteration may touch what another writes to 'v[i]'
+__global__ void reloads(float *__restrict__ v, int *__restrict__ p) {
+  for (int k = 1; k < 16; ++k) {
+    const int i = threadIdx.x * 16 + k, before = p[i];
+    p[i] = before - 1;
+    v[i] += v[i + p[i] - before];
+  }
+}
+
+// Past the end the difference is huge, so a later iteration would not stop.
+// CHECK-DAG: :[[#@LINE+4]]:{{.*}}interleave{{.*}}can end early other than at an upper limit
+__global__ void wraps(float *a, size_t n) {
+  for (size_t i = threadIdx.x * 16; i < threadIdx.x * 16 + 16; ++i) {
+    if (n - i < 4) break;
+    a[i] = 0;
+  }
+}
+
+// CHECK-DAG: :[[#@LINE+3]]:{{.*}}interleave{{.*}}not an upper limit
+__global__ void startsBelowZero(float *a, unsigned n, int halo) {
+  for (int k = 0; k < 16 && threadIdx.x * 16 + k + halo < n; ++k)
+    a[threadIdx.x * 16 + k] = 0;
+}
+
+// CHECK-DAG: interleave{{.*}}'tally' may carry a value
+struct Tally {
+  mutable int calls = 0;
+  __device__ int next() const { return ++calls; }
+};
+__global__ void counts(int *a, const Tally tally) {
+  for (int k = 0; k < 16; ++k) a[threadIdx.x * 16 + k] = tally.next();
+}
+
+// CHECK-DAG: interleave{{.*}}'last' may carry a value
+KERNEL(history) {
+  float last[2] = {};
+  for (int k = 0; k < 16; ++k) a[threadIdx.x * 16 + k] = last[k % 2] += k;
 }
 
 // CHECK-DAG: interleave{{.*}}it does not suit 'either<true>' as well

@@ -1,16 +1,10 @@
-// Staged rows stay right when a build sets a larger block, and an edit that
-// outgrows the tiles is an error.
+// Staged rows stay right when a build sets a block that outgrows the tiles.
 
 // REQUIRES: gpu, nvcc
 // RUN: rm -rf %t && mkdir %t && cd %t && cp %s set.cu
 // RUN: %lint --checks='-*,cuda-access-*' --fix --rewrite=stage-rows set.cu
-// RUN: %nvcc -DTHREADS=256 set.cu -o set && ./set | grep '^0 wrong$'
-
-// RUN: sed '/^#ifndef/d; /^#endif/d' %s > edited.cu
-// RUN: %lint --checks='-*,cuda-access-*' --fix --rewrite=stage-rows edited.cu
-// RUN: %nvcc edited.cu -o fits && ./fits | grep '^0 wrong$'
-// RUN: sed -i 's/^#define THREADS 128/#define THREADS 256/' edited.cu
-// RUN: %nvcc edited.cu -o outgrown && ./outgrown | grep '^cudaError'
+// RUN: %nvcc set.cu -o fits && ./fits | grep '^0 wrong$'
+// RUN: %nvcc -DTHREADS=1024 set.cu -o outgrown && ./outgrown | grep '^0 wrong$'
 
 #include <cstdio>
 #include <vector>

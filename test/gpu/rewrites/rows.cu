@@ -1,6 +1,7 @@
 // REQUIRES: gpu, nvcc
 // RUN: %exits 1 %lint --checks='-*,cuda-access-*' --emit-bundle=%t %s
 // RUN: %verify %t | FileCheck %s
+// CHECK-DAG: gemv{{ +}}vectorize{{ +}}identical
 // CHECK-DAG: gemv{{ +}}stage-rows{{ +}}identical
 // CHECK-DAG: gemv{{ +}}warp-per-row{{ +}}within tolerance
 

@@ -1,0 +1,48 @@
+#ifndef CUDALINT_CHECKS_REWRITE_ROWTEXT_H
+#define CUDALINT_CHECKS_REWRITE_ROWTEXT_H
+
+#include "checks/rewrite/BodyText.h"
+#include "checks/rewrite/RowLoops.h"
+#include "checks/rewrite/TracedBody.h"
+
+namespace cudalint {
+
+/// The address of a row's element as source, with no variable of the loop's
+/// body in it.
+struct RowAddress {
+  /// At the counter's current value, for the head of the loop.
+  std::string Current;
+  /// At the start and at the end, for code in front of the loop.
+  std::string First, End;
+  /// The index is worked out in 32 unsigned bits, so the row may wrap around.
+  bool MayWrap = false;
+};
+
+/// What cannot be written outside the body is refused through `Edits`.
+RowAddress spellRowAddress(const clang::Expr *Site, const RowLoop &Loop,
+                           const TracedBody &Code, Editor &Edits);
+
+/// Whether the loop runs at all. An index may read memory that is there only
+/// then.
+std::string spellEntryTest(const RowLoop &Loop, Editor &Edits);
+
+/// A copy of a row loop that goes along the row a piece at a time. It runs
+/// where a condition holds, and the original loop runs everywhere else.
+struct PiecewiseLoop {
+  std::string Comment, Condition;
+  /// Zero leaves a loop to the compiler.
+  int64_t OuterUnroll = 0, InnerUnroll = 0;
+  /// The statements around the work on one piece.
+  std::vector<std::string> Before, After;
+  /// The position within the piece, and the piece's length.
+  std::string Index, Length;
+  /// What stands for each access to the row.
+  std::vector<std::pair<const clang::Expr *, std::string>> Elements;
+};
+
+void writePiecewise(const PiecewiseLoop &New, const RowLoop &Loop,
+                    const TracedBody &Code, Editor &Edits);
+
+} // namespace cudalint
+
+#endif

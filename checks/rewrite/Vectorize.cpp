@@ -1,0 +1,280 @@
+// vectorize: a thread that reads along its own row takes 16 bytes with each
+// load. Threads do not cooperate and the arithmetic stays in its order. A test
+// at run time leaves short or misaligned rows to the original loop.
+//
+//   for (int k = 0; k < n; ++k)       if (suitsWideLoads(&a[i * n], &a[i * n +
+//   n])) {
+//     sum += a[i * n + k];              for (int k = 0; k < n;) {
+//                                         const auto aPart = loadWide(&a[i * n
+//                                         + k]); for (int j = 0; j <
+//                                         aPart.Count; ++j, ++k)
+//                                           sum += aPart.values[j];
+//                                       }
+//                                     } else { the original }
+
+#include "checks/rewrite/Instantiations.h"
+#include "checks/rewrite/Placement.h"
+#include "checks/rewrite/Resources.h"
+#include "checks/rewrite/Rounding.h"
+#include "checks/rewrite/RowTiles.h"
+#include "checks/rewrite/Spelling.h"
+#include "checks/rewrite/Workload.h"
+#include "clang/Basic/CharInfo.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <set>
+
+using namespace clang;
+using llvm::formatv;
+
+namespace cudalint {
+
+static constexpr llvm::StringLiteral Name = "vectorize";
+
+static constexpr Helper WideLoads = {"WIDE_LOADS",
+                                     "WideLoad suitsWideLoads loadWide", R"(
+// The elements that one 16-byte load fetches.
+template <typename T> struct WideLoad {
+  enum { Count = (15 + sizeof(T)) / sizeof(T) };
+  T values[Count];
+};
+
+// Whether the rows of all lanes are aligned, and long enough to gain.
+template <typename T>
+__device__ inline bool suitsWideLoads(const T *first, const T *end) {
+#ifdef __CUDA_ARCH__
+  const long long bytes = (const char *)end - (const char *)first;
+  return __all_sync(__activemask(), sizeof(WideLoad<T>) == 16 && bytes >= 128 &&
+                                        ((size_t)first | bytes) % 16 == 0);
+#else
+  return false;
+#endif
+}
+
+template <typename T> __device__ inline WideLoad<T> loadWide(const T *first) {
+  unsigned words[4] = {};
+#ifdef __CUDA_ARCH__
+  asm volatile("ld.global"
+#if __CUDA_ARCH__ >= 750 && CUDART_VERSION >= 11040
+               ".L2::128B" // Brings the rest of the line into L2.
+#endif
+               ".v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+               : "l"(first) : "memory");
+#endif
+  WideLoad<T> part;
+  memcpy((void *)&part, words, 16);
+  return part;
+}
+)"};
+
+static constexpr int64_t LoadBytes = 16;
+static constexpr int64_t LineBytes = 128;
+/// The registers that the loads of one row keep in flight.
+static constexpr int64_t RowRegisters = 12;
+/// More rows would take registers that the original path does not have to pay
+/// for, and more arithmetic would hide the gain.
+static constexpr size_t MostRows = 2;
+static constexpr int64_t MostOperations = 64;
+static constexpr double WorthwhileShare = 0.25;
+
+using Statements = std::set<SourceLocation>;
+
+/// Whether a row is only read, from memory that is surely global.
+static bool isPlainlyRead(const RowLoop::Stream &Row, const TracedBody &Code) {
+  const Access &First = *Row.Accesses.front();
+  return !First.Address->Base->is(Op::Load) && First.Size < LoadBytes &&
+         LoadBytes % First.Size == 0 &&
+         First.Site->getType().isTriviallyCopyableType(
+             Code.function()->getASTContext()) &&
+         llvm::all_of(
+             Row.Accesses,
+             [&](const Access *A) {
+               return !A->writes() && !A->Path->Caller && Code.copyBy(*A);
+             });
+}
+
+namespace {
+
+class Vectorizer {
+public:
+  Vectorizer(const Target &Wanted, const Kernel &Instance,
+             const KernelTrace &Trace)
+      : Wanted(Wanted), Instance(Instance), Code(Instance, Trace),
+        Edits(Wanted.Unit.context()) {}
+
+  RewriteResult run(const Statements &Chosen, Fix Draft) {
+    const std::vector<RowLoop> Loops =
+        findRowLoops(Wanted, Instance, Code.trace());
+    std::vector<RowTiles> Plans;
+    for (const RowLoop &Loop : Loops)
+      if (Chosen.contains(Loop.Summary->Statement->getBeginLoc()))
+        Plans.push_back(planTiles(Loop, Code, [&](const RowLoop::Stream &Row) {
+          return isPlainlyRead(Row, Code);
+        }));
+    requireTarget(Wanted, Plans, Edits);
+    size_t Rows = 0;
+    for (RowTiles &Plan : Plans) {
+      // The rows of a loop must advance together in every build.
+      const std::string Type = Plan.Rows.front().Type;
+      llvm::erase_if(Plan.Rows, [&](const RowTiles::Row &Row) {
+        return Row.Type != Type;
+      });
+      Rows = std::max(Rows, Plan.Rows.size());
+      assumeApart(Plan, Draft);
+      assumeSameFusion(Code.trace(), *Plan.Loop->Summary, LoopChange::Reshaped,
+                       Draft);
+      rewrite(Plan);
+    }
+    const int64_t Registers = RowRegisters * static_cast<int64_t>(Rows);
+    if (!hasRegistersToSpare(Wanted.Unit, Instance, Registers))
+      Draft.When = Applies::OnRequest;
+    takeRegisters(Wanted.Unit, Instance, Registers, Draft, Edits);
+    addHelper(WideLoads, Instance.Written, Edits);
+    return Edits.finish(std::move(Draft));
+  }
+
+private:
+  const std::string &fresh(const std::string &Wanted) {
+    std::string &Given = Names[Wanted];
+    if (Given.empty())
+      Given = Edits.freshName(Wanted, Instance.Written);
+    return Given;
+  }
+
+  void rewrite(const RowTiles &Plan) {
+    const RowLoop &Loop = *Plan.Loop;
+    const ASTContext &Context = Wanted.Unit.context();
+    const int64_t Count = LoadBytes / Plan.Rows.front().Size;
+    PiecewiseLoop New{
+        .Comment = "Where the rows allow it, read them 16 bytes at a time.",
+        .OuterUnroll =
+            std::max<int64_t>(std::min(LineBytes / LoadBytes, 32 / Count) /
+                                  static_cast<int64_t>(Plan.Rows.size()),
+                              2),
+        .Index = fresh("element")};
+    std::vector<std::string> Tests;
+    if (llvm::any_of(Plan.Rows, [](const RowTiles::Row &Row) {
+          return Row.Stream->Address->has(FromMemory);
+        }))
+      Tests.push_back(spellEntryTest(Loop, Edits));
+    llvm::StringMap<unsigned> Uses;
+    for (const RowTiles::Row &Row : Plan.Rows) {
+      std::string Buffer = Row.Stream->Address->Base->About->Name;
+      if (!isValidAsciiIdentifier(Buffer))
+        Buffer = "row";
+      Buffer += StringRef(Buffer).contains('_') ? "_part" : "Part";
+      const unsigned Number = ++Uses[Buffer];
+      const std::string &Part =
+          fresh(Buffer + (Number > 1 ? std::to_string(Number) : ""));
+      Tests.push_back(formatv("suitsWideLoads({0}, {1})", Row.Address.First,
+                              Row.Address.End));
+      New.Before.push_back(formatv("const auto {0} = loadWide({1});", Part,
+                                   Row.Address.Current));
+      New.Length = Part + "." + helperName("Count", Context);
+      for (const Access *A : Row.Stream->Accesses)
+        New.Elements.emplace_back(
+            Code.copyBy(*A), formatv("{0}.{1}[{2}]", Part,
+                                     helperName("values", Context), New.Index));
+    }
+    New.Condition = llvm::join(Tests, " && ");
+    writePiecewise(New, Loop, Code, Edits);
+  }
+
+  const Target &Wanted;
+  const Kernel &Instance;
+  TracedBody Code;
+  Editor Edits;
+  llvm::StringMap<std::string> Names;
+};
+
+} // namespace
+
+/// Whether the test at run time is likely to let a row through.
+static bool mayPassTest(const RowLoop::Stream &Row, const RowLoop &Loop,
+                        const Target &Wanted) {
+  const Term *Count = tripCount(*Loop.Summary, Wanted.Unit.arena().T);
+  if (!Count)
+    return false;
+  Warp Sampled(Wanted.Under.Launched, Wanted.Unit.roles(Wanted.Subject), {});
+  const auto Lengths = Sampled.evaluate(Count).Values;
+  return llvm::all_of(llvm::zip(Lengths, Sampled.evaluate(Row.Address).Values),
+                      [&](const auto &Lane) {
+                        const int64_t Bytes =
+                            compute(Op::Mul, std::get<0>(Lane),
+                                    Row.Accesses.front()->Size);
+                        return Bytes >= LineBytes &&
+                               (Bytes | std::get<1>(Lane)) % LoadBytes == 0;
+                      });
+}
+
+/// Whether the loop only reads its rows, with little arithmetic, and each once.
+/// A row that is read again comes from L1, where even the test would show.
+static bool isBoundByItsRows(const RowLoop &Loop, Layouts &Types) {
+  for (const cudalint::Loop *Outer = Loop.Summary->Parent; Outer;
+       Outer = Outer->Parent)
+    if (llvm::none_of(Outer->Variables, [&](const Term *Variable) {
+          return Expander(Expander::CountIterations)(
+                     Loop.Streams.front().Address)
+              .mentions(Variable);
+        }))
+      return false;
+  const Workload Body = workloadOf(Loop.Summary->Statement, Types);
+  return Loop.Streams.size() <= MostRows && Body.Loops.size() == 1 &&
+         Body.Operations <= MostOperations &&
+         llvm::none_of(Loop.Accesses, std::mem_fn(&Access::writes));
+}
+
+std::vector<RewriteResult> vectorize(const Target &Wanted) {
+  Program &Unit = Wanted.Unit;
+  const TracedBody Code(Wanted.Subject, Unit.trace(Wanted.Subject));
+  const std::vector<RowLoop> Loops =
+      findRowLoops(Wanted, Wanted.Subject, Code.trace());
+  Statements Possible;
+  Statements Gainful;
+  bool IsRead = false;
+  double Mended = 0;
+  double Total = 0;
+  for (const RowLoop &Loop : Loops) {
+    size_t Passing = 0;
+    for (const RowLoop::Stream &Row : Loop.Streams)
+      if (isPlainlyRead(Row, Code)) {
+        IsRead |= isTargeted(Row, Wanted);
+        Passing += !Loop.Obstacle.empty() || mayPassTest(Row, Loop, Wanted);
+      }
+    if (Passing > 0)
+      Possible.insert(Loop.Summary->Statement->getBeginLoc());
+    if (Passing == Loop.Streams.size() && Loop.Obstacle.empty() &&
+        isBoundByItsRows(Loop, Unit.arena().Types))
+      Gainful.insert(Loop.Summary->Statement->getBeginLoc());
+  }
+  if (!IsRead)
+    return {};
+  if (Possible.empty())
+    return {
+        Refusal{Name.str(),
+                "the rows are too short, or not aligned, for 16-byte loads"}};
+  for (const Prediction &P : Wanted.Under.Accesses) {
+    Total += P.cost();
+    if (P.Subject->Inside && P.wastes(WastefulRatio) &&
+        Gainful.contains(P.Subject->Inside->Statement->getBeginLoc()))
+      Mended += P.cost();
+  }
+
+  const auto Rewrite = [&](const Statements &Chosen, Applies When) {
+    return rewriteInstantiations(
+        Wanted, Sway::Expression,
+        [&](const Kernel &Instance, const KernelTrace &Trace) {
+          return Vectorizer(Wanted, Instance, Trace)
+              .run(Chosen, {.Rewrite = Name.str(),
+                            .Title = "read each row 16 bytes at a time",
+                            .When = When});
+        });
+  };
+  if (Mended >= WorthwhileShare * Total)
+    if (RewriteResult Result = Rewrite(Gainful, Applies::Always);
+        std::holds_alternative<Fix>(Result))
+      return {std::move(Result)};
+  return {Rewrite(Possible, Applies::OnRequest)};
+}
+
+} // namespace cudalint
