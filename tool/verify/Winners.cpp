@@ -51,8 +51,9 @@ Winners::Winners(const Report &R, const Verdicts &Measured,
     for (const FixResult &Fix : F.Fixes) {
       if (F.Harness.empty() && Objection(Fix).empty() && !contain(F, Fix))
         Decisions.push_back(
-            {F.Where, "fix '" + Fix.Rewrite +
-                          "' left: it cannot be run, so use a plain --fix"});
+            {F.Where,
+             "fix '" + Fix.Rewrite +
+                 "' left: it cannot be run, so fix it without --verify"});
       if (F.Harness.empty() || !Listed.insert(candidateId(F, Fix)).second)
         continue;
       const Verdict *Said = Measured.of(F, Fix);
