@@ -142,22 +142,32 @@ std::string architectureFor(const std::string &Gpu, std::string_view Wanted) {
   return Suits ? Gpu + Wanted.back() : Gpu;
 }
 
-Cubin Nvcc::build(const Variant &V, bool ToPtx) const {
+Cubin Nvcc::compile(const Variant &V) const {
+  if (!V.Of->Flags.Relocatable)
+    return build(V, Product::Whole);
+  // Without -rdc, nvcc defines the variables that other units would.
+  Cubin Linked = build(V, Product::Linked);
+  if (Linked.Failure.find("Undefined reference") != std::string::npos)
+    if (Cubin Whole = build(V, Product::Whole); !Whole.Image.empty())
+      return Whole;
+  return Linked;
+}
+
+Cubin Nvcc::build(const Variant &V, Product Wanted) const {
   ScratchDirectory Scratch;
-  const CompileFlags &Flags = V.Of->Flags;
   std::string Target =
-      "-arch=" + architectureFor(Architecture, Flags.Architecture);
-  bool Links = Flags.Relocatable && !ToPtx;
+      "-arch=" + architectureFor(Architecture, V.Of->Flags.Architecture);
+  bool Links = Wanted == Product::Linked;
   // Clang takes device lambdas without a flag, so a bundle may have none.
   std::vector<std::string> Command{Program,
-                                   ToPtx ? "-ptx" : "-cubin",
+                                   Wanted == Product::Ptx ? "-ptx" : "-cubin",
                                    Target,
                                    "-w",
                                    "--extended-lambda",
                                    "unit.cu",
                                    "-o",
                                    Links ? "part.cubin" : "unit.out"};
-  if (Flags.Relocatable || ToPtx)
+  if (Wanted != Product::Whole)
     Command.emplace_back("-rdc=true");
   std::ranges::copy(layOut(V, Scratch.path()), std::back_inserter(Command));
 

@@ -30,12 +30,13 @@ public:
   Nvcc(const std::string &Program, std::string Architecture);
 
   /// These are safe to call from several threads.
-  Cubin compile(const Variant &V) const { return build(V, false); }
+  Cubin compile(const Variant &V) const;
   /// The image is PTX that keeps the functions that other units can call.
-  Cubin translate(const Variant &V) const { return build(V, true); }
+  Cubin translate(const Variant &V) const { return build(V, Product::Ptx); }
 
 private:
-  Cubin build(const Variant &V, bool ToPtx) const;
+  enum class Product : uint8_t { Whole, Linked, Ptx };
+  Cubin build(const Variant &V, Product Wanted) const;
 
   fs::path Program;
   std::string Architecture;

@@ -228,6 +228,11 @@ class Compilation(CommandLine):
         )
         self.assertEqual(results, [("ready", "")])
 
+    def test_relocatable_code_may_use_a_variable_of_another_unit(self):
+        source = "extern __constant__ float gain; __global__ void k(float *a) { *a = gain; }"
+        results = self.compile(source, [("k", "_Z1kPf")], flags=["-rdc=true"])
+        self.assertEqual(results, [("ready", "")])
+
     def test_shared_memory_is_added_only_where_it_is_known_to_fit(self):
         source = """
             template <int> __device__ float staged(float v) {
