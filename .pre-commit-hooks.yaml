@@ -5,7 +5,7 @@
   description: Finds slow and faulty memory accesses in CUDA code.
   entry: scripts/pre-commit --allow-incomplete
   language: script
-  files: &sources \.(cu|cuh|c|cpp|cc|cxx|c\+\+|C|h|hpp|hh|hxx|inl|inc|ipp|tpp)$
+  files: &sources (?i)\.(cu|cuda|cuh|cuinc|hip|c|cpp|cc|cxx|c\+\+|h|hpp|hh|hxx|h\+\+|inl|inc|ipp|tpp|tcc|txx|icc|def)$
   # The linter uses every core itself, and reports a header's findings once.
   require_serial: true
   # What could not be analysed does not block a commit, but has to be seen.

@@ -1,5 +1,6 @@
 #include "tool/clangd/Commands.h"
 #include "tool/clangd/Project.h"
+#include "tool/load/CompileDatabase.h"
 #include "tool/load/Paths.h"
 #include "tool/load/SourceTree.h"
 #include "tool/parse/ClangCommand.h"
@@ -17,17 +18,6 @@ constexpr StringRef InferredFrom = "inferred from ";
 /// How the command line's flags begin that an editor is better without.
 constexpr StringRef BatchFlags[] = {"-Wno-everything", "-fno-spell-checking",
                                     "-resource-dir="};
-
-/// The compiler may follow launchers such as `ccache`.
-bool isNvcc(const CompileCommand &Command) {
-  return any_of(
-      ArrayRef(Command.CommandLine).take_until([](StringRef Argument) {
-        return Argument.starts_with("-");
-      }),
-      [](StringRef Program) {
-        return sys::path::filename(Program).starts_with("nvcc");
-      });
-}
 
 bool hasCudaExtension(StringRef File) {
   return kindOf(File) == FileKind::Cuda || kindOf(File) == FileKind::CudaHeader;

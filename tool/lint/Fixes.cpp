@@ -1,6 +1,7 @@
 #include "tool/lint/Fixes.h"
 #include "tool/bundle/Bundle.h"
 #include "tool/fix/Diff.h"
+#include "tool/load/Paths.h"
 #include "tool/report/OutputFile.h"
 #include "tool/report/Rank.h"
 #include "tool/report/Replacements.h"
@@ -75,7 +76,7 @@ Expected<Report> makeFixes(Fixer F, const Report &Before,
   const Winners Best(Before, Measured, Objection);
   if (O.usesVerdicts())
     for (const Remark &Decision : Best.decisions())
-      errs() << describe(Decision.Where) << ": " << Decision.Message << '\n';
+      errs() << logLine(describe(Decision.Where) + ": " + Decision.Message);
   const auto Permits = [&](const ReportedFinding &Finding,
                            const FixResult &Fix) {
     return O.usesVerdicts() ? Best.contain(Finding, Fix)
@@ -85,10 +86,12 @@ Expected<Report> makeFixes(Fixer F, const Report &Before,
   if (!After)
     return After.takeError();
   for (const Remark &Dropped : F.dropped())
-    errs() << describe(Dropped.Where) << ": " << Dropped.Message << '\n';
+    errs() << logLine(describe(Dropped.Where) + ": " + Dropped.Message);
   if (O.Fix) {
     if (Error Failure = replaceFiles(F.changes()))
       return Failure;
+    for (const FileChange &Change : F.changes())
+      errs() << logLine("Fixed '" + displayPath(Change.File) + "'.");
     return After;
   }
   if (O.Diff) {

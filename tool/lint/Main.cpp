@@ -19,6 +19,7 @@
 #include "tool/report/Summary.h"
 #include "tool/report/Tables.h"
 #include "tool/report/Text.h"
+#include "tool/report/Wording.h"
 #include "tool/run/Schedule.h"
 
 using namespace cudalint;
@@ -86,7 +87,7 @@ void printReport(const Report &R, StringRef Root, const Options &O) {
   case Format::Json:
     return printJson(R, O.Explain, outs());
   case Format::Sarif:
-    return printSarif(R, Root, outs());
+    return printSarif(R, Root, O.AllowIncomplete, outs());
   case Format::GitHub:
     return printAnnotations(R, Root, outs());
   case Format::Text:
@@ -109,6 +110,20 @@ Error print(const Report &R, StringRef Root, const Options &O) {
   return Unwritten;
 }
 
+/// Selects the whole project, for `Scope` to narrow, unless all that was named
+/// is sources that nothing includes.
+Error selectPossibleIncluders(const Selection &Linted) {
+  if (all_of(Linted.Tree.selected(), [&](const std::string &File) {
+        return (kindOf(File) == FileKind::Cuda || isHostSource(File)) &&
+               Linted.Graph.includersOf(File).empty();
+      }))
+    return Error::success();
+  for (const std::string &Project : Linted.projects())
+    if (Error Failure = Linted.Tree.select(Project))
+      return Failure;
+  return Error::success();
+}
+
 Expected<ExitStatus> lint(const Options &O) {
   SourceTree Tree(O.Excludes);
   for (const std::string &Path : O.Paths)
@@ -125,16 +140,25 @@ Expected<ExitStatus> lint(const Options &O) {
     return SystemDirs.takeError();
 
   IncludeGraph Graph(Tree, std::move(*SystemDirs));
-  UnitFinder Finder(Tree, Graph, O.CompilerFlags);
+  if (Settings->CacheResults)
+    Graph.cacheIn(Settings->Parse.CacheDir);
+  const Selection Linted(O.Paths, Tree, Graph);
+  if (O.WithIncluders)
+    if (Error Failure = selectPossibleIncluders(Linted))
+      return Failure;
+  UnitFinder Finder(Tree, Graph, O.CompilerFlags, [&](StringRef File) {
+    auto [Before, After] = Config.extraArguments(File);
+    return ConfiguredFlags{std::move(Before), std::move(After)};
+  });
   if (Error Failure = Finder.loadDatabases(O.Database))
     return Failure;
-  const Selection Linted(O.Paths, Tree, Graph);
   Expected<Scope> Wanted = Scope::open(O, Linted, Finder);
   if (!Wanted)
     return Wanted.takeError();
   auto Units = lintSelection(Tree, Graph, Finder, Config, *Settings);
   if (!Units)
     return Units.takeError();
+  Wanted->settle(*Units);
   if (Units->empty())
     errs() << "cuda-access-lint: no CUDA sources in '" << join(O.Paths, "', '")
            << (O.ChangedSince.empty() ? "'" : "' changed since ")
@@ -162,10 +186,22 @@ Expected<ExitStatus> lint(const Options &O) {
   return R.Findings.empty() && !Measured->rejectsAny() ? Clean : HasFindings;
 }
 
+Expected<ExitStatus> run(int Count, char **Arguments) {
+  Expected<Options> O = parseOptions(Count, Arguments);
+  if (!O)
+    return O.takeError();
+  return O->ListChecks ? listChecks(*O) : lint(*O);
+}
+
 } // namespace
 
 int main(int Count, char **Arguments) {
-  ExitOnError OrExit("cuda-access-lint: error: ", Failed);
-  const Options O = OrExit(parseOptions(Count, Arguments));
-  return OrExit(O.ListChecks ? listChecks(O) : lint(O));
+  Expected<ExitStatus> Status = run(Count, Arguments);
+  if (Status)
+    return *Status;
+  const std::string Message =
+      "cuda-access-lint: error: " + toString(Status.takeError());
+  for (const StringRef Line : split(Message, '\n'))
+    errs() << logLine(Line);
+  return Failed;
 }

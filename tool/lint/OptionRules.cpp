@@ -5,12 +5,28 @@
 #include "checks/options/Suggestion.h"
 #include "tool/lint/Options.h"
 #include "tool/load/CompileFlags.h"
-#include "tool/load/SourceTree.h"
+#include "tool/load/FileKind.h"
 #include "tool/run/Configuration.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
 namespace cudalint {
+
+static Error checkCompilerFlags(ArrayRef<std::string> Arguments) {
+  CompileFlags Unused;
+  CommandContext Context;
+  if (Error Failure = addFlags(Unused, Arguments, "", CommaLists::No, &Context))
+    return Failure;
+  // Any other word may be the value of a flag that is not known here.
+  for (const StringRef Word : Context.Operands)
+    if (sys::fs::exists(Word) || kindOf(Word) != FileKind::Other ||
+        (Word.drop_front().contains('/') && Context.Dropped.empty()))
+      return createStringError("'" + Word +
+                               "' is a path, but only compiler flags may "
+                               "follow '--'; put it before");
+  return Error::success();
+}
 
 static Error checkValues(const Options &O) {
   if (const std::string Objection = objectionToGlobs(O.Checks);
@@ -30,8 +46,7 @@ static Error checkValues(const Options &O) {
       return createStringError("'" + File +
                                "' is the name of a source, so it will not be "
                                "written; does an option lack its value?");
-  CompileFlags Unused;
-  return addFlags(Unused, O.CompilerFlags, "", CommaLists::No);
+  return checkCompilerFlags(O.CompilerFlags);
 }
 
 static Error checkCombination(const Options &O) {

@@ -92,6 +92,9 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
       "changed-since", Ours, cl::value_desc("rev"),
       cl::desc(
           "Lint only what changed since the branch left this git revision"));
+  static cl::opt<bool> WithIncluders(
+      "with-includers", Ours,
+      cl::desc("Also lint the project's files that include a named one"));
   static ChoiceOption<Format> Output(
       "format", Ours, cl::value_desc("format"), cl::desc("Output format"),
       cl::init(Format::Text),
@@ -202,6 +205,7 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
             .Jobs = Jobs ? Jobs : hardware_concurrency().compute_thread_count(),
             .TimeLimitSeconds = TimeLimit,
             .MemoryLimit = MemoryLimit,
+            .WithIncluders = WithIncluders,
             .ListChecks = ListChecks,
             .SummaryOnly = SummaryOnly,
             .Explain = Explain,

@@ -36,6 +36,7 @@ struct Options {
   unsigned Jobs = 1;
   unsigned TimeLimitSeconds = 0;
   unsigned MemoryLimit = 0;
+  bool WithIncluders = false;
   bool ListChecks = false;
   bool SummaryOnly = false;
   bool Explain = false;

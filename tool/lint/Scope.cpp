@@ -31,11 +31,20 @@ Expected<Scope> Scope::open(const Options &O, const Selection &Linted,
       return createStringError(
           "cannot update '" + O.NewBaselineFile + "' as a baseline: " +
           toString(std::move(Failure)) + "; name another file, or delete it");
+  if (O.WithIncluders)
+    S.Named = Changes::to(O.Paths, Linted, Finder);
   if (!O.ChangedSince.empty())
     if (Error Failure =
             Changes::since(O.ChangedSince, Linted, Finder).moveInto(S.Changed))
       return Failure;
   return S;
+}
+
+void Scope::settle(std::vector<LintedUnit> &Units) {
+  if (Named)
+    Named->settle(Units, Linted.Tree);
+  if (Changed)
+    Changed->settle(Units, Linted.Tree);
 }
 
 Error Scope::learn(ArrayRef<LintedUnit> Units, const Report &Whole) {

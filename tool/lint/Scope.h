@@ -15,6 +15,9 @@ public:
   static llvm::Expected<Scope> open(const Options &O, const Selection &Linted,
                                     UnitFinder &Finder);
 
+  /// Takes out the units that the changes turned out not to bear on.
+  void settle(std::vector<LintedUnit> &Units);
+
   /// Lays the baseline over the results, after updating it if that was asked.
   llvm::Error learn(llvm::ArrayRef<LintedUnit> Units, const Report &Whole);
 
@@ -28,7 +31,7 @@ private:
   const Selection &Linted;
   Baseline Entries;
   std::optional<BaselineMatch> Accepted;
-  std::optional<Changes> Changed;
+  std::optional<Changes> Named, Changed;
 };
 
 } // namespace cudalint

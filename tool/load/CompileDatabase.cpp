@@ -1,7 +1,6 @@
 #include "tool/load/CompileDatabase.h"
 #include "tool/load/InputFile.h"
 #include "tool/load/Paths.h"
-#include "tool/load/SourceTree.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -12,7 +11,57 @@ using namespace clang::tooling;
 
 namespace cudalint {
 
-Expected<CompileDatabase> CompileDatabase::load(StringRef Path) {
+bool isNvcc(const CompileCommand &Command) {
+  return any_of(
+      ArrayRef(Command.CommandLine).take_until([](StringRef Argument) {
+        return Argument.starts_with("-");
+      }),
+      [](StringRef Program) {
+        return sys::path::filename(Program, sys::path::Style::windows)
+            .starts_with_insensitive("nvcc");
+      });
+}
+
+static bool isFromWindows(const json::Value &Database) {
+  const json::Array *Entries = Database.getAsArray();
+  return Entries && any_of(*Entries, [](const json::Value &Entry) {
+           const json::Object *Members = Entry.getAsObject();
+           return Members &&
+                  isWindowsPath(Members->getString("directory").value_or(""));
+         });
+}
+
+/// Finds where the sources and the build folder of a database are now.
+static void relocate(Relocation &Paths, ArrayRef<CompileCommand> Commands,
+                     StringRef Database, SourceTree &Tree, StringRef Root) {
+  std::vector<std::string> Listed;
+  for (const CompileCommand &Command : Commands) {
+    Listed.push_back(Paths.resolve(Command.Filename, Command.Directory));
+    // A copy of a tree may still see the original.
+    if (sys::fs::exists(Listed.back()) &&
+        (isUnder(canonicalPath(Listed.back()), Root) ||
+         !isUnder(Database, Root)))
+      return;
+  }
+  Paths.findSources(Listed, Tree.projectFiles(Root), Root, Database);
+  if (Paths.Moves.empty())
+    return;
+  const auto [From, To] = Paths.Moves.front();
+  Tree.Notices.emplace(Database, "it was made at another path; '" +
+                                     From.substr(Paths.IsFromWindows) +
+                                     "' is taken to be '" + displayPath(To) +
+                                     "'");
+  StringRef Build = Commands.front().Directory;
+  for (const CompileCommand &Command : Commands)
+    while (!isUnder(Command.Directory, Build))
+      Build = sys::path::parent_path(Build);
+  if (Build != "/")
+    Paths.Moves.push_back(
+        {Build.str(), sys::path::parent_path(Database).str()});
+}
+
+Expected<CompileDatabase>
+CompileDatabase::load(StringRef Path, SourceTree &Tree, StringRef Root) {
   auto Broken = [&](const Twine &Why) {
     return createStringError("cannot read the compile database '" +
                              displayPath(Path) + "': " + Why);
@@ -21,22 +70,35 @@ Expected<CompileDatabase> CompileDatabase::load(StringRef Path) {
   if (!Text)
     return Broken(toString(Text.takeError()));
   // Clang's reader takes a truncated file for a shorter one.
-  if (Error Failure = parseJson(*Text).takeError())
-    return Broken(toString(std::move(Failure)));
+  Expected<json::Value> Json = parseJson(*Text);
+  if (!Json)
+    return Broken(toString(Json.takeError()));
+  CompileDatabase Result;
+  Relocation &Paths = *Result.Paths;
+  Paths.IsFromWindows = isFromWindows(*Json);
   std::string Why;
   auto Parsed = JSONCompilationDatabase::loadFromBuffer(
-      *Text, Why, JSONCommandLineSyntax::Gnu);
+      *Text, Why,
+      Paths.IsFromWindows ? JSONCommandLineSyntax::Windows
+                          : JSONCommandLineSyntax::Gnu);
   if (!Parsed)
     return Broken(Why);
 
-  CompileDatabase Result;
-  for (CompileCommand &Command : Parsed->getAllCompileCommands()) {
+  std::vector<CompileCommand> All = Parsed->getAllCompileCommands();
+  for (CompileCommand &Command : All)
     Command.Directory =
-        canonicalPath(Command.Directory, sys::path::parent_path(Path));
-    std::string File = canonicalPath(Command.Filename, Command.Directory);
+        Paths.resolve(Command.Directory, sys::path::parent_path(Path));
+  relocate(Paths, All, Path, Tree, Root);
+  for (CompileCommand &Command : All) {
+    std::string File = Paths.locate(Command.Filename, Command.Directory);
     Result.Commands[File].push_back(std::move(Command));
   }
   return Result;
+}
+
+CommandContext CompileDatabase::context() const {
+  return {.IsFromWindows = Paths->IsFromWindows,
+          .Locate = std::bind_front(&Relocation::locate, Paths)};
 }
 
 /// `Directory`, then its build folders in order of name.
@@ -62,28 +124,6 @@ std::optional<std::string> CompileDatabase::find(StringRef File,
           sys::fs::is_regular_file(Path))
         return Path;
   return std::nullopt;
-}
-
-Expected<std::vector<CompileFlags>>
-CompileDatabase::flagsOf(const std::string &File) const {
-  std::vector<CompileFlags> Result;
-  for (const CompileCommand &Command : Commands.at(File)) {
-    // The compiler may follow launchers such as `ccache` or `env X=1`.
-    auto Programs =
-        ArrayRef(Command.CommandLine).take_until([](StringRef Argument) {
-          return Argument.starts_with("-");
-        });
-    bool IsNvcc = any_of(Programs, [](StringRef Program) {
-      return sys::path::filename(Program).starts_with("nvcc");
-    });
-    CompileFlags Flags;
-    if (Error Failure = addFlags(Flags, Command.CommandLine, Command.Directory,
-                                 CommaLists(IsNvcc)))
-      return Failure;
-    if (!is_contained(Result, Flags))
-      Result.push_back(std::move(Flags));
-  }
-  return Result;
 }
 
 std::optional<std::string>

@@ -27,6 +27,7 @@ enum class Meaning : uint8_t {
   Language,
   DefaultStream,
   Codegen,
+  Dropped,
   Ignored, ///< Listed because its value could be mistaken for a flag.
 };
 
@@ -45,8 +46,10 @@ constexpr ValueFlag ValueFlags[] = {
     {"-isystem", "--system-include", Meaning::SystemDir, true},
     {"-idirafter", "", Meaning::SystemDir, true},
     {"-include", "--pre-include", Meaning::ForcedInclude},
+    {"-imacros", "--include", Meaning::ForcedInclude},
     {"-optf", "--options-file", Meaning::OptionsFile},
     {"-Xcompiler", "--compiler-options", Meaning::HostFlags},
+    {"-Xpreprocessor", "", Meaning::HostFlags},
     {"-std", "--std", Meaning::Standard},
     {"-arch", "--gpu-architecture", Meaning::Architecture},
     {"-gencode", "--generate-code", Meaning::Architecture},
@@ -60,7 +63,17 @@ constexpr ValueFlag ValueFlags[] = {
     {"-prec-sqrt", "--prec-sqrt", Meaning::Codegen},
     {"-rdc", "--relocatable-device-code", Meaning::Codegen},
     {"-Xarchive", "--archive-options", Meaning::Ignored},
-    {"-Xclang", "-mllvm", Meaning::Ignored},
+    {"-Xclang", "", Meaning::Dropped},
+    {"-mllvm", "", Meaning::Ignored},
+    {"-o", "--output-file", Meaning::Ignored},
+    {"-odir", "--output-directory", Meaning::Ignored},
+    {"-MF", "--dependency-output", Meaning::Ignored},
+    {"-MT", "-MQ", Meaning::Ignored},
+    {"-L", "--library-path", Meaning::Ignored, true},
+    {"-ccbin", "--compiler-bindir", Meaning::Ignored},
+    {"-code", "--gpu-code", Meaning::Ignored},
+    {"-cudart", "--cudart", Meaning::Ignored},
+    {"-t", "--threads", Meaning::Ignored},
     {"-Xcudafe", "-Xcicc", Meaning::Ignored},
     {"-Xfatbin", "--fatbin-options", Meaning::Ignored},
     {"-Xlinker", "--linker-options", Meaning::Ignored},
@@ -83,6 +96,34 @@ constexpr std::pair<StringLiteral, StringLiteral> CodegenSwitches[] = {
 constexpr StringLiteral DialectSwitches[] = {
     "-fdeclspec",    "-fms-extensions", "-fno-operator-names", "-fshort-enums",
     "-fshort-wchar", "-fsigned-char",   "-funsigned-char"};
+
+/// MSVC's flags, and how other compilers spell them.
+constexpr std::pair<StringLiteral, StringLiteral> MsvcFlags[] = {
+    {"/D", "-D"},        {"/U", "-U"},
+    {"/I", "-I"},        {"/external:I", "-isystem"},
+    {"/FI", "-include"}, {"/std:", "-std"}};
+
+/// Without their dashes, the flags that cannot change how a file reads. A final
+/// `*` stands for any text.
+constexpr StringLiteral IdleFlags =
+    "c compile cubin ptx g* G debug device-debug dlto dopt* dw O* optimize* l* "
+    "W* w pedantic* diag-* disable-warnings display* M* f* m* pipe pthread "
+    "shared static* v verbose keep* res* src-in-ptx source-in-ptx t* "
+    "split-compile* compress* no-compress allow-unsupported-compiler cuda-* "
+    "no-cuda-* nocuda* use-local-env EH* Z* F* RTC* nologo";
+
+/// The exceptions to those patterns.
+constexpr StringLiteral TellingFlags = "fpack-struct* m32 target* trigraphs";
+
+bool mayChangeReading(StringRef Flag) {
+  const StringRef Name = Flag.ltrim('-');
+  const auto Matches = [&](StringRef Pattern) {
+    return Pattern.consume_back("*") ? Name.starts_with(Pattern)
+                                     : Name == Pattern;
+  };
+  return !Name.empty() && (none_of(split(IdleFlags, ' '), Matches) ||
+                           any_of(split(TellingFlags, ' '), Matches));
+}
 
 constexpr unsigned MaxNesting = 8;
 /// Options files that each name the next many times multiply.
@@ -110,11 +151,14 @@ std::vector<std::string> splitList(StringRef List) {
   return Items;
 }
 
-std::vector<std::string> splitWords(StringRef Text) {
+std::vector<std::string> splitWords(StringRef Text, bool IsFromWindows) {
   BumpPtrAllocator Allocator;
   StringSaver Saver(Allocator);
   SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(Text, Saver, Words);
+  if (IsFromWindows)
+    cl::TokenizeWindowsCommandLine(Text, Saver, Words);
+  else
+    cl::TokenizeGNUCommandLine(Text, Saver, Words);
   return {Words.begin(), Words.end()};
 }
 
@@ -126,9 +170,9 @@ StringRef unquote(StringRef Text) {
 class Translator {
 public:
   Translator(CompileFlags &Flags, StringRef Directory, CommaLists Commas,
-             unsigned Nesting, Spent &Total)
+             unsigned Nesting, Spent &Total, CommandContext &Context)
       : Flags(Flags), Directory(Directory), Commas(Commas), Nesting(Nesting),
-        Total(Total) {}
+        Total(Total), Context(Context) {}
 
   Error translate(ArrayRef<std::string> Arguments) {
     if (Nesting > MaxNesting)
@@ -144,6 +188,15 @@ private:
     StringRef Argument = Arguments.consume_front();
     if (Argument.consume_front("@"))
       return readOptionsFile(Argument);
+    if (Argument.consume_front("-Wp,"))
+      return readHostFlags(Argument);
+    if (std::optional<std::string> Usual = fromMsvc(Argument)) {
+      std::vector<std::string> Flag = {std::move(*Usual)};
+      if (is_contained(make_first_range(MsvcFlags), Argument) &&
+          !Arguments.empty())
+        Flag.front() += Arguments.consume_front();
+      return nested(CommaLists::No).translate(Flag);
+    }
     for (const ValueFlag &Flag : ValueFlags) {
       for (StringRef Name : {Flag.Short, Flag.Long}) {
         StringRef Value = Argument;
@@ -157,24 +210,52 @@ private:
           return apply(Flag, Value);
       }
     }
-    if (is_contained(DialectSwitches, Argument))
-      Flags.Dialect.push_back(Argument.str());
-    for (auto [Name, Kept] : CodegenSwitches)
-      if (Argument.starts_with("-") && Argument.ltrim('-') == Name)
-        Flags.Codegen.push_back(Kept.str());
+    takeSwitch(Argument);
     return Error::success();
+  }
+
+  void takeSwitch(StringRef Argument) {
+    if (!Argument.starts_with("-"))
+      return Context.Operands.push_back(Argument.str());
+    if (is_contained(DialectSwitches, Argument))
+      return Flags.Dialect.push_back(Argument.str());
+    for (auto [Name, Kept] : CodegenSwitches)
+      if (Argument.ltrim('-') == Name)
+        return Flags.Codegen.push_back(Kept.str());
+    if (mayChangeReading(Argument))
+      Context.Dropped.push_back(Argument.str());
+  }
+
+  /// Spells `/DA` as `-D=A`. Paths such as `/Users/a.cu` begin alike.
+  static std::optional<std::string> fromMsvc(StringRef Argument) {
+    for (auto [Theirs, Usual] : MsvcFlags) {
+      StringRef Value = Argument;
+      if (!Value.consume_front(Theirs) || sys::fs::exists(Argument))
+        continue;
+      if (is_contained({"-D", "-U"}, Usual) &&
+          Value.split('=').first.find_first_of("/.") != StringRef::npos)
+        break;
+      return (Usual + "=" + (Value == "c++latest" ? "c++23" : Value)).str();
+    }
+    return std::nullopt;
+  }
+
+  Translator nested(CommaLists Lists) {
+    return {Flags, Directory, Lists, Nesting + 1, Total, Context};
+  }
+
+  Error readHostFlags(StringRef List) {
+    return nested(CommaLists::No)
+        .translate(splitWords(join(splitList(unquote(List)), " "),
+                              Context.IsFromWindows));
   }
 
   Error apply(const ValueFlag &Flag, StringRef Value) {
     if (Flag.Means == Meaning::HostFlags)
-      Value = unquote(Value);
-    else if (Commas == CommaLists::No && Flag.Means != Meaning::Architecture)
+      return readHostFlags(Value);
+    if (Commas == CommaLists::No && Flag.Means != Meaning::Architecture)
       return applyOne(Flag, Value);
-    std::vector<std::string> Items = splitList(Value);
-    if (Flag.Means == Meaning::HostFlags)
-      return Translator(Flags, Directory, CommaLists::No, Nesting + 1, Total)
-          .translate(splitWords(join(Items, " ")));
-    for (const std::string &Item : Items)
+    for (const std::string &Item : splitList(Value))
       if (Error Failure = applyOne(Flag, Item))
         return Failure;
     return Error::success();
@@ -205,6 +286,8 @@ private:
       Flags.Standard = Value;
       break;
     case Meaning::Architecture:
+      if (is_contained({"native", "all", "all-major"}, Value))
+        Context.Dropped.push_back((Flag.Short + "=" + Value).str());
       noteArchitecture(Value);
       break;
     case Meaning::Language:
@@ -216,6 +299,9 @@ private:
       break;
     case Meaning::Codegen:
       Flags.Codegen.push_back((Flag.Long + "=" + Value).str());
+      break;
+    case Meaning::Dropped:
+      Context.Dropped.push_back((Flag.Short + " " + Value).str());
       break;
     case Meaning::HostFlags:
     case Meaning::Ignored:
@@ -233,8 +319,10 @@ private:
       unsigned Result = 0;
       return Name.consumeInteger(10, Result) ? 0 : Result;
     };
-    if (Number(Value) > Number(Flags.Architecture))
-      Flags.Architecture = Value.take_while(isAlnum);
+    Value = Value.take_while(isAlnum);
+    if (std::pair(Number(Value), Value.size()) >
+        std::pair(Number(Flags.Architecture), Flags.Architecture.size()))
+      Flags.Architecture = Value;
   }
 
   Error readOptionsFile(StringRef Name) {
@@ -248,12 +336,12 @@ private:
       return createStringError("the command reads more than " +
                                Twine(MaxOptionsFiles) + " options files or " +
                                Twine(MaxOptionsBytes >> 20) + " MiB of them");
-    return Translator(Flags, Directory, Commas, Nesting + 1, Total)
-        .translate(splitWords(*Text));
+    return nested(Commas).translate(splitWords(*Text, Context.IsFromWindows));
   }
 
   std::string path(StringRef Value) const {
-    return canonicalPath(unquote(Value), Directory);
+    return Context.Locate ? Context.Locate(unquote(Value), Directory)
+                          : canonicalPath(unquote(Value), Directory);
   }
 
   CompileFlags &Flags;
@@ -261,6 +349,7 @@ private:
   CommaLists Commas;
   unsigned Nesting;
   Spent &Total;
+  CommandContext &Context;
 };
 
 } // namespace
@@ -276,9 +365,13 @@ std::vector<std::string> CompileFlags::nvccFlags() const {
 }
 
 Error addFlags(CompileFlags &Flags, ArrayRef<std::string> Arguments,
-               StringRef Directory, CommaLists Commas) {
+               StringRef Directory, CommaLists Commas,
+               CommandContext *Context) {
   Spent Total;
-  return Translator(Flags, Directory, Commas, 0, Total).translate(Arguments);
+  CommandContext Unwanted;
+  return Translator(Flags, Directory, Commas, 0, Total,
+                    Context ? *Context : Unwanted)
+      .translate(Arguments);
 }
 
 } // namespace cudalint

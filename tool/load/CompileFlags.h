@@ -3,6 +3,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -37,10 +38,24 @@ struct CompileFlags {
 /// Whether commas separate values, as in nvcc's `-DA=1,B=2`.
 enum class CommaLists : bool { No, Yes };
 
-/// Adds what matters from the arguments of an nvcc, Clang or GCC command that
-/// runs in `Directory`. Flags that do not affect reading are dropped.
+/// Where a command comes from, and what reading it left over.
+struct CommandContext {
+  /// Backslashes separate folders, and quote nothing.
+  bool IsFromWindows = false;
+  /// Gives the canonical path here for one that a command writes in a folder.
+  std::function<std::string(llvm::StringRef Path, llvm::StringRef Directory)>
+      Locate;
+  /// The flags that were dropped though they may change how a file reads.
+  std::vector<std::string> Dropped;
+  /// The arguments that are neither a flag nor a flag's value.
+  std::vector<std::string> Operands;
+};
+
+/// Adds what matters from the arguments of an nvcc, Clang, GCC or MSVC command
+/// that runs in `Directory`.
 llvm::Error addFlags(CompileFlags &Flags, llvm::ArrayRef<std::string> Arguments,
-                     llvm::StringRef Directory, CommaLists Commas);
+                     llvm::StringRef Directory, CommaLists Commas,
+                     CommandContext *Context = nullptr);
 
 } // namespace cudalint
 

@@ -1,4 +1,5 @@
 #include "tool/load/IncludeGraph.h"
+#include "tool/load/InputFile.h"
 #include "tool/load/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -46,14 +47,36 @@ const std::optional<std::string> &IncludeGraph::fileIn(StringRef Directory,
   return It->second;
 }
 
-std::optional<std::string>
-IncludeGraph::guessDir(StringRef Name, StringRef From, StringRef Main) {
-  std::string Root = Tree.projectRoot(Main);
+ArrayRef<StringRef> IncludeGraph::filesNamed(StringRef Name, StringRef Root) {
   auto [Index, IsNew] = FilesNamed.try_emplace(Root);
   if (IsNew)
     for (StringRef File : Tree.projectFiles(Root))
-      Index->second[filename(File)].push_back(File);
+      Index->second[headerKey(File)].push_back(File);
+  return Index->second[headerKey(Name)];
+}
 
+std::optional<std::string> IncludeGraph::respell(const Include &Line,
+                                                 StringRef From,
+                                                 const CompileFlags &Flags) {
+  std::vector<std::string> Dirs;
+  if (!Line.Angled) {
+    Dirs.push_back(parent_path(From).str());
+    append_range(Dirs, Flags.QuoteIncludeDirs);
+  }
+  append_range(Dirs,
+               concat<const std::string>(Flags.IncludeDirs,
+                                         Flags.SystemIncludeDirs, SystemDirs));
+  // A wrapper such as `Mpi.h` does not mean itself by `mpi.h`.
+  for (const std::string &Dir : Dirs)
+    if (std::optional<std::string> Right = Spelling.find(Dir, Line.Name);
+        Right && fileIn(Dir, *Right) && fileIn(Dir, *Right) != From)
+      return Right;
+  return std::nullopt;
+}
+
+std::optional<std::string>
+IncludeGraph::guessDir(StringRef Name, StringRef From, StringRef Main) {
+  std::string Root = Tree.projectRoot(Main);
   // `../x.h` resolves from any subfolder; try those that lead to the includer.
   if (Name.starts_with(".")) {
     for (StringRef Origin : {From, Main})
@@ -66,7 +89,7 @@ IncludeGraph::guessDir(StringRef Name, StringRef From, StringRef Main) {
 
   std::string Suffix = ("/" + Name).str();
   std::vector<StringRef> Matches;
-  for (StringRef File : Index->second[filename(Name)])
+  for (StringRef File : filesNamed(Name, Root))
     if (File.ends_with(Suffix))
       Matches.push_back(File);
   if (Matches.empty())
@@ -83,6 +106,25 @@ IncludeGraph::guessDir(StringRef Name, StringRef From, StringRef Main) {
       holdsProgram(parent_path(Nearest), Root))
     Nearest = *Shared;
   return Nearest.drop_back(Suffix.size()).str();
+}
+
+std::optional<std::string> IncludeGraph::guessSpelling(const Include &Line,
+                                                       StringRef From,
+                                                       StringRef Main) {
+  const std::string Slashed = withForwardSlashes(Line.Name);
+  if (Slashed != Line.Name)
+    return Slashed;
+  // `<mpi.h>` is more likely a library that is missing than the tree's `Mpi.h`.
+  if (Line.Angled && !StringRef(Line.Name).contains('/'))
+    return std::nullopt;
+  std::optional<StringRef> Nearest;
+  for (StringRef File : filesNamed(Line.Name, Tree.projectRoot(Main)))
+    if (File != From && File.ends_with_insensitive("/" + Line.Name) &&
+        (!Nearest || isNearer(File, *Nearest, Main)))
+      Nearest = File;
+  if (!Nearest || Nearest->ends_with(Line.Name))
+    return std::nullopt;
+  return Nearest->take_back(Line.Name.size()).str();
 }
 
 std::optional<std::string> IncludeGraph::resolve(const Include &Line,
@@ -103,12 +145,22 @@ std::optional<std::string> IncludeGraph::resolve(const Include &Line,
   }
   if (auto File = Search(Flags.IncludeDirs))
     return File;
+  const auto Retry = [&](const std::string &Right) {
+    auto File = resolve({Right, Line.Angled}, From, Main, Flags, Closure);
+    auto &Names = Closure.Respelled[From.str()];
+    Names[Line.Name] = Names.contains(Right) ? Names[Right] : Right;
+    return File;
+  };
   if (!Search(Flags.SystemIncludeDirs) && !Search(SystemDirs)) {
+    if (auto Right = respell(Line, From, Flags); Right && *Right != Line.Name)
+      return Retry(*Right);
     if (std::optional<std::string> Dir = guessDir(Line.Name, From, Main)) {
       if (!is_contained(Closure.GuessedDirs, *Dir))
         Closure.GuessedDirs.push_back(*Dir);
       return fileIn(*Dir, Line.Name);
     }
+    if (auto Right = guessSpelling(Line, From, Main))
+      return Retry(*Right);
   }
   Closure.HasCudaHeader |= Line.namesCudaHeader();
   return std::nullopt;
@@ -139,6 +191,31 @@ IncludeClosure IncludeGraph::follow(const std::string &File,
   return Closure;
 }
 
+const SourceScan &IncludeGraph::scan(StringRef File,
+                                     const KernelMacros &Known) {
+  if (Known.empty())
+    return scan(File);
+  auto [It, IsNew] = MacroScans[Known].try_emplace(File);
+  if (IsNew)
+    if (auto Text = expectedToOptional(readText(File));
+        Text && mayUse(*Text, Known))
+      It->second = scanSource(*Text, Known);
+  return It->second ? *It->second : scan(File);
+}
+
+KernelMacros IncludeGraph::kernelMacrosOf(const std::set<std::string> &Files,
+                                          const CompileFlags &Flags) {
+  KernelMacros Macros = kernelMacrosIn(Flags.Macros);
+  // A macro may use one of another file.
+  for (KernelMacros Known;; Known = Macros) {
+    for (const std::string &File : Files)
+      Macros.insert(scan(File, Known).Macros.begin(),
+                    scan(File, Known).Macros.end());
+    if (Macros == Known)
+      return Macros;
+  }
+}
+
 std::vector<std::string> IncludeGraph::includersOf(const std::string &File) {
   std::string Root = Tree.projectRoot(File);
   auto [Index, IsNew] = FilesIncluding.try_emplace(Root);
@@ -146,11 +223,11 @@ std::vector<std::string> IncludeGraph::includersOf(const std::string &File) {
     Index->second = indexIncludedNames(Root, Tree.projectFiles(Root), CacheDir);
 
   std::vector<std::string> Includers;
-  for (StringRef Source : Index->second[filename(File)]) {
+  for (StringRef Source : Index->second[headerKey(File)]) {
     IncludeClosure Unused;
     if (Source != File &&
         any_of(scan(Source).Includes, [&](const Include &Line) {
-          return filename(Line.Name) == filename(File) &&
+          return headerKey(Line.Name) == headerKey(File) &&
                  resolve(Line, Source, Source, {}, Unused) == File;
         }))
       Includers.push_back(canonicalPath(Source));

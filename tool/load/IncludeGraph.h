@@ -3,6 +3,7 @@
 
 #include "tool/load/CompileFlags.h"
 #include "tool/load/IncludedNames.h"
+#include "tool/load/Respelling.h"
 #include "tool/load/SourceScan.h"
 #include "tool/load/SourceTree.h"
 #include "llvm/ADT/StringMap.h"
@@ -19,6 +20,7 @@ struct IncludeClosure {
   std::set<std::string> Files;
   /// Folders that the flags lack, the nearest first.
   std::vector<std::string> GuessedDirs;
+  Respellings Respelled;
   bool HasCudaHeader = false;
 };
 
@@ -33,10 +35,15 @@ public:
 
   /// An unreadable file scans as empty.
   const SourceScan &scan(llvm::StringRef File);
+  const SourceScan &scan(llvm::StringRef File, const KernelMacros &Known);
 
   /// `Computed` names headers that macros spell, as a parse found them.
   IncludeClosure follow(const std::string &File, const CompileFlags &Flags,
                         llvm::ArrayRef<std::string> Computed = {});
+
+  /// The macros that spell `__global__` in some files, or in their flags.
+  KernelMacros kernelMacrosOf(const std::set<std::string> &Files,
+                              const CompileFlags &Flags);
 
   /// The project's files that include `File` directly.
   std::vector<std::string> includersOf(const std::string &File);
@@ -48,6 +55,15 @@ private:
                                      llvm::StringRef Main,
                                      const CompileFlags &Flags,
                                      IncludeClosure &Closure);
+  /// The name as the disk spells it, if only Windows would take it as written.
+  std::optional<std::string> respell(const Include &Line, llvm::StringRef From,
+                                     const CompileFlags &Flags);
+  /// The same for a header that no flag leads to.
+  std::optional<std::string> guessSpelling(const Include &Line,
+                                           llvm::StringRef From,
+                                           llvm::StringRef Main);
+  llvm::ArrayRef<llvm::StringRef> filesNamed(llvm::StringRef Name,
+                                             llvm::StringRef Root);
   std::optional<std::string>
   guessDir(llvm::StringRef Name, llvm::StringRef From, llvm::StringRef Main);
   bool holdsProgram(llvm::StringRef Dir, llvm::StringRef Root);
@@ -58,6 +74,8 @@ private:
   std::vector<std::string> SystemDirs;
   std::string CacheDir;
   llvm::StringMap<SourceScan> Scans;
+  std::map<KernelMacros, llvm::StringMap<std::optional<SourceScan>>> MacroScans;
+  Respeller Spelling;
   llvm::StringMap<std::optional<std::string>> Lookups;
   /// For each project root: files by their name, and by the names they include.
   llvm::StringMap<NameIndex> FilesNamed, FilesIncluding;

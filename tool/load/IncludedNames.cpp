@@ -3,11 +3,11 @@
 
 #include "tool/load/IncludedNames.h"
 #include "tool/load/CacheFolder.h"
+#include "tool/load/FileKind.h"
 #include "tool/load/InputFile.h"
-#include "tool/load/SourceTree.h"
+#include "tool/load/SourceScan.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
 #include <ctime>
 #include <set>
 #include <sys/stat.h>
@@ -16,7 +16,7 @@ using namespace llvm;
 
 namespace cudalint {
 
-constexpr StringRef FormatVersion = "1";
+constexpr StringRef FormatVersion = "2";
 /// Fewer files are read in no time.
 constexpr size_t MinFilesToCache = 1000;
 /// The coarsest clock of a file system, within which an edit leaves no trace.
@@ -24,12 +24,12 @@ constexpr time_t ClockTick = 2;
 
 static std::string namesIn(StringRef File) {
   std::string Bytes = expectedToOptional(readSource(File)).value_or("");
-  std::set<StringRef> Names;
+  std::set<std::string> Names;
   for (StringRef Text = Bytes;
        !(Text = Text.split("include").second).empty();) {
     StringRef Rest = Text.ltrim(" \t");
     if (Rest.consume_front("\"") || Rest.consume_front("<"))
-      Names.insert(sys::path::filename(Rest.take_until(
+      Names.insert(headerKey(Rest.take_until(
           [](char C) { return is_contained({'"', '>', '\n', '\0'}, C); })));
   }
   std::string List;

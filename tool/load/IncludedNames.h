@@ -8,7 +8,7 @@
 
 namespace cudalint {
 
-/// Files, by a name without folders.
+/// Files, by a `headerKey`.
 using NameIndex = llvm::StringMap<std::vector<llvm::StringRef>>;
 
 /// The sources among a project's `Files`, by the names that they may include.

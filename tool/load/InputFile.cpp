@@ -72,6 +72,8 @@ Expected<std::string> readSource(StringRef Path) {
     return Bytes;
   if (StringRef Encoding = wideEncodingOf(*Bytes); !Encoding.empty())
     return createStringError("it is " + Encoding + "; convert it to UTF-8");
+  if (StringRef(*Bytes).starts_with("version https://git-lfs."))
+    return createStringError("it is a Git LFS pointer; run 'git lfs pull'");
   return unlessBinary(std::move(*Bytes));
 }
 

@@ -13,7 +13,8 @@ namespace cudalint {
 /// The bytes of a file, or of a pipe that has a writer.
 llvm::Expected<std::string> readBytes(llvm::StringRef Path);
 
-/// The bytes of a source. Refuses UTF-16, UTF-32 and binary files.
+/// The bytes of a source. Refuses UTF-16, UTF-32, binary files, and the
+/// pointers of Git LFS.
 llvm::Expected<std::string> readSource(llvm::StringRef Path);
 
 /// Text that is never written back, after `decodeText`. Refuses binary files.

@@ -58,10 +58,16 @@ static std::optional<Include> includeAt(ArrayRef<RawToken> Tokens,
   return Include{Rest.substr(0, Rest.find_first_of("\">\n")).str(), Angled};
 }
 
-static std::optional<WrittenKernel> kernelAt(ArrayRef<RawToken> Tokens,
-                                             StringRef Text) {
+static unsigned offsetOf(const RawToken &T, StringRef Text) {
+  return T.Text.begin() - Text.begin();
+}
+
+/// The definition whose head `Tokens` begin with.
+static std::optional<WrittenKernel> definitionAt(ArrayRef<RawToken> Tokens,
+                                                 StringRef Text) {
   const RawToken *Name = nullptr;
   int Depth = 0;
+  Tokens = Tokens.take_front(MaxTokensSearched);
   for (size_t I = 1; I < Tokens.size() && Depth >= 0; ++I) {
     const RawToken &T = Tokens[I];
     if (T.InDirective)
@@ -75,12 +81,65 @@ static std::optional<WrittenKernel> kernelAt(ArrayRef<RawToken> Tokens,
     } else if (T.is(tok::r_paren)) {
       --Depth;
     } else if (T.is(tok::l_brace) && Depth == 0 && Name) {
-      return WrittenKernel{Name->Text.str(),
-                           unsigned(Name->Text.begin() - Text.begin()),
-                           unsigned(T.Text.begin() - Text.begin())};
+      return WrittenKernel{Name->Text.str(), offsetOf(*Name, Text),
+                           offsetOf(T, Text)};
     }
   }
   return std::nullopt;
+}
+
+/// Whether `__global__`, or what stands for it, is at `Index`.
+static bool marksKernel(ArrayRef<RawToken> Tokens, size_t Index,
+                        const KernelMacros &Macros) {
+  const StringRef Word = Tokens[Index].Text;
+  return Word == "__global__" || Macros.contains(Word) ||
+         (Word == "global" && Index >= 3 &&
+          Tokens[Index - 3].Text == "__attribute__");
+}
+
+/// The kernel that the mark at `Index` belongs to.
+static std::optional<WrittenKernel> kernelAt(ArrayRef<RawToken> Tokens,
+                                             size_t Index, StringRef Text,
+                                             const KernelMacros &Macros) {
+  const RawToken &Mark = Tokens[Index];
+  if (const auto Macro = Macros.find(Mark.Text);
+      Macro != Macros.end() && Macro->second)
+    return WrittenKernel{Mark.Text.str(), offsetOf(Mark, Text),
+                         offsetOf(Mark, Text)};
+  return definitionAt(
+      Tokens.drop_front(Mark.Text == "global" ? Index - 3 : Index), Text);
+}
+
+/// Adds the macro that `Line` defines if it begins a kernel, or holds a whole
+/// one. One that only declares a kernel does neither.
+static void scanMacro(ArrayRef<RawToken> Line, KernelMacros &Macros) {
+  for (size_t I = 3; I < Line.size(); ++I) {
+    if (!marksKernel(Line, I, Macros))
+      continue;
+    const auto Inner = Macros.find(Line[I].Text);
+    const auto Rest = Line.drop_front(I).drop_until([](const RawToken &T) {
+      return T.is(tok::l_brace) || T.is(tok::semi);
+    });
+    if (Inner != Macros.end() && Inner->second)
+      Macros[Line[2].Text.str()] = true;
+    else if (Rest.empty() || Rest.front().is(tok::l_brace))
+      Macros[Line[2].Text.str()] |= !Rest.empty();
+  }
+}
+
+/// `Line` is one directive.
+static void scanDirective(ArrayRef<RawToken> Line, StringRef Text,
+                          SourceScan &Scan) {
+  if (Line.size() < 3)
+    return;
+  if (std::optional<Include> Found = includeAt(Line, Text)) {
+    Scan.NeedsCxx20 |= Found->Angled && is_contained(Cxx20Headers, Found->Name);
+    Scan.Includes.push_back(std::move(*Found));
+  } else if (Line[1].Text == "include") {
+    Scan.HasComputedInclude = true;
+  } else if (Line[1].Text == "define" && Line[2].Text != "__global__") {
+    scanMacro(Line, Scan.Macros);
+  }
 }
 
 static bool isCudaApiName(StringRef Name) {
@@ -99,23 +158,20 @@ static void scanStatement(ArrayRef<RawToken> Tokens, StringRef Text,
   for (size_t I = 0; I + 1 < Tokens.size(); ++I) {
     const RawToken &T = Tokens[I], &Next = Tokens[I + 1];
     if (T.is(tok::hash) && T.StartsLine) {
-      if (std::optional<Include> Found = includeAt(Tokens.slice(I), Text)) {
-        Scan.NeedsCxx20 |=
-            Found->Angled && is_contained(Cxx20Headers, Found->Name);
-        Scan.Includes.push_back(std::move(*Found));
-      }
+      const auto Rest = Tokens.drop_front(I + 1).take_until(
+          [](const RawToken &Later) { return Later.StartsLine; });
+      scanDirective(Tokens.slice(I, Rest.size() + 1), Text, Scan);
     } else if (T.is(tok::less) && opensLaunch(Tokens, I)) {
       const RawToken *Name = nameBefore(Tokens, I);
       Scan.Launched.insert(Name ? Name->Text.str() : "");
     } else if (!T.isWord() || T.InDirective) {
       continue;
+    } else if (marksKernel(Tokens, I, Scan.Macros)) {
+      if (auto Found = kernelAt(Tokens, I, Text, Scan.Macros))
+        Scan.Kernels.push_back(std::move(*Found));
     } else if (Next.is(tok::l_paren)) {
       Scan.CallsCuda |= isCudaApiName(T.Text);
       Scan.DefinesMain |= T.Text == "main";
-    } else if (T.Text == "__global__") {
-      if (std::optional<WrittenKernel> Found =
-              kernelAt(Tokens.slice(I).take_front(MaxTokensSearched), Text))
-        Scan.Kernels.push_back(std::move(*Found));
     } else if (Next.isWord()) {
       Scan.NeedsCxx20 |=
           T.Text == "concept" || T.Text == "consteval" || T.Text == "requires";
@@ -123,12 +179,60 @@ static void scanStatement(ArrayRef<RawToken> Tokens, StringRef Text,
   }
 }
 
-SourceScan scanSource(StringRef Text) {
-  SourceScan Scan;
+SourceScan scanSource(StringRef Text, KernelMacros Known) {
+  SourceScan Scan{.Macros = std::move(Known)};
   forEachRawStatement(Text, [&](ArrayRef<RawToken> Tokens) {
     scanStatement(Tokens, Text, Scan);
   });
   return Scan;
+}
+
+std::vector<WrittenCaller> scanCallers(StringRef Text) {
+  std::vector<WrittenCaller> Callers;
+  std::optional<WrittenKernel> Function;
+  unsigned Depth = 0;
+  forEachRawStatement(Text, [&](ArrayRef<RawToken> Tokens) {
+    size_t Head = 0;
+    for (size_t I = 0; I < Tokens.size(); ++I) {
+      const RawToken &T = Tokens[I];
+      if (T.InDirective)
+        continue;
+      if (T.is(tok::l_brace) && Depth == 0)
+        Function = definitionAt(Tokens.slice(Head, I + 1 - Head), Text);
+      if (T.is(tok::l_brace) || T.is(tok::r_brace)) {
+        Head = I + 1;
+        if (Function && (T.is(tok::l_brace) ? ++Depth : --Depth) == 0)
+          Function.reset();
+      } else if (Function &&
+                 (opensLaunch(Tokens, I) ||
+                  (I + 1 < Tokens.size() && Tokens[I + 1].is(tok::l_paren) &&
+                   isCudaApiName(T.Text))) &&
+                 (Callers.empty() ||
+                  Callers.back().BodyOffset != Function->BodyOffset)) {
+        Callers.push_back({*Function, offsetOf(T, Text)});
+      }
+    }
+  });
+  return Callers;
+}
+
+bool mayUse(StringRef Text, const KernelMacros &Macros) {
+  return any_of(make_first_range(Macros),
+                [&](StringRef Name) { return Text.contains(Name); });
+}
+
+KernelMacros kernelMacrosIn(ArrayRef<std::string> MacroFlags) {
+  std::string Lines;
+  for (StringRef Flag : MacroFlags)
+    if (Flag.consume_front("-D") && Flag.contains("global"))
+      Lines += ("#define " + Flag.split('=').first + " " +
+                Flag.split('=').second + "\n")
+                   .str();
+  return scanSource(Lines).Macros;
+}
+
+std::string headerKey(StringRef Name) {
+  return Name.substr(Name.find_last_of("/\\") + 1).lower();
 }
 
 SourceScan scanFile(StringRef Path) {

@@ -1,7 +1,7 @@
 #include "tool/load/SourceTree.h"
+#include "tool/load/Git.h"
 #include "tool/load/InputFile.h"
 #include "tool/load/Paths.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <deque>
@@ -13,17 +13,6 @@ namespace cudalint {
 
 /// Bounds the search for headers when the project root is, say, a home folder.
 constexpr size_t MaxProjectEntries = 200'000;
-
-FileKind kindOf(StringRef Path) {
-  return StringSwitch<FileKind>(sys::path::extension(Path))
-      .Case(".cu", FileKind::Cuda)
-      .Case(".cuh", FileKind::CudaHeader)
-      .Case(".c", FileKind::C)
-      .Cases({".cpp", ".cc", ".cxx", ".c++", ".C"}, FileKind::Cxx)
-      .Cases({".h", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".ipp", ".tpp"},
-             FileKind::Header)
-      .Default(FileKind::Other);
-}
 
 SourceTree::SourceTree(ArrayRef<std::string> Excludes) {
   for (StringRef Pattern : Excludes) {
@@ -38,10 +27,37 @@ SourceTree::SourceTree(ArrayRef<std::string> Excludes) {
 }
 
 std::string SourceTree::repositoryOf(StringRef Directory) {
-  for (; !Directory.empty(); Directory = parent_path(Directory))
-    if (sys::fs::exists(joinPath(Directory, ".git")))
-      return Directory.str();
-  return "";
+  if (Directory.empty())
+    return "";
+  if (auto Known = RepositoryAt.find(Directory); Known != RepositoryAt.end())
+    return Known->second;
+  std::string Found = sys::fs::exists(joinPath(Directory, ".git"))
+                          ? Directory.str()
+                          : repositoryOf(parent_path(Directory));
+  return RepositoryAt[Directory] = Found;
+}
+
+const StringSet<> &SourceTree::trackedIn(StringRef Repository) {
+  auto [It, IsNew] = Tracked.try_emplace(Repository);
+  // In a submodule or a linked work tree, `.git` is a file.
+  if (!IsNew || Repository.empty() ||
+      !(sys::fs::is_regular_file(joinPath(Repository, ".git")) ||
+        sys::fs::exists(joinPath(Repository, ".git/index"))))
+    return It->second;
+  std::vector<std::string> Paths;
+  if (Error Failure = trackedPaths(Repository).moveInto(Paths))
+    Notices.emplace(Repository,
+                    "ignored and hidden files are left out even if git tracks "
+                    "them, as " +
+                        toString(std::move(Failure)));
+  for (StringRef Path : Paths)
+    while (Path != Repository && It->second.insert(Path).second)
+      Path = parent_path(Path);
+  return It->second;
+}
+
+bool SourceTree::isTracked(StringRef Path) {
+  return trackedIn(repositoryOf(parent_path(Path))).contains(Path);
 }
 
 const IgnorePatterns &SourceTree::patternsIn(StringRef Directory) {
@@ -65,9 +81,10 @@ bool SourceTree::isIgnored(StringRef Path, bool IsDirectory, StringRef Top) {
 
 bool SourceTree::isInIgnoredPart(StringRef Path, bool IsDirectory,
                                  StringRef Root) {
-  for (; Path != Root && isUnder(Path, Root); Path = parent_path(Path))
-    if (isIgnored(Path, std::exchange(IsDirectory, true), Root))
-      return true;
+  for (StringRef Part = Path; Part != Root && isUnder(Part, Root);
+       Part = parent_path(Part))
+    if (isIgnored(Part, std::exchange(IsDirectory, true), Root))
+      return !isTracked(Path);
   return false;
 }
 
@@ -103,8 +120,17 @@ std::string SourceTree::projectRoot(StringRef File) {
   return It->second = Root != Candidates.end() ? *Root : Directory.str();
 }
 
-Error SourceTree::walk(StringRef Start, bool ForSelection,
-                       std::vector<std::string> &Files) {
+void SourceTree::addTracked(StringRef Repository, StringRef Start,
+                            bool ForSelection, std::set<std::string> &Files) {
+  for (StringRef Path : trackedIn(Repository).keys())
+    if (isUnder(Path, Start) && !Files.contains(Path.str()) &&
+        !(ForSelection && isExcluded(Path, /*IsDirectory=*/false)) &&
+        sys::fs::is_regular_file(Path))
+      Files.insert(Path.str());
+}
+
+std::vector<std::string> SourceTree::walk(StringRef Start, bool ForSelection) {
+  std::set<std::string> Files, Repositories = {repositoryOf(Start)};
   std::string Top = projectRoot(joinPath(Start, "file"));
   std::deque<std::string> Pending = {Start.str()};
   size_t Entries = 0;
@@ -118,6 +144,8 @@ Error SourceTree::walk(StringRef Start, bool ForSelection,
       if (Type == sys::fs::file_type::type_unknown)
         Type = sys::fs::get_file_type(Path, /*Follow=*/false);
       bool IsDirectory = Type == sys::fs::file_type::directory_file;
+      if (ForSelection && sys::path::filename(Path) == ".git")
+        Repositories.insert(Pending.front());
       if (sys::path::filename(Path).starts_with(".") ||
           isIgnored(Path, IsDirectory, Top) ||
           (ForSelection && isExcluded(Path, IsDirectory)))
@@ -127,15 +155,16 @@ Error SourceTree::walk(StringRef Start, bool ForSelection,
         Pending.push_back(Path);
       else if (Type == sys::fs::file_type::regular_file ||
                sys::fs::is_regular_file(Path))
-        Files.push_back(Path);
+        Files.insert(Path);
     }
     if (Code && ForSelection)
-      return createFileError(displayPath(Pending.front()), Code);
+      Unlisted[Pending.front()] = "cannot read the folder: " + Code.message();
   }
   if (!Pending.empty())
     CutShort.insert(Start.str());
-  sort(Files);
-  return Error::success();
+  for (const std::string &Repository : Repositories)
+    addTracked(Repository, Start, ForSelection, Files);
+  return {Files.begin(), Files.end()};
 }
 
 Error SourceTree::select(StringRef Path) {
@@ -155,17 +184,25 @@ Error SourceTree::select(StringRef Path) {
 
   NamedDirectories.insert(Canonical);
   Roots.clear();
-  std::vector<std::string> Files;
-  if (Error Failure = walk(Canonical, /*ForSelection=*/true, Files))
-    return Failure;
-  for (const std::string &File : Files)
-    if (kindOf(File) != FileKind::Other)
+  for (const std::string &File : walk(Canonical, /*ForSelection=*/true))
+    if (kindOf(File) != FileKind::Other ||
+        (isTracked(File) && looksLikeCuda(File)))
       Selected.insert(canonicalPath(File));
   return Error::success();
 }
 
+void SourceTree::selectBuilt(const std::string &File) {
+  if (any_of(NamedDirectories,
+             [&](StringRef Directory) { return isUnder(File, Directory); }) &&
+      !isExcluded(File, /*IsDirectory=*/false) &&
+      sys::fs::is_regular_file(File)) {
+    Selected.insert(File);
+    Built.insert(File);
+  }
+}
+
 bool SourceTree::isReported(const std::string &File) {
-  if (Selected.contains(File))
+  if (Selected.contains(File) || Built.contains(File))
     return true;
   if (isExcluded(File, /*IsDirectory=*/false))
     return false;
@@ -175,10 +212,45 @@ bool SourceTree::isReported(const std::string &File) {
   });
 }
 
+StringRef SourceTree::judgeEdit(const std::string &File) {
+  if (Named.contains(File))
+    return "";
+  if (isExcluded(File, /*IsDirectory=*/false))
+    return "is excluded";
+  std::set<std::string> Projects;
+  for (const std::string &Path : Named)
+    Projects.insert(projectRoot(Path));
+  for (const std::string &Directory : NamedDirectories)
+    Projects.insert(projectRoot(joinPath(Directory, "file")));
+  const auto Root = find_if(reverse(Projects), [&](StringRef Project) {
+    return isUnder(File, Project);
+  });
+  if (Root == Projects.rend())
+    return "is outside the project";
+  const std::string Repository = repositoryOf(parent_path(File));
+  if (Repository.size() > Root->size() && repositoryOf(*Root) == *Root)
+    return "belongs to another repository";
+  if (isTracked(File))
+    return "";
+  const bool IsIgnored =
+      joinPath("", relativeTo(File, *Root)).find("/.") != std::string::npos ||
+      isInIgnoredPart(File, /*IsDirectory=*/false, *Root) ||
+      (Repository.size() >= Root->size() && !trackedIn(Repository).empty() &&
+       gitIgnores(File, Repository));
+  return IsIgnored ? "is ignored" : "";
+}
+
+StringRef SourceTree::whyNotEditable(const std::string &File) {
+  auto [It, IsNew] = EditVerdicts.try_emplace(File);
+  if (IsNew)
+    It->second = judgeEdit(File);
+  return It->second;
+}
+
 ArrayRef<std::string> SourceTree::projectFiles(StringRef Root) {
   auto [It, IsNew] = Listings.try_emplace(Root);
   if (IsNew)
-    cantFail(walk(Root, /*ForSelection=*/false, It->second));
+    It->second = walk(Root, /*ForSelection=*/false);
   return It->second;
 }
 

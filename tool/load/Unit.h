@@ -2,6 +2,7 @@
 #define CUDALINT_TOOL_LOAD_UNIT_H
 
 #include "tool/load/CompileFlags.h"
+#include "tool/load/Respelling.h"
 #include <cstdint>
 #include <set>
 #include <string>
@@ -18,6 +19,7 @@ struct Unit {
   CompileFlags Flags;
   /// Include folders found in the tree. They are searched after the system's.
   std::vector<std::string> GuessedIncludeDirs;
+  Respellings Respelled;
   /// The project files that it may include, and itself.
   std::set<std::string> MayRead;
   /// If not empty, the unit is parsed only for the sake of these files.

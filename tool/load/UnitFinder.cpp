@@ -5,12 +5,9 @@
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
+using clang::tooling::CompileCommand;
 
 namespace cudalint {
-
-static bool isHostSource(StringRef File) {
-  return kindOf(File) == FileKind::C || kindOf(File) == FileKind::Cxx;
-}
 
 Expected<const CompileDatabase *> UnitFinder::databaseFor(StringRef File) {
   auto [Path, IsNew] =
@@ -23,7 +20,8 @@ Expected<const CompileDatabase *> UnitFinder::databaseFor(StringRef File) {
     return nullptr;
   auto Loaded = Databases.find(*Path->second);
   if (Loaded == Databases.end()) {
-    Expected<CompileDatabase> New = CompileDatabase::load(*Path->second);
+    Expected<CompileDatabase> New =
+        CompileDatabase::load(*Path->second, Tree, Tree.projectRoot(File));
     if (!New)
       return New.takeError();
     Loaded = Databases.emplace(*Path->second, std::move(*New)).first;
@@ -35,15 +33,54 @@ const CompileDatabase *UnitFinder::usableDatabaseFor(StringRef File) {
   return expectedToOptional(databaseFor(File)).value_or(nullptr);
 }
 
+void UnitFinder::selectListed(const CompileDatabase &Database) {
+  for (const std::string &File : Database.files()) {
+    // A database also lists Fortran and assembly.
+    const auto IsCuda = [&](const CompileCommand &Command) {
+      CompileFlags Flags;
+      CommandContext Context = Database.context();
+      consumeError(addFlags(Flags, Command.CommandLine, Command.Directory,
+                            CommaLists(isNvcc(Command)), &Context));
+      return Flags.ForcesCuda || isNvcc(Command);
+    };
+    if (kindOf(File) != FileKind::Other ||
+        any_of(Database.commandsOf(File), IsCuda) || looksLikeCuda(File))
+      Tree.selectBuilt(File);
+  }
+}
+
+void UnitFinder::noteIfUnused(const std::string &Path,
+                              const CompileDatabase &Database) {
+  bool IsMissed = false;
+  for (const std::string &File : Tree.selected()) {
+    if (Database.lists(File))
+      return;
+    IsMissed |= kindOf(File) == FileKind::Cuda &&
+                usableDatabaseFor(File) == &Database && isMainFile(File);
+  }
+  if (IsMissed || none_of(Database.files(), [](const std::string &File) {
+        return sys::fs::exists(File);
+      }))
+    Tree.Notices.emplace(Path, "it matches none of the files to lint, so "
+                               "their flags are guessed");
+}
+
 Error UnitFinder::loadDatabases(StringRef Path) {
   if (!Path.empty())
     NamedDatabase =
         canonicalPath(sys::fs::is_regular_file(Path)
                           ? Path.str()
                           : joinPath(Path, "compile_commands.json"));
+  for (const std::string &Folder : Tree.selectedFolders())
+    if (Error Failure = databaseFor(joinPath(Folder, "file")).takeError())
+      return Failure;
   for (const std::string &File : Tree.selected())
     if (Error Failure = databaseFor(File).takeError())
       return Failure;
+  for (const CompileDatabase &Database : make_second_range(Databases))
+    selectListed(Database);
+  for (const auto &[File, Database] : Databases)
+    noteIfUnused(File, Database);
   return Error::success();
 }
 
@@ -57,11 +94,18 @@ bool UnitFinder::isMainFile(const std::string &File) {
 }
 
 bool UnitFinder::hasCudaCode(const std::string &File) {
-  if (kindOf(File) == FileKind::Cuda || kindOf(File) == FileKind::CudaHeader ||
+  // A file of no known kind is selected only for its CUDA code.
+  if (is_contained({FileKind::Cuda, FileKind::CudaHeader, FileKind::Other},
+                   kindOf(File)) ||
       Graph.scan(File).IsUnreadable)
     return true;
-  if (!isHostSource(File))
-    return Graph.scan(File).hasCudaCode();
+  if (!isHostSource(File)) {
+    if (Graph.scan(File).hasCudaCode())
+      return true;
+    const Unit Alone = unitsOf(File).front();
+    return Graph.scan(File, Graph.kernelMacrosOf(Alone.MayRead, Alone.Flags))
+        .hasCudaSyntax();
+  }
   // Portable projects include a CUDA header, under some #if, in every file.
   const SourceScan &Own = Graph.scan(File);
   bool ShowsCuda = Own.CallsCuda ||
@@ -72,23 +116,60 @@ bool UnitFinder::hasCudaCode(const std::string &File) {
   });
 }
 
+Expected<CompileFlags> UnitFinder::translate(const std::string &File,
+                                             const CompileCommand &Command,
+                                             CommandContext Context) {
+  const ConfiguredFlags Added =
+      Configured ? Configured(File) : ConfiguredFlags();
+  const std::pair<ArrayRef<std::string>, CommaLists> Parts[] = {
+      {Added.Before, CommaLists::No},
+      {Command.CommandLine, CommaLists(isNvcc(Command))},
+      {Added.After, CommaLists::No}};
+  CompileFlags Flags;
+  for (const auto &[Arguments, Commas] : Parts)
+    if (Error Failure =
+            addFlags(Flags, Arguments, Command.Directory, Commas, &Context))
+      return Failure;
+  CommandContext Here{.Dropped = std::move(Context.Dropped)};
+  if (Error Failure = addFlags(Flags, ExtraFlags, "", CommaLists::No, &Here))
+    return Failure;
+  for (std::string &Flag : concat<std::string>(Here.Dropped, Here.Operands))
+    if (!is_contained(Dropped[File], Flag))
+      Dropped[File].push_back(std::move(Flag));
+  return Flags;
+}
+
 Expected<std::vector<CompileFlags>>
 UnitFinder::flagsOf(const std::string &File) {
-  Expected<const CompileDatabase *> Database = databaseFor(File);
-  if (!Database)
-    return Database.takeError();
-  std::vector<CompileFlags> Ways(1);
-  if (*Database && (*Database)->lists(File)) {
-    if (Error Failure = (*Database)->flagsOf(File).moveInto(Ways))
-      return Failure;
-  } else if (*Database && !isHostSource(File)) {
-    if (std::optional<std::string> Like = (*Database)->nearestCudaFile(File))
-      if (auto Borrowed = expectedToOptional((*Database)->flagsOf(*Like)))
-        Ways = {Borrowed->front()};
+  const CompileDatabase *Database = nullptr;
+  if (Error Failure = databaseFor(File).moveInto(Database))
+    return Failure;
+  std::vector<CompileFlags> Ways;
+  if (Database && Database->lists(File)) {
+    for (const CompileCommand &Command : Database->commandsOf(File)) {
+      Expected<CompileFlags> Flags =
+          translate(File, Command, Database->context());
+      if (!Flags)
+        return Flags.takeError();
+      if (!is_contained(Ways, *Flags))
+        Ways.push_back(std::move(*Flags));
+    }
+    return Ways;
   }
-  for (CompileFlags &Flags : Ways)
-    if (Error Failure = addFlags(Flags, ExtraFlags, "", CommaLists::No))
-      return Failure;
+  Ways.emplace_back();
+  if (Database && !isHostSource(File))
+    if (std::optional<std::string> Like = Database->nearestCudaFile(File)) {
+      Error Failure = translate(File, Database->commandsOf(*Like).front(),
+                                Database->context())
+                          .moveInto(Ways.front());
+      if (!Failure)
+        return Ways;
+      Tree.Notices.emplace(*Like, "its flags are dropped for the files that "
+                                  "would borrow them: " +
+                                      toString(std::move(Failure)));
+    }
+  if (Error Failure = translate(File, {}, {}).moveInto(Ways.front()))
+    return Failure;
   return Ways;
 }
 
@@ -109,6 +190,12 @@ Unit UnitFinder::makeUnit(const std::string &File, CompileFlags Flags) {
     IsCuda |= Graph.scan(Read).hasCudaSyntax();
     NeedsCxx20 |= Graph.scan(Read).NeedsCxx20;
   }
+  if (!IsCuda) {
+    const KernelMacros Macros = Graph.kernelMacrosOf(Closure.Files, Flags);
+    IsCuda = any_of(Closure.Files, [&](const std::string &Read) {
+      return Graph.scan(Read, Macros).hasCudaSyntax();
+    });
+  }
   Language Lang = IsCuda                        ? Language::Cuda
                   : kindOf(File) == FileKind::C ? Language::C
                                                 : Language::Cxx;
@@ -118,6 +205,7 @@ Unit UnitFinder::makeUnit(const std::string &File, CompileFlags Flags) {
           .Lang = Lang,
           .Flags = std::move(Flags),
           .GuessedIncludeDirs = std::move(Closure.GuessedDirs),
+          .Respelled = std::move(Closure.Respelled),
           .MayRead = std::move(Closure.Files)};
 }
 
@@ -162,7 +250,10 @@ bool UnitFinder::findMissing(Unit &U, ArrayRef<std::string> Missing) {
     if (!is_contained(U.GuessedIncludeDirs, Dir))
       U.GuessedIncludeDirs.push_back(Dir);
   U.MayRead.merge(Closure.Files);
-  return U.GuessedIncludeDirs.size() != Before;
+  const size_t Respelled = U.Respelled.size();
+  U.Respelled.merge(Closure.Respelled);
+  return U.GuessedIncludeDirs.size() != Before ||
+         U.Respelled.size() != Respelled;
 }
 
 } // namespace cudalint

@@ -37,25 +37,56 @@ static std::string standardOf(const Unit &U) {
   return ("gnu++" + Year).str();
 }
 
+/// The architecture itself if Clang has it, else the nearest one below.
+static std::string knownArchitecture(StringRef Named) {
+  const auto IsKnown = [](const Twine &Name) {
+    return IsNVIDIAOffloadArch(StringToOffloadArch(("sm_" + Name).str()));
+  };
+  if (IsKnown(Named))
+    return Named.str();
+  constexpr unsigned Highest = 999;
+  unsigned Number = 0;
+  std::ignore = Named.consumeInteger(10, Number);
+  for (Number = std::min(Number, Highest); Number > 0; --Number)
+    if (IsKnown(Twine(Number)))
+      return std::to_string(Number);
+  return DefaultArchitecture.str();
+}
+
+/// Gives nvcc's macros their values, whichever architecture Clang is told.
+static void addArchitectureMacros(std::vector<std::string> &Flags,
+                                  StringRef Named) {
+  const std::string Value = "=" + Named.take_while(llvm::isDigit).str() + "0";
+  if (knownArchitecture(Named) != Named)
+    append_values(Flags, "-U__CUDA_ARCH__", "-D__CUDA_ARCH__" + Value);
+  if (Named.ends_with("a"))
+    Flags.push_back("-D__CUDA_ARCH_SPECIFIC__" + Value);
+  if (Named.ends_with("a") || Named.ends_with("f"))
+    Flags.push_back("-D__CUDA_ARCH_FAMILY_SPECIFIC__" + Value);
+}
+
 static void addCudaFlags(std::vector<std::string> &Flags, const Unit &U,
                          Pass Side) {
-  std::string Architecture = U.Flags.Architecture;
-  if (!IsNVIDIAOffloadArch(StringToOffloadArch("sm_" + Architecture)))
-    Architecture = DefaultArchitecture;
-  StringRef Number = StringRef(Architecture).take_while(llvm::isDigit);
-  append_values(
-      Flags, "-xcuda",
-      Side == Pass::Device ? "--cuda-device-only" : "--cuda-host-only",
-      "--cuda-gpu-arch=sm_" + Architecture, "-nocudainc", "-nocudalib",
-      // No toolkit's layout is needed, so none may have a say.
-      ("--cuda-path=" + EmbeddedIncludeDir).str(),
-      // Without a version Clang looks for CUDA 8's launch function, and drops
-      // every launch.
-      "-Xclang", "-target-sdk-version=12.9",
-      // Allows launches from kernels.
-      "-fgpu-rdc", "-D__CUDACC_RDC__", "-D__CUDACC_EXTENDED_LAMBDA__",
-      "-D__CUDACC_RELAXED_CONSTEXPR__",
-      ("-D__CUDA_ARCH_LIST__=" + Number + "0").str());
+  const StringRef Architecture = U.Flags.Architecture.empty()
+                                     ? DefaultArchitecture
+                                     : StringRef(U.Flags.Architecture);
+  const StringRef Number = Architecture.take_while(llvm::isDigit);
+  if (Side == Pass::Device)
+    addArchitectureMacros(Flags, Architecture);
+  append_values(Flags, "-xcuda",
+                Side == Pass::Device ? "--cuda-device-only"
+                                     : "--cuda-host-only",
+                "--cuda-gpu-arch=sm_" + knownArchitecture(Architecture),
+                "-nocudainc", "-nocudalib",
+                // No toolkit's layout is needed, so none may have a say.
+                ("--cuda-path=" + EmbeddedIncludeDir).str(),
+                // Without a version Clang looks for CUDA 8's launch function,
+                // and drops every launch.
+                "-Xclang", "-target-sdk-version=12.9",
+                // Allows launches from kernels.
+                "-fgpu-rdc", "-D__CUDACC_RDC__", "-D__CUDACC_EXTENDED_LAMBDA__",
+                "-D__CUDACC_RELAXED_CONSTEXPR__",
+                ("-D__CUDA_ARCH_LIST__=" + Number + "0").str());
 }
 
 ClangCommand clangCommand(const Unit &U, const Toolkit &Kit, Pass Side) {

@@ -1,4 +1,5 @@
 #include "tool/parse/ErrorLog.h"
+#include "tool/load/Paths.h"
 #include "tool/parse/BracedLaunches.h"
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticLex.h"
@@ -15,9 +16,11 @@ using namespace clang;
 namespace cudalint {
 
 /// After one of these, Clang drops code without a trace.
-constexpr unsigned CutoffErrors[] = {diag::err_bracket_depth_exceeded,
-                                     diag::err_pp_include_too_deep,
-                                     diag::err_sloc_space_too_large};
+constexpr unsigned CutoffErrors[] = {
+    diag::err_bracket_depth_exceeded,  diag::err_pp_include_too_deep,
+    diag::err_sloc_space_too_large,    diag::err_unterminated_block_comment,
+    diag::err_unterminated_raw_string, diag::err_unterm_macro_invoc,
+    diag::err_conflict_marker};
 
 namespace {
 
@@ -27,6 +30,16 @@ VarDecl *variableAt(SourceLocation Where, const DeclContext *Scope) {
       if (isa<VarDecl>(D) && D->getLocation() == Where)
         return cast<VarDecl>(D);
   return nullptr;
+}
+
+std::string placeOf(const Diagnostic &Info) {
+  if (Info.getLocation().isInvalid())
+    return "";
+  const PresumedLoc Where =
+      Info.getSourceManager().getPresumedLoc(Info.getLocation());
+  return Where.isInvalid() ? ""
+                           : " (" + displayPath(Where.getFilename()) + ":" +
+                                 std::to_string(Where.getLine()) + ")";
 }
 
 struct Revalidation : TemplateInstantiationCallback {
@@ -113,8 +126,9 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
   ParseError &New = Errors.emplace_back();
   New.Where = Info.getLocation();
   New.Message = Message.str();
+  New.IsDirective = Info.getID() == diag::err_pp_hash_error;
   if (Cutoff.empty() && llvm::is_contained(CutoffErrors, Info.getID()))
-    Cutoff = New.Message;
+    Cutoff = New.Message + placeOf(Info);
   if (Info.getID() == diag::err_undeclared_var_use ||
       Info.getID() == diag::err_unknown_typename)
     New.UnknownName = Message.str().split('\'').second.split('\'').first;

@@ -17,6 +17,8 @@ struct ParseError {
   std::string Message;
   /// The name that was not declared, if that is the error.
   std::string UnknownName;
+  /// It is an `#error`.
+  bool IsDirective = false;
 };
 
 /// Collects Clang's errors, except those at code that nvcc accepts and that

@@ -40,7 +40,8 @@ public:
   Attempt(const Request &Asked, const PrecompiledPrelude *Prelude,
           bool SkipsBodies)
       : Asked(Asked), Prelude(Prelude), SkipsBodies(SkipsBodies),
-        Files(llvm::makeIntrusiveRefCnt<SourceFileSystem>(Asked.Texts)) {}
+        Files(llvm::makeIntrusiveRefCnt<SourceFileSystem>(Asked.Texts,
+                                                          Asked.U.Respelled)) {}
 
   /// Whether a parse with fewer shortcuts could end otherwise.
   bool isWorthRepeating() const { return !Finished && obstacle().empty(); }

@@ -11,11 +11,22 @@ class Preprocessor;
 
 namespace cudalint {
 
-/// A branch of a conditional in user code that was not taken.
-struct SkippedBranch {
-  clang::SourceRange Range;
-  /// The conditional tests `__CUDA_ARCH__`, so the other pass may take it.
+/// The tests of a conditional in user code, as far as they have been read.
+struct Conditional {
+  /// As in "#ifdef A" or "#if A, #elif B".
+  std::string Text;
+  std::vector<clang::SourceRange> Tests;
+  /// It tests `__CUDA_ARCH__`, so the other pass may go another way.
   bool DependsOnPass = false;
+  /// Unlike `#if 0`.
+  bool TestsMacro = false;
+  /// A missing header that may define a macro which was tested in vain.
+  std::string MissingHeader;
+};
+
+/// A branch that was not taken.
+struct SkippedBranch : Conditional {
+  clang::SourceRange Range;
 };
 
 /// What the preprocessor read and what it left out.

@@ -38,8 +38,9 @@ bool isVirtual(const Twine &Path) {
 
 uint64_t hashContents(StringRef Bytes) { return xxh3_64bits(Bytes); }
 
-SourceFileSystem::SourceFileSystem(const Overlay &Texts)
-    : ProxyFileSystem(vfs::getRealFileSystem()), Texts(Texts) {
+SourceFileSystem::SourceFileSystem(const Overlay &Texts, Respellings Respelled)
+    : ProxyFileSystem(vfs::getRealFileSystem()), Texts(Texts),
+      Respelled(std::move(Respelled)) {
   for (const EmbeddedHeader &Header : embeddedHeaders())
     addVirtualFile(joinPath(EmbeddedIncludeDir, Header.Name), Header.Text);
 }
@@ -81,6 +82,8 @@ SourceFileSystem::openFileForRead(const Twine &Path) {
       Refusal = "cannot read '" + displayPath(Canonical) + "': " + Why;
   }
   Hashes.try_emplace(Canonical, hashContents(Text));
+  if (auto Names = Respelled.find(Canonical); Names != Respelled.end())
+    respellIncludes(Text, Names->second);
   maskTrailBytes(Text);
   if (std::optional<std::string> Repaired = repairChevrons(Text))
     Text = std::move(*Repaired);

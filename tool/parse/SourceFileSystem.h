@@ -1,6 +1,7 @@
 #ifndef CUDALINT_TOOL_PARSE_SOURCEFILESYSTEM_H
 #define CUDALINT_TOOL_PARSE_SOURCEFILESYSTEM_H
 
+#include "tool/load/Respelling.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include <cstdint>
@@ -16,10 +17,11 @@ using Overlay = std::map<std::string, std::string>;
 uint64_t hashContents(llvm::StringRef Bytes);
 
 /// The disk as the parser sees it: with the embedded headers, the overlay,
-/// spaced launch chevrons closed up, and trail bytes masked.
+/// spaced launch chevrons closed up, trail bytes masked, and headers named as
+/// the disk spells them.
 class SourceFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
-  explicit SourceFileSystem(const Overlay &Texts);
+  explicit SourceFileSystem(const Overlay &Texts, Respellings Respelled = {});
 
   /// Adds a file that exists only in memory. `Bytes` must outlive this.
   void addVirtualFile(llvm::StringRef Path, llvm::StringRef Bytes);
@@ -40,6 +42,7 @@ public:
 
 private:
   const Overlay &Texts;
+  Respellings Respelled;
   llvm::vfs::InMemoryFileSystem Virtual;
   llvm::StringMap<uint64_t> Hashes;
   std::string Refusal;

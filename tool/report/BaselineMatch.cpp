@@ -157,7 +157,8 @@ void BaselineMatch::findJudged(const Selection &Linted,
   for (const Gap &G : concat<const Gap>(Whole.KernelGaps, Whole.HostGaps))
     Troubled.insert(G.Where.File);
   std::set<std::pair<std::string, std::string>> Inactive;
-  for (const KernelId &K : Whole.InactiveKernels)
+  for (const Gap &K :
+       concat<const Gap>(Whole.InactiveKernels, Whole.InactiveFunctions))
     Inactive.emplace(K.Where.File, unqualified(K.Name));
 
   std::map<std::string, bool> IsSeen;

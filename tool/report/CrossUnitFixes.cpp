@@ -56,8 +56,8 @@ std::string CrossUnitFixes::objection(const FixResult &Fix,
                                       ArrayRef<ReportedFinding> Same) {
   auto Quoted = [](StringRef File) { return "'" + displayPath(File) + "'"; };
   for (const FileEdit &E : Fix.Edits)
-    if (!Tree.isReported(E.File))
-      return "it would edit " + Quoted(E.File) + ", which is excluded";
+    if (const StringRef Why = Tree.whyNotEditable(E.File); !Why.empty())
+      return "it would edit " + Quoted(E.File) + ", which " + Why.str();
 
   for (auto [Index, U] : enumerate(Units)) {
     if (Index == F.Unit)

@@ -27,6 +27,8 @@ public:
         gaps(R.HostGaps, "function");
       });
       list("inactive", R.InactiveKernels);
+      list("inactiveFunctions", R.InactiveFunctions);
+      list("warnings", R.Warnings);
       if (Explain)
         list("kernels", R.Kernels);
       J.attributeObject("summary", [&] { summary(R); });
@@ -64,9 +66,7 @@ private:
     for (const Gap &G : Gaps)
       J.object([&] {
         text("kind", Kind);
-        text("name", G.Name);
-        members(G.Where);
-        text("reason", G.Reason);
+        members(G);
       });
   }
 
@@ -74,6 +74,8 @@ private:
     if (Where.File.empty())
       return;
     text("file", displayPath(Where.File));
+    if (Where.Line == 0)
+      return;
     J.attribute("line", Where.Line);
     J.attribute("column", Where.Column);
   }
@@ -133,9 +135,10 @@ private:
       text("message", File.Trouble);
   }
 
-  void members(const KernelId &Id) {
-    text("name", Id.Name);
-    members(Id.Where);
+  void members(const Gap &G) {
+    text("name", G.Name);
+    members(G.Where);
+    text("reason", G.Reason);
   }
 
   void members(const KernelResult &K) {

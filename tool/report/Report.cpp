@@ -1,4 +1,5 @@
 #include "tool/report/Report.h"
+#include "tool/load/InputFile.h"
 #include "tool/report/CrossUnitFixes.h"
 #include "tool/report/Wording.h"
 #include "tool/run/Coverage.h"
@@ -7,6 +8,19 @@ using namespace llvm;
 
 namespace cudalint {
 namespace {
+
+Place placeIn(const std::string &File, unsigned Offset) {
+  const std::string Text = expectedToOptional(readBytes(File)).value_or("");
+  const StringRef Before = StringRef(Text).take_front(Offset);
+  return {File, unsigned(Before.count('\n') + 1),
+          unsigned(Before.size() - Before.rfind('\n')), Offset};
+}
+
+void keepGravest(std::map<Place, UnseenCode> &All, const UnseenCode &Code) {
+  UnseenCode &Kept = All.try_emplace(Code.Id.Where, Code).first->second;
+  if (Code.Why < Kept.Why)
+    Kept = Code;
+}
 
 class Merger {
 public:
@@ -18,10 +32,13 @@ public:
   Report run() {
     mergeKernels();
     mergeUnseenKernels();
+    mergeCallables();
     mergeHostGaps();
     mergeFindings();
     countTwins();
     mergeFiles();
+    for (const auto &[Path, Message] : Tree.Notices)
+      Merged.Warnings.insert({{Path}, Message});
     sort(Merged.KernelGaps);
     return std::move(Merged);
   }
@@ -68,7 +85,7 @@ private:
     }
   }
 
-  bool wasSeen(const UnseenKernel &Unseen) const {
+  bool wasSeen(const UnseenCode &Unseen) const {
     const std::string &File = Unseen.Id.Where.File;
     for (auto It = Definitions.lower_bound({.Where = {.File = File}});
          It != Definitions.end() && It->first.Where.File == File; ++It)
@@ -77,35 +94,93 @@ private:
     return false;
   }
 
-  void mergeUnseenKernels() {
-    std::map<KernelId, bool> IsInactive;
+  /// Adds the kernels of the headers that only inactive branches include.
+  void addUnreadHeaders(std::map<Place, UnseenCode> &Unseen) {
+    StringSet<> Done;
     for (const LintedUnit &U : Units)
-      for (const UnseenKernel &K : U.Result.UnseenKernels)
+      for (const UserFile &File : U.Result.Files)
+        Done.insert(File.Path);
+    for (const LintedUnit &U : Units)
+      for (UnseenCode Code : U.Result.UnseenHeaders)
+        for (const std::string &File : U.Input.MayRead) {
+          if (Done.contains(File) || headerKey(File) != headerKey(Code.Id.Name))
+            continue;
+          for (const std::string &Read :
+               Graph.follow(File, U.Input.Flags).Files)
+            if (isWanted(U, {Read}) && Done.insert(Read).second)
+              for (const WrittenKernel &K : Graph.scan(Read).Kernels)
+                keepGravest(Unseen, {{placeIn(Read, K.NameOffset), K.Name},
+                                     K.BodyOffset,
+                                     Code.Why,
+                                     Code.Reason});
+        }
+  }
+
+  void mergeUnseenKernels() {
+    std::map<Place, UnseenCode> Unseen;
+    for (const LintedUnit &U : Units)
+      for (const UnseenCode &K : U.Result.UnseenKernels)
         if (isWanted(U, K.Id.Where) && !wasSeen(K))
-          IsInactive.try_emplace(K.Id, true).first->second &= K.IsInactive;
-    for (const auto &[Id, Inactive] : IsInactive) {
-      if (Inactive)
-        Merged.InactiveKernels.push_back(Id);
-      else
-        Merged.KernelGaps.push_back(
-            {Id.Where, Id.Name,
-             "errors kept its definition from being parsed"});
+          keepGravest(Unseen, K);
+    addUnreadHeaders(Unseen);
+    for (const auto &[Where, K] : Unseen) {
+      (K.Why == Absence::Lost ? Merged.KernelGaps : Merged.InactiveKernels)
+          .push_back({Where, K.Id.Name, K.Reason});
+      Merged.IsAllInactive |=
+          Definitions.empty() && K.Why == Absence::UnderMacro;
     }
+  }
+
+  /// A library's functor that nothing uses matters only if it was asked about.
+  void mergeCallables() {
+    std::set<Place> Settled;
+    for (const LintedUnit &U : Units)
+      for (const Callable &C : U.Result.Callables)
+        if (C.IsReachedByKernel)
+          Settled.insert(C.Id.Where);
+    for (const LintedUnit &U : Units)
+      for (const Callable &C : U.Result.Callables)
+        if (isWanted(U, C.Id.Where) &&
+            (C.IsUsed || Tree.selected().contains(C.Id.Where.File)) &&
+            Settled.insert(C.Id.Where).second)
+          Merged.KernelGaps.push_back(
+              {C.Id.Where, C.Id.Name,
+               formatv("it is a device {0} that no kernel in view calls",
+                       C.IsLambda ? "lambda" : "functor")});
+  }
+
+  /// Whether a unit had the whole of the host function that is written there.
+  static bool deliversWhole(const LintedUnit &U, const Place &Where) {
+    const auto IsHere = [&](const Place &Other) {
+      return Other.File == Where.File && Other.Line == Where.Line;
+    };
+    return U.reads(Where.File) &&
+           none_of(U.Result.DamagedFunctions,
+                   [&](const Gap &G) { return IsHere(G.Where); }) &&
+           none_of(U.Result.UnseenFunctions,
+                   [&](const UnseenCode &F) { return IsHere(F.Id.Where); });
   }
 
   /// A function in a header is a gap only if every unit that read it failed.
   void mergeHostGaps() {
-    std::map<Place, Gap> Gaps;
-    for (const LintedUnit &U : Units)
+    std::map<Place, UnseenCode> Unseen;
+    for (const LintedUnit &U : Units) {
       for (const Gap &G : U.Result.DamagedFunctions)
         if (isWanted(U, G.Where))
-          Gaps.try_emplace(G.Where, G);
-    for (const Gap &G : make_second_range(Gaps))
+          keepGravest(Unseen, {.Id = {G.Where, G.Name}, .Reason = G.Reason});
+      for (const UnseenCode &F : U.Result.UnseenFunctions)
+        if (isWanted(U, F.Id.Where))
+          keepGravest(Unseen, F);
+    }
+    for (const UnseenCode &F : make_second_range(Unseen)) {
+      const bool IsLost = F.Why == Absence::Lost;
       if (none_of(Units, [&](const LintedUnit &U) {
-            return U.Input.File != G.Where.File && U.reads(G.Where.File) &&
-                   U.Result.Errors == 0;
+            return !(IsLost && U.Input.File == F.Id.Where.File) &&
+                   deliversWhole(U, F.Id.Where);
           }))
-        Merged.HostGaps.push_back(G);
+        (IsLost ? Merged.HostGaps : Merged.InactiveFunctions)
+            .push_back({F.Id.Where, F.Id.Name, F.Reason});
+    }
   }
 
   /// Whether a better instantiation of the finding's kernel exists elsewhere.
@@ -184,6 +259,8 @@ private:
         Kept.Status = std::min(Kept.Status, Status);
       }
     }
+    for (const auto &[Folder, Why] : Tree.unlisted())
+      Own[Folder] = {Folder, FileStatus::Failed, Why};
     Own.merge(Included);
     append_range(Merged.Files, make_second_range(Own));
   }
@@ -203,7 +280,7 @@ size_t Report::countFiles(FileStatus Status) const {
 }
 
 bool Report::isComplete() const {
-  return KernelGaps.empty() && HostGaps.empty() &&
+  return KernelGaps.empty() && HostGaps.empty() && !IsAllInactive &&
          countFiles(FileStatus::Failed) == 0;
 }
 

@@ -40,11 +40,15 @@ struct Report {
   std::vector<KernelResult> Kernels;
   /// How many written definitions were analysed in full.
   size_t AnalysedKernels = 0;
-  /// One entry for each written definition that was not.
+  /// One entry for each written definition that was not, and for each device
+  /// lambda or functor that no kernel reaches.
   std::vector<Gap> KernelGaps;
   std::vector<Gap> HostGaps;
-  /// Kernels in `#if` branches that no unit took.
-  std::vector<KernelId> InactiveKernels;
+  /// Kernels, and host functions that use CUDA, in `#if` branches that no unit
+  /// took.
+  std::vector<Gap> InactiveKernels, InactiveFunctions;
+  /// There are kernels, but macros keep every one of them out.
+  bool IsAllInactive = false;
   std::set<Remark> Warnings;
   /// How many fixes were applied, under `--fix`.
   std::optional<size_t> Fixed;

@@ -86,7 +86,9 @@ class SarifWriter {
 public:
   explicit SarifWriter(StringRef Root) : Root(Root) {}
 
-  Object run(const Report &R) {
+  Object run(const Report &R, bool AllowIncomplete) {
+    // In SARIF, a notification of level `error` says that the run failed, too.
+    const bool Succeeded = R.isComplete() || AllowIncomplete;
     Array Rules, Results, Notifications;
     for (const Check &C : allChecks())
       Rules.push_back(rule(C));
@@ -94,7 +96,7 @@ public:
       Results.push_back(result(F));
     for (const Trouble &T : troublesOf(R))
       Notifications.push_back(
-          Object{{"level", T.LeavesGap ? "error" : "warning"},
+          Object{{"level", T.LeavesGap && !Succeeded ? "error" : "warning"},
                  {"message", message(T.Message)},
                  {"locations", Array{location(T.Where)}}});
     return Object{
@@ -102,7 +104,7 @@ public:
                          Object{{"name", "cuda-access-lint"},
                                 {"semanticVersion", StringRef(ProgramVersion)},
                                 {"rules", std::move(Rules)}}}}},
-        {"invocations", Array{Object{{"executionSuccessful", R.isComplete()},
+        {"invocations", Array{Object{{"executionSuccessful", Succeeded},
                                      {"toolExecutionNotifications",
                                       std::move(Notifications)}}}},
         {"originalUriBaseIds",
@@ -210,12 +212,14 @@ private:
 
 } // namespace
 
-void printSarif(const Report &R, StringRef Root, raw_ostream &Out) {
+void printSarif(const Report &R, StringRef Root, bool AllowIncomplete,
+                raw_ostream &Out) {
   json::OStream J(Out, /*IndentSize=*/2);
   J.object([&] {
     J.attribute("$schema", Schema);
     J.attribute("version", "2.1.0");
-    J.attributeArray("runs", [&] { J.value(SarifWriter(Root).run(R)); });
+    J.attributeArray(
+        "runs", [&] { J.value(SarifWriter(Root).run(R, AllowIncomplete)); });
   });
   Out << '\n';
 }

@@ -7,8 +7,10 @@
 namespace cudalint {
 
 /// Prints a ranked report as SARIF 2.1.0, with paths relative to `Root`.
-/// Columns and line hashes come from the files on disk.
-void printSarif(const Report &R, llvm::StringRef Root, llvm::raw_ostream &Out);
+/// Columns and line hashes come from the files on disk. With `AllowIncomplete`,
+/// code that was not analysed does not make the run a failure.
+void printSarif(const Report &R, llvm::StringRef Root, bool AllowIncomplete,
+                llvm::raw_ostream &Out);
 
 } // namespace cudalint
 

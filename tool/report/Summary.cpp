@@ -20,6 +20,11 @@ std::vector<Trouble> troublesOf(const Report &R) {
   for (const Gap &G : R.HostGaps)
     All.push_back(
         {G.Where, "function '" + G.Name + "' not analysed: " + G.Reason, true});
+  for (const Gap &G : R.InactiveKernels)
+    All.push_back({G.Where, "kernel '" + G.Name + "' skipped: " + G.Reason,
+                   R.IsAllInactive});
+  for (const Gap &G : R.InactiveFunctions)
+    All.push_back({G.Where, "function '" + G.Name + "' skipped: " + G.Reason});
   for (const Remark &Warning : R.Warnings)
     All.push_back({Warning.Where, Warning.Message});
   return All;
@@ -27,7 +32,7 @@ std::vector<Trouble> troublesOf(const Report &R) {
 
 void printTroubles(const Report &R, raw_ostream &Out) {
   for (const Trouble &T : troublesOf(R))
-    Out << describe(T.Where) << ": " << T.Message << '\n';
+    Out << logLine(describe(T.Where) + ": " + T.Message);
 }
 
 static void add(const FindingResult &F, Tally &To) {
@@ -92,9 +97,14 @@ static void printGaps(const Report &R, raw_ostream &Out) {
   Add(R.HostGaps.size(), "host function");
   if (!Parts.empty())
     Out << " Not analysed: " << join(Parts, ", ") << '.';
-  if (!R.InactiveKernels.empty())
-    Out << " Skipped " << counted(R.InactiveKernels.size(), "kernel")
-        << " in inactive #if branches.";
+  Parts.clear();
+  Add(R.InactiveKernels.size(), "kernel");
+  Add(R.InactiveFunctions.size(), "host function");
+  if (!Parts.empty())
+    Out << " Skipped " << join(Parts, " and ") << " in inactive #if branches.";
+  if (R.IsAllInactive)
+    Out << " No kernel was analysed; give the build's macros with '-p DIR' or "
+           "'-- -DNAME'.";
 }
 
 void printSummary(const Report &R, raw_ostream &Out) {

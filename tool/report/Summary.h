@@ -14,7 +14,8 @@ struct Trouble {
   bool LeavesGap = false;
 };
 
-/// The files that did not parse cleanly, and the functions not analysed.
+/// The files that did not parse cleanly, the functions that were not analysed
+/// or are inactive, and the warnings.
 std::vector<Trouble> troublesOf(const Report &R);
 
 struct Tally {

@@ -60,7 +60,7 @@ void printAccessTables(const Report &R, raw_ostream &Out) {
       Out << '\n';
     }
   }
-  for (const KernelId &K : R.InactiveKernels)
+  for (const Gap &K : R.InactiveKernels)
     Out << describe(K.Where) << ": kernel '" << K.Name
         << "' is in an inactive #if branch\n\n";
 }

@@ -39,6 +39,20 @@ std::string asUtf8(StringRef Bytes) {
   return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
 }
 
+std::string logLine(StringRef Text) {
+  std::string Line;
+  const size_t Start = Text.find_if([](char C) { return C > ' '; });
+  for (const auto [At, C] : enumerate(Text)) {
+    const StringRef Rest = Text.drop_front(At);
+    if (uint8_t(C) < ' ' || (At == Start && Rest.starts_with("::")) ||
+        Rest.starts_with("##[") || Rest.starts_with("##vso["))
+      Line += "<" + toHex(Rest.take_front()) + ">";
+    else
+      Line += C;
+  }
+  return Line + '\n';
+}
+
 static std::string describeMissing(ArrayRef<std::string> Headers) {
   std::string Text =
       "missing '" + join(Headers.take_front(MaxHeadersNamed), "', '") + "'";

@@ -20,6 +20,10 @@ std::string describe(const FixResult &Fix);
 /// Bytes that are not UTF-8 become U+FFFD.
 std::string asUtf8(llvm::StringRef Bytes);
 
+/// One line for a log, with its end. Nothing in `Text` can start another, steer
+/// a terminal, or be taken for a command by a CI system.
+std::string logLine(llvm::StringRef Text);
+
 /// What kept a unit from parsing cleanly and which flag would help, on one
 /// line. Empty if nothing did.
 std::string describeTrouble(const UnitResult &Result);

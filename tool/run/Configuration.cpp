@@ -7,7 +7,10 @@
 #include "tool/load/Encoding.h"
 #include "tool/load/InputFile.h"
 #include "tool/load/Paths.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/YAMLParser.h"
 
 using namespace llvm;
 using namespace clang::tidy;
@@ -84,11 +87,48 @@ std::string mistakeIn(const ClangTidyOptions &Options, StringRef Text) {
   return std::to_string(Text.take_front(Offset).count('\n') + 1) + ": " + First;
 }
 
+/// Whether a key is one that this tool reads, or may be meant as one.
+bool isOurKey(StringRef Key) {
+  constexpr StringRef Keys[] = {"Checks", "CheckOptions", "ExtraArgs",
+                                "ExtraArgsBefore", "InheritParentConfig"};
+  return Key.starts_with(Family) || any_of(Keys, [&](StringRef Known) {
+           return Key.edit_distance_insensitive(Known) <= 2;
+         });
+}
+
+/// Blanks all other keys, which differ between versions of clang-tidy.
+std::string withOurKeysOnly(const std::string &Text) {
+  SourceMgr Sources;
+  Sources.setDiagHandler([](const SMDiagnostic &, void *) {});
+  yaml::Stream Stream(Text, Sources);
+  std::vector<std::pair<size_t, bool>> Starts;
+  if (auto *Top =
+          dyn_cast_or_null<yaml::MappingNode>(Stream.begin()->getRoot()))
+    for (yaml::KeyValueNode &Entry : *Top)
+      if (auto *Key = dyn_cast_or_null<yaml::ScalarNode>(Entry.getKey()))
+        Starts.emplace_back(Key->getRawValue().data() - Text.data(),
+                            isOurKey(Key->getRawValue().trim("'\"")));
+  if (Stream.failed() || Starts.empty())
+    return Text;
+  const bool IsInBraces =
+      StringRef(Text).take_front(Starts.front().first).rtrim().ends_with("{");
+  Starts.emplace_back(IsInBraces ? Text.rfind('}') : Text.size(), true);
+  std::string Result = Text;
+  for (const auto &[Here, Next] : zip(Starts, drop_begin(Starts)))
+    for (size_t At = Here.first; !Here.second && At < Next.first; ++At)
+      if (At < Result.size() && !isSpace(Result[At]))
+        Result[At] = ' ';
+  return Result;
+}
+
 /// An error starts with the number of a line.
 Expected<ClangTidyOptions> readTidyFile(MemoryBufferRef File) {
-  const std::string Text = decodeText(File.getBuffer());
+  std::string Text = decodeText(File.getBuffer());
+  const bool IsTooDeep = nestsTooDeeply(Text);
+  if (!IsTooDeep)
+    Text = withOurKeysOnly(Text);
   std::string Complaint;
-  if (nestsTooDeeply(Text)) {
+  if (IsTooDeep) {
     Complaint = "1: it nests too deeply";
   } else if (ErrorOr<ClangTidyOptions> Options = parseConfigurationWithDiags(
                  {Text, File.getBufferIdentifier()},
@@ -101,8 +141,9 @@ Expected<ClangTidyOptions> readTidyFile(MemoryBufferRef File) {
       return createStringError(Mistake);
     return *Options;
   }
-  // A file written for another clang-tidy is no concern of this tool.
-  if (!StringRef(Text).contains(Family))
+  // A file that names no check of this tool is no concern of it. Flags and
+  // paths such as `--cuda-host-only` name none.
+  if (!Regex("(^|[^-[:alnum:]_/.])-?cuda-").match(Text))
     return ClangTidyOptions();
   return createStringError(Complaint);
 }
@@ -151,6 +192,9 @@ Configuration::Configuration(std::string CommandLineGlobs,
 Configuration::~Configuration() = default;
 
 Expected<CheckSettings> Configuration::forFile(StringRef File) {
+  const StringRef Folder = sys::path::parent_path(File);
+  if (const auto Known = OfFolder.find(Folder); Known != OfFolder.end())
+    return Known->second;
   ClangTidyOptions Project = Provider->getOptions(File);
   if (!Problem.empty())
     return createStringError(Problem);
@@ -164,7 +208,14 @@ Expected<CheckSettings> Configuration::forFile(StringRef File) {
     for (const CheckOption &Option : C.Options)
       if (Option.Name == ThresholdOption && !Threshold.empty())
         Settings.Options[(C.Name + "." + Option.Name).str()] = Threshold;
-  return Settings;
+  return OfFolder[Folder] = Settings;
+}
+
+std::pair<std::vector<std::string>, std::vector<std::string>>
+Configuration::extraArguments(StringRef File) {
+  const ClangTidyOptions Project = Provider->getOptions(File);
+  return {Project.ExtraArgsBefore.value_or(ClangTidyOptions::ArgList()),
+          Project.ExtraArgs.value_or(ClangTidyOptions::ArgList())};
 }
 
 } // namespace cudalint

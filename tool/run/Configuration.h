@@ -1,12 +1,14 @@
 #ifndef CUDALINT_TOOL_RUN_CONFIGURATION_H
 #define CUDALINT_TOOL_RUN_CONFIGURATION_H
 
+#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <map>
 #include <memory>
 #include <set>
 #include <string>
+#include <vector>
 
 namespace clang::tidy {
 class ClangTidyOptionsProvider;
@@ -18,6 +20,18 @@ struct CheckSettings {
   std::set<std::string> Enabled;
   /// By `check-name.Option`.
   std::map<std::string, std::string> Options;
+
+  bool operator==(const CheckSettings &) const = default;
+};
+
+/// The settings of a unit's main file, and of the headers that have others.
+struct UnitChecks : CheckSettings {
+  std::map<std::string, CheckSettings> OfHeaders;
+
+  const CheckSettings &of(const std::string &File) const {
+    const auto Own = OfHeaders.find(File);
+    return Own == OfHeaders.end() ? *this : Own->second;
+  }
 };
 
 /// Names the first glob of a list that matches no check, and what may have been
@@ -42,10 +56,15 @@ public:
   /// Fails if a `.clang-tidy` has a mistake in what it says to this tool.
   llvm::Expected<CheckSettings> forFile(llvm::StringRef File);
 
+  /// `ExtraArgsBefore` and `ExtraArgs`.
+  std::pair<std::vector<std::string>, std::vector<std::string>>
+  extraArguments(llvm::StringRef File);
+
 private:
   std::string CommandLineGlobs, Threshold;
   /// What is wrong with a `.clang-tidy` that was meant for this tool.
   std::string Problem;
+  llvm::StringMap<CheckSettings> OfFolder;
   std::unique_ptr<clang::tidy::ClangTidyOptionsProvider> Provider;
 };
 

@@ -4,6 +4,7 @@
 #ifndef CUDALINT_TOOL_RUN_COVERAGE_H
 #define CUDALINT_TOOL_RUN_COVERAGE_H
 
+#include "tool/load/SourceScan.h"
 #include "tool/parse/Parse.h"
 #include "tool/run/Locator.h"
 #include <set>
@@ -25,17 +26,26 @@ SkippedCode skippedCode(const ParsedUnit &Parsed, Locator &Places);
 std::string errorIn(const clang::FunctionDecl &Function,
                     const ParsedUnit &Parsed, Locator &Places);
 
-/// Host functions that use CUDA and have errors.
+/// Words why part of a function was left out through a fault. Empty if none
+/// was.
+std::string lossIn(const clang::FunctionDecl &Function,
+                   const ParsedUnit &Parsed);
+
+/// Words the first type with errors that a function uses. Empty if it uses
+/// none.
+std::string brokenTypeIn(const clang::FunctionDecl &Function);
+
+/// Host functions that use CUDA and have errors, or lost some of their calls.
 std::vector<Gap> damagedHostFunctions(const ParsedUnit &Parsed,
                                       Locator &Places);
 
-/// Kernels in the text of the user's files that are not among `Seen`.
-std::vector<UnseenKernel> unseenKernels(const ParsedUnit &Parsed,
-                                        llvm::ArrayRef<KernelResult> Seen,
-                                        Locator &Places);
+/// Adds what the text of the user's files shows and `Result` lacks. `Known` are
+/// the macros of the unit's flags.
+void addUnseenCode(const ParsedUnit &Parsed, KernelMacros Known,
+                   Locator &Places, UnitResult &Result);
 
 /// Whether `Seen` is the definition that the text shows as `Unseen`.
-bool isSameKernel(const KernelResult &Seen, const UnseenKernel &Unseen);
+bool isSameKernel(const KernelResult &Seen, const UnseenCode &Unseen);
 
 /// The last component of a qualified name.
 std::string unqualified(llvm::StringRef Name);

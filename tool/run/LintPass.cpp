@@ -1,11 +1,15 @@
 #include "tool/run/LintPass.h"
 #include "checks/Explanation.h"
 #include "checks/analysis/HostTrace.h"
+#include "checks/analysis/KernelTrace.h"
 #include "checks/analysis/Program.h"
+#include "checks/analysis/Source.h"
+#include "tool/load/FileKind.h"
 #include "tool/load/Paths.h"
 #include "tool/parse/EmbeddedHeaders.h"
 #include "tool/parse/TemplateGuess.h"
 #include "tool/parse/UserFunctions.h"
+#include "tool/run/Callables.h"
 #include "tool/run/RunChecks.h"
 #include "clang/AST/Attr.h"
 #include "clang/Sema/Sema.h"
@@ -21,8 +25,11 @@ public:
       : Parsed(Parsed), U(U), Context(Parsed.Sema.getASTContext()),
         Places(Context) {}
 
-  PassResult run(const CheckSettings &Checks, Extras Wanted) {
+  PassResult run(const UnitChecks &Checks, Extras Wanted) {
     recordReading();
+    if (isNoSource())
+      return {
+          {.Failure = "it is not CUDA source: " + Result.FirstError.Message}};
     ParseRecord Record;
     Record.Macros = &Parsed.Sema.getPreprocessor();
     for (const ParseError &E : Parsed.Errors)
@@ -37,7 +44,8 @@ public:
     runChecks(P, Checks, Wanted, Places, Result);
     for (const FunctionDecl *External : P.externalKernels())
       Result.ExternalKernels.push_back(Places.kernelId(*External).Name);
-    Result.UnseenKernels = unseenKernels(Parsed, Result.Kernels, Places);
+    addUnseenCode(Parsed, kernelMacrosIn(U.Flags.Macros), Places, Result);
+    Result.Callables = deviceCallables(P, Places);
     Result.DamagedFunctions = damagedHostFunctions(Parsed, Places);
     for (const auto &[Function, Why] : P.host().Unfinished)
       Result.DamagedFunctions.push_back({Places.place(Function->getLocation()),
@@ -61,6 +69,29 @@ private:
       Result.FirstError = {Places.place(First.Where), First.Message};
       Result.UnknownName = First.UnknownName;
     }
+  }
+
+  /// Such as an error page that was saved, or a link that was checked out as
+  /// text.
+  bool isNoSource() const {
+    return kindOf(U.File) == FileKind::Cuda && Result.Errors != 0 &&
+           Result.FirstError.Where.File == U.File &&
+           Result.FirstError.Where.Offset == 0 &&
+           userFunctions(Context).empty();
+  }
+
+  /// Why the findings of an analysed kernel may be incomplete, if they may.
+  std::string shortfallOf(Program &P, const Kernel &K) {
+    std::string Why = P.cutoffIn(K);
+    std::vector<const FunctionDecl *> Functions = {K.Function};
+    llvm::append_range(Functions, P.trace(K).Functions);
+    for (const FunctionDecl *Function : Functions) {
+      if (Why.empty())
+        Why = lossIn(*writtenForm(Function), Parsed);
+      if (Why.empty() && !Parsed.Errors.empty())
+        Why = brokenTypeIn(*Function);
+    }
+    return Why;
   }
 
   KernelResult &addKernel(const FunctionDecl &Written, Provenance From) {
@@ -114,8 +145,8 @@ private:
         New.Problem = Error;
       return;
     }
-    if (std::string Cutoff = P.cutoffIn(K); !Cutoff.empty())
-      New.Problem = "in part, as " + Cutoff;
+    if (std::string Why = shortfallOf(P, K); !Why.empty())
+      New.Problem = "in part, as " + Why;
     if (!Explain)
       return;
     for (const Explanation &E : explain(P, K)) {
@@ -139,7 +170,7 @@ private:
 } // namespace
 
 PassResult lintPass(const ParsedUnit &Parsed, const Unit &U,
-                    const CheckSettings &Checks, Extras Wanted) {
+                    const UnitChecks &Checks, Extras Wanted) {
   return PassLinter(Parsed, U).run(Checks, Wanted);
 }
 

@@ -15,7 +15,7 @@ struct PassResult {
 
 /// Analyses one parse of a unit.
 PassResult lintPass(const ParsedUnit &Parsed, const Unit &U,
-                    const CheckSettings &Checks, Extras Wanted);
+                    const UnitChecks &Checks, Extras Wanted);
 
 } // namespace cudalint
 

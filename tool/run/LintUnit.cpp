@@ -62,6 +62,12 @@ static void addHostPass(PassResult &Device, UnitResult Host) {
   }
   Result.Errors = std::max(Result.Errors, Host.Errors);
   append_range(Result.UnseenKernels, Host.UnseenKernels);
+  erase_if(Result.UnseenFunctions, [&](const UnseenCode &Function) {
+    return none_of(Host.UnseenFunctions, [&](const UnseenCode &Other) {
+      return Other.Id == Function.Id;
+    });
+  });
+  append_range(Result.Callables, Host.Callables);
   append_range(Result.DamagedFunctions, Host.DamagedFunctions);
   append_range(Result.ExternalKernels, Host.ExternalKernels);
 }

@@ -12,7 +12,7 @@ namespace cudalint {
 /// A unit, and what linting it gave.
 struct LintedUnit {
   Unit Input;
-  CheckSettings Checks;
+  UnitChecks Checks;
   UnitResult Result;
   /// It was not asked for, but includes a file that is to be fixed. It can
   /// object to a fix, and adds nothing to a report. Witnesses come last.

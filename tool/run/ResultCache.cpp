@@ -48,13 +48,20 @@ std::string keyOf(const CompileFlags &Flags) {
       .Text;
 }
 
+std::string keyOf(const CheckSettings &Checks) {
+  const auto &[Enabled, Options] = Checks;
+  return Key(Enabled, Options).Text;
+}
+
 std::string keyOf(const LintedUnit &U) {
   // `MayRead` and `Libraries` change only how long a run takes.
-  const auto &[File, Lang, Flags, GuessedDirs, MayRead, OnlyFor, NoGuessesIn,
-               Libraries, Problem] = U.Input;
-  const auto &[Enabled, Options] = U.Checks;
-  return Key(File, Lang, keyOf(Flags), GuessedDirs, OnlyFor, NoGuessesIn,
-             Problem, Enabled, Options)
+  const auto &[File, Lang, Flags, GuessedDirs, Respelled, MayRead, OnlyFor,
+               NoGuessesIn, Libraries, Problem] = U.Input;
+  std::map<std::string, std::string> Checks = {{File, keyOf(U.Checks)}};
+  for (const auto &[Header, Own] : U.Checks.OfHeaders)
+    Checks[Header] = keyOf(Own);
+  return Key(File, Lang, keyOf(Flags), GuessedDirs, Respelled, OnlyFor,
+             NoGuessesIn, Problem, Checks)
       .Text;
 }
 

@@ -8,6 +8,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Tooling/Core/Diagnostic.h"
+#include "llvm/Support/Path.h"
 #include <cmath>
 
 using namespace clang;
@@ -122,26 +123,65 @@ void addLanes(Program &P, const Finding &F, FindingResult &Into) {
   }
 }
 
+using CheckOptions = std::map<std::string, std::string>;
+
+/// The distinct options under which some file of the unit wants a check.
+std::set<CheckOptions> optionsFor(const Check &C, const UnitChecks &Checks) {
+  std::set<CheckOptions> All;
+  if (Checks.Enabled.contains(C.Name.str()))
+    All.insert(Checks.Options);
+  for (const CheckSettings &Own : llvm::make_second_range(Checks.OfHeaders))
+    if (Own.Enabled.contains(C.Name.str()))
+      All.insert(Own.Options);
+  return All;
+}
+
+/// The findings of a check, each under the options of the file that it is in.
+std::vector<Finding> findingsOf(const Check &C, Program &P,
+                                const UnitChecks &Checks, Locator &Places) {
+  std::vector<Finding> Wanted;
+  for (const CheckOptions &Options : optionsFor(C, Checks)) {
+    auto Option = [&](StringRef Name) -> std::optional<std::string> {
+      auto Found = Options.find((C.Name + "." + Name).str());
+      if (Found == Options.end())
+        return std::nullopt;
+      return Found->second;
+    };
+    for (Finding &F : C.Run(P, Option))
+      if (const CheckSettings &Own = Checks.of(Places.place(F.Where).File);
+          Own.Enabled.contains(C.Name.str()) && Own.Options == Options)
+        Wanted.push_back(std::move(F));
+  }
+  return Wanted;
+}
+
+void refuseEditsWhereOff(FindingResult &F, const UnitChecks &Checks) {
+  llvm::erase_if(F.Fixes, [&](const FixResult &Fix) {
+    const auto Unwanted = llvm::find_if(Fix.Edits, [&](const FileEdit &E) {
+      return !Checks.of(E.File).Enabled.contains(F.Check);
+    });
+    if (Unwanted != Fix.Edits.end())
+      F.Refusals.push_back(
+          {Fix.Rewrite, "it would edit '" +
+                            llvm::sys::path::filename(Unwanted->File).str() +
+                            "', whose .clang-tidy turns this check off"});
+    return Unwanted != Fix.Edits.end();
+  });
+}
+
 } // namespace
 
-void runChecks(Program &P, const CheckSettings &Checks, Extras Wanted,
+void runChecks(Program &P, const UnitChecks &Checks, Extras Wanted,
                Locator &Places, UnitResult &Result) {
   NoLintComments NoLint(P.context(), Places, Result.Warnings);
   SiteNamer Sites(P.context(), Places);
   for (const Check &C : allChecks()) {
-    if (!Checks.Enabled.contains(C.Name.str()))
-      continue;
-    auto Option = [&](StringRef Name) -> std::optional<std::string> {
-      auto Found = Checks.Options.find((C.Name + "." + Name).str());
-      if (Found == Checks.Options.end())
-        return std::nullopt;
-      return Found->second;
-    };
-    for (const Finding &F : C.Run(P, Option)) {
+    for (const Finding &F : findingsOf(C, P, Checks, Places)) {
       if (NoLint.suppress(C.Name, F.Where))
         continue;
       FindingResult &New =
           Result.Findings.emplace_back(detach(F, C.Name, Places, Sites));
+      refuseEditsWhereOff(New, Checks);
       if (Wanted.Harnesses && F.Under)
         addLanes(P, F, New);
       if (Wanted.Harnesses && F.Under && !New.Fixes.empty())

@@ -8,8 +8,9 @@ namespace cudalint {
 
 class Program;
 
-/// Adds the findings of the enabled checks that no NOLINT comment suppresses.
-void runChecks(Program &P, const CheckSettings &Checks, Extras Wanted,
+/// Adds the findings that the settings of their own file ask for, and that no
+/// NOLINT comment suppresses.
+void runChecks(Program &P, const UnitChecks &Checks, Extras Wanted,
                Locator &Places, UnitResult &Result);
 
 } // namespace cudalint

@@ -1,5 +1,6 @@
 #include "tool/run/Schedule.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -79,23 +80,57 @@ private:
           U.NoGuessesIn.insert(File);
   }
 
+  Error configureHeaders(LintedUnit &U) {
+    std::set<std::string> Files = U.Input.MayRead;
+    for (const UserFile &File : U.Result.Files)
+      Files.insert(File.Path);
+    for (const std::string &File : Files) {
+      Expected<CheckSettings> Own = Config.forFile(File);
+      if (!Own)
+        return Own.takeError();
+      if (*Own != U.Checks)
+        U.Checks.OfHeaders.try_emplace(File, std::move(*Own));
+    }
+    return Error::success();
+  }
+
+  /// Names each flag once, with the first file that has it.
+  void noteDroppedFlags(const std::string &File) {
+    std::vector<std::string> New;
+    for (const std::string &Flag : Finder.droppedFlags(File))
+      if (DroppedFlags.insert(Flag).second)
+        New.push_back(Flag);
+    if (!New.empty())
+      Tree.Notices.emplace(File, "dropped '" + join(New, "', '") +
+                                     "' from its flags, and from any others");
+  }
+
   Error lint(std::vector<Unit> Units) {
     deferSharedHeaders(Units);
     size_t First = Done.size();
     for (Unit &U : Units) {
-      Expected<CheckSettings> Checks =
-          Config.forFile(U.OnlyFor.empty() ? U.File : *U.OnlyFor.begin());
+      Expected<CheckSettings> Checks = Config.forFile(U.File);
       if (!Checks)
         return Checks.takeError();
-      Done.push_back({std::move(U), std::move(*Checks), {}});
+      noteDroppedFlags(U.File);
+      Done.push_back({std::move(U), {std::move(*Checks)}, {}});
+      if (Error Failure = configureHeaders(Done.back()))
+        return Failure;
     }
     std::vector<LintedUnit *> Batch;
     append_range(Batch, make_pointer_range(drop_begin(Done, First)));
     while (!Batch.empty()) {
       lintUnits(Batch, Settings);
-      erase_if(Batch, [&](LintedUnit *U) {
-        return !Finder.findMissing(U->Input, U->Result.MissingHeaders);
-      });
+      // Only a parse shows the headers whose names macros spell.
+      for (LintedUnit *U : std::exchange(Batch, {})) {
+        const size_t Configured = U->Checks.OfHeaders.size();
+        const bool Found =
+            Finder.findMissing(U->Input, U->Result.MissingHeaders);
+        if (Error Failure = configureHeaders(*U))
+          return Failure;
+        if (Found || U->Checks.OfHeaders.size() != Configured)
+          Batch.push_back(U);
+      }
     }
     for (const LintedUnit &U : drop_begin(Done, First))
       markRead(U);
@@ -144,7 +179,7 @@ private:
   UnitFinder &Finder;
   Configuration &Config;
   const LintSettings &Settings;
-  std::set<std::string> Unread, Parsed;
+  std::set<std::string> Unread, Parsed, DroppedFlags;
   std::vector<LintedUnit> Done;
 };
 
@@ -153,8 +188,6 @@ private:
 Expected<std::vector<LintedUnit>>
 lintSelection(SourceTree &Tree, IncludeGraph &Graph, UnitFinder &Finder,
               Configuration &Config, const LintSettings &Settings) {
-  if (Settings.CacheResults)
-    Graph.cacheIn(Settings.Parse.CacheDir);
   return Scheduler(Tree, Graph, Finder, Config, Settings).run();
 }
 

@@ -172,14 +172,32 @@ struct KernelResult {
   }
 };
 
-/// A kernel that a file's text shows and the AST does not.
-struct UnseenKernel {
+/// Why the AST lacks what the text shows, the gravest first.
+enum class Absence : uint8_t {
+  Lost,       ///< An error or a missing header is to blame.
+  UnderMacro, ///< Other macros would let it in.
+  Disabled,   ///< As by `#if 0`.
+};
+
+/// A function that a file's text shows and the AST does not.
+struct UnseenCode {
   KernelId Id;
   unsigned BodyOffset = 0;
-  /// The preprocessor left it out. Otherwise an error destroyed it.
-  bool IsInactive = false;
+  Absence Why = Absence::Lost;
+  std::string Reason;
 
-  void fields(auto &Visit) { Visit(Id, BodyOffset, IsInactive); }
+  void fields(auto &Visit) { Visit(Id, BodyOffset, Why, Reason); }
+};
+
+/// A lambda or a functor that is meant for the device.
+struct Callable {
+  KernelId Id;
+  bool IsLambda = false;
+  bool IsReachedByKernel = false;
+  /// Some code of the unit has an object of it.
+  bool IsUsed = false;
+
+  void fields(auto &Visit) { Visit(Id, IsLambda, IsReachedByKernel, IsUsed); }
 };
 
 /// A function that was not analysed.
@@ -220,7 +238,9 @@ struct UnitResult {
 
   std::vector<FindingResult> Findings;
   std::vector<KernelResult> Kernels;
-  std::vector<UnseenKernel> UnseenKernels;
+  /// Kernels, host functions that use CUDA, and the names of headers.
+  std::vector<UnseenCode> UnseenKernels, UnseenFunctions, UnseenHeaders;
+  std::vector<Callable> Callables;
   /// Host functions that use CUDA and have errors.
   std::vector<Gap> DamagedFunctions;
   /// Qualified names of kernels that are used here and defined elsewhere.
@@ -229,7 +249,8 @@ struct UnitResult {
   void fields(auto &Visit) {
     Visit(Failure, Files, MissingHeaders, RedefinedMacros, Errors, FirstError,
           UnknownName, Warnings, Findings, Kernels, UnseenKernels,
-          DamagedFunctions, ExternalKernels);
+          UnseenFunctions, UnseenHeaders, Callables, DamagedFunctions,
+          ExternalKernels);
   }
 };
 

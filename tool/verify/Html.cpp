@@ -2,6 +2,7 @@
 #include "tool/fix/Diff.h"
 #include "tool/fix/EditSet.h"
 #include "tool/load/Paths.h"
+#include "tool/report/Summary.h"
 #include "tool/report/Wording.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -143,6 +144,17 @@ static void writeFix(const FixResult &Fix, const Verdict *Said, bool Open,
   Out << "</pre></details>\n";
 }
 
+static void writeTroubles(const Report &R, raw_ostream &Out) {
+  const std::vector<Trouble> Troubles = troublesOf(R);
+  if (Troubles.empty())
+    return;
+  Out << "<details open><summary>What was not read</summary><ul>";
+  for (const Trouble &T : Troubles)
+    Out << (T.LeavesGap ? "<li class=\"bad\">" : "<li>")
+        << escaped(describe(T.Where) + ": " + T.Message) << "</li>";
+  Out << "</ul></details>\n";
+}
+
 std::string htmlPage(const Report &R, const Verdicts &Measured) {
   std::string Page;
   raw_string_ostream Out(Page);
@@ -154,6 +166,7 @@ std::string htmlPage(const Report &R, const Verdicts &Measured) {
   if (!Measured.device().empty())
     Out << " Fixes were verified on: " << escaped(Measured.device()) << '.';
   Out << "</p>\n";
+  writeTroubles(R, Out);
   for (const ReportedFinding &F : R.Findings) {
     Out << formatv("<section><h2>{0} <small>{1}</small></h2><p>{2}</p>\n",
                    escaped(describe(F.Where)), F.Check, escaped(F.Message));

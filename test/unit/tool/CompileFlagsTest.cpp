@@ -38,6 +38,14 @@ TEST(CompileFlags, LooksInsideHostFlagsOnly) {
                                  .Dialect = {"-funsigned-char"}}));
 }
 
+TEST(CompileFlags, TellsMsvcFlagsFromPaths) {
+  EXPECT_EQ(translate({"/DA=1/2", "/D", "B", "/UC", "/Iinc", "/std:c++20",
+                       "/Data/a.cu", "/Users/me/a.cu", "-Wp,-DE"}),
+            (CompileFlags{.Macros = {"-DA=1/2", "-DB", "-UC", "-DE"},
+                          .IncludeDirs = {"/project/inc"},
+                          .Standard = "c++20"}));
+}
+
 TEST(CompileFlags, TakesTheHighestArchitecture) {
   EXPECT_EQ(translate({"-gencode", "arch=compute_100a,code=sm_100a",
                        "--generate-code=arch=compute_75,code=[sm_75]"})

@@ -21,6 +21,7 @@ protected:
     Folder = canonicalPath(Path);
     File = joinPath(Folder, "a.cpp");
     std::ofstream(File) << "int a = 1, b = 2;";
+    llvm::cantFail(Tree.select(File));
   }
   void TearDown() override { std::filesystem::remove_all(Folder); }
 

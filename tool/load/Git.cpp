@@ -1,4 +1,4 @@
-#include "tool/report/Git.h"
+#include "tool/load/Git.h"
 #include "tool/load/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
@@ -42,6 +42,18 @@ static Expected<std::string> git(StringRef WorkTree,
                       : createStringError("git says: " + Text.trim());
 }
 
+/// Adds the paths that a command lists, each ended by a null.
+static Error addListed(std::vector<std::string> &Paths, StringRef WorkTree,
+                       ArrayRef<StringRef> Arguments) {
+  Expected<std::string> Names = git(WorkTree, Arguments);
+  if (!Names)
+    return Names.takeError();
+  for (const StringRef Name : split(*Names, '\0'))
+    if (!Name.empty())
+      Paths.push_back(joinPath(WorkTree, Name.rtrim('/')));
+  return Error::success();
+}
+
 static Expected<std::string> branchPoint(StringRef Revision,
                                          StringRef WorkTree) {
   const std::string Unknown = "git knows no such commit in '" +
@@ -74,15 +86,23 @@ Expected<std::vector<std::string>> pathsChangedSince(StringRef Revision,
       {"ls-files", "-z", "--others", "--exclude-standard"},
   };
   std::vector<std::string> Paths;
-  for (const std::vector<StringRef> &Arguments : Listings) {
-    Expected<std::string> Names = git(WorkTree, Arguments);
-    if (!Names)
-      return Names.takeError();
-    for (const StringRef Name : split(*Names, '\0'))
-      if (!Name.empty())
-        Paths.push_back(joinPath(WorkTree, Name.rtrim('/')));
-  }
+  for (const std::vector<StringRef> &Arguments : Listings)
+    if (Error Failure = addListed(Paths, WorkTree, Arguments))
+      return Failure;
   return Paths;
+}
+
+Expected<std::vector<std::string>> trackedPaths(StringRef WorkTree) {
+  std::vector<std::string> Paths;
+  if (Error Failure = addListed(Paths, WorkTree,
+                                {"ls-files", "-z", "--recurse-submodules"}))
+    return Failure;
+  return Paths;
+}
+
+bool gitIgnores(StringRef File, StringRef WorkTree) {
+  return !errorToBool(
+      git(WorkTree, {"check-ignore", "--quiet", "--", File}).takeError());
 }
 
 } // namespace cudalint
