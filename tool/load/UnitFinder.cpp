@@ -51,7 +51,7 @@ void UnitFinder::selectListed(const CompileDatabase &Database) {
 
 void UnitFinder::noteIfUnused(const std::string &Path,
                               const CompileDatabase &Database) {
-  bool IsMissed = false;
+  bool IsMissed = Tree.selected().empty();
   for (const std::string &File : Tree.selected()) {
     if (Database.lists(File))
       return;
@@ -77,8 +77,13 @@ Error UnitFinder::loadDatabases(StringRef Path) {
   for (const std::string &File : Tree.selected())
     if (Error Failure = databaseFor(File).takeError())
       return Failure;
-  for (const CompileDatabase &Database : make_second_range(Databases))
+  for (const auto &[Listing, Database] : Databases) {
     selectListed(Database);
+    // No search leads out of an ignored folder, such as one of made sources.
+    for (const std::string &File : Database.files())
+      if (Tree.selected().contains(File) && !usableDatabaseFor(File))
+        DatabaseOfDirectory[sys::path::parent_path(File)] = Listing;
+  }
   for (const auto &[File, Database] : Databases)
     noteIfUnused(File, Database);
   return Error::success();

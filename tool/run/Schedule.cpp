@@ -85,6 +85,8 @@ private:
     for (const UserFile &File : U.Result.Files)
       Files.insert(File.Path);
     for (const std::string &File : Files) {
+      if (!Tree.isReported(File))
+        continue;
       Expected<CheckSettings> Own = Config.forFile(File);
       if (!Own)
         return Own.takeError();
