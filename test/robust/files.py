@@ -75,8 +75,15 @@ class Sources(LintTest):
         self.assertLessEqual({"includer.cu", "locked.cu", "locked.cpp"}, failures.keys())
         for message in failures.values():
             self.assertIn("Permission denied", message)
+
+    def test_an_unreadable_folder_does_not_stop_the_run(self):
         (self.folder / "closed").mkdir(0)
-        self.refuses("'closed': Permission denied", preexec_fn=drop_privileges)
+        self.assertEqual(
+            self.failures(preexec_fn=drop_privileges),
+            {"closed": "cannot read the folder: Permission denied"},
+        )
+        self.lint("--allow-incomplete", status=1, preexec_fn=drop_privileges)
+        self.lint("--exclude=closed", status=1, preexec_fn=drop_privileges)
 
     def test_pipes_devices_and_link_loops_are_no_sources(self):
         for name in ("pipe.cu", "pipe.h", ".gitignore", ".clang-tidy", "compile_commands.json"):
@@ -95,7 +102,7 @@ class Sources(LintTest):
 class Settings(LintTest):
     def setUp(self):
         super().setUp()
-        self.write("k.cu", "#ifndef QUIET\n" + kernel() + "#endif\n")
+        self.write("k.cu", "#ifndef QUIET\n" + kernel() + "#endif\n" + kernel("", "other"))
 
     def database(self, flags, file="k.cu"):
         entry = {"directory": ".", "file": file, "command": f"nvcc {flags} -c '{file}'"}
@@ -125,8 +132,8 @@ class Settings(LintTest):
             escaped = json.dumps(json.loads(self.database("-DQUIET", "核😀 é.cu"))).encode()
             plain = self.database("-DQUIET", os.fsdecode(name)).encode(errors="surrogateescape")
             self.write("db/commands.json", plain if b"\xe9." in name else escaped)
-            # A file that is not listed would borrow the flags of the one that is.
-            self.lint("-p", "db/commands.json", name, status=0)
+            listed = self.lint("-p", "db/commands.json", name, status=0)
+            self.assertNotIn(b"matches none", listed.stderr)
             self.lint("--write-baseline=baseline.json", name, status=0)
             self.lint("--baseline=baseline.json", name, status=0)
 
@@ -162,9 +169,10 @@ class Settings(LintTest):
 
 class Fixing(LintTest):
     def test_a_write_that_fails_changes_no_file(self):
-        header = self.write("k.cuh", kernel("a[threadIdx.x * n + threadIdx.y] = 0;"))
-        launch = "void run(float *a) { k<<<1, dim3(32, 32)>>>(a, 1024); }\n"
-        source = self.write("main.cu", f'#include "k.cuh"\n{launch}// {"x" * 9000}\n')
+        body = "a[threadIdx.x * n + threadIdx.y] = 0;"
+        header = self.write("k.cuh", kernel(body))
+        own = kernel(body, "own")
+        source = self.write("main.cu", f'#include "k.cuh"\n{own}// {"x" * 9000}\n')
         before = [header.read_bytes(), source.read_bytes()]
 
         def small_files():
@@ -182,7 +190,7 @@ class Fixing(LintTest):
         check = "#define CHECK(call) do { if ((call) != cudaSuccess) abort(); } while (0)\n"
         functions = [f"void f{i}(void **p) {{\n  cudaMalloc(p, 4);\n}}\n" for i in range(2000)]
         self.write("k.cu", check + ("\n" * 50).join(functions))
-        lines = self.lint("--diff", status=1).stdout.decode().splitlines()[2:]
+        lines = self.lint("--diff", "--unsafe-fixes", status=1).stdout.decode().splitlines()[2:]
         changed = [line for line in lines if line[0] in "+-"]
         self.assertEqual(changed, ["-  cudaMalloc(p, 4);", "+  CHECK(cudaMalloc(p, 4));"] * 2000)
 

@@ -3,6 +3,7 @@
 #include "tool/load/Paths.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include <set>
 
@@ -76,6 +77,9 @@ CompileDatabase::load(StringRef Path, SourceTree &Tree, StringRef Root) {
   CompileDatabase Result;
   Relocation &Paths = *Result.Paths;
   Paths.IsFromWindows = isFromWindows(*Json);
+  // It also takes apart a character that is escaped as a surrogate pair.
+  if (StringRef(*Text).contains("\\u") && json::isUTF8(*Text))
+    *Text = formatv("{0}", *Json);
   std::string Why;
   auto Parsed = JSONCompilationDatabase::loadFromBuffer(
       *Text, Why,

@@ -1,9 +1,11 @@
 #include "tool/load/Git.h"
 #include "tool/load/Paths.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -17,29 +19,37 @@ static Expected<std::string> git(StringRef WorkTree,
   const ErrorOr<std::string> Program = sys::findProgramByName("git");
   if (!Program)
     return createStringError("git is not in PATH");
-  SmallString<128> Files[2];
-  FileRemover Removers[2];
-  for (const auto [File, Remover] : zip(Files, Removers)) {
-    if (const std::error_code Code =
-            sys::fs::createTemporaryFile("cuda-access-lint", "git", File))
-      return createStringError("cannot make a temporary file: " +
-                               Code.message());
-    Remover.setFile(File);
-  }
+  // Neither stream needs a disk, which may be full or read-only.
+  int Output[2];
+  if (pipe2(Output, O_CLOEXEC) != 0)
+    return errorCodeToError(errnoAsErrorCode());
+  const int Complaints = memfd_create("git", MFD_CLOEXEC);
+  const scope_exit Close([&] {
+    close(Output[0]);
+    close(Complaints);
+  });
   SmallVector<StringRef> Command = {*Program, "--no-optional-locks", "-C",
                                     WorkTree};
   append_range(Command, Arguments);
-  const int Status =
-      sys::ExecuteAndWait(*Program, Command, std::nullopt,
-                          {StringRef(), Files[0].str(), Files[1].str()});
-  const auto Said = MemoryBuffer::getFile(Files[Status != 0]);
-  if (!Said)
-    return errorCodeToError(Said.getError());
-  const StringRef Text = (*Said)->getBuffer();
-  if (Status == 0)
-    return Text.str();
+  const auto PathOf = [](int File) {
+    return "/dev/fd/" + std::to_string(File);
+  };
+  const sys::ProcessInfo Child =
+      sys::ExecuteNoWait(*Program, Command, std::nullopt,
+                         {StringRef(), PathOf(Output[1]), PathOf(Complaints)});
+  close(Output[1]);
+  SmallString<0> Text;
+  Error Unread = sys::fs::readNativeFileToEOF(Output[0], Text);
+  const bool Succeeded = Child.Pid != sys::ProcessInfo::InvalidPid &&
+                         sys::Wait(Child, std::nullopt).ReturnCode == 0;
+  if (Unread)
+    return Unread;
+  if (Succeeded)
+    return Text.str().str();
+  Text.clear();
+  consumeError(sys::fs::readNativeFileToEOF(Complaints, Text));
   return Text.empty() ? createStringError(IfSilent)
-                      : createStringError("git says: " + Text.trim());
+                      : createStringError("git says: " + Text.str().trim());
 }
 
 /// Adds the paths that a command lists, each ended by a null.
