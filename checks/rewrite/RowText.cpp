@@ -87,34 +87,40 @@ private:
 
 } // namespace
 
+/// The loop's start or end, as an operand of the counter's type.
+static std::string asCounter(const Expr *Bound, const RowLoop &Loop,
+                             Editor &Edits) {
+  const auto *Zero = dyn_cast<IntegerLiteral>(Bound->IgnoreImpCasts());
+  if (Zero && Zero->getLocation().isFileID() && Zero->getValue().isZero())
+    return "0";
+  return asValueOf(Loop.Counter, Bound, asOperand(Bound, Edits), Edits);
+}
+
 RowAddress spellRowAddress(const Expr *Site, const RowLoop &Loop,
                            const TracedBody &Code, Editor &Edits) {
   Hoister Outside(Loop, Code, Edits);
-  const auto AsCounter = [&](const Expr *Bound) {
-    if (const auto *Zero = dyn_cast<IntegerLiteral>(Bound->IgnoreImpCasts());
-        Zero && Zero->getLocation().isFileID() && Zero->getValue().isZero())
-      return std::string("0");
-    return asValueOf(Loop.Counter, Bound, asOperand(Bound, Edits), Edits);
-  };
   // Only its checks are wanted: the end must not change either.
   Outside.spell(Loop.End, "");
-  const std::string End = AsCounter(Loop.End);
+  const std::string End = asCounter(Loop.End, Loop, Edits);
   RowAddress Address{
       .Current = "&" + Outside.spell(Site, ""),
       .First =
-          "&" + Outside.spell(Site, Loop.Start ? AsCounter(Loop.Start) : ""),
+          "&" + Outside.spell(
+                    Site, Loop.Start ? asCounter(Loop.Start, Loop, Edits) : ""),
       .End = "&" +
              Outside.spell(Site, Loop.Inclusive ? "(" + End + " + 1)" : End)};
   Address.MayWrap = Outside.MayWrap;
   return Address;
 }
 
-std::string spellEntryTest(const RowLoop &Loop, Editor &Edits) {
-  return formatv("{0} {1} {2}",
-                 Loop.Start ? asValueOf(Loop.Counter, Loop.Start,
-                                        asOperand(Loop.Start, Edits), Edits)
-                            : Loop.Counter->getNameAsString(),
-                 Loop.Inclusive ? "<=" : "<", asOperand(Loop.End, Edits));
+std::string spellLengthTest(const RowLoop &Loop, int64_t Least, Editor &Edits) {
+  const std::string End = asOperand(Loop.End, Edits);
+  Least -= Loop.Inclusive;
+  if (!Loop.Start)
+    return formatv("{0} >= {1} + {2}", End, Loop.Counter->getName(), Least);
+  const std::string Start = asCounter(Loop.Start, Loop, Edits);
+  return formatv("{0} >= {1}{2}", End, Start == "0" ? "" : Start + " + ",
+                 Least);
 }
 
 /// A variable that served only to index the rows would now draw a warning.
@@ -152,8 +158,8 @@ static std::string spellPiecewise(const PiecewiseLoop &New, const RowLoop &Loop,
   eraseUnusedIndices(New, For->getBody(), Body);
   const std::string Outer = Edits.indentation(For->getBeginLoc());
   const std::string Inner = Outer + Body.step();
-  const auto Unroll = [&](int64_t Times) -> std::string {
-    return Times ? Body.lines({formatv("#pragma unroll {0}", Times)}, "") : "";
+  const auto Pragma = [&](const std::string &Words) {
+    return Words.empty() ? "" : Body.lines({"#pragma " + Words}, "");
   };
   const std::string Header =
       formatv("for (int {0} = 0; {0} < {1}; ++{0}, {2}", New.Index, New.Length,
@@ -161,12 +167,12 @@ static std::string spellPiecewise(const PiecewiseLoop &New, const RowLoop &Loop,
   const SourceRange Rest(
       For->getRParenLoc(),
       statementRange(For, Code.function()->getASTContext()).getEnd());
-  return Unroll(New.OuterUnroll) +
+  return Pragma(New.OuterPragma) +
          Body.lines(
              {Edits.text({For->getBeginLoc(), For->getCond()->getEndLoc()}) +
               ";) {"},
              Outer) +
-         Body.lines(New.Before, Inner) + Unroll(New.InnerUnroll) +
+         Body.lines(New.Before, Inner) + Pragma(New.InnerPragma) +
          Body.lines({Header}, Inner) +
          Body.indented(Body.text(Body.spanOf(Rest))) +
          Body.lines(New.After, Inner) + Body.lines({"}"}, Outer);

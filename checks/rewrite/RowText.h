@@ -22,16 +22,16 @@ struct RowAddress {
 RowAddress spellRowAddress(const clang::Expr *Site, const RowLoop &Loop,
                            const TracedBody &Code, Editor &Edits);
 
-/// Whether the loop runs at all. An index may read memory that is there only
-/// then.
-std::string spellEntryTest(const RowLoop &Loop, Editor &Edits);
+/// Whether the loop has at least so many iterations. An index may read memory
+/// that is there only if it has one.
+std::string spellLengthTest(const RowLoop &Loop, int64_t Least, Editor &Edits);
 
 /// A copy of a row loop that goes along the row a piece at a time. It runs
 /// where a condition holds, and the original loop runs everywhere else.
 struct PiecewiseLoop {
   std::string Comment, Condition;
-  /// Zero leaves a loop to the compiler.
-  int64_t OuterUnroll = 0, InnerUnroll = 0;
+  /// Empty if there is none.
+  std::string OuterPragma, InnerPragma;
   /// The statements around the work on one piece.
   std::vector<std::string> Before, After;
   /// The position within the piece, and the piece's length.

@@ -166,7 +166,7 @@ private:
         New.Condition +=
             formatv(" && {0} < {1}", Row.Address.First, Row.Address.End);
       if (Row.Address.MayWrap && Row.Stream->Address->has(FromMemory))
-        New.Condition.insert(0, spellEntryTest(Loop, Edits) + " && ");
+        New.Condition.insert(0, spellLengthTest(Loop, 1, Edits) + " && ");
       if (Row.Stored) {
         Address = Edits.freshName("row", Written);
         New.Before.push_back(formatv("{0} *const {1} = {2};", Row.Type, Address,
@@ -187,7 +187,7 @@ private:
             Loop.Accesses,
             [&](const Access *A) { return A->Inside == Loop.Summary; }) &&
         Loop.Accesses.size() <= FewAccesses)
-      New.InnerUnroll = Columns;
+      New.InnerPragma = formatv("unroll {0}", Columns);
     writePiecewise(New, Loop, Code, Edits);
   }
 

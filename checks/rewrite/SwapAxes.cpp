@@ -36,11 +36,11 @@ static StringRef objectionTo(const Prediction &Old, const Prediction &New,
                              LaneOrder Order, const Target &Wanted) {
   if (Old.State == Prediction::Unknown && Old.Sectors == 0)
     return "might become wasteful";
-  if (!New.wastes(WastefulRatio) || (Order.Strip && !New.Subject->writes()))
+  if (!New.wastes(WastefulRatio))
     return "";
   if (!Old.wastes(WastefulRatio))
-    return "would become wasteful";
-  const bool Eased = Order.Strip && 4 * New.Sectors <= Old.Sectors;
+    return Order.Strip && !New.Subject->writes() ? "" : "would become wasteful";
+  const bool Eased = 4 * New.Sectors <= Old.Sectors;
   return llvm::is_contained(Wanted.Wasteful, &Old) && !Eased
              ? "would stay wasteful"
              : "";

@@ -1,16 +1,17 @@
 // vectorize: a thread that reads along its own row takes 16 bytes with each
 // load. Threads do not cooperate and the arithmetic stays in its order. A test
-// at run time leaves short or misaligned rows to the original loop.
+// at run time leaves rows that are not whole cache lines to the original loop.
 //
-//   for (int k = 0; k < n; ++k)       if (suitsWideLoads(&a[i * n], &a[i * n +
-//   n])) {
-//     sum += a[i * n + k];              for (int k = 0; k < n;) {
-//                                         const auto aPart = loadWide(&a[i * n
-//                                         + k]); for (int j = 0; j <
-//                                         aPart.Count; ++j, ++k)
-//                                           sum += aPart.values[j];
-//                                       }
-//                                     } else { the original }
+//   for (int k = 0; k < n; ++k)
+//     sum += row[k];
+//
+//   if (n >= 32 && suitsWideLoads(&row[0], &row[n])) {
+//     for (int k = 0; k < n;) {
+//       const auto rowPart = loadWide(&row[k]);
+//       for (int element = 0; element < rowPart.Count; ++element, ++k)
+//         sum += rowPart.values[element];
+//     }
+//   } else { /* the original */ }
 
 #include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/Placement.h"
@@ -32,37 +33,41 @@ static constexpr llvm::StringLiteral Name = "vectorize";
 
 static constexpr Helper WideLoads = {"WIDE_LOADS",
                                      "WideLoad suitsWideLoads loadWide", R"(
-// The elements that one 16-byte load fetches.
+// The elements of a row that are read at once.
 template <typename T> struct WideLoad {
-  enum { Count = (15 + sizeof(T)) / sizeof(T) };
+  enum { Count = sizeof(T) <= 4 ? 32 : 16 };
   T values[Count];
 };
 
-// Whether the rows of all lanes are aligned, and long enough to gain.
+// Whether the rows of all lanes are aligned, and a multiple of 128 bytes long.
 template <typename T>
 __device__ inline bool suitsWideLoads(const T *first, const T *end) {
 #ifdef __CUDA_ARCH__
-  const long long bytes = (const char *)end - (const char *)first;
-  return __all_sync(__activemask(), sizeof(WideLoad<T>) == 16 && bytes >= 128 &&
-                                        ((size_t)first | bytes) % 16 == 0);
+  const bool whole = first < end && ((size_t)end - (size_t)first) % 128 == 0;
+  return 128 % sizeof(WideLoad<T>) == 0 &&
+         __all_sync(__activemask(), whole && (size_t)first % 16 == 0);
 #else
   return false;
 #endif
 }
 
 template <typename T> __device__ inline WideLoad<T> loadWide(const T *first) {
-  unsigned words[4] = {};
-#ifdef __CUDA_ARCH__
-  asm volatile("ld.global"
-#if __CUDA_ARCH__ >= 750 && CUDART_VERSION >= 11040
-               ".L2::128B" // Brings the rest of the line into L2.
-#endif
-               ".v4.u32 {%0, %1, %2, %3}, [%4];"
-               : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
-               : "l"(first) : "memory");
-#endif
   WideLoad<T> part;
-  memcpy((void *)&part, words, 16);
+#ifdef __CUDA_ARCH__
+  uint4 words[sizeof part / 16];
+#pragma unroll
+  for (unsigned i = 0; i < sizeof part / 16; ++i)
+    asm volatile("ld.global"
+#if __CUDA_ARCH__ >= 750 && CUDART_VERSION >= 11040
+                 ".L2::128B" // Brings the whole line into L2.
+#endif
+                 ".v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(words[i].x), "=r"(words[i].y), "=r"(words[i].z), "=r"(words[i].w)
+                 : "l"((const uint4 *)first + i) : "memory");
+  memcpy((void *)&part, words, sizeof part);
+#else
+  memcpy((void *)&part, first, sizeof part);
+#endif
   return part;
 }
 )"};
@@ -75,6 +80,8 @@ static constexpr int64_t RowRegisters = 12;
 /// for, and more arithmetic would hide the gain.
 static constexpr size_t MostRows = 2;
 static constexpr int64_t MostOperations = 64;
+/// Lanes that share their rows have little to gain.
+static constexpr double FewestSectors = 24;
 static constexpr double WorthwhileShare = 0.25;
 
 using Statements = std::set<SourceLocation>;
@@ -144,19 +151,15 @@ private:
   void rewrite(const RowTiles &Plan) {
     const RowLoop &Loop = *Plan.Loop;
     const ASTContext &Context = Wanted.Unit.context();
-    const int64_t Count = LoadBytes / Plan.Rows.front().Size;
     PiecewiseLoop New{
         .Comment = "Where the rows allow it, read them 16 bytes at a time.",
-        .OuterUnroll =
-            std::max<int64_t>(std::min(LineBytes / LoadBytes, 32 / Count) /
-                                  static_cast<int64_t>(Plan.Rows.size()),
-                              2),
+        .OuterPragma = "unroll 1",
+        .InnerPragma = "unroll",
         .Index = fresh("element")};
-    std::vector<std::string> Tests;
-    if (llvm::any_of(Plan.Rows, [](const RowTiles::Row &Row) {
-          return Row.Stream->Address->has(FromMemory);
-        }))
-      Tests.push_back(spellEntryTest(Loop, Edits));
+    // Short rows should pay for no more than this comparison.
+    std::vector<std::string> Tests = {spellLengthTest(
+        Loop, std::min<int64_t>(LineBytes / Plan.Rows.front().Size, WarpSize),
+        Edits)};
     llvm::StringMap<unsigned> Uses;
     for (const RowTiles::Row &Row : Plan.Rows) {
       std::string Buffer = Row.Stream->Address->Base->About->Name;
@@ -202,8 +205,8 @@ static bool mayPassTest(const RowLoop::Stream &Row, const RowLoop &Loop,
                         const int64_t Bytes =
                             compute(Op::Mul, std::get<0>(Lane),
                                     Row.Accesses.front()->Size);
-                        return Bytes >= LineBytes &&
-                               (Bytes | std::get<1>(Lane)) % LoadBytes == 0;
+                        return Bytes > 0 && Bytes % LineBytes == 0 &&
+                               std::get<1>(Lane) % LoadBytes == 0;
                       });
 }
 
@@ -252,10 +255,10 @@ std::vector<RewriteResult> vectorize(const Target &Wanted) {
   if (Possible.empty())
     return {
         Refusal{Name.str(),
-                "the rows are too short, or not aligned, for 16-byte loads"}};
+                "the rows are not aligned, or no multiple of 128 bytes long"}};
   for (const Prediction &P : Wanted.Under.Accesses) {
     Total += P.cost();
-    if (P.Subject->Inside && P.wastes(WastefulRatio) &&
+    if (P.Subject->Inside && P.Sectors >= FewestSectors &&
         Gainful.contains(P.Subject->Inside->Statement->getBeginLoc()))
       Mended += P.cost();
   }
