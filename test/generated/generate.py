@@ -97,7 +97,7 @@ class Sample:
     def call_in_main(self) -> str:
         count = self.own_call()[0].count("*")
         pointers = [f"({self.kernel.element} *)argv[{i + 1}]" for i in range(count)]
-        constants = {"rows": "262144", "cols": "300", "n": "1 << 24"}
+        constants = {"rows": "262144", "cols": "384", "n": "1 << 24"}
         if len(self.kernel.block) == 2:
             constants["rows"] = "2000"
         given = self.from_main == "given"

@@ -11,7 +11,7 @@ THREAD = "blockIdx.x * blockDim.x + threadIdx.x"
 LENGTHS = [{"n": n} for n in (1, 1000, 65536, 70001)]
 PLANES = [{"rows": r, "cols": c} for r, c in [(3, 2), (131, 67), (64, 96), (200, 333)]]
 SHORT_AND_LONG_ROWS = [
-    {"rows": r, "cols": c} for r, c in [(2100, 3), (37, 64), (1500, 33), (1100, 300)]
+    {"rows": r, "cols": c} for r, c in [(2100, 3), (37, 64), (1500, 33), (1100, 300), (1100, 256)]
 ]
 
 
@@ -230,6 +230,34 @@ def rows(rng: Dice) -> Kernel:
     return row_per_thread(rng, work, overlaps=["p, p, q", "p, p + 1, q"])
 
 
+def folds(rng: Dice) -> Kernel:
+    """Each thread only reads its row, which is often whole cache lines."""
+    step = rng.setting("STEP", [1, 0]) if rng.random() < 0.15 else "1"
+    at = f"{rng.choice(['i', 'i', '(size_t)i', '(unsigned)i'])} * cols + j * {step}"
+    at = at.removesuffix(" * 1")
+    work, source = ["T sum = in[0] * 2, last = 1;"], rng.choice([f"in[{at}]", f"__ldg(&in[{at}])"])
+    if rng.random() < 0.3:
+        work, source = [*work, "const T *row = in + (size_t)i * cols;"], "row[j]"
+    if rng.random() < 0.8:
+        work[0] = "T sum = 0, last = 1;"
+    passes = [
+        [f"sum += {source} * in[j];"],
+        [f"sum += {source} * in[j];"],
+        [f"sum += {source} * in[(rows - 1 - i) * cols + j];"],
+        [f"if ({source} > last) last = {source};"],
+        [f"const T v = {source} - last;", "if (j % 5 == 2) continue;", "sum += v * v;"],
+        [f"sum = sum * T(0.75) + {source};"],
+        [f"sum += {source} * in[j] + {source} * last;"],
+        ["sum += last;", f"last = {source} * in[j];"],
+    ]
+    for body in rng.sample(passes, rng.randint(1, 2)):
+        counter = rng.choice(["int", "int", "unsigned", "size_t"])
+        start, end = rng.choice([("0", "j < cols")] * 3 + [("1", "j < cols"), ("0", "cols > j")])
+        work += nest(f"for ({counter} j = {start}; {end}; ++j)", body)
+    work.append("out[i] = sum / 2 + last;" if rng.random() < 0.3 else "out[i] = max(sum, last);")
+    return row_per_thread(rng, work, buffers=["in", "out"])
+
+
 def elements(rng: Dice) -> Kernel:
     """Each thread has one struct or three-component vector."""
     names = ["x", "y", "z"]
@@ -262,4 +290,4 @@ def elements(rng: Dice) -> Kernel:
     return line(rng, [f"int i = {THREAD};", *guard(rng, [("i", "n")], work)], LENGTHS, **parts)
 
 
-SHAPES = [columns, transpose, chunks, rows, elements]
+SHAPES = [columns, transpose, chunks, rows, folds, elements]
