@@ -111,7 +111,7 @@ IncludeGraph::guessDir(StringRef Name, StringRef From, StringRef Main) {
 std::optional<std::string> IncludeGraph::guessSpelling(const Include &Line,
                                                        StringRef From,
                                                        StringRef Main) {
-  const std::string Slashed = withForwardSlashes(Line.Name);
+  std::string Slashed = withForwardSlashes(Line.Name);
   if (Slashed != Line.Name)
     return Slashed;
   // `<mpi.h>` is more likely a library that is missing than the tree's `Mpi.h`.

@@ -101,7 +101,7 @@ private:
       for (const UserFile &File : U.Result.Files)
         Done.insert(File.Path);
     for (const LintedUnit &U : Units)
-      for (UnseenCode Code : U.Result.UnseenHeaders)
+      for (const UnseenCode &Code : U.Result.UnseenHeaders)
         for (const std::string &File : U.Input.MayRead) {
           if (Done.contains(File) || headerKey(File) != headerKey(Code.Id.Name))
             continue;
