@@ -117,21 +117,29 @@ std::string lossIn(const FunctionDecl &Function, const ParsedUnit &Parsed) {
   return "";
 }
 
+static const NamedDecl *brokenPartOf(QualType Type) {
+  // Clang reads on as if an alias of an unknown type were one of `int`.
+  for (const auto *Alias = Type->getAs<TypedefType>(); Alias;
+       Alias = Alias->desugar()->getAs<TypedefType>())
+    if (Alias->getDecl()->isInvalidDecl())
+      return Alias->getDecl();
+  const RecordDecl *Record =
+      Type->getPointeeOrArrayElementType()->getAsRecordDecl();
+  if (!Record || !Record->isInvalidDecl())
+    return nullptr;
+  const NamedDecl *Alias = Record->getTypedefNameForAnonDecl();
+  return Alias ? Alias : Record;
+}
+
 std::string brokenTypeIn(const FunctionDecl &Function) {
-  const RecordDecl *Broken = nullptr;
+  const NamedDecl *Broken = nullptr;
   forEach<Expr>(Function.getBody(), [&](const Expr *E) {
-    if (Broken || E->getType().isNull())
-      return;
-    const RecordDecl *Record =
-        E->getType()->getPointeeOrArrayElementType()->getAsRecordDecl();
-    if (Record && Record->isInvalidDecl())
-      Broken = Record;
+    if (!Broken && !E->getType().isNull())
+      Broken = brokenPartOf(E->getType());
   });
-  if (!Broken)
-    return "";
-  const NamedDecl *Alias = Broken->getTypedefNameForAnonDecl();
-  return "it uses '" + (Alias ? Alias : Broken)->getNameAsString() +
-         "', which has errors";
+  return Broken
+             ? "it uses '" + Broken->getNameAsString() + "', which has errors"
+             : "";
 }
 
 std::vector<Gap> damagedHostFunctions(const ParsedUnit &Parsed,
