@@ -3,6 +3,7 @@
 
 #include "checks/analysis/Index.h"
 #include "checks/analysis/Source.h"
+#include "checks/rewrite/Builds.h"
 #include "checks/rewrite/Editor.h"
 #include "checks/rewrite/Rewrites.h"
 #include "clang/AST/Attr.h"
@@ -240,14 +241,16 @@ static std::vector<RewriteResult> align(const Target &Wanted, bool Small) {
   }
   // Half as many instructions may gain nothing, and may lose.
   const bool Gains = Alignment >= 4 * Types.alignmentOf(Element);
-  return {Edits.finish(
-      {.Rewrite = "align",
-       .Title = formatv("align {0} to {1} bytes", Name, Alignment),
-       .Assumes = {{Assumption::Layout,
-                    formatv("assumes that every {0} lies at a multiple of {1} "
-                            "bytes, in other files too",
-                            Name, Alignment)}},
-       .When = Gains ? Applies::Always : Applies::OnRequest})};
+  Fix Draft{
+      .Rewrite = "align",
+      .Title = formatv("align {0} to {1} bytes", Name, Alignment),
+      .Assumes = {{Assumption::Layout,
+                   formatv("assumes that every {0} lies at a multiple of {1} "
+                           "bytes, in other files too",
+                           Name, Alignment)}},
+      .When = Gains ? Applies::Always : Applies::OnRequest};
+  assumeThisLayout(Unit, Element, Draft);
+  return {Edits.finish(std::move(Draft))};
 }
 
 std::vector<RewriteResult> alignSmallStructs(const Target &Wanted) {

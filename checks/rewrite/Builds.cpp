@@ -211,4 +211,40 @@ void assumeThisBuild(Program &Unit, const Kernel &Subject, Sway Least,
         "assumes that no other file instantiates the template differently");
 }
 
+/// Whether a field's declaration has a macro, or a name for an array's length.
+static bool namesConstant(const FieldDecl *Field) {
+  const ASTContext &Context = Field->getASTContext();
+  int Brackets = 0;
+  return llvm::any_of(
+      rawTokens(Field->getSourceRange(), Context), [&](const Token &Word) {
+        Brackets += Word.is(tok::l_square) - Word.is(tok::r_square);
+        return Word.is(tok::raw_identifier) &&
+               (Brackets > 0 || Context.Idents.get(Word.getRawIdentifier())
+                                    .hadMacroDefinition());
+      });
+}
+
+static bool mayVary(QualType Type, SourceLocation Use, Directives &Lines) {
+  const clang::Type *Element = Type->getBaseElementTypeUnsafe();
+  if (const auto *Alias = Element->getAs<TypedefType>();
+      Alias && !isLibrary(Alias->getDecl()) &&
+      Lines.isOptional(Alias->getDecl()->getLocation(), Use))
+    return true;
+  const RecordDecl *Record = Element->getAsRecordDecl();
+  return Record && !isLibrary(Record) &&
+         (Lines.hasConditional(Record->getSourceRange()) ||
+          llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
+            return namesConstant(Field) ||
+                   mayVary(Field->getType(), Field->getLocation(), Lines);
+          }));
+}
+
+void assumeThisLayout(Program &Unit, QualType Struct, Fix &Draft) {
+  if (mayVary(Struct, Struct->getAsRecordDecl()->getLocation(),
+              Unit.memo<Directives>()))
+    Draft.Assumes.add(Assumption::Build, "assumes that the fields of '" +
+                                             textOf(Struct, Unit.context()) +
+                                             "' stay as in this build");
+}
+
 } // namespace cudalint

@@ -6,6 +6,7 @@
 
 #include "checks/analysis/Program.h"
 #include "checks/rewrite/Fix.h"
+#include "clang/AST/Type.h"
 
 namespace cudalint {
 
@@ -26,6 +27,10 @@ enum class Sway : uint8_t {
 /// in view.
 void assumeThisBuild(Program &Unit, const Kernel &Subject, Sway Least,
                      Fix &Draft);
+
+/// Adds an assumption if a struct's fields hang on a macro, a constant or an
+/// `#if`, for a fix that rests on their sizes in this build.
+void assumeThisLayout(Program &Unit, clang::QualType Struct, Fix &Draft);
 
 } // namespace cudalint
 

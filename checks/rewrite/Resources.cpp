@@ -52,7 +52,8 @@ void takeRegisters(Program &Unit, const Kernel &Subject, int64_t Extra,
   if (limitsRegisters(Written) ||
       (Load.Loops.empty() && Registers <= MostRegisters / 2))
     return;
-  if (Registers > MostRegisters)
+  // A macro may do more with a name than declare it.
+  if (Registers > MostRegisters || Written->getLocation().isMacroID())
     Draft.Assumes.add(
         Assumption::Resources,
         "assumes that the kernel's blocks leave it more registers");

@@ -3,6 +3,7 @@
 // keeps its layout, and the copies convert.
 
 #include "checks/analysis/Source.h"
+#include "checks/rewrite/Builds.h"
 #include "checks/rewrite/LaunchSites.h"
 #include "checks/rewrite/Rewrites.h"
 #include "checks/rewrite/SoaConversion.h"
@@ -116,6 +117,7 @@ static RewriteResult convert(const Target &Wanted, const Mentions &Code,
       if (const ParmVarDecl *Parameter = parameterOf(*P.Subject, Unit, Subject))
         Conversion.convert(Parameter);
   convertAliases(Conversion, Wanted);
+  assumeThisLayout(Unit, Element, Draft);
 
   for (const auto [Position, Parameter] :
        llvm::enumerate(Subject.Function->parameters())) {
