@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 include(cmake/PreferredToolchain.cmake)
-project(cuda-access-lint VERSION 0.1.0 LANGUAGES CXX)
+project(cuda-access-lint VERSION 0.2.0 LANGUAGES CXX)
 
 option(CUDALINT_WERROR "Treat compiler warnings as errors" OFF)
 option(CUDALINT_BUILD_TESTS "Build the tests" ON)

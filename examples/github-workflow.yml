@@ -11,7 +11,7 @@ permissions:
 
 env:
   # Where you keep the tarball that scripts/package writes.
-  LINTER_URL: https://example.com/cuda-access-lint-0.1.0-linux-x86_64.tar.xz
+  LINTER_URL: https://example.com/cuda-access-lint-0.2.0-linux-x86_64.tar.xz
 
 jobs:
   lint:

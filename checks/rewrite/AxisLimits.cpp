@@ -52,7 +52,9 @@ private:
 /// Whether a value has a name at the top of the kernel.
 static bool isNamedAtTop(const Term *Factor, const KernelTrace &Trace) {
   if (Factor->is(Op::Load))
-    return (*Factor)[0]->is(Op::Region) && (*Factor)[0]->About->Declaration &&
+    return (*Factor)[0]->is(Op::Region) &&
+           (*Factor)[0]->space() == Space::Constant &&
+           (*Factor)[0]->About->Declaration &&
            (*Factor)[0]->About->Declaration->getName() == Factor->About->Name &&
            (*Factor)[0]
                ->About->Declaration->getDeclContext()

@@ -178,7 +178,7 @@ private:
   /// An iteration must be able to tell by itself whether it would have run.
   void checkEnd(ChunkLoop &L) {
     if (!keepsFailing(L.Traced->Condition, false, L) ||
-        L.Condition->HasSideEffects(Unit.context(), false))
+        !isPure(L.Condition, Unit.context()))
       Edits.refuse(
           "the loop's condition is not an upper limit for its counter");
     for (const Stmt *Exit : Code.exitsFrom(L.Body)) {

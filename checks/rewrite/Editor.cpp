@@ -23,13 +23,26 @@ std::vector<Token> rawTokens(SourceRange Range, const ASTContext &Context) {
   }
 }
 
+/// The statement with which a loop or a branch ends.
+static const Stmt *lastPartOf(const Stmt *S) {
+  while (isa<ForStmt, WhileStmt, IfStmt, AttributedStmt>(S)) {
+    const Stmt *Last = nullptr;
+    for (const Stmt *Child : S->children())
+      Last = Child ? Child : Last;
+    S = Last;
+  }
+  return S;
+}
+
 SourceRange statementRange(const Stmt *S, const ASTContext &Context) {
   const SourceManager &Sources = Context.getSourceManager();
   const SourceLocation Last =
       Sources.getExpansionRange(S->getEndLoc()).getEnd();
   const char Character = *Sources.getCharacterData(Last);
   const auto Next = Lexer::findNextToken(Last, Sources, Context.getLangOpts());
-  const bool Ended = Character == ';' || (Character == '}' && !isa<Expr>(S));
+  const bool Ended =
+      Character == ';' ||
+      (Character == '}' && !isa<Expr, ReturnStmt>(lastPartOf(S)));
   return {S->getBeginLoc(), !Ended && Next && Next->is(tok::semi)
                                 ? Next->getLocation()
                                 : S->getEndLoc()};

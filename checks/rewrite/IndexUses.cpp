@@ -6,7 +6,19 @@ using namespace clang;
 
 namespace cudalint {
 
+void requireBuiltins(const FunctionDecl *Kernel, Editor &Edits) {
+  SmallVector<const Decl *> Own(Kernel->decls());
+  llvm::append_range(Own, Kernel->parameters());
+  for (const Decl *Declared : Own)
+    if (const auto *Variable = dyn_cast<VarDecl>(Declared);
+        Variable && llvm::is_contained({"threadIdx", "blockIdx", "blockDim"},
+                                       Variable->getName()))
+      Edits.refuse("the kernel has a '" + Variable->getNameAsString() +
+                   "' of its own");
+}
+
 std::vector<IndexUse> findIndexUses(const FunctionDecl *Kernel, Editor &Edits) {
+  requireBuiltins(Kernel, Edits);
   std::vector<IndexUse> Uses;
   llvm::DenseSet<const Stmt *> InLambdas;
   forEach<LambdaExpr>(Kernel->getBody(), [&](const LambdaExpr *Lambda) {

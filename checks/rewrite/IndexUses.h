@@ -14,7 +14,11 @@ struct IndexUse {
   bool InLambda = false;
 };
 
-/// Refuses a kernel that uses one of the variables as a whole.
+/// For a fix that writes `threadIdx` or `blockDim`: refuses a kernel with a
+/// variable of its own under such a name.
+void requireBuiltins(const clang::FunctionDecl *Kernel, Editor &Edits);
+
+/// Refuses that too, and a kernel that uses one of the variables as a whole.
 std::vector<IndexUse> findIndexUses(const clang::FunctionDecl *Kernel,
                                     Editor &Edits);
 

@@ -55,7 +55,28 @@ private:
           namespaceOf(Function) == "cuda")
         hinder("calls '" + Name +
                "', whose effect on other threads is unknown");
+      else if (!builtinReadBy(Function))
+        inspectLibraryBody(Function);
     }
+  }
+
+  /// A project's own headers may be a library too. Assembly and `volatile` are
+  /// the toolkit's everyday means, and do not count here.
+  void inspectLibraryBody(const FunctionDecl *Function) {
+    forEach<DeclRefExpr>(
+        Function->getBody(), [&](const DeclRefExpr *Reference) {
+          const FunctionDecl *Callee = Reference->getDecl()->getAsFunction();
+          if (const auto Variable = builtinNamedBy(Reference))
+            Traits.IndexReaders.try_emplace(*Variable, Function);
+          else if (!nameOf(Callee).starts_with("__nvvm_"))
+            use(Reference->getDecl());
+        });
+    forEach<MemberExpr>(Function->getBody(), [&](const MemberExpr *Member) {
+      use(Member->getMemberDecl());
+    });
+    forEach<CXXConstructExpr>(
+        Function->getBody(),
+        [&](const CXXConstructExpr *Made) { use(Made->getConstructor()); });
   }
 
   void inspect(const FunctionDecl *Function) {

@@ -85,8 +85,8 @@ LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject) {
     if (Unit.index().isDamaged(Site.Holder))
       return Incomplete("a function that launches it has errors");
     const SourceLocation Name = nameIn(Site.Call)->getLocation();
-    // A macro that is given the name may do more with it than launch it.
-    if (Sources.isMacroArgExpansion(Name))
+    // A macro may do more with the name or the shape, or be used under an #if.
+    if (Name.isMacroID())
       return Incomplete("it is launched by a macro");
     Found.Sites.push_back(Site);
     Accounted.insert(Sources.getSpellingLoc(Name));
@@ -113,6 +113,10 @@ LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject) {
     return Incomplete("a macro may paste its name together");
   Found.IsClosed = !Written->isExternallyVisible();
   return Found;
+}
+
+bool mentionsWord(Program &Unit, StringRef Word) {
+  return Unit.memo<LaunchIndex>().Words.contains(Word);
 }
 
 /// Looks through temporaries, conversions and copies.

@@ -28,6 +28,10 @@ struct LaunchSites {
 /// The launches of a kernel, in all of its instantiations.
 LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject);
 
+/// Whether an identifier stands anywhere in the unit's own files, be it in a
+/// macro or in a skipped branch.
+bool mentionsWord(Program &Unit, llvm::StringRef Word);
+
 /// The arguments written for a `dim3`: in the expression itself, or in the
 /// declaration of a local variable that never changes. Empty if there are none.
 llvm::SmallVector<const clang::Expr *, 3>

@@ -1,5 +1,6 @@
 #include "checks/rewrite/Mutation.h"
 #include "checks/analysis/Index.h"
+#include "checks/analysis/Intrinsics.h"
 #include "clang/Analysis/Analyses/ExprMutationAnalyzer.h"
 
 using namespace clang;
@@ -19,6 +20,41 @@ bool isIndirect(QualType Type) {
           llvm::any_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
             return isIndirect(Base.getType());
           }));
+}
+
+/// The expression of a function whose body is one `return`.
+static const Expr *formulaOf(const FunctionDecl *Function) {
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(Function->getBody());
+  const auto *Return = Body && Body->size() == 1
+                           ? dyn_cast<ReturnStmt>(Body->body_front())
+                           : nullptr;
+  return Return ? Return->getRetValue() : nullptr;
+}
+
+bool isPure(const Expr *E, const ASTContext &Context) {
+  llvm::SetVector<const Expr *> Parts;
+  Parts.insert(E);
+  bool Pure = true;
+  for (size_t Next = 0; Pure && Next < Parts.size(); ++Next) {
+    Pure =
+        !Parts[Next]->HasSideEffects(Context, /*IncludePossibleEffects=*/false);
+    forEach<CXXConstructExpr>(Parts[Next], [&](const CXXConstructExpr *Made) {
+      Pure &= Made->getConstructor()->isTrivial() ||
+              Made->getConstructor()->isConstexpr();
+    });
+    forEach<CallExpr>(Parts[Next], [&](const CallExpr *Call) {
+      const FunctionDecl *Callee = Call->getDirectCallee();
+      const Intrinsic Meaning = intrinsicOf(Callee);
+      if (builtinReadBy(Callee) ||
+          (Meaning != Intrinsic::None && Meaning <= Intrinsic::Load))
+        return;
+      if (const Expr *Formula = Callee ? formulaOf(Callee) : nullptr)
+        Parts.insert(Formula);
+      else
+        Pure = false;
+    });
+  }
+  return Pure;
 }
 
 static bool mentions(const Stmt *Scope, const VarDecl *Variable) {

@@ -21,6 +21,10 @@ bool isReachedIndirectly(const clang::Stmt *Scope,
 llvm::SetVector<const clang::VarDecl *>
 variablesUsedBy(const clang::Stmt *S, const clang::FunctionDecl *Holder);
 
+/// Whether an expression may be evaluated more or less often, and for other
+/// values: it changes nothing, and calls only functions that return a formula.
+bool isPure(const clang::Expr *E, const clang::ASTContext &Context);
+
 /// Whether a value of the type can lead to another object: it is, or holds, a
 /// pointer or a reference. A closure holds what it captures.
 bool isIndirect(clang::QualType Type);

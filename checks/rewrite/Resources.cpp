@@ -5,6 +5,8 @@
 #include "checks/rewrite/LaunchSites.h"
 #include "checks/rewrite/Workload.h"
 #include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -22,6 +24,7 @@ static Workload heaviestInstance(Program &Unit, const Kernel &Subject) {
     Workload Own =
         workloadOf(Instance->Function->getBody(), Unit.arena().Types);
     Heaviest.Registers = std::max(Heaviest.Registers, Own.Registers);
+    Heaviest.HasLargeCallee |= Own.HasLargeCallee;
     llvm::append_range(Heaviest.Loops, Own.Loops);
   }
   return Heaviest;
@@ -31,17 +34,21 @@ bool hasRegistersToSpare(Program &Unit, const Kernel &Subject, int64_t Extra) {
   return heaviestInstance(Unit, Subject).Registers + Extra <= MostRegisters;
 }
 
-static bool limitsRegisters(const FunctionDecl *Kernel) {
-  return Kernel->hasAttr<CUDALaunchBoundsAttr>() ||
-         llvm::any_of(Kernel->redecls(), [](const FunctionDecl *Declared) {
-           return llvm::any_of(
-               rawTokens({Declared->getBeginLoc(), Declared->getLocation()},
-                         Declared->getASTContext()),
-               [](const Token &Word) {
-                 return Word.is(tok::raw_identifier) &&
-                        Word.getRawIdentifier() == "__maxnreg__";
-               });
-         });
+/// Whether `__launch_bounds__` can stand before the kernel's name in every
+/// build.
+static bool acceptsBounds(Program &Unit, const FunctionDecl *Kernel) {
+  const SourceManager &Sources = Unit.context().getSourceManager();
+  const SourceLocation Name = Kernel->getLocation();
+  const std::optional<Token> Next =
+      Lexer::findNextToken(Name, Sources, Unit.context().getLangOpts());
+  // A macro may do more with a name than declare it.
+  if (Name.isMacroID() || !Next || !Next->isOneOf(tok::l_paren, tok::less))
+    return false;
+  // With that header, a host compiler can read a kernel, but not its bounds.
+  return !mentionsWord(Unit, "__maxnreg__") &&
+         !mentionsWord(Unit, "__block_size__") &&
+         (Sources.isInMainFile(Name) ||
+          !mentionsWord(Unit, "device_launch_parameters"));
 }
 
 void takeRegisters(Program &Unit, const Kernel &Subject, int64_t Extra,
@@ -49,11 +56,11 @@ void takeRegisters(Program &Unit, const Kernel &Subject, int64_t Extra,
   const FunctionDecl *Written = Subject.Written;
   const Workload Load = heaviestInstance(Unit, Subject);
   const int64_t Registers = Load.Registers + Extra;
-  if (limitsRegisters(Written) ||
+  if (Written->hasAttr<CUDALaunchBoundsAttr>() ||
       (Load.Loops.empty() && Registers <= MostRegisters / 2))
     return;
-  // A macro may do more with a name than declare it.
-  if (Registers > MostRegisters || Written->getLocation().isMacroID())
+  if (Registers > MostRegisters || Load.HasLargeCallee ||
+      !acceptsBounds(Unit, Written))
     Draft.Assumes.add(
         Assumption::Resources,
         "assumes that the kernel's blocks leave it more registers");

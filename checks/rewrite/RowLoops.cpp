@@ -44,9 +44,8 @@ static bool readStart(RowLoop &Found) {
            Assignment && Assignment->getOpcode() == BO_Assign &&
            variableNamedBy(Assignment->getLHS()) == Found.Counter)
     Found.Start = Assignment->getRHS();
-  return !Init ||
-         (Found.Start && !isa<InitListExpr>(Found.Start) &&
-          !Found.Start->HasSideEffects(Found.Counter->getASTContext(), false));
+  return !Init || (Found.Start && !isa<InitListExpr>(Found.Start) &&
+                   isPure(Found.Start, Found.Counter->getASTContext()));
 }
 
 /// Fills in the counter and the end, if the loop counts up by one.
@@ -118,20 +117,19 @@ static std::string obstacleIn(RowLoop &Found, Program &Unit) {
   const Term *Test = Found.Summary->Condition;
   if (mayChange(Body, Found.Counter) || !Test->isComparison() ||
       changesIn((*Test)[1], *Found.Summary) || !isExact(Test) ||
-      Found.End->HasSideEffects(Unit.context(), false))
+      !isPure(Found.End, Unit.context()))
     return "the loop changes its own counter or its end";
   if (leavesEarly(Body))
     return "the loop may be left early";
-  bool HasStatic = false;
+  bool DeclaresMore = false;
   forEach<DeclStmt>(Body, [&](const DeclStmt *S) {
-    HasStatic |= llvm::any_of(S->decls(), [](const Decl *Declared) {
+    DeclaresMore |= llvm::any_of(S->decls(), [](const Decl *Declared) {
       const auto *Variable = dyn_cast<VarDecl>(Declared);
-      return Variable && !Variable->hasLocalStorage() &&
-             !Variable->isConstexpr();
+      return !Variable || !Variable->hasLocalStorage();
     });
   });
-  if (HasStatic)
-    return "the loop declares a variable that threads share";
+  if (DeclaresMore)
+    return "the loop declares a type, or a variable that threads share";
   if (synchronizes(Body, Unit.index()))
     return "the loop synchronizes with other threads";
   const std::vector<Token> Tokens =

@@ -1,6 +1,7 @@
 #include "checks/rewrite/RowText.h"
 #include "checks/analysis/Index.h"
 #include "checks/rewrite/Mutation.h"
+#include "checks/rewrite/Placement.h"
 #include "checks/rewrite/Spelling.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -21,7 +22,7 @@ public:
   /// `Counter` replaces the loop's counter, unless it is empty.
   std::string spell(const Expr *E, StringRef Counter) {
     BodyText Text(Code.function(), Edits);
-    if (E->HasSideEffects(Code.function()->getASTContext(), false))
+    if (!isPure(E, Code.function()->getASTContext()))
       Edits.refuse("an index has side effects");
     for (const DeclRefExpr *Reference : referencesIn(E)) {
       const auto *Variable = cast<VarDecl>(Reference->getDecl());
@@ -191,6 +192,8 @@ void writePiecewise(const PiecewiseLoop &New, const RowLoop &Loop,
   const BodyText::Span Original = Text.spanOf({Whole->getBeginLoc(), Last});
   if (Edits.refused() || Whole->getBeginLoc().isMacroID())
     return Edits.refuse("the code to change is inside a macro");
+  if (!inSameBranch({Whole->getBeginLoc(), Last}, false, Context))
+    return Edits.refuse("the loop's pragma is under an #if");
 
   const std::string Outer = Edits.indentation(For->getBeginLoc());
   const std::string Own = Edits.indentation(Whole->getBeginLoc());

@@ -1,5 +1,6 @@
 #include "checks/rewrite/RowTiles.h"
 #include "checks/analysis/Source.h"
+#include "checks/rewrite/Mutation.h"
 #include "checks/rewrite/Spelling.h"
 
 using namespace clang;
@@ -18,11 +19,6 @@ static bool isUnconditional(const Access &A, const Loop &Repeated) {
 static std::string objectionTo(const RowLoop::Stream &Stream,
                                const RowLoop &Loop, const TracedBody &Code) {
   const Layouts Types(Code.function()->getASTContext());
-  llvm::DenseSet<const Expr *> Escaping;
-  forEach<UnaryOperator>(Loop.Statement, [&](const UnaryOperator *Unary) {
-    if (Unary->getOpcode() == UO_AddrOf)
-      Escaping.insert(Unary->getSubExpr()->IgnoreParenImpCasts());
-  });
   const QualType Type = Stream.Accesses.front()->Site->getType();
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   if (Types.sizeOf(Type) > LargestElement ||
@@ -31,10 +27,13 @@ static std::string objectionTo(const RowLoop::Stream &Stream,
   for (const Access *A : Stream.Accesses)
     if (A->Path->Caller || A->Kind == AccessKind::Atomic ||
         !A->Site->isLValue() || isa<DeclRefExpr>(A->Site) ||
-        (Escaping.contains(A->Site) && !Code.copyBy(*A)) ||
+        Code.takesAddressOf(A->Site) ||
         !ASTContext::hasSameUnqualifiedType(A->Site->getType(), Type) ||
         A->Size != Types.sizeOf(Type))
       return "an element of the row is used through its address";
+  for (const Access *A : Stream.Accesses)
+    if (!isPure(A->Site, Code.function()->getASTContext()))
+      return "an index has side effects";
   if (llvm::none_of(Stream.Accesses, [&](const Access *A) {
         return isUnconditional(*A, *Loop.Summary);
       }))

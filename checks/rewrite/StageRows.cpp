@@ -4,6 +4,7 @@
 // and early returns need no change and there is no barrier. A block that is
 // larger than the tiles runs the original loop.
 
+#include "checks/rewrite/IndexUses.h"
 #include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/Placement.h"
 #include "checks/rewrite/Resources.h"
@@ -80,6 +81,7 @@ public:
       Plans.push_back(
           planTiles(Found, Code, [](const RowLoop::Stream &) { return true; }));
     requireTarget(Wanted, Plans, Edits);
+    requireBuiltins(Written, Edits);
     chooseTiles();
     if (Edits.refused())
       return Edits.finish(Draft);

@@ -92,8 +92,11 @@ RewriteResult swapWithLaunches(const Target &Wanted, const KernelTraits &Traits,
   }
   for (const IndexUse &Use : findIndexUses(Kernel, Edits))
     if (Use.Read.Axis < 2 && (WithGrid || Use.Read.Variable == Op::ThreadIdx ||
-                              Use.Read.Variable == Op::BlockDim))
+                              Use.Read.Variable == Op::BlockDim)) {
+      // A macro that is given only the axis may put it to other variables too.
+      Edits.text(Use.Range);
       Edits.replace(Use.AxisName, Use.Read.Axis == 0 ? "y" : "x");
+    }
   Draft.Title = "swap x and y in the kernel and its launches";
   Draft.ChangedInterfaces = {Kernel};
   Draft.Launch =

@@ -139,7 +139,8 @@ std::vector<TiledScope> planTiles(Program &Unit, const TracedBody &Code,
       return {};
     }
     const Expr *Moved = Code.copyBy(*A);
-    if (!Moved || llvm::any_of(Code.trace().Accesses, [&](const Access &Other) {
+    if (!Moved || Code.takesAddressOf(A->Site) ||
+        llvm::any_of(Code.trace().Accesses, [&](const Access &Other) {
           return &Other != A && TracedBody::siteOf(Other) == A->Site;
         })) {
       Edits.refuse(Name + " is not a plain load or store");

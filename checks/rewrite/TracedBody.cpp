@@ -68,6 +68,24 @@ const Expr *TracedBody::siteOf(const Access &A) {
   return Site;
 }
 
+bool TracedBody::takesAddressOf(const Expr *Site) const {
+  const SourceManager &Sources = Function->getASTContext().getSourceManager();
+  const auto Written = [&](const Expr *E) {
+    return std::pair(Sources.getFileLoc(E->getBeginLoc()),
+                     Sources.getFileLoc(E->getEndLoc()));
+  };
+  bool Takes = false;
+  forEach<UnaryOperator>(Body, [&](const UnaryOperator *Unary) {
+    if (Unary->getOpcode() != UO_AddrOf ||
+        Written(Unary->getSubExpr()->IgnoreParenImpCasts()) != Written(Site))
+      return;
+    const auto *Call =
+        dyn_cast_or_null<CallExpr>(Parents.getParentIgnoreParenCasts(Unary));
+    Takes |= !Call || nameOf(Call->getDirectCallee()) != "__ldg";
+  });
+  return Takes;
+}
+
 const Expr *TracedBody::copyBy(const Access &A) const {
   const Stmt *User = parent(A.Site);
   if (!User)

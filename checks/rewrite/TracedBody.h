@@ -37,6 +37,9 @@ public:
 
   /// The access's site, or the call in the kernel that leads to it.
   static const clang::Expr *siteOf(const Access &A);
+  /// Whether the kernel takes the address of what is written at a site, other
+  /// than for `__ldg`. A macro may use the same text in several ways.
+  bool takesAddressOf(const clang::Expr *Site) const;
   /// The access's site or an `__ldg` of it, if that only copies a value in or
   /// out. Else null.
   const clang::Expr *copyBy(const Access &A) const;

@@ -13,6 +13,7 @@
 //     }
 //   } else { /* the original */ }
 
+#include "checks/analysis/Aliasing.h"
 #include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/Placement.h"
 #include "checks/rewrite/Resources.h"
@@ -41,7 +42,7 @@ template <typename T> struct WideLoad {
 
 // Whether the rows of all lanes are aligned, and a multiple of 128 bytes long.
 template <typename T>
-__device__ inline bool suitsWideLoads(const T *first, const T *end) {
+__device__ __forceinline__ bool suitsWideLoads(const T *first, const T *end) {
 #ifdef __CUDA_ARCH__
   const bool whole = first < end && ((size_t)end - (size_t)first) % 128 == 0;
   return 128 % sizeof(WideLoad<T>) == 0 &&
@@ -51,7 +52,8 @@ __device__ inline bool suitsWideLoads(const T *first, const T *end) {
 #endif
 }
 
-template <typename T> __device__ inline WideLoad<T> loadWide(const T *first) {
+template <typename T>
+__device__ __forceinline__ WideLoad<T> loadWide(const T *first) {
   WideLoad<T> part;
 #ifdef __CUDA_ARCH__
   uint4 words[sizeof part / 16];
@@ -133,6 +135,8 @@ public:
       rewrite(Plan);
     }
     const int64_t Registers = RowRegisters * static_cast<int64_t>(Rows);
+    if (Rows > 1)
+      assumeThisBuild(Wanted.Unit, Instance, Sway::Type, Draft);
     if (!hasRegistersToSpare(Wanted.Unit, Instance, Registers))
       Draft.When = Applies::OnRequest;
     takeRegisters(Wanted.Unit, Instance, Registers, Draft, Edits);
@@ -157,9 +161,7 @@ private:
         .InnerPragma = "unroll",
         .Index = fresh("element")};
     // Short rows should pay for no more than this comparison.
-    std::vector<std::string> Tests = {spellLengthTest(
-        Loop, std::min<int64_t>(LineBytes / Plan.Rows.front().Size, WarpSize),
-        Edits)};
+    std::vector<std::string> Tests = {spellLengthTest(Loop, WarpSize, Edits)};
     llvm::StringMap<unsigned> Uses;
     for (const RowTiles::Row &Row : Plan.Rows) {
       std::string Buffer = Row.Stream->Address->Base->About->Name;
@@ -224,7 +226,16 @@ static bool isBoundByItsRows(const RowLoop &Loop, Layouts &Types) {
   const Workload Body = workloadOf(Loop.Summary->Statement, Types);
   return Loop.Streams.size() <= MostRows && Body.Loops.size() == 1 &&
          Body.Operations <= MostOperations &&
-         llvm::none_of(Loop.Accesses, std::mem_fn(&Access::writes));
+         llvm::none_of(Loop.Accesses, [&](const Access *A) {
+           // The compiler keeps a sum in a register, if nothing may see it.
+           return A->writes() &&
+                  (A->Kind == AccessKind::Atomic ||
+                   changesIn(A->Address, *Loop.Summary) ||
+                   llvm::any_of(Loop.Accesses, [&](const Access *Other) {
+                     return Other->Address != A->Address &&
+                            mayAlias(Other->Address->Base, A->Address->Base);
+                   }));
+         });
 }
 
 std::vector<RewriteResult> vectorize(const Target &Wanted) {

@@ -3,6 +3,7 @@
 // all compute alike, and one of them stores.
 
 #include "checks/analysis/Source.h"
+#include "checks/rewrite/IndexUses.h"
 #include "checks/rewrite/Instantiations.h"
 #include "checks/rewrite/KernelTraits.h"
 #include "checks/rewrite/LaunchSites.h"
@@ -68,6 +69,7 @@ public:
 
     Edits.prepend(cast<CompoundStmt>(Instance.Written->getBody()),
                   {"const int " + Lane + " = threadIdx.x % 32;"});
+    requireBuiltins(Instance.Written, Edits);
     renumberRows();
     widenLaunches();
     for (const RowLoop &Found : Loops)

@@ -2,6 +2,7 @@
 #include "checks/analysis/Index.h"
 #include "checks/analysis/Intrinsics.h"
 #include "checks/analysis/Source.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
 
 using namespace clang;
@@ -12,6 +13,8 @@ namespace cudalint {
 static constexpr int64_t DivisionOperations = 16;
 static constexpr int64_t MathOperations = 32;
 static constexpr int64_t MathRegisters = 12;
+/// Without optimisation, even a small function takes several times as many.
+static constexpr int64_t SmallCalleeRegisters = 16;
 /// Code that is larger, or that cannot be seen, is just very large.
 static constexpr int64_t VeryLarge = 4096;
 
@@ -89,11 +92,18 @@ private:
       if (Meaning == Intrinsic::None && !isOneInstruction(Callee) &&
           Result->isFloatingType()) {
         Total.Operations += MathOperations * wordsOf(Result);
-        Scratch = std::max(Scratch, MathRegisters * wordsOf(Result));
+        Scratch = std::max(Scratch,
+                           MathRegisters * wordsOf(Result) * wordsOf(Result));
       }
     } else if (Callee && !isLibrary(Callee) && Callee->getBody() &&
                Active.insert(Callee).second) {
+      const int64_t Registers = Total.Registers;
+      const size_t Loops = Total.Loops.size();
       add(Callee->getBody());
+      Total.HasLargeCallee |=
+          !Callee->hasAttr<AlwaysInlineAttr>() &&
+          (Callee->hasAttr<NoInlineAttr>() || Total.Loops.size() > Loops ||
+           Total.Registers - Registers + Scratch > SmallCalleeRegisters);
       Active.erase(Callee);
     } else {
       Total.Operations = VeryLarge;

@@ -14,6 +14,9 @@ struct Workload {
   /// If all variables and loaded values were live at once.
   int64_t Registers = 0;
   std::vector<const clang::Stmt *> Loops;
+  /// It calls a function that some builds keep apart, with registers of its own
+  /// that may be many.
+  bool HasLargeCallee = false;
 };
 
 Workload workloadOf(const clang::Stmt *S, Layouts &Types);

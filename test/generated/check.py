@@ -81,14 +81,17 @@ def write_groups(options):
     return groups
 
 
-def sites_by_kernel(findings):
-    return Counter(kernel_of(finding) for finding in findings for _ in finding["sites"])
+def costs_by_kernel(findings):
+    costs = Counter()
+    for finding in findings:
+        costs[kernel_of(finding)] += finding["cost"]
+    return costs
 
 
 def check_findings(group):
-    before = sites_by_kernel(group.findings)
+    before = costs_by_kernel(group.findings)
     for version, findings in group.fixed.items():
-        after = sites_by_kernel(findings)
+        after = costs_by_kernel(findings)
         for kernel, rewrite in version.rewrites.items():
             if after[kernel] >= before[kernel]:
                 yield f"{version.source}: {rewrite} did not mend {kernel}"

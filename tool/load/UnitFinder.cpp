@@ -58,6 +58,11 @@ void UnitFinder::noteIfUnused(const std::string &Path,
     IsMissed |= kindOf(File) == FileKind::Cuda &&
                 usableDatabaseFor(File) == &Database && isMainFile(File);
   }
+  // One that merely lies nearby may belong to a build without CUDA.
+  IsMissed &= Path == NamedDatabase ||
+              any_of(Database.files(), [](const std::string &File) {
+                return kindOf(File) == FileKind::Cuda;
+              });
   if (IsMissed || none_of(Database.files(), [](const std::string &File) {
         return sys::fs::exists(File);
       }))

@@ -58,6 +58,12 @@ __global__ void logSumExp(const float *a, const float *, float *y, int rows, int
   y[row] = most + logf(sum);
 }
 
+__global__ void inMemory(const float *__restrict__ a, const float *__restrict__ x, float *__restrict__ y, int rows, int cols) {
+  int row = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row < rows)
+    for (int k = 0; k < cols; ++k) y[row] += a[row * cols + k] * x[k];
+}
+
 __global__ void wide(const float *words, const float *, float *y, int rows, int cols) {
   const double *a = (const double *)words;
   int row = blockIdx.x * blockDim.x + threadIdx.x;
@@ -136,7 +142,8 @@ int main() {
     }
   }
   const std::pair<const char *, void *> rowKernels[] = {
-      {"gemv", (void *)gemv}, {"dots", (void *)dots}, {"logSumExp", (void *)logSumExp}, {"wide", (void *)wide}, {"bytes", (void *)bytes}};
+      {"gemv", (void *)gemv}, {"dots", (void *)dots}, {"logSumExp", (void *)logSumExp},
+      {"inMemory", (void *)inMemory}, {"wide", (void *)wide}, {"bytes", (void *)bytes}};
   for (const auto &named : rowKernels)
     for (int3 size : {int3{131072, 1024, 256}, int3{131072, 1024, 1024}, int3{4096, 4096, 256}, int3{4096, 4096, 32},
                       int3{131072, 1023, 256}, int3{65536, 1056, 256}, int3{1 << 18, 300, 128}, int3{1 << 18, 384, 128},
