@@ -81,19 +81,17 @@ def write_groups(options):
     return groups
 
 
-def costs_by_kernel(findings):
-    costs = Counter()
-    for finding in findings:
-        costs[kernel_of(finding)] += finding["cost"]
-    return costs
+def waste_in(kernel, findings):
+    """The number of wasteful sites, and their cost."""
+    own = [finding for finding in findings if kernel_of(finding) == kernel]
+    return sum(len(finding["sites"]) for finding in own), sum(finding["cost"] for finding in own)
 
 
 def check_findings(group):
-    before = costs_by_kernel(group.findings)
     for version, findings in group.fixed.items():
-        after = costs_by_kernel(findings)
         for kernel, rewrite in version.rewrites.items():
-            if after[kernel] >= before[kernel]:
+            waste = zip(waste_in(kernel, group.findings), waste_in(kernel, findings), strict=True)
+            if all(after >= before for before, after in waste):
                 yield f"{version.source}: {rewrite} did not mend {kernel}"
 
 
