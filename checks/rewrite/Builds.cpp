@@ -5,6 +5,7 @@
 #include "checks/rewrite/Directives.h"
 #include "checks/rewrite/Editor.h"
 #include "checks/rewrite/Instantiations.h"
+#include "checks/rewrite/LaunchSites.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -202,6 +203,9 @@ void assumeThisBuild(Program &Unit, const Kernel &Subject, Sway Least,
     if (Amount >= Least)
       Draft.Assumes.add(Assumption::Build,
                         "assumes that '" + Name + "' is as in this build");
+  if (definesMacro(Unit, "__global__"))
+    Draft.Assumes.add(Assumption::Build,
+                      "assumes that no host compiler builds the kernel");
   const SourceManager &Sources = Unit.context().getSourceManager();
   if (Subject.Written->isTemplated() &&
       (Subject.Guessed || !Sources.isInMainFile(Sources.getExpansionLoc(

@@ -3,6 +3,7 @@
 #include "checks/analysis/Source.h"
 #include "checks/analysis/StatusUse.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ParentMap.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -36,6 +37,55 @@ ArrayRef<CheckerUse> Checkers::usesOf(StringRef Name) const {
   return Found == Uses.end() ? ArrayRef<CheckerUse>() : ArrayRef(Found->second);
 }
 
+/// Whether a comparison of a status leads somewhere for every failure, and not
+/// just for one error or for success.
+static bool coversAnyFailure(const BinaryOperator *Test,
+                             const ParentMap &Parents,
+                             const ASTContext &Context) {
+  if (!Test->isEqualityOp())
+    return true;
+  if (llvm::none_of(Test->children(), [&](const Stmt *Side) {
+        const auto Value = cast<Expr>(Side)->getIntegerConstantExpr(Context);
+        return Value && Value->isZero();
+      }))
+    return false;
+  const auto *If =
+      dyn_cast_or_null<IfStmt>(Parents.getParentIgnoreParenCasts(Test));
+  if (Test->getOpcode() == BO_NE || !If || If->getElse())
+    return true;
+  const auto *Block = dyn_cast<CompoundStmt>(If->getThen());
+  return isa_and_nonnull<ReturnStmt>(Block ? Block->body_back()
+                                           : If->getThen());
+}
+
+/// False if a function only picks out success, or certain errors.
+static bool minds(const FunctionDecl *Function, unsigned Position,
+                  unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 4;
+  const FunctionDecl *Definition = Function->getDefinition();
+  if (!Definition || !Definition->getBody() ||
+      Position >= Definition->getNumParams() || Depth > MaxDepth)
+    return !isLibrary(Function) || !Function->isExternC();
+  const ParentMap Parents(Definition->getBody());
+  bool Minds = false;
+  forEach<DeclRefExpr>(Definition->getBody(), [&](const DeclRefExpr *Use) {
+    if (Use->getDecl() != Definition->getParamDecl(Position))
+      return;
+    const Stmt *User = Parents.getParentIgnoreParenCasts(Use);
+    const auto *Test = dyn_cast_or_null<BinaryOperator>(User);
+    const auto *Call = dyn_cast_or_null<CallExpr>(User);
+    if (Test && !Test->isInstantiationDependent())
+      Minds |= coversAnyFailure(Test, Parents, Function->getASTContext());
+    else if (!Call || !Call->getDirectCallee())
+      Minds = true;
+    else if (!isa<CXXOperatorCallExpr>(Call))
+      for (const auto [Index, Argument] : llvm::enumerate(Call->arguments()))
+        Minds |= Argument->IgnoreParenCasts() == Use &&
+                 minds(Call->getDirectCallee(), Index, Depth + 1);
+  });
+  return Minds;
+}
+
 /// Adds the kinds of status that a function takes at a position and looks at.
 void Checkers::addFunction(const FunctionDecl *Function, unsigned Parameter,
                            Checker &To) {
@@ -57,7 +107,8 @@ void Checkers::addFunction(const FunctionDecl *Function, unsigned Parameter,
       for (const NamedDecl *Overload : Set->decls())
         AddKind(Overload->getAsFunction(), 0);
     });
-  else if (readsParameter(Function, Parameter, Unit))
+  else if (readsParameter(Function, Parameter, Unit) &&
+           minds(Function, Parameter))
     AddKind(Function, Parameter);
   else
     return;

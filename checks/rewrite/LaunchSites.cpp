@@ -42,6 +42,9 @@ struct LaunchIndex {
       if (!Word.is(tok::raw_identifier))
         continue;
       Words[Word.getRawIdentifier()].push_back(Word.getLocation());
+      if (Index > 0 && Tokens[Index - 1].is(tok::raw_identifier) &&
+          Tokens[Index - 1].getRawIdentifier() == "define")
+        Defined.insert(Word.getRawIdentifier());
       if ((Index > 0 && Tokens[Index - 1].is(tok::hashhash)) ||
           (Index + 1 < Tokens.size() && Tokens[Index + 1].is(tok::hashhash)))
         Pasted.insert(Word.getRawIdentifier());
@@ -66,7 +69,7 @@ struct LaunchIndex {
   llvm::DenseMap<const FunctionDecl *, std::vector<LaunchSite>> Sites;
   /// Where each identifier stands in the unit's own files.
   llvm::StringMap<std::vector<SourceLocation>> Words;
-  llvm::StringSet<> Pasted;
+  llvm::StringSet<> Pasted, Defined;
 };
 
 } // namespace
@@ -117,6 +120,10 @@ LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject) {
 
 bool mentionsWord(Program &Unit, StringRef Word) {
   return Unit.memo<LaunchIndex>().Words.contains(Word);
+}
+
+bool definesMacro(Program &Unit, StringRef Name) {
+  return Unit.memo<LaunchIndex>().Defined.contains(Name);
 }
 
 /// Looks through temporaries, conversions and copies.

@@ -31,6 +31,8 @@ LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject);
 /// Whether an identifier stands anywhere in the unit's own files, be it in a
 /// macro or in a skipped branch.
 bool mentionsWord(Program &Unit, llvm::StringRef Word);
+/// Whether it follows a `#define` there.
+bool definesMacro(Program &Unit, llvm::StringRef Name);
 
 /// The arguments written for a `dim3`: in the expression itself, or in the
 /// declaration of a local variable that never changes. Empty if there are none.

@@ -7,7 +7,7 @@
 //
 //   if (n >= 32 && suitsWideLoads(&row[0], &row[n])) {
 //     for (int k = 0; k < n;) {
-//       const auto rowPart = loadWide(&row[k]);
+//       const WideLoad<float> rowPart = loadWide(&row[k]);
 //       for (int element = 0; element < rowPart.Count; ++element, ++k)
 //         sum += rowPart.values[element];
 //     }
@@ -102,6 +102,21 @@ static bool isPlainlyRead(const RowLoop::Stream &Row, const TracedBody &Code) {
              });
 }
 
+/// Spelled out where the pointer's declaration gives it, for code older than
+/// C++11.
+static std::string typeOfPart(const RowTiles::Row &Row) {
+  const auto *Subscript =
+      dyn_cast<ArraySubscriptExpr>(Row.Stream->Accesses.front()->Site);
+  const auto *Pointer =
+      Subscript
+          ? dyn_cast<DeclRefExpr>(Subscript->getBase()->IgnoreParenImpCasts())
+          : nullptr;
+  return Pointer && !Pointer->getType()->getContainedAutoType() &&
+                 !Pointer->getType()->isTypedefNameType()
+             ? "WideLoad<" + Row.Type + ">"
+             : "auto";
+}
+
 namespace {
 
 class Vectorizer {
@@ -173,8 +188,8 @@ private:
           fresh(Buffer + (Number > 1 ? std::to_string(Number) : ""));
       Tests.push_back(formatv("suitsWideLoads({0}, {1})", Row.Address.First,
                               Row.Address.End));
-      New.Before.push_back(formatv("const auto {0} = loadWide({1});", Part,
-                                   Row.Address.Current));
+      New.Before.push_back(formatv("const {0} {1} = loadWide({2});",
+                                   typeOfPart(Row), Part, Row.Address.Current));
       New.Length = Part + "." + helperName("Count", Context);
       for (const Access *A : Row.Stream->Accesses)
         New.Elements.emplace_back(

@@ -195,7 +195,12 @@ void CallCheck::reportLost(const CallExpr *Call, const StatusUse &Use,
                            const Flow &In) {
   const std::string Subject = "the status of " + quoted(Call);
   if (Use.Outcome == Fate::Dropped) {
-    if (Finding *F = Out.add(Call, Subject + " is dropped"))
+    Finding *F = Out.add(Call, Subject + " is dropped");
+    const auto *Pair = dyn_cast<BinaryOperator>(
+        cast<Expr>(Use.Carrier)->IgnoreParenImpCasts());
+    if (F && Pair && Pair->isCommaOp())
+      StatusReporter::refuse(*F, "the call is only part of a statement");
+    else if (F)
       F->offer(Rewrite.around(Call, cast<Expr>(Use.Carrier), In));
     return;
   }

@@ -98,6 +98,12 @@ void CrossUnitFixes::refuseUnsound(ReportedFinding &F,
       F.Refusals.push_back({Fix.Rewrite, Reason});
     return !Reason.empty();
   });
+  // Another unit may see more of what the same edits take for granted.
+  for (FixResult &Fix : F.Fixes)
+    for (const ReportedFinding &Other : Same)
+      for (const FixResult &Twin : Other.Fixes)
+        if (&Twin != &Fix && Twin.Edits == Fix.Edits)
+          Fix.Assumes.add(Twin.Assumes);
 }
 
 } // namespace cudalint
