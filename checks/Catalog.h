@@ -1,49 +1,11 @@
-// The list of checks. The clang-tidy module and the command line both run from
-// it, so a new check needs one entry here and no other registration.
+// All checks, for the front ends. Each family's folder defines its own.
 
 #ifndef CUDALINT_CHECKS_CATALOG_H
 #define CUDALINT_CHECKS_CATALOG_H
 
-#include "checks/Finding.h"
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/ADT/StringRef.h"
-#include <optional>
-#include <string>
-#include <vector>
+#include "checks/Check.h"
 
 namespace cudalint {
-
-class Program;
-
-/// Gives the configured value of one of the running check's options.
-using OptionLookup =
-    llvm::function_ref<std::optional<std::string>(llvm::StringRef Name)>;
-
-/// A setting of one check, made as `check-name.Name` under `CheckOptions`.
-struct CheckOption {
-  llvm::StringLiteral Name;
-  /// Empty if the option is unset by default.
-  llvm::StringLiteral Default;
-  llvm::StringLiteral Summary;
-  /// Completes "expected ..." for a value that is wrong, and is empty for one
-  /// that is right. A check takes a wrong value for the default.
-  llvm::StringRef (*Expects)(llvm::StringRef Value);
-};
-
-/// What is at stake in a check's findings, the gravest first.
-enum class Concern : uint8_t { Correctness, ErrorHandling, Performance };
-
-struct Check {
-  llvm::StringLiteral Name;
-  llvm::StringLiteral Summary;
-  /// Why it matters and what to write, in a few sentences.
-  llvm::StringLiteral Help;
-  Concern About;
-  std::vector<Finding> (*Run)(Program &, OptionLookup);
-  llvm::ArrayRef<CheckOption> Options = {};
-  bool OnByDefault = true;
-};
 
 llvm::ArrayRef<Check> allChecks();
 
@@ -52,6 +14,10 @@ const Check *findCheck(llvm::StringRef Name);
 
 /// The names that fixes go by.
 llvm::ArrayRef<llvm::StringLiteral> allRewrites();
+
+/// What is wrong with setting `check-name.Option` to a value, and what may have
+/// been meant. Empty if nothing is.
+std::string objectionToOption(llvm::StringRef Key, llvm::StringRef Value);
 
 } // namespace cudalint
 

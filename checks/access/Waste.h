@@ -1,10 +1,12 @@
 #ifndef CUDALINT_CHECKS_ACCESS_WASTE_H
 #define CUDALINT_CHECKS_ACCESS_WASTE_H
 
-#include "checks/Catalog.h"
+#include "checks/Check.h"
 #include "checks/analysis/Prediction.h"
 
 namespace cudalint {
+
+llvm::ArrayRef<Check> accessChecks();
 
 /// Why an access wastes sectors. Each kind has a check of its own.
 enum class WasteKind : uint8_t { Strided, Float3, ArrayOfStructs, Indirect };

@@ -326,4 +326,11 @@ HostTrace traceHost(Arena &Shared, const Index &Functions) {
   return HostTracer(Shared, Functions).trace();
 }
 
+bool isSound(const CallPath *Path, const Index &Functions) {
+  for (; Path; Path = Path->Caller)
+    if (Functions.isDamaged(Path->Function))
+      return false;
+  return true;
+}
+
 } // namespace cudalint

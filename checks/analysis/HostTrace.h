@@ -115,6 +115,9 @@ llvm::StringRef apiNameOf(const clang::FunctionDecl *Function);
 /// its own object, the others find there.
 HostTrace traceHost(Arena &Shared, const Index &Functions);
 
+/// Whether no function on a path has errors.
+bool isSound(const CallPath *Path, const Index &Functions);
+
 } // namespace cudalint
 
 #endif

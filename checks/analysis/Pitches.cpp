@@ -150,11 +150,4 @@ std::optional<int64_t> ratio(const Polynomial &Value, const Polynomial &Unit) {
                                             : std::nullopt;
 }
 
-bool isSound(const CallPath *Path, const Index &Functions) {
-  for (; Path; Path = Path->Caller)
-    if (Functions.isDamaged(Path->Function))
-      return false;
-  return true;
-}
-
 } // namespace cudalint

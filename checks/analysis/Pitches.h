@@ -57,9 +57,6 @@ private:
 /// The `K` for which `Value` is `K * Unit`, if there is one and it is not zero.
 std::optional<int64_t> ratio(const Polynomial &Value, const Polynomial &Unit);
 
-/// Whether no function on a path has errors.
-bool isSound(const CallPath *Path, const Index &Functions);
-
 } // namespace cudalint
 
 #endif

@@ -1,7 +1,5 @@
 #include "checks/options/CheckOptions.h"
-#include "checks/Catalog.h"
 #include "checks/analysis/Statuses.h"
-#include "checks/options/Suggestion.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/GlobPattern.h"
@@ -11,30 +9,6 @@
 using namespace llvm;
 
 namespace cudalint {
-
-template <class T> static SmallVector<StringRef> namesOf(ArrayRef<T> Entries) {
-  return to_vector_of<StringRef>(map_range(Entries, std::mem_fn(&T::Name)));
-}
-
-std::string objectionToOption(StringRef Key, StringRef Value) {
-  const auto [CheckName, Name] = Key.split('.');
-  const Check *Owner = findCheck(CheckName);
-  if (!Owner)
-    return noSuch("check", CheckName, namesOf(allChecks()));
-  if (Owner->Options.empty())
-    return "'" + CheckName.str() + "' has no options";
-  for (const CheckOption &Option : Owner->Options) {
-    if (Option.Name != Name)
-      continue;
-    const StringRef Expected = Option.Expects(Value);
-    if (Expected.empty())
-      return "";
-    return ("invalid value '" + Value + "' for '" + Key + "': expected " +
-            Expected)
-        .str();
-  }
-  return noSuch(CheckName.str() + " option", Name, namesOf(Owner->Options));
-}
 
 std::optional<bool> parseFlag(StringRef Value) {
   if (Value == "0" || Value == "1")

@@ -15,10 +15,6 @@ struct StatusKind;
 
 constexpr llvm::StringLiteral ThresholdOption = "Threshold";
 
-/// What is wrong with setting `check-name.Option` to a value, and what may have
-/// been meant. Empty if nothing is.
-std::string objectionToOption(llvm::StringRef Key, llvm::StringRef Value);
-
 std::optional<bool> parseFlag(llvm::StringRef Value);
 std::optional<double> parseThreshold(llvm::StringRef Value);
 /// The items between commas, semicolons or spaces.

@@ -1,11 +1,13 @@
 #ifndef CUDALINT_CHECKS_PITCH_PITCHCHECKS_H
 #define CUDALINT_CHECKS_PITCH_PITCHCHECKS_H
 
-#include "checks/Catalog.h"
+#include "checks/Check.h"
 #include "checks/analysis/RowUses.h"
 #include <set>
 
 namespace cudalint {
+
+llvm::ArrayRef<Check> pitchChecks();
 
 std::vector<Finding> checkPitchIgnored(Program &P, OptionLookup Option);
 std::vector<Finding> checkPitchMismatch(Program &P, OptionLookup Option);

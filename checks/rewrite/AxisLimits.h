@@ -1,7 +1,7 @@
 #ifndef CUDALINT_CHECKS_REWRITE_AXISLIMITS_H
 #define CUDALINT_CHECKS_REWRITE_AXISLIMITS_H
 
-#include "checks/rewrite/Rewrites.h"
+#include "checks/rewrite/Target.h"
 
 namespace cudalint {
 

@@ -3,6 +3,7 @@
 // its next item is in and runs that thread's code for the one iteration, so
 // guards, ends and remainders mean what they meant.
 
+#include "checks/rewrite/Interleave.h"
 #include "checks/analysis/Source.h"
 #include "checks/rewrite/ChunkTurns.h"
 #include "checks/rewrite/IndexUses.h"

@@ -1,4 +1,10 @@
 #include "checks/rewrite/Rewrites.h"
+#include "checks/rewrite/Interleave.h"
+#include "checks/rewrite/RowRewrites.h"
+#include "checks/rewrite/StageElements.h"
+#include "checks/rewrite/StageTile.h"
+#include "checks/rewrite/StructRewrites.h"
+#include "checks/rewrite/SwapAxes.h"
 
 namespace cudalint {
 

@@ -2,7 +2,7 @@
 #define CUDALINT_CHECKS_REWRITE_ROWLOOPS_H
 
 #include "checks/rewrite/Editor.h"
-#include "checks/rewrite/Rewrites.h"
+#include "checks/rewrite/Target.h"
 
 namespace cudalint {
 

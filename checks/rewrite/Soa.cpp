@@ -5,8 +5,9 @@
 #include "checks/analysis/Source.h"
 #include "checks/rewrite/Builds.h"
 #include "checks/rewrite/LaunchSites.h"
-#include "checks/rewrite/Rewrites.h"
 #include "checks/rewrite/SoaConversion.h"
+#include "checks/rewrite/StructRewrites.h"
+#include "checks/rewrite/Target.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;

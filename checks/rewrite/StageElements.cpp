@@ -3,6 +3,7 @@
 // is copied whole is staged where it is copied, which assumes nothing. Elements
 // that are used piece by piece are left to StageRuns.cpp.
 
+#include "checks/rewrite/StageElements.h"
 #include "checks/analysis/Index.h"
 #include "checks/analysis/Source.h"
 #include "checks/rewrite/Builds.h"

@@ -9,6 +9,7 @@
 #include "checks/rewrite/Placement.h"
 #include "checks/rewrite/Resources.h"
 #include "checks/rewrite/Rounding.h"
+#include "checks/rewrite/RowRewrites.h"
 #include "checks/rewrite/RowTiles.h"
 #include "checks/rewrite/Spelling.h"
 #include "llvm/Support/FormatVariadic.h"

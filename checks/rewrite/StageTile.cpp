@@ -3,6 +3,7 @@
 // that want the other are made apart, in that order, and a tile in shared
 // memory hands each value to the thread that it belongs to.
 
+#include "checks/rewrite/StageTile.h"
 #include "checks/analysis/Source.h"
 #include "checks/rewrite/IndexUses.h"
 #include "checks/rewrite/Instantiations.h"

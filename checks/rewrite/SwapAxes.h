@@ -1,12 +1,15 @@
-// The two ways in which swap-axes edits a kernel.
+// swap-axes, and the two ways in which it edits a kernel. AxisLimits finds the
+// test that keeps the old order for narrow data.
 
 #ifndef CUDALINT_CHECKS_REWRITE_SWAPAXES_H
 #define CUDALINT_CHECKS_REWRITE_SWAPAXES_H
 
 #include "checks/rewrite/KernelTraits.h"
-#include "checks/rewrite/Rewrites.h"
+#include "checks/rewrite/Target.h"
 
 namespace cudalint {
+
+std::vector<RewriteResult> swapAxes(const Target &Wanted);
 
 /// Refuses unless the kernel has internal linkage and each mention of it is a
 /// launch that can be edited.

@@ -2,7 +2,7 @@
 #define CUDALINT_CHECKS_REWRITE_TRACEDBODY_H
 
 #include "checks/analysis/KernelTrace.h"
-#include "checks/rewrite/Rewrites.h"
+#include "checks/rewrite/Target.h"
 #include "clang/AST/ParentMap.h"
 
 namespace cudalint {

@@ -9,6 +9,7 @@
 #include "checks/rewrite/LaunchSites.h"
 #include "checks/rewrite/Reductions.h"
 #include "checks/rewrite/Resources.h"
+#include "checks/rewrite/RowRewrites.h"
 #include "checks/rewrite/Spelling.h"
 #include "llvm/Support/FormatVariadic.h"
 

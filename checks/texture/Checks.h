@@ -1,9 +1,11 @@
 #ifndef CUDALINT_CHECKS_TEXTURE_CHECKS_H
 #define CUDALINT_CHECKS_TEXTURE_CHECKS_H
 
-#include "checks/Catalog.h"
+#include "checks/Check.h"
 
 namespace cudalint {
+
+llvm::ArrayRef<Check> textureChecks();
 
 std::vector<Finding> checkTextureChannels(Program &Unit, OptionLookup Option);
 std::vector<Finding> checkTextureSampling(Program &Unit, OptionLookup Option);

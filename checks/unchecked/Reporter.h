@@ -1,7 +1,7 @@
 #ifndef CUDALINT_CHECKS_UNCHECKED_REPORTER_H
 #define CUDALINT_CHECKS_UNCHECKED_REPORTER_H
 
-#include "checks/Catalog.h"
+#include "checks/Check.h"
 #include "checks/rewrite/AddCheck.h"
 
 namespace cudalint {

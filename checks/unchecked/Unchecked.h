@@ -3,9 +3,11 @@
 #ifndef CUDALINT_CHECKS_UNCHECKED_UNCHECKED_H
 #define CUDALINT_CHECKS_UNCHECKED_UNCHECKED_H
 
-#include "checks/Catalog.h"
+#include "checks/Check.h"
 
 namespace cudalint {
+
+llvm::ArrayRef<Check> errorChecks();
 
 std::vector<Finding> findUncheckedCalls(Program &P, OptionLookup Option);
 std::vector<Finding> findUncheckedLaunches(Program &P, OptionLookup Option);
