@@ -1,3 +1,3 @@
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-add_library(cudalint_checks STATIC Catalog.cpp Explanation.cpp ${sources})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(cudalint_checks STATIC ${sources})
 cudalint_target(cudalint_checks)

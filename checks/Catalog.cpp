@@ -1,6 +1,6 @@
 #include "checks/Catalog.h"
 #include "checks/access/Waste.h"
-#include "checks/options/Suggestion.h"
+#include "checks/check/Suggestion.h"
 #include "checks/pitch/PitchChecks.h"
 #include "checks/texture/Checks.h"
 #include "checks/unchecked/Unchecked.h"

@@ -3,7 +3,7 @@
 #ifndef CUDALINT_CHECKS_CATALOG_H
 #define CUDALINT_CHECKS_CATALOG_H
 
-#include "checks/Check.h"
+#include "checks/check/Check.h"
 
 namespace cudalint {
 

@@ -5,7 +5,7 @@
 #define CUDALINT_CHECKS_CATALOGMODULE_H
 
 #include "checks/Catalog.h"
-#include "checks/options/CheckOptions.h"
+#include "checks/check/CheckOptions.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 

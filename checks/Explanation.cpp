@@ -1,7 +1,7 @@
 #include "checks/Explanation.h"
 #include "checks/access/Waste.h"
 #include "checks/analysis/Program.h"
-#include "checks/analysis/Source.h"
+#include "checks/analysis/ast/Source.h"
 #include <set>
 
 namespace cudalint {

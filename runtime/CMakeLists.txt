@@ -66,7 +66,6 @@ add_library(cudalint_runtime STATIC
   capture/Command.cpp
   capture/Encode.cpp
   capture/Pointees.cpp
-  capture/Replay.cpp
   capture/Request.cpp
   compare/Arguments.cpp
   compare/Pair.cpp
@@ -95,6 +94,7 @@ add_library(cudalint_runtime STATIC
   trial/Arena.cpp
   trial/Contender.cpp
   trial/Judge.cpp
+  trial/Replay.cpp
   trial/Statistics.cpp
   trial/Trial.cpp
   trial/Workspace.cpp)

@@ -1,7 +1,7 @@
 #include "runtime/Verify.h"
 #include "runtime/base/Text.h"
-#include "runtime/capture/Replay.h"
 #include "runtime/trial/Arena.h"
+#include "runtime/trial/Replay.h"
 #include "runtime/trial/Trial.h"
 #include <set>
 

@@ -6,11 +6,11 @@ foreach(header IN LISTS headers)
   cmake_path(GET header FILENAME name)
   string(APPEND embedded_headers "{\"${name}\", R\"header(${text})header\"},\n")
 endforeach()
-configure_file(parse/EmbeddedHeaders.cpp.in parse/EmbeddedHeaders.cpp @ONLY)
+configure_file(parse/dialect/EmbeddedHeaders.cpp.in parse/EmbeddedHeaders.cpp @ONLY)
 configure_file(BuildSettings.h.in generated/tool/BuildSettings.h @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS
-     bundle/*.cpp fix/*.cpp load/*.cpp parse/*.cpp report/*.cpp run/*.cpp verify/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS fix/*.cpp load/*.cpp merge/*.cpp output/*.cpp
+     parse/*.cpp run/*.cpp scope/*.cpp support/*.cpp verify/*.cpp worker/*.cpp)
 add_library(cudalint_tool STATIC ${sources}
             ${CMAKE_CURRENT_BINARY_DIR}/parse/EmbeddedHeaders.cpp)
 cudalint_target(cudalint_tool)

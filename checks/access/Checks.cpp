@@ -1,7 +1,7 @@
 // The family's checks, with their help and options.
 
 #include "checks/access/Waste.h"
-#include "checks/options/CheckOptions.h"
+#include "checks/check/CheckOptions.h"
 
 namespace cudalint {
 

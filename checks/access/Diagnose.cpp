@@ -1,5 +1,5 @@
 #include "checks/access/Waste.h"
-#include "checks/analysis/Source.h"
+#include "checks/analysis/ast/Source.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;

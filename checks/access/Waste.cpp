@@ -1,8 +1,8 @@
 #include "checks/access/Waste.h"
-#include "checks/access/Reach.h"
+#include "checks/access/Rewrites.h"
 #include "checks/analysis/Program.h"
-#include "checks/analysis/Source.h"
-#include "checks/rewrite/Rewrites.h"
+#include "checks/analysis/ast/Source.h"
+#include "checks/analysis/warp/Reach.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
 

@@ -1,8 +1,8 @@
 #ifndef CUDALINT_CHECKS_ACCESS_WASTE_H
 #define CUDALINT_CHECKS_ACCESS_WASTE_H
 
-#include "checks/Check.h"
-#include "checks/analysis/Prediction.h"
+#include "checks/analysis/warp/Prediction.h"
+#include "checks/check/Check.h"
 
 namespace cudalint {
 

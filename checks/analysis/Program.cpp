@@ -1,6 +1,6 @@
 #include "checks/analysis/Program.h"
-#include "checks/analysis/Prediction.h"
-#include "checks/analysis/Source.h"
+#include "checks/analysis/ast/Source.h"
+#include "checks/analysis/warp/Prediction.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;

@@ -7,7 +7,7 @@
 #ifndef CUDALINT_CHECKS_ANALYSIS_PROGRAM_H
 #define CUDALINT_CHECKS_ANALYSIS_PROGRAM_H
 
-#include "checks/analysis/ParseRecord.h"
+#include "checks/analysis/ast/ParseRecord.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <map>
 #include <memory>

@@ -1,6 +1,6 @@
-#include "checks/analysis/Prediction.h"
+#include "checks/analysis/warp/Prediction.h"
 #include "checks/pitch/PitchChecks.h"
-#include "checks/rewrite/PitchRepairs.h"
+#include "checks/pitch/PitchRepairs.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using llvm::formatv;

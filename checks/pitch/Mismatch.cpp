@@ -1,5 +1,5 @@
 #include "checks/pitch/PitchChecks.h"
-#include "checks/rewrite/PitchRepairs.h"
+#include "checks/pitch/PitchRepairs.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace cudalint {

@@ -1,8 +1,8 @@
 #ifndef CUDALINT_CHECKS_PITCH_PITCHCHECKS_H
 #define CUDALINT_CHECKS_PITCH_PITCHCHECKS_H
 
-#include "checks/Check.h"
-#include "checks/analysis/RowUses.h"
+#include "checks/check/Check.h"
+#include "checks/pitch/RowUses.h"
 #include <set>
 
 namespace cudalint {

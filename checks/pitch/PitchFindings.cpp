@@ -1,4 +1,4 @@
-#include "checks/analysis/Source.h"
+#include "checks/analysis/ast/Source.h"
 #include "checks/pitch/PitchChecks.h"
 
 using namespace clang;

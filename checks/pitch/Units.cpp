@@ -1,100 +1,310 @@
-#include "checks/analysis/Source.h"
-#include "checks/pitch/PitchChecks.h"
-#include "checks/rewrite/PitchRepairs.h"
-#include "llvm/Support/FormatVariadic.h"
+// A unit is never read off a name. It shows in a `sizeof`, or in a value being
+// exactly one element size too small or too large for another.
+
+#include "checks/pitch/Units.h"
+#include "checks/analysis/ast/Source.h"
+#include "checks/analysis/warp/Setting.h"
 
 using namespace clang;
-using llvm::formatv;
 
 namespace cudalint {
 
-static std::string describe(const WrongUnit &Fault) {
-  const StringRef Callee = apiNameOf(Fault.Call->getDirectCallee());
-  if (Fault.Needs == WrongUnit::NeedsBytes)
-    return formatv(
-        "'{0}' takes its {1} in bytes, but this counts {2}-byte elements",
-        Callee, Fault.Role, Fault.ElementSize);
-  if (Fault.Role == "pitch")
-    return formatv("the pitch for '{0}' is in bytes already, but is multiplied "
-                   "by the element size",
-                   Callee);
-  return formatv("'{0}' takes its {1} in {2}, but this counts bytes", Callee,
-                 Fault.Role,
-                 Fault.Needs == WrongUnit::NeedsRows ? "rows" : "elements");
+/// A constant width up to this may be a few fields picked from each element.
+static constexpr int64_t WidestField = 16;
+
+static QualType pointeeOf(const Expr *Pointer) {
+  const QualType Type =
+      Pointer ? Pointer->IgnoreParenCasts()->getType() : QualType();
+  if (Type.isNull() || !(Type->isPointerType() || Type->isArrayType()))
+    return {};
+  return QualType(Type->getPointeeOrArrayElementType(), 0);
 }
 
-static void reportCalls(Program &P, PitchFindings &Findings) {
-  PitchRepairs &Repairs = P.memo<PitchRepairs>();
-  for (const WrongUnit &Fault : Repairs.Units) {
-    const Expr *Site = Fault.Given.Source ? Fault.Given.Source : Fault.Call;
-    Finding *New = Findings.add(Site, Fault.Path, describe(Fault));
-    if (!New)
-      continue;
+/// An expression, then what gave the variable or the parameter that it names
+/// its value, and so on.
+static SmallVector<const Expr *> originsOf(const Expr *E,
+                                           const CallPath *Path) {
+  llvm::SmallSetVector<const Expr *, 4> Origins;
+  while (E && Origins.insert(E = E->IgnoreParenCasts())) {
+    const auto *Name = dyn_cast<DeclRefExpr>(E);
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Variable);
+    const auto *Call = dyn_cast_or_null<CallExpr>(Path->Site);
+    E = Variable && !Parameter ? Variable->getInit() : nullptr;
+    if (Parameter && Call && !isa<CXXOperatorCallExpr>(Call) &&
+        Parameter->getDeclContext() == Path->Function &&
+        Parameter->getFunctionScopeIndex() < Call->getNumArgs()) {
+      E = Call->getArg(Parameter->getFunctionScopeIndex());
+      Path = Path->Caller;
+    }
+  }
+  return {Origins.begin(), Origins.end()};
+}
+
+/// Whether an expression takes a part of something. A division by a `sizeof`
+/// changes the unit instead.
+static bool isFraction(const Expr *E) {
+  const auto *Quotient = dyn_cast<BinaryOperator>(E);
+  return Quotient &&
+         llvm::is_contained({BO_Div, BO_Shr}, Quotient->getOpcode()) &&
+         !isa<UnaryExprOrTypeTraitExpr>(Quotient->getRHS()->IgnoreParenCasts());
+}
+
+namespace {
+
+class UnitFinder {
+public:
+  explicit UnitFinder(Program &Unit)
+      : Unit(Unit), Types(Unit.arena().Types), Host(Unit) {}
+
+  std::vector<WrongUnit> find() {
+    for (const DeviceArray &Made : findArrays(Unit.host()))
+      if (Made.ElementSize > 1 &&
+          sizeFactorOf(Made.Width.Value) == Made.ElementSize)
+        add({.Needs = WrongUnit::NeedsElements,
+             .Role = "width",
+             .Given = Made.Width,
+             .Call = Made.Call->Site,
+             .Path = Made.Call->Path,
+             .ElementSize = Made.ElementSize});
+    for (const Transfer &Made : findTransfers(Unit.host()))
+      readTransfer(Made);
+    forEachLaunch(Unit, Host, [&](Scene Where, Pitches &View) {
+      for (const Access &A : Unit.trace(*Where.Subject).Accesses)
+        readAccess(A, View);
+    });
+    for (const Allocation &Made : Unit.host().Allocations)
+      if (Made.Pitch && Types.sizeOf(Made.Element) != 1 &&
+          isScaledHeight(Made.Width, Made.Height))
+        add({.Needs = WrongUnit::NeedsRows,
+             .Role = "height",
+             .Given = Made.Height,
+             .Call = cast<CallExpr>(Made.Site),
+             .Path = Made.Path,
+             .ElementSize = sizeFactorOf(Made.Height.Value)});
+    return std::move(Found);
+  }
+
+private:
+  void add(const WrongUnit &Fault) {
+    if (isSound(Fault.Path, Unit.index()) &&
+        (!Fault.Buffer || isSound(Fault.Buffer->Path, Unit.index())))
+      Found.push_back(Fault);
+  }
+
+  static bool isScaledHeight(const Operand &Width, const Operand &Height) {
+    return sizeFactorOf(Height.Value) > 1 && sizeFactorOf(Width.Value) == 0 &&
+           Width.Value->constant().value_or(INT64_MAX) > WidestField;
+  }
+
+  /// Whether `Small` has no `sizeof` in it, and lacks just one to be `Large`.
+  bool lacksSize(const Operand &Small, const Polynomial &Large, int64_t Size) {
+    return Size > 1 && sizeFactorOf(Small.Value) == 0 &&
+           Small.Value->constant().value_or(INT64_MAX) > WidestField &&
+           ratio(Large, Host.exact(Small.Value)) == Size;
+  }
+
+  void addNarrowAllocation(const Allocation &Buffer, QualType Element,
+                           int64_t Size, const Expr *Witness) {
+    add({.Role = "width",
+         .Given = Buffer.Width,
+         .Call = cast<CallExpr>(Buffer.Site),
+         .Path = Buffer.Path,
+         .ElementSize = Size,
+         .Element =
+             Types.sizeOf(Buffer.Element) == Size ? Buffer.Element : Element,
+         .Witness = Witness});
+  }
+
+  /// A kernel that reads `Size`-byte columns up to the allocation's width.
+  void readAccess(const Access &A, Pitches &View) {
+    const Allocation *Buffer = View.bufferOf(A.Address);
+    if (!Buffer || !Buffer->Pitch || sizeFactorOf(Buffer->Width.Value))
+      return;
+    const auto Strides = Pitches::stridesIn(View.exact(A.Address));
+    for (const UpperBound &Bound : View.boundsIn(A.Guard)) {
+      const auto Column = Pitches::stridesIn(Bound.Value);
+      if (Column.empty() || Bound.Limit != View.exact(Buffer->Width.Value))
+        continue;
+      const auto Stride = Strides.find(Column.begin()->first);
+      const QualType Element = A.Element.isNull() ? A.Type : A.Element;
+      const int64_t Size = Types.sizeOf(Element);
+      if (Size > 1 && Stride != Strides.end() &&
+          ratio(Stride->second, Column.begin()->second) == Size)
+        addNarrowAllocation(*Buffer, Element, Size, A.Site);
+    }
+  }
+
+  /// The elements of a transfer, from whichever side tells.
+  WrongUnit describe(const Transfer &Made) {
+    WrongUnit Fault{.Call = Made.Call->Site, .Path = Made.Call->Path};
+    int64_t Scaled = 0;
+    for (const Transfer::Side &Side : Made.Sides) {
+      const Allocation *Buffer = Host.bufferOf(Side.Pointer.Value);
+      if (Buffer && Buffer->Pitch)
+        Fault.Buffer = Buffer;
+      Scaled = std::max(Scaled, sizeFactorOf(Side.Pitch.Value));
+      if (const QualType Element = pointeeOf(Side.Pointer.Source);
+          Types.sizeOf(Element) > 1 && !Fault.Pointer) {
+        Fault.Element = Element;
+        Fault.Pointer = Side.Pointer.Source->IgnoreParenCasts();
+      } else if (Buffer && Fault.Element.isNull()) {
+        Fault.Element = Buffer->Element;
+      }
+    }
+    Fault.ElementSize = Made.Array ? Made.Array->ElementSize : 0;
+    for (const int64_t Size :
+         {Made.ElementSize, Types.sizeOf(Fault.Element),
+          Fault.Buffer ? sizeFactorOf(Fault.Buffer->Width.Value) : 0, Scaled,
+          sizeFactorOf(Made.Width.Value)})
+      if (Fault.ElementSize == 0)
+        Fault.ElementSize = Size;
+    if (Types.sizeOf(Fault.Element) != Fault.ElementSize) {
+      Fault.Element = {};
+      Fault.Pointer = nullptr;
+    }
+    return Fault;
+  }
+
+  /// Lengths in bytes that a whole row is known to have.
+  SmallVector<Polynomial> rowLengths(const Transfer &Made) {
+    SmallVector<Polynomial> Rows;
+    if (Made.Array && sizeFactorOf(Made.Array->Width.Value) == 0)
+      Rows.push_back(Host.exact(Made.Array->Width.Value) *
+                     Polynomial(Made.Array->ElementSize));
+    for (const Transfer::Side &Side : Made.Sides) {
+      const Allocation *Buffer = Host.bufferOf(Side.Pointer.Value);
+      if (Buffer && Buffer->Pitch)
+        Rows.push_back(Host.exact(Buffer->Width.Value));
+      else if (sizeFactorOf(Side.Pitch.Value))
+        Rows.push_back(Host.exact(Side.Pitch.Value));
+    }
+    return Rows;
+  }
+
+  /// Packed rows of one-byte elements are as wide in bytes as in elements, and
+  /// a memset of such elements has nothing to scale.
+  bool copiesBytes(const Transfer &Made) {
+    return !Made.WidthInElements &&
+           llvm::any_of(Made.Sides, [&](const Transfer::Side &Side) {
+             const Expr *Pointer = Side.Pointer.Source;
+             return Types.sizeOf(pointeeOf(Pointer)) == 1 &&
+                    (Made.Sides.size() == 1 && !Made.Array
+                         ? sizeFactorOf(Made.Height.Value) > 1
+                         : Host.exact(Side.Pitch.Value) ==
+                               Host.exact(Made.Width.Value));
+           });
+  }
+
+  /// Half of a row's bytes is as much as its count of 2-byte elements. It is
+  /// that count only if the rows are measured with it too.
+  bool isPartOfRow(const Transfer &Made, const WrongUnit &Fault) {
+    const auto Origins = originsOf(Made.Width.Source, Made.Call->Path);
+    if (llvm::none_of(Origins, isFraction))
+      return false;
+    SmallVector<const Expr *> Lengths;
+    for (const Transfer::Side &Side : Made.Sides)
+      llvm::append_range(Lengths,
+                         originsOf(Side.Pitch.Source, Made.Call->Path));
     if (Fault.Buffer)
-      Findings.noteAllocation(*New, *Fault.Buffer);
-    Findings.noteWay(*New, Fault.Path, {});
-    if (!Fault.Call->getSourceRange().fullyContains(Site->getSourceRange()))
-      Findings.note(*New, Fault.Call, "it is passed here");
-    if (Fault.Witness)
-      Findings.note(*New, Fault.Witness, "rows are taken to be longer here");
-    New->offer(Repairs.of(&Fault));
+      llvm::append_range(
+          Lengths, originsOf(Fault.Buffer->Width.Source, Fault.Buffer->Path));
+    if (Made.Array)
+      llvm::append_range(
+          Lengths, originsOf(Made.Array->Width.Source, Made.Array->Call->Path));
+    bool Measures = false;
+    for (const Expr *Length : Lengths)
+      forEach<Expr>(Length, [&](const Expr *Part) {
+        Measures |= llvm::any_of(Origins, [&](const Expr *Origin) {
+          return textOf(Origin, Unit.context()) == textOf(Part, Unit.context());
+        });
+      });
+    return !Measures;
   }
-}
 
-static std::string describe(const WrongStep &Fault, Program &P) {
-  const std::string Buffer = quoted(*Fault.Buffer);
-  if (Fault.Inexact)
-    return formatv(
-        "the pitch of {0} is divided by {1}, which need not divide it", Buffer,
-        Fault.Divisor);
-  const std::string Unit =
-      Fault.Divisor == 1 ? "bytes"
-                         : formatv("{0}-byte elements", Fault.Divisor).str();
-  return formatv(
-      "the pitch of {0} counts {1} here, but is added to a pointer to '{2}'",
-      Buffer, Unit, textOf(Fault.Taken->Element, P.context()));
-}
-
-static void reportSteps(Program &P, PitchFindings &Findings) {
-  PitchRepairs &Repairs = P.memo<PitchRepairs>();
-  for (const WrongStep &Fault : Repairs.Steps) {
-    const Step &Taken = *Fault.Taken;
-    Finding *New = Findings.add(Fault.Inexact ? Fault.Inexact : Taken.Site,
-                                Taken.Path, describe(Fault, P));
-    if (!New)
-      continue;
-    Findings.noteAllocation(*New, *Fault.Buffer);
-    Findings.noteWay(*New, Taken.Path, Fault.Where);
-    if (Fault.Inexact)
-      Findings.note(*New, Taken.Site, "the quotient is used as a stride here");
-    New->offer(Repairs.of(&Fault));
+  /// A number may be a fraction of a row by chance, unless the call evidently
+  /// means the whole buffer.
+  bool mayBeTile(const Transfer &Made, const WrongUnit &Fault) {
+    if (!Made.Width.Value->constant() || sizeFactorOf(Made.Width.Value))
+      return false;
+    const auto *Product = dyn_cast_or_null<BinaryOperator>(
+        Made.Width.Source ? Made.Width.Source->IgnoreParenImpCasts() : nullptr);
+    return (Product && Product->getOpcode() == BO_Mul) ||
+           (Fault.Buffer && Host.exact(Made.Height.Value) !=
+                                Host.exact(Fault.Buffer->Height.Value));
   }
-}
 
-static void reportNarrowReceivers(Program &P, PitchFindings &Findings) {
-  const Layouts &Types = P.arena().Types;
-  for (const Allocation &Made : P.host().Allocations) {
-    const auto *Call = cast<CallExpr>(Made.Site);
-    if (!Made.Pitch || Call->getNumArgs() < 4 || !isSound(Made.Path, P.index()))
-      continue;
-    const Expr *Receiver = Call->getArg(1)->IgnoreParenCasts();
-    const QualType Type = Receiver->getType()->getPointeeType();
-    const int64_t Wanted = Types.sizeOf(P.context().getSizeType());
-    if (!Type.isNull() && Type->isIntegerType() && Types.sizeOf(Type) < Wanted)
-      Findings.add(Receiver, Made.Path,
-                   formatv("the pitch is written as {0} bytes, over a "
-                           "{1}-byte '{2}' and what lies next to it",
-                           Wanted, Types.sizeOf(Type),
-                           textOf(Type, P.context())));
+  void readTransfer(const Transfer &Made) {
+    const WrongUnit Draft = describe(Made);
+    const int64_t Size = Draft.ElementSize;
+    const auto Report = [&](WrongUnit::Kind Needs, StringRef Role,
+                            Operand Given) {
+      WrongUnit Fault = Draft;
+      Fault.Needs = Needs;
+      Fault.Role = Role;
+      Fault.Given = Given;
+      add(Fault);
+    };
+    if (copiesBytes(Made))
+      return;
+    if (isScaledHeight(Made.Width, Made.Height) && !Made.WidthInElements)
+      Report(WrongUnit::NeedsRows, "height", Made.Height);
+    if (Size <= 1)
+      return;
+
+    SmallVector<Polynomial> Rows = rowLengths(Made);
+    const Polynomial Width = Host.exact(Made.Width.Value);
+    if (Made.WidthInElements) {
+      const bool SizeKnown = Made.ElementSize != 0;
+      const bool IsPitch = llvm::any_of(Made.Sides, [&](const auto &Side) {
+        return Host.ownerOf(Side.Pitch.Value) &&
+               Side.Pitch.Value == Made.Width.Value;
+      });
+      if (sizeFactorOf(Made.Width.Value) == Size ||
+          (SizeKnown && (IsPitch || llvm::is_contained(Rows, Width))))
+        Report(WrongUnit::NeedsElements, "width", Made.Width);
+      else if (SizeKnown)
+        Rows.push_back(Width * Polynomial(Size));
+    } else if (!mayBeTile(Made, Draft) && !isPartOfRow(Made, Draft) &&
+               llvm::any_of(Rows, [&](const Polynomial &Row) {
+                 return lacksSize(Made.Width, Row, Size);
+               })) {
+      Report(WrongUnit::NeedsBytes, "width", Made.Width);
+    } else {
+      Rows.push_back(Width);
+    }
+
+    for (const Transfer::Side &Side : Made.Sides) {
+      const Allocation *Buffer = Host.bufferOf(Side.Pointer.Value);
+      const Polynomial Pitch = Host.exact(Side.Pitch.Value);
+      const bool Pitched = Buffer && Buffer->Pitch;
+      if (Pitched && lacksSize(Buffer->Width, Rows.back(), Size))
+        addNarrowAllocation(*Buffer, Draft.Element, Size, Made.Call->Site);
+      if (Made.Height.Value->isConstant(1))
+        continue;
+      if (Pitched && ratio(Host.exact(Buffer->Pitch), Pitch) == Size)
+        Report(WrongUnit::NeedsBytes, "pitch", Side.Pitch);
+      else if (Pitched && sizeFactorOf(Side.Pitch.Value) == Size &&
+               ratio(Pitch, Host.exact(Buffer->Pitch)) == Size)
+        Report(WrongUnit::NeedsElements, "pitch", Side.Pitch);
+      else if (!mayBeTile(Made, Draft) &&
+               llvm::any_of(Rows, [&](const Polynomial &Row) {
+                 return lacksSize(Side.Pitch, Row, Size);
+               }))
+        Report(WrongUnit::NeedsBytes, "pitch", Side.Pitch);
+    }
   }
-}
 
-std::vector<Finding> checkPitchUnits(Program &P, OptionLookup /*Option*/) {
-  PitchFindings Findings(P);
-  reportCalls(P, Findings);
-  reportSteps(P, Findings);
-  reportNarrowReceivers(P, Findings);
-  return Findings.take();
+  Program &Unit;
+  Layouts &Types;
+  Pitches Host;
+  std::vector<WrongUnit> Found;
+};
+
+} // namespace
+
+std::vector<WrongUnit> findWrongUnits(Program &Unit) {
+  return UnitFinder(Unit).find();
 }
 
 } // namespace cudalint

@@ -1,7 +1,7 @@
 // cuda-texture-channels: formats that do not exist, and fetches that contradict
 // a format.
 
-#include "checks/analysis/Source.h"
+#include "checks/analysis/ast/Source.h"
 #include "checks/texture/Checks.h"
 #include "checks/texture/TextureFindings.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -1,7 +1,7 @@
 #ifndef CUDALINT_CHECKS_TEXTURE_CHECKS_H
 #define CUDALINT_CHECKS_TEXTURE_CHECKS_H
 
-#include "checks/Check.h"
+#include "checks/check/Check.h"
 
 namespace cudalint {
 

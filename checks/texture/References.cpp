@@ -1,8 +1,8 @@
 // cuda-texture-reference: texture and surface references.
 
-#include "checks/analysis/Source.h"
-#include "checks/rewrite/MigrateTextures.h"
+#include "checks/analysis/ast/Source.h"
 #include "checks/texture/Checks.h"
+#include "checks/texture/MigrateTextures.h"
 #include "checks/texture/TextureFindings.h"
 #include "llvm/Support/FormatVariadic.h"
 

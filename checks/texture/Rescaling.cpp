@@ -1,6 +1,6 @@
 #include "checks/texture/Rescaling.h"
-#include "checks/analysis/Source.h"
-#include "checks/rewrite/TextureSettings.h"
+#include "checks/analysis/ast/Source.h"
+#include "checks/texture/TextureSettings.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <bit>
 #include <cmath>

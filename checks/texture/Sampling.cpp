@@ -1,9 +1,9 @@
 // cuda-texture-sampling: settings that the hardware rejects or ignores.
 
-#include "checks/analysis/Source.h"
-#include "checks/rewrite/TextureSettings.h"
+#include "checks/analysis/ast/Source.h"
 #include "checks/texture/Checks.h"
 #include "checks/texture/Rescaling.h"
+#include "checks/texture/TextureSettings.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;

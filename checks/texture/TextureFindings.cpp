@@ -1,5 +1,5 @@
 #include "checks/texture/TextureFindings.h"
-#include "checks/analysis/Source.h"
+#include "checks/analysis/ast/Source.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;

@@ -1,8 +1,8 @@
 #ifndef CUDALINT_CHECKS_TEXTURE_TEXTUREFINDINGS_H
 #define CUDALINT_CHECKS_TEXTURE_TEXTUREFINDINGS_H
 
-#include "checks/Finding.h"
-#include "checks/analysis/Textures.h"
+#include "checks/check/Finding.h"
+#include "checks/texture/Textures.h"
 
 namespace cudalint {
 

@@ -1,10 +1,10 @@
 // cuda-unchecked-call
 
-#include "checks/analysis/LastError.h"
 #include "checks/analysis/Program.h"
-#include "checks/analysis/Source.h"
-#include "checks/analysis/StatusUse.h"
+#include "checks/analysis/ast/Source.h"
+#include "checks/unchecked/LastError.h"
 #include "checks/unchecked/Reporter.h"
+#include "checks/unchecked/StatusUse.h"
 #include "checks/unchecked/Unchecked.h"
 #include "llvm/Support/GlobPattern.h"
 

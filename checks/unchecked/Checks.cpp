@@ -1,6 +1,6 @@
 // The family's checks, with their help and options.
 
-#include "checks/options/CheckOptions.h"
+#include "checks/check/CheckOptions.h"
 #include "checks/unchecked/Unchecked.h"
 
 namespace cudalint {

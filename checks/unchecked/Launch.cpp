@@ -1,9 +1,9 @@
 // cuda-unchecked-launch
 
-#include "checks/analysis/LastError.h"
 #include "checks/analysis/Program.h"
-#include "checks/analysis/StatusUse.h"
+#include "checks/unchecked/LastError.h"
 #include "checks/unchecked/Reporter.h"
+#include "checks/unchecked/StatusUse.h"
 #include "checks/unchecked/Unchecked.h"
 
 using namespace clang;

@@ -1,6 +1,6 @@
 #include "checks/unchecked/Reporter.h"
-#include "checks/analysis/Source.h"
-#include "checks/options/CheckOptions.h"
+#include "checks/analysis/ast/Source.h"
+#include "checks/check/CheckOptions.h"
 
 using namespace clang;
 

@@ -1,8 +1,8 @@
 #ifndef CUDALINT_CHECKS_UNCHECKED_REPORTER_H
 #define CUDALINT_CHECKS_UNCHECKED_REPORTER_H
 
-#include "checks/Check.h"
-#include "checks/rewrite/AddCheck.h"
+#include "checks/check/Check.h"
+#include "checks/unchecked/AddCheck.h"
 
 namespace cudalint {
 

@@ -3,7 +3,7 @@
 #ifndef CUDALINT_CHECKS_UNCHECKED_UNCHECKED_H
 #define CUDALINT_CHECKS_UNCHECKED_UNCHECKED_H
 
-#include "checks/Check.h"
+#include "checks/check/Check.h"
 
 namespace cudalint {
 

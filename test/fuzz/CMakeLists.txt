@@ -30,14 +30,14 @@ if(CUDALINT_FUZZ)
   add_library(cudalint_linter_parsers OBJECT
     ${root}/tool/fix/Diff.cpp
     ${root}/tool/fix/MatchLines.cpp
-    ${root}/tool/load/Chevrons.cpp
+    ${root}/tool/parse/dialect/Chevrons.cpp
     ${root}/tool/load/CompileFlags.cpp
-    ${root}/tool/load/Encoding.cpp
+    ${root}/tool/support/Encoding.cpp
     ${root}/tool/load/IgnorePatterns.cpp
-    ${root}/tool/load/InputFile.cpp
+    ${root}/tool/support/InputFile.cpp
     ${root}/tool/load/RawTokens.cpp
     ${root}/tool/load/SourceScan.cpp
-    ${root}/tool/report/Baseline.cpp)
+    ${root}/tool/scope/Baseline.cpp)
   cudalint_flags(cudalint_linter_parsers)
   target_precompile_headers(cudalint_linter_parsers PRIVATE
                             ${root}/cmake/Precompiled.h)

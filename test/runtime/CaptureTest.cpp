@@ -1,8 +1,8 @@
 #include "runtime/capture/AddressMap.h"
 #include "runtime/capture/Pointees.h"
-#include "runtime/capture/Replay.h"
 #include "runtime/capture/Request.h"
 #include "runtime/trial/Arena.h"
+#include "runtime/trial/Replay.h"
 #include "test/runtime/Sketch.h"
 
 namespace cudalint::verify {

@@ -1,10 +1,10 @@
 #include "tool/clangd/Commands.h"
 #include "tool/clangd/Project.h"
 #include "tool/load/CompileDatabase.h"
-#include "tool/load/Paths.h"
 #include "tool/load/SourceTree.h"
-#include "tool/parse/ClangCommand.h"
-#include "tool/parse/EmbeddedHeaders.h"
+#include "tool/parse/dialect/ClangCommand.h"
+#include "tool/parse/dialect/EmbeddedHeaders.h"
+#include "tool/support/Paths.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

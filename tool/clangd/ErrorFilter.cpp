@@ -1,5 +1,5 @@
 #include "tool/clangd/ErrorFilter.h"
-#include "checks/rewrite/LogicalLines.h"
+#include "checks/rewrite/edit/LogicalLines.h"
 #include "tool/clangd/IncluderCut.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"

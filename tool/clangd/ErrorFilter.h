@@ -1,7 +1,7 @@
 #ifndef CUDALINT_TOOL_CLANGD_ERRORFILTER_H
 #define CUDALINT_TOOL_CLANGD_ERRORFILTER_H
 
-#include "tool/parse/ErrorLog.h"
+#include "tool/parse/dialect/ErrorLog.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace clang {

@@ -1,7 +1,7 @@
 #include "tool/clangd/FileSystems.h"
-#include "tool/load/Chevrons.h"
-#include "tool/load/Paths.h"
-#include "tool/parse/EmbeddedHeaders.h"
+#include "tool/parse/dialect/Chevrons.h"
+#include "tool/parse/dialect/EmbeddedHeaders.h"
+#include "tool/support/Paths.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;

@@ -6,7 +6,7 @@
 #include "tool/clangd/Commands.h"
 #include "tool/clangd/FileSystems.h"
 #include "tool/clangd/Selection.h"
-#include "tool/load/Chevrons.h"
+#include "tool/parse/dialect/Chevrons.h"
 
 using namespace clang;
 using namespace clang::tooling;

@@ -1,9 +1,9 @@
 #include "tool/clangd/OtherFiles.h"
 #include "tool/clangd/FileSystems.h"
 #include "tool/load/IncludeGraph.h"
-#include "tool/load/InputFile.h"
-#include "tool/load/Paths.h"
 #include "tool/load/RawTokens.h"
+#include "tool/support/InputFile.h"
+#include "tool/support/Paths.h"
 #include <map>
 #include <mutex>
 

@@ -1,8 +1,8 @@
 #include "tool/clangd/Project.h"
-#include "tool/load/InputFile.h"
 #include "tool/load/RawTokens.h"
 #include "tool/load/UnitFinder.h"
-#include "tool/parse/ClangCommand.h"
+#include "tool/parse/dialect/ClangCommand.h"
+#include "tool/support/InputFile.h"
 
 using namespace llvm;
 using Clock = std::chrono::system_clock;

@@ -4,7 +4,7 @@
 #ifndef CUDALINT_TOOL_CLANGD_READING_H
 #define CUDALINT_TOOL_CLANGD_READING_H
 
-#include "checks/analysis/ParseRecord.h"
+#include "checks/analysis/ast/ParseRecord.h"
 #include <memory>
 
 namespace cudalint {

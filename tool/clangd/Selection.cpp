@@ -1,6 +1,6 @@
 #include "tool/clangd/Selection.h"
 #include "clang-tidy/ClangTidyOptions.h"
-#include "tool/run/Configuration.h"
+#include "tool/worker/Configuration.h"
 
 using namespace llvm;
 using clang::tidy::ClangTidyOptions;

@@ -1,6 +1,6 @@
 #include "tool/fix/Diff.h"
 #include "tool/fix/MatchLines.h"
-#include "tool/load/Paths.h"
+#include "tool/support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"

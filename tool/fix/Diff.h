@@ -1,7 +1,7 @@
 #ifndef CUDALINT_TOOL_FIX_DIFF_H
 #define CUDALINT_TOOL_FIX_DIFF_H
 
-#include "tool/fix/ReplaceFiles.h"
+#include "tool/support/ReplaceFiles.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace cudalint {

@@ -1,7 +1,7 @@
 #ifndef CUDALINT_TOOL_FIX_EDITSET_H
 #define CUDALINT_TOOL_FIX_EDITSET_H
 
-#include "tool/run/UnitResult.h"
+#include "tool/worker/UnitResult.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <map>

@@ -1,6 +1,6 @@
 #include "tool/fix/Fixer.h"
-#include "tool/load/InputFile.h"
-#include "tool/load/Paths.h"
+#include "tool/support/InputFile.h"
+#include "tool/support/Paths.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

@@ -2,9 +2,9 @@
 #define CUDALINT_TOOL_FIX_FIXER_H
 
 #include "tool/fix/EditSet.h"
-#include "tool/fix/ReplaceFiles.h"
 #include "tool/load/UnitFinder.h"
-#include "tool/report/Report.h"
+#include "tool/merge/Report.h"
+#include "tool/support/ReplaceFiles.h"
 
 namespace cudalint {
 

@@ -10,17 +10,17 @@
 
 #include "tool/lint/Fixes.h"
 #include "tool/lint/Scope.h"
-#include "tool/load/CacheFolder.h"
-#include "tool/load/Paths.h"
-#include "tool/report/Annotations.h"
-#include "tool/report/CheckList.h"
-#include "tool/report/Json.h"
-#include "tool/report/Sarif.h"
-#include "tool/report/Summary.h"
-#include "tool/report/Tables.h"
-#include "tool/report/Text.h"
-#include "tool/report/Wording.h"
+#include "tool/merge/Summary.h"
+#include "tool/merge/Wording.h"
+#include "tool/output/Annotations.h"
+#include "tool/output/CheckList.h"
+#include "tool/output/Json.h"
+#include "tool/output/Sarif.h"
+#include "tool/output/Tables.h"
+#include "tool/output/Text.h"
 #include "tool/run/Schedule.h"
+#include "tool/support/CacheFolder.h"
+#include "tool/support/Paths.h"
 
 using namespace cudalint;
 using namespace llvm;

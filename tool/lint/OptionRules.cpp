@@ -1,12 +1,12 @@
 // Which values and combinations of options make sense.
 
 #include "checks/Catalog.h"
-#include "checks/options/CheckOptions.h"
-#include "checks/options/Suggestion.h"
+#include "checks/check/CheckOptions.h"
+#include "checks/check/Suggestion.h"
 #include "tool/lint/Options.h"
 #include "tool/load/CompileFlags.h"
 #include "tool/load/FileKind.h"
-#include "tool/run/Configuration.h"
+#include "tool/worker/Configuration.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;

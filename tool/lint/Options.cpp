@@ -1,6 +1,6 @@
 #include "tool/lint/Options.h"
 #include "checks/Catalog.h"
-#include "checks/options/Suggestion.h"
+#include "checks/check/Suggestion.h"
 #include "tool/BuildSettings.h"
 #include "clang/Basic/Version.h"
 #include "llvm/Support/CommandLine.h"

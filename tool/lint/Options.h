@@ -1,7 +1,7 @@
 #ifndef CUDALINT_TOOL_LINT_OPTIONS_H
 #define CUDALINT_TOOL_LINT_OPTIONS_H
 
-#include "tool/report/Rank.h"
+#include "tool/merge/Rank.h"
 #include "llvm/Support/Error.h"
 #include <cstdint>
 #include <string>

@@ -1,7 +1,7 @@
 #include "tool/lint/Scope.h"
-#include "tool/load/InputFile.h"
-#include "tool/report/OutputFile.h"
-#include "tool/report/Wording.h"
+#include "tool/merge/Wording.h"
+#include "tool/support/InputFile.h"
+#include "tool/support/OutputFile.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;

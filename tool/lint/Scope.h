@@ -2,8 +2,8 @@
 #define CUDALINT_TOOL_LINT_SCOPE_H
 
 #include "tool/lint/Options.h"
-#include "tool/report/BaselineMatch.h"
-#include "tool/report/Changes.h"
+#include "tool/scope/BaselineMatch.h"
+#include "tool/scope/Changes.h"
 
 namespace cudalint {
 

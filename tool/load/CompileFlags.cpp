@@ -1,6 +1,6 @@
 #include "tool/load/CompileFlags.h"
-#include "tool/load/InputFile.h"
-#include "tool/load/Paths.h"
+#include "tool/support/InputFile.h"
+#include "tool/support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Allocator.h"

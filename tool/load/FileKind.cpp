@@ -1,7 +1,7 @@
 #include "tool/load/FileKind.h"
-#include "tool/load/InputFile.h"
 #include "tool/load/RawTokens.h"
 #include "tool/load/SourceScan.h"
+#include "tool/support/InputFile.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -1,6 +1,6 @@
 #include "tool/load/HostHeaders.h"
-#include "tool/load/Paths.h"
-#include "tool/load/ProgramOutput.h"
+#include "tool/support/Paths.h"
+#include "tool/support/ProgramOutput.h"
 #include "toolkit/Places.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"

@@ -1,6 +1,6 @@
 #include "tool/load/IncludeGraph.h"
-#include "tool/load/InputFile.h"
-#include "tool/load/Paths.h"
+#include "tool/support/InputFile.h"
+#include "tool/support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -2,10 +2,10 @@
 // stamp, and the names that it includes, each ended by a slash.
 
 #include "tool/load/IncludedNames.h"
-#include "tool/load/CacheFolder.h"
 #include "tool/load/FileKind.h"
-#include "tool/load/InputFile.h"
 #include "tool/load/SourceScan.h"
+#include "tool/support/CacheFolder.h"
+#include "tool/support/InputFile.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include <ctime>

@@ -1,5 +1,5 @@
 #include "tool/load/RawTokens.h"
-#include "tool/load/Encoding.h"
+#include "tool/support/Encoding.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 

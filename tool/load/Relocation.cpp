@@ -1,6 +1,6 @@
 #include "tool/load/Relocation.h"
-#include "tool/load/Paths.h"
 #include "tool/load/SourceScan.h"
+#include "tool/support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

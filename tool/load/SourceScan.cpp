@@ -1,7 +1,7 @@
 #include "tool/load/SourceScan.h"
-#include "tool/load/Encoding.h"
-#include "tool/load/InputFile.h"
 #include "tool/load/RawTokens.h"
+#include "tool/support/Encoding.h"
+#include "tool/support/InputFile.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include <optional>

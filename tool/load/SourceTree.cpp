@@ -1,7 +1,7 @@
 #include "tool/load/SourceTree.h"
-#include "tool/load/Git.h"
-#include "tool/load/InputFile.h"
-#include "tool/load/Paths.h"
+#include "tool/support/Git.h"
+#include "tool/support/InputFile.h"
+#include "tool/support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <deque>

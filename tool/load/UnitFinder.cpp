@@ -1,5 +1,5 @@
 #include "tool/load/UnitFinder.h"
-#include "tool/load/Paths.h"
+#include "tool/support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -3,12 +3,12 @@
 
 #include "tool/load/Toolkit.h"
 #include "tool/load/Unit.h"
-#include "tool/parse/ClangCommand.h"
-#include "tool/parse/ErrorLog.h"
-#include "tool/parse/FileProbes.h"
-#include "tool/parse/PreprocessorLog.h"
-#include "tool/parse/ScratchCache.h"
-#include "tool/parse/SourceFileSystem.h"
+#include "tool/parse/dialect/ClangCommand.h"
+#include "tool/parse/dialect/ErrorLog.h"
+#include "tool/parse/dialect/PreprocessorLog.h"
+#include "tool/parse/dialect/SourceFileSystem.h"
+#include "tool/parse/precompiled/FileProbes.h"
+#include "tool/parse/precompiled/ScratchCache.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace clang {

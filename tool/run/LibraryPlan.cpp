@@ -1,6 +1,6 @@
 #include "tool/run/LibraryPlan.h"
-#include "tool/parse/LibrarySurvey.h"
-#include "tool/run/Workers.h"
+#include "tool/parse/precompiled/LibrarySurvey.h"
+#include "tool/support/Workers.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -1,11 +1,11 @@
 #include "tool/run/LintUnit.h"
-#include "tool/load/Paths.h"
-#include "tool/run/Archive.h"
 #include "tool/run/LibraryPlan.h"
-#include "tool/run/LintPass.h"
-#include "tool/run/Progress.h"
 #include "tool/run/ResultCache.h"
-#include "tool/run/Workers.h"
+#include "tool/support/Archive.h"
+#include "tool/support/Paths.h"
+#include "tool/support/Progress.h"
+#include "tool/support/Workers.h"
+#include "tool/worker/LintPass.h"
 
 using namespace llvm;
 

@@ -2,8 +2,8 @@
 #define CUDALINT_TOOL_RUN_LINTUNIT_H
 
 #include "tool/parse/Parse.h"
-#include "tool/run/Configuration.h"
-#include "tool/run/UnitResult.h"
+#include "tool/worker/Configuration.h"
+#include "tool/worker/UnitResult.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <chrono>
 

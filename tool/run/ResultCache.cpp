@@ -2,9 +2,9 @@
 // does not compile until it is either put in the key or left out on purpose.
 
 #include "tool/run/ResultCache.h"
-#include "tool/load/CacheFolder.h"
-#include "tool/run/Archive.h"
-#include "tool/run/BuildIdentity.h"
+#include "tool/support/Archive.h"
+#include "tool/support/BuildIdentity.h"
+#include "tool/support/CacheFolder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Compression.h"
 

@@ -1,7 +1,7 @@
 #ifndef CUDALINT_TOOL_RUN_RESULTCACHE_H
 #define CUDALINT_TOOL_RUN_RESULTCACHE_H
 
-#include "tool/parse/FileProbes.h"
+#include "tool/parse/precompiled/FileProbes.h"
 #include "tool/run/LintUnit.h"
 #include <optional>
 

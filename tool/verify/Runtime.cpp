@@ -1,6 +1,6 @@
 #include "tool/verify/Runtime.h"
-#include "tool/bundle/Bundle.h"
-#include "tool/load/Paths.h"
+#include "tool/support/Paths.h"
+#include "tool/verify/Bundle.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -1,7 +1,7 @@
 #include "tool/verify/Verdicts.h"
-#include "tool/bundle/Bundle.h"
-#include "tool/load/InputFile.h"
-#include "tool/load/Paths.h"
+#include "tool/support/InputFile.h"
+#include "tool/support/Paths.h"
+#include "tool/verify/Bundle.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 

@@ -1,7 +1,7 @@
 #ifndef CUDALINT_TOOL_VERIFY_VERDICTS_H
 #define CUDALINT_TOOL_VERIFY_VERDICTS_H
 
-#include "tool/report/Report.h"
+#include "tool/merge/Report.h"
 
 namespace cudalint {
 

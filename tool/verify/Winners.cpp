@@ -1,5 +1,5 @@
 #include "tool/verify/Winners.h"
-#include "tool/bundle/Bundle.h"
+#include "tool/verify/Bundle.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

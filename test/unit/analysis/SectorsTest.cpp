@@ -1,4 +1,4 @@
-#include "checks/analysis/Sectors.h"
+#include "checks/analysis/warp/Sectors.h"
 #include <gtest/gtest.h>
 
 namespace cudalint {

@@ -1,4 +1,4 @@
-#include "checks/analysis/Polynomial.h"
+#include "checks/analysis/symbolic/Polynomial.h"
 #include <gtest/gtest.h>
 
 namespace cudalint {

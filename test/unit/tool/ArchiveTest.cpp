@@ -1,5 +1,5 @@
-#include "tool/run/Archive.h"
-#include "tool/run/UnitResult.h"
+#include "tool/support/Archive.h"
+#include "tool/worker/UnitResult.h"
 #include "gtest/gtest.h"
 
 namespace cudalint {

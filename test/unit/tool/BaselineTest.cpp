@@ -1,4 +1,4 @@
-#include "tool/report/Baseline.h"
+#include "tool/scope/Baseline.h"
 #include "gmock/gmock.h"
 
 using testing::HasSubstr;

@@ -1,4 +1,4 @@
-#include "tool/load/Chevrons.h"
+#include "tool/parse/dialect/Chevrons.h"
 #include "gtest/gtest.h"
 
 namespace cudalint {

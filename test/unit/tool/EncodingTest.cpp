@@ -1,4 +1,4 @@
-#include "tool/load/Encoding.h"
+#include "tool/support/Encoding.h"
 #include "gtest/gtest.h"
 
 using namespace std::string_literals;

@@ -1,6 +1,6 @@
-#include "tool/fix/ReplaceFiles.h"
-#include "tool/load/InputFile.h"
-#include "tool/load/Paths.h"
+#include "tool/support/ReplaceFiles.h"
+#include "tool/support/InputFile.h"
+#include "tool/support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "gmock/gmock.h"
 #include <csignal>

@@ -1,4 +1,4 @@
-#include "tool/report/SourceText.h"
+#include "tool/output/SourceText.h"
 #include "gmock/gmock.h"
 
 namespace cudalint {

@@ -1,7 +1,7 @@
 #include "tool/load/Toolkit.h"
 #include "tool/load/HostHeaders.h"
-#include "tool/load/Paths.h"
-#include "tool/load/ProgramOutput.h"
+#include "tool/support/Paths.h"
+#include "tool/support/ProgramOutput.h"
 #include "toolkit/Places.h"
 #include "gmock/gmock.h"
 #include <fstream>

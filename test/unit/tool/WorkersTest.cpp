@@ -1,4 +1,4 @@
-#include "tool/run/Workers.h"
+#include "tool/support/Workers.h"
 #include "gmock/gmock.h"
 #include <csignal>
 #include <unistd.h>

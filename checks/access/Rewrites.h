@@ -1,0 +1,14 @@
+#ifndef CUDALINT_CHECKS_ACCESS_REWRITES_H
+#define CUDALINT_CHECKS_ACCESS_REWRITES_H
+
+#include "checks/rewrite/legality/Target.h"
+
+namespace cudalint {
+
+/// What each rewrite makes of the target, the preferred fix first. A rewrite
+/// that is not meant for the target gives nothing.
+std::vector<RewriteResult> offerRewrites(const Target &Wanted);
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,95 @@
+#include "checks/access/chunks/ChunkTurns.h"
+#include "checks/rewrite/legality/LaunchSites.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+/// The counter's first value, if the loop's header gives it.
+static const Expr *startOf(const ChunkLoop &L) {
+  const auto *For = dyn_cast<ForStmt>(L.Statement);
+  const Stmt *Init = For ? For->getInit() : nullptr;
+  if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(Init))
+    return *std::prev(Declaration->decl_end()) == L.Counter &&
+                   L.Counter->getInitStyle() == VarDecl::CInit
+               ? L.Counter->getInit()
+               : nullptr;
+  const auto *Assignment = dyn_cast_or_null<BinaryOperator>(Init);
+  return Assignment && Assignment->getOpcode() == BO_Assign &&
+                 variableNamedBy(Assignment->getLHS()) == L.Counter
+             ? Assignment->getRHS()
+             : nullptr;
+}
+
+bool runsOnce(const ChunkLoop &L, const TracedBody &Code) {
+  const auto *For = dyn_cast<ForStmt>(L.Statement);
+  const Stmt *Last = Code.body()->body_back();
+  if (!L.Bounded || !For || For->getForLoc().isMacroID() ||
+      !isa<CompoundStmt>(Code.parent(For)) || !startOf(L) ||
+      llvm::any_of(Code.exitsFrom(L.Body), [&](const Stmt *Exit) {
+        return For != Last || isa<BreakStmt>(Exit);
+      }))
+    return false;
+  // The counter comes into the enclosing scope.
+  unsigned Namesakes = llvm::count_if(
+      Code.function()->parameters(), [&](const ParmVarDecl *Parameter) {
+        return Parameter->getName() == L.Counter->getName();
+      });
+  for (const Token &Word : rawTokens(Code.parent(For)->getSourceRange(),
+                                     Code.function()->getASTContext()))
+    Namesakes += Word.is(tok::raw_identifier) &&
+                 Word.getRawIdentifier() == L.Counter->getName() &&
+                 (Word.getLocation() < For->getBeginLoc() ||
+                  For->getEndLoc() < Word.getLocation());
+  return Namesakes == 0 || !isa<DeclStmt>(For->getInit());
+}
+
+void takeTurns(const ChunkLoop &L, const std::string &Item,
+               const std::string &Size, const TracedBody &Code, BodyText &Text,
+               Editor &Edits) {
+  const ASTContext &Context = Code.function()->getASTContext();
+  const std::string Counter = L.Counter->getNameAsString();
+  const std::string Offset = Item + " % " + Size;
+  const std::string Indentation = Edits.indentation(L.Statement->getBeginLoc());
+  const auto *For = dyn_cast<ForStmt>(L.Statement);
+  if (const Expr *Start = startOf(L)) {
+    const Expr *Bare = Start->IgnoreImpCasts();
+    const auto *Zero = dyn_cast<IntegerLiteral>(Bare);
+    const auto *Binary = dyn_cast<BinaryOperator>(Bare);
+    const bool Loose = (Binary && Binary->getOpcode() > BO_Sub) ||
+                       isa<AbstractConditionalOperator>(Bare);
+    if (!Bare->getType()->isIntegerType() || isa<InitListExpr>(Bare))
+      Edits.refuse("the loop's first value is not a plain integer");
+    const BodyText::Span Where = Text.spanOf(Start);
+    // Unsigned arithmetic would change the type that 'auto' deduces, and how
+    // a negative start widens.
+    const bool KeepsType = L.Counter->getType()->getContainedAutoType() ||
+                           Context.getTypeSize(L.Counter->getType()) >
+                               Context.getTypeSize(Bare->getType());
+    const std::string Added = KeepsType ? "int(" + Offset + ")" : Offset;
+    if (Zero && Zero->getValue().isZero() && Zero->getLocation().isFileID()) {
+      Text.replace(Where, Added);
+    } else {
+      Text.insert(Where.Begin, Loose ? "(" : "");
+      Text.insert(Where.End, (Loose ? ") + " : " + ") + Added);
+    }
+  } else if (!(For && For->getInit()) &&
+             isa<CompoundStmt>(Code.parent(L.Statement))) {
+    Text.insert(Text.spanOf(L.Statement).Begin,
+                Counter + " += " + Offset + ";" +
+                    Text.lines({""}, Indentation));
+  } else {
+    Edits.refuse(
+        "the loop's header does not simply give the counter its start");
+  }
+
+  if (!runsOnce(L, Code))
+    return Text.replace(Text.spanOf(L.Increment), Counter + " += " + Size);
+  const BodyText::Span Init = Text.statement(For->getInit());
+  const BodyText::Span Test = Text.spanOf(L.Condition);
+  Text.replace({Text.spanOf(For).Begin, Init.Begin}, "");
+  Text.replace({Init.End, Test.Begin}, Text.lines({"if ("}, Indentation));
+  Text.replace({Test.End, Text.spanOf(For->getRParenLoc()).Begin}, "");
+}
+
+} // namespace cudalint

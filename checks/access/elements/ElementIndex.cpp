@@ -1,0 +1,179 @@
+// Writes the subscript at which a run starts with the variables in scope there.
+
+#include "checks/access/elements/ElementRun.h"
+#include "checks/rewrite/legality/LaunchSites.h"
+#include "checks/rewrite/legality/Sums.h"
+#include "clang/AST/ParentMap.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+namespace {
+
+class IndexSpeller {
+public:
+  IndexSpeller(const ElementRun &Run, const FunctionDecl *Kernel,
+               const KernelTrace &Trace)
+      : Run(Run), Kernel(Kernel), Trace(Trace),
+        Expand(Expander::KeepLoopVariables, Run.Assumed) {
+    const ParentMap Parents(Kernel->getBody());
+    for (const Stmt *Inner = Run.Statements.front();
+         const Stmt *Outer = Parents.getParent(Inner); Inner = Outer) {
+      SmallVector<const Decl *> Declared;
+      for (const Stmt *Earlier : Outer->children()) {
+        if (Earlier == Inner)
+          break;
+        if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(Earlier))
+          llvm::append_range(Declared, Declaration->decls());
+      }
+      for (const Decl *D : llvm::reverse(Declared))
+        add(dyn_cast<VarDecl>(D));
+    }
+    for (const ParmVarDecl *Parameter : Kernel->parameters())
+      add(Parameter);
+  }
+
+  std::string spell(const Polynomial &Value, bool Wide) {
+    std::vector<std::pair<std::string, bool>> Addends;
+    Polynomial Rest = Value;
+    // A variable takes the place of as many products as it has.
+    for (const auto &[Name, Held] : Variables) {
+      const auto &[Factors, Coefficient] = *Held.products().rbegin();
+      const auto Match = Rest.products().find(Factors);
+      if (Match == Rest.products().end() || Match->second % Coefficient != 0)
+        continue;
+      const int64_t Times = Match->second / Coefficient;
+      const Polynomial Left = Rest - Held * Polynomial(Times);
+      if (variableProducts(Left) + variableProducts(Held) >
+          variableProducts(Rest))
+        continue;
+      Addends.push_back(product(Times, {Name}, Wide));
+      Rest = Left;
+    }
+    for (const auto &[Factors, Coefficient] : llvm::reverse(Rest.products())) {
+      SmallVector<std::string> Names;
+      for (const Term *Factor : Factors)
+        if (Names.emplace_back(spellFactor(Factor)).empty())
+          return "";
+      Addends.push_back(product(Coefficient, Names, Wide));
+    }
+    return Addends.empty() ? "0" : spellSum(Addends);
+  }
+
+private:
+  static size_t variableProducts(const Polynomial &Value) {
+    return Value.products().size() - Value.products().count({});
+  }
+
+  static std::pair<std::string, bool>
+  product(int64_t Coefficient, SmallVector<std::string> Names, bool Wide) {
+    const uint64_t Magnitude = llvm::AbsoluteValue(Coefficient);
+    if (Magnitude != 1 || Names.empty() || Wide)
+      Names.insert(Names.begin(),
+                   std::to_string(Magnitude) + (Wide ? "LL" : ""));
+    return {llvm::join(Names, " * "), Coefficient < 0};
+  }
+
+  /// What a variable holds before the run's statements. Null if not known.
+  const Term *valueOf(const VarDecl *Variable) const {
+    if (!mayChange(Kernel->getBody(), Variable)) {
+      if (const auto *Parameter = dyn_cast<ParmVarDecl>(Variable))
+        return Trace.Parameters[Parameter->getFunctionScopeIndex()].front();
+      return Trace.Values.lookup(Variable->getInit());
+    }
+    const Term *Read = nullptr;
+    for (const Stmt *S : Run.Statements) {
+      if (mayChange(S, Variable))
+        return nullptr;
+      forEach<ImplicitCastExpr>(S, [&](const ImplicitCastExpr *Cast) {
+        if (!Read && Cast->getCastKind() == CK_LValueToRValue &&
+            variableNamedBy(Cast) == Variable)
+          Read = Trace.Values.lookup(Cast);
+      });
+    }
+    return Read;
+  }
+
+  void add(const VarDecl *Variable) {
+    if (!Variable || !Variable->getIdentifier() ||
+        !Seen.insert(Variable->getName()).second ||
+        !Variable->getType()->isIntegerType() || !Variable->hasLocalStorage() ||
+        isHidden(Variable))
+      return;
+    if (const Term *Value = valueOf(Variable))
+      if (const Polynomial Held = Expand(Value); !Held.constant())
+        Variables.emplace_back(Variable->getName(), Held);
+  }
+
+  /// Whether a macro of the variable's name is defined before the statements.
+  bool isHidden(const VarDecl *Variable) const {
+    const std::vector<Token> Tokens = rawTokens(
+        {Variable->getLocation(), Run.Statements.front()->getBeginLoc()},
+        Kernel->getASTContext());
+    return llvm::any_of(llvm::zip(Tokens, llvm::drop_begin(Tokens)),
+                        [&](const auto &Pair) {
+                          const auto &[Directive, Name] = Pair;
+                          return Directive.is(tok::raw_identifier) &&
+                                 Name.is(tok::raw_identifier) &&
+                                 Directive.getRawIdentifier() == "define" &&
+                                 Name.getRawIdentifier() == Variable->getName();
+                        });
+  }
+
+  std::string spellFactor(const Term *Factor) {
+    static const std::map<Op, StringRef> Builtins = {
+        {Op::ThreadIdx, "threadIdx."},
+        {Op::BlockIdx, "blockIdx."},
+        {Op::BlockDim, "blockDim."},
+        {Op::GridDim, "gridDim."}};
+    static const std::map<Op, StringRef> Operators = {
+        {Op::Div, "/"}, {Op::Rem, "%"}, {Op::Shr, ">>"}, {Op::And, "&"}};
+    if (std::string Name = nameFor(Polynomial(Factor)); !Name.empty())
+      return Name;
+    if (const auto Found = Builtins.find(Factor->Kind); Found != Builtins.end())
+      return Found->second.str() + "xyz"[Factor->Value];
+    const auto Found = Operators.find(Factor->Kind);
+    if (Found == Operators.end())
+      return "";
+    // A sum could have another sign than in the source, so it is not written.
+    SmallVector<std::string, 2> Operands;
+    for (const Term *Operand : Factor->operands()) {
+      const Polynomial Value = Expand(Operand);
+      std::string Name = nameFor(Value);
+      if (const auto Constant = Value.constant())
+        Name = std::to_string(*Constant);
+      else if (Name.empty() && Value == Polynomial(Operand))
+        Name = spellFactor(Operand);
+      if (Operands.emplace_back(Name).empty())
+        return "";
+    }
+    return llvm::formatv("({0} {1} {2})", Operands[0], Found->second,
+                         Operands[1]);
+  }
+
+  std::string nameFor(const Polynomial &Value) const {
+    for (const auto &[Name, Held] : Variables)
+      if (Held == Value)
+        return Name;
+    return "";
+  }
+
+  const ElementRun &Run;
+  const FunctionDecl *Kernel;
+  const KernelTrace &Trace;
+  Expander Expand;
+  llvm::StringSet<> Seen;
+  /// The latest declaration first.
+  std::vector<std::pair<std::string, Polynomial>> Variables;
+};
+
+} // namespace
+
+std::string spellFirst(const ElementRun &Run, const FunctionDecl *Kernel,
+                       const KernelTrace &Trace, bool Wide) {
+  return IndexSpeller(Run, Kernel, Trace).spell(Run.First, Wide);
+}
+
+} // namespace cudalint

@@ -1,0 +1,49 @@
+#ifndef CUDALINT_CHECKS_ACCESS_ELEMENTS_ELEMENTRUN_H
+#define CUDALINT_CHECKS_ACCESS_ELEMENTS_ELEMENTRUN_H
+
+#include "checks/access/elements/ElementMoves.h"
+#include "llvm/Support/Error.h"
+
+namespace cudalint {
+
+/// All that one thread touches in a buffer, where that is a run of constant
+/// length which it can work on in a copy.
+struct ElementRun {
+  /// The variable through which the kernel makes every access.
+  const clang::VarDecl *Pointer = nullptr;
+  std::vector<const clang::ArraySubscriptExpr *> Subscripts;
+  /// The innermost block that holds them all, or the body of an `if` or `for`
+  /// that has no braces.
+  const clang::Stmt *Block = nullptr;
+  /// The block's brace, or the token before that body.
+  clang::SourceLocation Opening;
+  /// From the first statement there that has a subscript to the last.
+  llvm::SmallVector<const clang::Stmt *> Statements;
+  /// The statement before those, if any.
+  const clang::Stmt *Previous = nullptr;
+
+  /// The subscript of the first element, before those statements.
+  Polynomial First;
+  RunShape Shape;
+  bool Written = false;
+  /// Every byte is written and none is read.
+  bool Overwritten = false;
+  /// The arguments that have to be what the launch makes them.
+  Bindings Assumed = Bindings();
+};
+
+/// The run in the buffer at `Base`, or why there is none.
+llvm::Expected<ElementRun> findRun(Program &Unit, const Kernel &Subject,
+                                   const Setting &Launched, const Term *Base);
+
+/// `Run.First` in the kernel's own names, computed in 64 bits if `Wide`. Empty
+/// if it cannot be written.
+std::string spellFirst(const ElementRun &Run, const clang::FunctionDecl *Kernel,
+                       const KernelTrace &Trace, bool Wide);
+
+/// Points the accesses of the target's buffers at copies of their runs.
+RewriteResult stageRuns(const Target &Wanted);
+
+} // namespace cudalint
+
+#endif

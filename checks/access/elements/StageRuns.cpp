@@ -1,0 +1,326 @@
+// stage-elements for elements that are used piece by piece: each thread loads
+// its run into an array, works on that, and stores it back. The array lives in
+// registers or in local memory, where neighbouring lanes are always adjacent,
+// so a block's runs need not fit into shared memory.
+
+#include "checks/access/elements/ElementRun.h"
+#include "checks/analysis/ast/Source.h"
+#include "checks/analysis/trace/Aliasing.h"
+#include "checks/rewrite/edit/Placement.h"
+#include "checks/rewrite/edit/Spelling.h"
+#include "checks/rewrite/legality/Instantiations.h"
+#include "checks/rewrite/legality/KernelTraits.h"
+#include "checks/rewrite/legality/Resources.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <set>
+
+using namespace clang;
+using llvm::formatv;
+
+namespace cudalint {
+
+static constexpr int64_t RegistersPerBlock = 65536;
+static constexpr int64_t MostRegistersPerThread = 256;
+
+namespace {
+
+class RunStager {
+public:
+  RunStager(Program &Unit, const Kernel &Subject, const Setting &Launched)
+      : Unit(Unit), Subject(Subject), Launched(Launched),
+        Context(Unit.context()), Sources(Context.getSourceManager()),
+        Threads(largestBlock(Unit, Subject)), Edits(Context) {}
+
+  RewriteResult stage(ArrayRef<std::string> Buffers) {
+    for (const std::string &Name : Buffers) {
+      const Term *Base = baseNamed(Name);
+      if (!Base) {
+        Edits.refuse("'" + Name + "' is not a parameter of the kernel");
+        break;
+      }
+      llvm::Expected<ElementRun> Run = findRun(Unit, Subject, Launched, Base);
+      if (!Run) {
+        Edits.refuse(llvm::toString(Run.takeError()));
+        break;
+      }
+      noteRun(Base, *Run);
+      stageRun(*Run);
+    }
+    if (!Edits.refused())
+      checkResources();
+    if (!Edits.refused())
+      defineStagedMoves(Subject.Written, Edits);
+    assumeThisBuild(Unit, Subject, Sway::Type, Draft);
+    RewriteResult Result = Edits.finish(Draft);
+    if (auto *Made = std::get_if<Fix>(&Result))
+      for (const auto &[At, Text] : Insertions)
+        Made->Edits.push_back(
+            {CharSourceRange::getCharRange(At, At), Text + Breaks[At]});
+    return Result;
+  }
+
+private:
+  const Term *baseNamed(StringRef Name) const {
+    for (const auto &Symbols : Unit.trace(Subject).Parameters)
+      for (const Term *Symbol : Symbols)
+        if (Symbol->About->Name == Name)
+          return Symbol;
+    return nullptr;
+  }
+
+  void assume(Assumption::Subject Kind, const std::string &What) {
+    Draft.Assumes.add(Kind, "assumes that " + What);
+  }
+
+  void noteRun(const Term *Base, const ElementRun &Run) {
+    assume(Assumption::Build,
+           formatv("each thread has {0} element{1} of '{2}' to itself, as in "
+                   "this build",
+                   Run.Shape.Count, Run.Shape.Count == 1 ? "" : "s",
+                   Run.Pointer->getName()));
+    for (const Access &A : Unit.trace(Subject).Accesses)
+      if (A.Address->Base != Base && (Run.Written || A.writes()) &&
+          mayAlias(Base, A.Address->Base))
+        assume(Assumption::NoOverlap, "the kernel's buffers do not overlap");
+    for (const auto &Symbols : Unit.trace(Subject).Parameters)
+      for (const Term *Symbol : Symbols)
+        if (const Term *Value = Run.Assumed.lookup(Symbol))
+          assume(Assumption::Launch,
+                 formatv("'{0}' is {1}", Symbol->About->Name, Value->Value));
+    if (Run.Written)
+      assume(Assumption::Launch,
+             formatv("no launch lets threads share elements of '{0}'",
+                     Run.Pointer->getName()));
+  }
+
+  void checkResources() {
+    // The compiler does not know how many registers a thread can have.
+    const int64_t Registers = RegistersPerBlock / Threads;
+    if (Registers < MostRegistersPerThread && !launchBound(Subject.Function) &&
+        CopyBytes / 4 > Registers / 4)
+      Edits.refuse(formatv("the copies may take more registers than a block of "
+                           "{0} threads has",
+                           Threads));
+    if (!launchBound(Subject.Function))
+      assume(Assumption::Resources,
+             "the kernel's blocks leave it more registers");
+    takeSharedMemory(Unit, Subject, llvm::sum_of(Areas), Draft, Edits);
+  }
+
+  /// The last token of a statement, its semicolon included.
+  SourceLocation endOf(const Stmt *S) const {
+    const SourceLocation End =
+        Sources.getExpansionRange(S->getEndLoc()).getEnd();
+    const auto Next = Lexer::findNextToken(End, Sources, Context.getLangOpts());
+    return Next && Next->is(tok::semi) ? Next->getLocation() : End;
+  }
+
+  StringRef restOfLine(SourceLocation At) const {
+    return StringRef(Sources.getCharacterData(At)).take_until([](char C) {
+      return C == '\r' || C == '\n';
+    });
+  }
+
+  SourceLocation behind(SourceLocation Token) const {
+    return Lexer::getLocForEndOfToken(Token, 0, Sources, Context.getLangOpts());
+  }
+
+  /// Adds lines after a token, and after any comment that follows it.
+  void addLines(SourceLocation After, ArrayRef<std::string> Lines,
+                StringRef Indentation, bool Early) {
+    SourceLocation At = behind(After);
+    const StringRef Rest = restOfLine(At);
+    if (Rest.trim().empty() || Rest.ltrim().starts_with("//"))
+      At = At.getLocWithOffset(static_cast<int>(Rest.size()));
+    else // What is left of the line brings a space of its own.
+      Breaks[At] = (Edits.newline(After) +
+                    Indentation.drop_back(Indentation.ends_with(" ")))
+                       .str();
+    std::string Text;
+    for (const std::string &Line : Lines)
+      Text += (Edits.newline(After) + Indentation + Line).str();
+    std::string &Added = Insertions[At];
+    Added.insert(Early ? 0 : Added.size(), Text);
+  }
+
+  /// Works on the text, so that branches of an `#if` that this build skips
+  /// change too. Any subscript there must be spelled like one that was traced.
+  void redirect(const ElementRun &Run, SourceRange Range, StringRef Copy,
+                StringRef First) {
+    llvm::StringMap<const ArraySubscriptExpr *> Known;
+    std::set<SourceLocation> Pending;
+    for (const ArraySubscriptExpr *Use : Run.Subscripts) {
+      Known[Edits.text(Use)] = Use;
+      Pending.insert(Sources.getSpellingLoc(Use->getBase()->getBeginLoc()));
+    }
+    const std::vector<Token> Tokens = rawTokens(Range, Context);
+    const StringRef Name = Run.Pointer->getName();
+    for (auto Word = Tokens.begin(); Word != Tokens.end(); ++Word) {
+      if (!Word->is(tok::raw_identifier) || Word->getRawIdentifier() != Name ||
+          std::prev(Word)->isOneOf(tok::period, tok::arrow, tok::coloncolon))
+        continue;
+      int Depth = 0;
+      const auto Close = std::find_if(Word + 1, Tokens.end(), [&](Token Next) {
+        Depth += Next.is(tok::l_square) - Next.is(tok::r_square);
+        return Depth == 0;
+      });
+      const ArraySubscriptExpr *Use =
+          Close == Tokens.end()
+              ? nullptr
+              : Known.lookup(Edits.text(
+                    SourceRange(Word->getLocation(), Close->getLocation())));
+      if (!Use) {
+        Edits.refuse(formatv("line {0} uses '{1}' in a way that was not traced",
+                             Sources.getSpellingLineNumber(Word->getLocation()),
+                             Name));
+        return;
+      }
+      Pending.erase(Word->getLocation());
+      std::string Index = Edits.text(
+          SourceRange(Word[2].getLocation(), Close[-1].getLocation()));
+      const Expr *Written = Use->getIdx()->IgnoreImpCasts();
+      if (const auto *Binary = dyn_cast<BinaryOperator>(Written);
+          isa<AbstractConditionalOperator>(Written) ||
+          (Binary && !Binary->isAdditiveOp() && !Binary->isMultiplicativeOp()))
+        Index = "(" + Index + ")";
+      Index += (" - " + First).str();
+      if (Run.Shape.Step > 1)
+        Index = formatv("({0}) / {1}", Index, Run.Shape.Step).str();
+      Edits.replace({Word->getLocation(), Close->getLocation()},
+                    formatv("{0}[{1}]", Copy, Index));
+    }
+    if (!Pending.empty())
+      Edits.refuse("the code to change is inside a macro");
+  }
+
+  void stageRun(const ElementRun &Run) {
+    const StringRef Name = Run.Pointer->getName();
+    const QualType Element = Run.Pointer->getType()->getPointeeType();
+    const std::string Type =
+        spellElementType(Run.Subscripts.front(), Subject.Function);
+    if (const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
+        Type.empty() || (Class && !Class->hasTrivialDefaultConstructor()))
+      Edits.refuse(formatv("an array of the elements of '{0}' cannot be "
+                           "declared without constructing them",
+                           Name));
+    const Layouts &Types = Unit.arena().Types;
+    const bool Wide =
+        llvm::any_of(Run.Subscripts, [&](const ArraySubscriptExpr *Use) {
+          return Types.sizeOf(Use->getIdx()->getType()) > 4;
+        });
+    const std::string Start =
+        spellFirst(Run, Subject.Function, Unit.trace(Subject), Wide);
+    if (Start.empty())
+      Edits.refuse(formatv("where a thread's part of '{0}' starts cannot be "
+                           "written before its first use",
+                           Name));
+    const SourceLocation Brace = Run.Opening;
+    if (Brace.isMacroID())
+      Edits.refuse("the code to change is inside a macro");
+    if (Edits.refused())
+      return;
+    const SourceLocation Before = Run.Previous ? endOf(Run.Previous) : Brace;
+    const SourceLocation Last = endOf(Run.Statements.back());
+    if (!inSameBranch({Brace, Before}, false, Context) ||
+        !inSameBranch({Before, Last}, false, Context))
+      Edits.refuse("the copy would begin or end under an #if");
+    if (!(Before < Sources.getExpansionLoc(Run.Statements[0]->getBeginLoc())))
+      Edits.refuse("the code to change is inside a macro");
+
+    const bool Snake = Name.contains('_');
+    const std::string Copy = Edits.freshName(
+        (Name + (Snake ? "_copy" : "Copy")).str(), Subject.Written);
+    const std::string First = Edits.freshName(
+        (Name + (Snake ? "_first" : "First")).str(), Subject.Written);
+    redirect(Run, {Before, Last}, Copy, First);
+
+    const std::string Arguments =
+        formatv(Run.Shape.Step > 1 ? "<{0}, {1}>" : "<{0}>{1}", Threads,
+                Run.Shape.Step > 1 ? std::to_string(Run.Shape.Step) : "");
+    std::vector<std::string> Lines;
+    Lines.push_back(formatv("const auto {0} = {1};", First, Start));
+    Lines.push_back(formatv("{0} {1}[{2}];", Type, Copy, Run.Shape.Count));
+    if (!Run.Overwritten)
+      Lines.push_back(formatv("loadStaged{0}({1}, {2} + {3});", Arguments, Copy,
+                              Name, First));
+    const Stmt *Model = Run.Statements.front();
+    if (const auto *Attributed = dyn_cast<AttributedStmt>(Model))
+      Model = Attributed->getSubStmt();
+    std::string Indentation = Edits.indentation(Model->getBeginLoc());
+    if (Sources.getExpansionLineNumber(Model->getBeginLoc()) ==
+        Sources.getExpansionLineNumber(Brace))
+      Indentation += "  ";
+    if (!isa<CompoundStmt>(Run.Block) && Braced.insert(Run.Block).second) {
+      Insertions[behind(Brace)].insert(0, " {");
+      addLines(Last, {"}"}, Edits.indentation(Brace), true);
+    }
+    addLines(Before, Lines, Indentation, false);
+    if (Run.Written)
+      addLines(Last,
+               formatv("storeStaged{0}({1} + {2}, {3});", Arguments, Name,
+                       First, Copy)
+                   .str(),
+               Indentation, true);
+    Areas.insert(stagingBytes(Element, Run.Shape.Count, Threads, Types));
+    CopyBytes += Run.Shape.Count * Run.Shape.Size;
+  }
+
+  Program &Unit;
+  const Kernel &Subject;
+  const Setting &Launched;
+  const ASTContext &Context;
+  const SourceManager &Sources;
+  unsigned Threads;
+  Editor Edits;
+  std::map<SourceLocation, std::string> Insertions;
+  /// The line breaks that follow insertions in the middle of a line.
+  std::map<SourceLocation, std::string> Breaks;
+  llvm::DenseSet<const Stmt *> Braced;
+  Fix Draft{.Rewrite = "stage-elements",
+            .Title = "work on a copy of each thread's elements, which its warp "
+                     "moves through shared memory",
+            .When = Applies::OnRequest};
+  /// Moves that need as much shared memory use the same.
+  std::set<int64_t> Areas;
+  int64_t CopyBytes = 0;
+};
+
+} // namespace
+
+RewriteResult stageRuns(const Target &Wanted) {
+  Program &Unit = Wanted.Unit;
+  std::vector<std::string> Buffers;
+  for (const Prediction *P : Wanted.Wasteful)
+    if (const std::string &Name = P->Subject->Address->Base->About->Name;
+        !llvm::is_contained(Buffers, Name))
+      Buffers.push_back(Name);
+  RewriteResult Result =
+      RunStager(Unit, Wanted.Subject, Wanted.Under.Launched).stage(Buffers);
+  const auto *Made = std::get_if<Fix>(&Result);
+  if (!Made)
+    return Result;
+
+  // One text serves every launch of every instantiation.
+  const auto SameText = [](const Edit &A, const Edit &B) {
+    return A.Text == B.Text;
+  };
+  for (const Kernel *Instance : instantiationsOf(Unit, Wanted.Subject)) {
+    if (Unit.forecasts(*Instance).empty() || Instance->Guessed)
+      return Refusal{Made->Rewrite, "not every instantiation is known"};
+    for (const Forecast &Under : Unit.forecasts(*Instance)) {
+      if (&Under == &Wanted.Under)
+        continue;
+      const RewriteResult Other =
+          RunStager(Unit, *Instance, Under.Launched).stage(Buffers);
+      if (const auto *Also = std::get_if<Fix>(&Other);
+          !Also || !std::ranges::equal(Also->Edits, Made->Edits, SameText))
+        return Refusal{Made->Rewrite, "a thread's elements differ between "
+                                      "launches or instantiations"};
+    }
+  }
+  return Result;
+}
+
+} // namespace cudalint

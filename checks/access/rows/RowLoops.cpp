@@ -1,0 +1,231 @@
+#include "checks/access/rows/RowLoops.h"
+#include "checks/rewrite/legality/Instantiations.h"
+#include "checks/rewrite/legality/KernelTraits.h"
+#include "checks/rewrite/legality/LaunchSites.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+static bool isInside(const Access &A, const Loop *Repeated) {
+  for (const Loop *Around = A.Inside; Around; Around = Around->Parent)
+    if (Around == Repeated)
+      return true;
+  return false;
+}
+
+/// The loop variable with each step of which an access moves by its own size.
+static const Term *columnOf(const Access &A) {
+  if (!isExact(A.Address))
+    return nullptr;
+  const Polynomial Address = Expander()(A.Address);
+  for (const Term *Variable : A.Inside->Variables)
+    if (const auto Step = stepOf(Variable);
+        Step && (Address.coefficient(Variable) * *Step).constant() == A.Size &&
+        llvm::none_of(
+            Address.without(Variable).products(), [&](const auto &Entry) {
+              return llvm::any_of(Entry.first, [&](const Term *Factor) {
+                return changesIn(Factor, *A.Inside);
+              });
+            }))
+      return Variable;
+  return nullptr;
+}
+
+/// False if the loop's header does more at first than start the counter.
+static bool readStart(RowLoop &Found) {
+  const Stmt *Init = Found.Statement->getInit();
+  if (const auto *Declared = dyn_cast_or_null<DeclStmt>(Init);
+      Declared && Declared->isSingleDecl() &&
+      Declared->getSingleDecl() == Found.Counter &&
+      Found.Counter->getInitStyle() == VarDecl::CInit)
+    Found.Start = Found.Counter->getInit();
+  else if (const auto *Assignment = dyn_cast_or_null<BinaryOperator>(Init);
+           Assignment && Assignment->getOpcode() == BO_Assign &&
+           variableNamedBy(Assignment->getLHS()) == Found.Counter)
+    Found.Start = Assignment->getRHS();
+  return !Init || (Found.Start && !isa<InitListExpr>(Found.Start) &&
+                   isPure(Found.Start, Found.Counter->getASTContext()));
+}
+
+/// Fills in the counter and the end, if the loop counts up by one.
+static bool readHeader(RowLoop &Found) {
+  const ForStmt *For = Found.Statement;
+  if (!For || !For->getCond() || !For->getInc() || For->getConditionVariable())
+    return false;
+  const auto *Test = dyn_cast<BinaryOperator>(For->getCond()->IgnoreParens());
+  if (!Test || !Test->isRelationalOp())
+    return false;
+  const bool Mirrored =
+      Test->getOpcode() == BO_GT || Test->getOpcode() == BO_GE;
+  Found.Counter = variableNamedBy(Mirrored ? Test->getRHS() : Test->getLHS());
+  Found.End = Mirrored ? Test->getLHS() : Test->getRHS();
+  Found.Inclusive = Test->getOpcode() == BO_LE || Test->getOpcode() == BO_GE;
+  if (!Found.Counter || !Found.Counter->getType()->isIntegerType() ||
+      !Found.End->getType()->isIntegerType() ||
+      Found.Counter->getASTContext().getTypeSize(Found.Counter->getType()) < 32)
+    return false;
+
+  const Expr *Increment = For->getInc()->IgnoreParens();
+  if (const auto *Unary = dyn_cast<UnaryOperator>(Increment))
+    return Unary->isIncrementOp() &&
+           variableNamedBy(Unary->getSubExpr()) == Found.Counter;
+  const auto *Add = dyn_cast<CompoundAssignOperator>(Increment);
+  const auto *One =
+      Add ? dyn_cast<IntegerLiteral>(Add->getRHS()->IgnoreImpCasts()) : nullptr;
+  return One && One->getValue() == 1 && Add->getOpcode() == BO_AddAssign &&
+         variableNamedBy(Add->getLHS()) == Found.Counter;
+}
+
+static bool leavesEarly(const Stmt *S, bool Nested = false) {
+  if (!S || isa<LambdaExpr>(S))
+    return false;
+  if (isa<ReturnStmt, GotoStmt, LabelStmt>(S) || (isa<BreakStmt>(S) && !Nested))
+    return true;
+  Nested |= isa<ForStmt, WhileStmt, DoStmt, SwitchStmt, CXXForRangeStmt>(S);
+  return llvm::any_of(S->children(), [&](const Stmt *Child) {
+    return leavesEarly(Child, Nested);
+  });
+}
+
+/// Whether the loop, or anything that it calls, deals with other threads.
+static bool synchronizes(const Stmt *Body, const Index &Functions) {
+  bool Found = false;
+  forEach<CallExpr>(Body, [&](const CallExpr *Call) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    if (!Callee)
+      return;
+    for (const FunctionDecl *Reached : Functions.reachableFrom(
+             Callee->getDefinition() ? Callee->getDefinition() : Callee))
+      Found |= llvm::is_contained({Intrinsic::Barrier, Intrinsic::Fence,
+                                   Intrinsic::Vote, Intrinsic::Shuffle,
+                                   Intrinsic::Collective},
+                                  intrinsicOf(Reached));
+  });
+  forEach<AsmStmt>(Body, [&](const AsmStmt *) { Found = true; });
+  return Found;
+}
+
+static std::string obstacleIn(RowLoop &Found, Program &Unit) {
+  if (Found.Summary->Statement->getBeginLoc().isMacroID())
+    return "the loop is inside a macro";
+  if (!readHeader(Found))
+    return "the loop along the row is no 'for' loop that counts up by one";
+  if (!readStart(Found))
+    return "the loop's header does not simply give the counter its start";
+  const Stmt *Body = Found.Statement->getBody();
+  const Term *Test = Found.Summary->Condition;
+  if (mayChange(Body, Found.Counter) || !Test->isComparison() ||
+      changesIn((*Test)[1], *Found.Summary) || !isExact(Test) ||
+      !isPure(Found.End, Unit.context()))
+    return "the loop changes its own counter or its end";
+  if (leavesEarly(Body))
+    return "the loop may be left early";
+  bool DeclaresMore = false;
+  forEach<DeclStmt>(Body, [&](const DeclStmt *S) {
+    DeclaresMore |= llvm::any_of(S->decls(), [](const Decl *Declared) {
+      const auto *Variable = dyn_cast<VarDecl>(Declared);
+      return !Variable || !Variable->hasLocalStorage();
+    });
+  });
+  if (DeclaresMore)
+    return "the loop declares a type, or a variable that threads share";
+  if (synchronizes(Body, Unit.index()))
+    return "the loop synchronizes with other threads";
+  const std::vector<Token> Tokens =
+      rawTokens(Found.Statement->getSourceRange(), Unit.context());
+  for (const auto [Hash, Word] : llvm::zip(Tokens, llvm::drop_begin(Tokens)))
+    if (Hash.is(tok::hash) && Word.is(tok::raw_identifier) &&
+        Word.getRawIdentifier() != "pragma")
+      return "the loop holds preprocessor directives";
+  for (const Access *A : Found.Accesses)
+    if (A->Size == 0 || A->space() == Space::Unknown ||
+        A->Type.isVolatileQualified())
+      return "the loop touches memory in a way that cannot be followed";
+  return "";
+}
+
+std::vector<RowLoop> findRowLoops(const Target &Wanted, const Kernel &Instance,
+                                  const KernelTrace &Trace) {
+  Program &Unit = Wanted.Unit;
+  llvm::DenseSet<SourceLocation> Wasteful;
+  for (const Kernel *Any : instantiationsOf(Unit, Instance))
+    for (const Forecast &Under : Unit.forecasts(*Any))
+      for (const Prediction &P : Under.Accesses)
+        if (P.State == Prediction::Predicted && P.wastes(WastefulRatio))
+          Wasteful.insert(P.Subject->Site->getBeginLoc());
+
+  llvm::MapVector<const Loop *, llvm::SetVector<const Term *>> Rows;
+  for (const Access &A : Trace.Accesses)
+    if (A.Inside && !A.Path->Caller && A.Size > 0 &&
+        Wasteful.contains(A.Site->getBeginLoc()) && columnOf(A))
+      Rows[A.Inside].insert(A.Address);
+
+  std::vector<RowLoop> Loops;
+  for (const auto &[Summary, Addresses] : Rows) {
+    RowLoop &Found = Loops.emplace_back(
+        RowLoop{.Summary = Summary,
+                .Statement = dyn_cast<ForStmt>(Summary->Statement)});
+    for (const Access &A : Trace.Accesses)
+      if (isInside(A, Summary))
+        Found.Accesses.push_back(&A);
+    for (const Term *Address : Addresses) {
+      RowLoop::Stream &Stream =
+          Found.Streams.emplace_back(RowLoop::Stream{Address});
+      llvm::copy_if(Found.Accesses, std::back_inserter(Stream.Accesses),
+                    [&](const Access *A) { return A->Address == Address; });
+    }
+    Found.Obstacle = obstacleIn(Found, Unit);
+  }
+  // Of two row loops, one inside the other, the inner one matters.
+  for (RowLoop &Outer : Loops)
+    for (const RowLoop &Inner : Loops)
+      if (&Inner != &Outer &&
+          isInside(*Inner.Accesses.front(), Outer.Summary) &&
+          Inner.Accesses.size() < Outer.Accesses.size())
+        Outer.Obstacle = "the loop holds another loop along a row";
+  return Loops;
+}
+
+bool isTargeted(const RowLoop::Stream &Row, const Target &Wanted) {
+  return llvm::any_of(Row.Accesses, [&](const Access *A) {
+    return llvm::any_of(Wanted.Wasteful, [&](const Prediction *P) {
+      return P->Subject->Site->getSourceRange() == A->Site->getSourceRange();
+    });
+  });
+}
+
+bool walksTargetedRow(const Target &Wanted) {
+  return llvm::any_of(
+      findRowLoops(Wanted, Wanted.Subject, Wanted.Unit.trace(Wanted.Subject)),
+      [&](const RowLoop &Found) {
+        return llvm::any_of(Found.Streams, [&](const RowLoop::Stream &Row) {
+          return isTargeted(Row, Wanted);
+        });
+      });
+}
+
+bool hasRepeatedUpdates(Program &Unit, const Kernel &Instance) {
+  const std::vector<Access> &Accesses = Unit.trace(Instance).Accesses;
+  for (const Access &A : Accesses) {
+    if (A.Kind != AccessKind::Store ||
+        llvm::none_of(Accesses, [&](const Access &Read) {
+          return !Read.writes() && Read.Address == A.Address;
+        }))
+      continue;
+    std::array<bool, 3> Noticed = {};
+    walk({A.Address, A.Guard}, [&](const Term *Part) {
+      if (Part->is(Op::ThreadIdx))
+        Noticed[Part->Value] = true;
+      return true;
+    });
+    for (const Forecast &Under : Unit.forecasts(Instance))
+      for (const unsigned Axis : {1U, 2U})
+        if (Under.Launched.Block[Axis] > 1 && !Noticed[Axis] &&
+            Under.Launched.From)
+          return true;
+  }
+  return false;
+}
+
+} // namespace cudalint

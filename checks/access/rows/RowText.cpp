@@ -1,0 +1,226 @@
+#include "checks/access/rows/RowText.h"
+#include "checks/analysis/ast/Index.h"
+#include "checks/rewrite/edit/Placement.h"
+#include "checks/rewrite/edit/Spelling.h"
+#include "checks/rewrite/legality/Mutation.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+using llvm::formatv;
+
+namespace cudalint {
+namespace {
+
+/// Writes expressions of a loop's body as they can stand in front of the body:
+/// the body's own variables give way to what they are initialized with.
+class Hoister {
+public:
+  Hoister(const RowLoop &Loop, const TracedBody &Code, Editor &Edits)
+      : Loop(Loop), Body(Loop.Statement->getBody()), Code(Code), Edits(Edits) {}
+
+  /// `Counter` replaces the loop's counter, unless it is empty.
+  std::string spell(const Expr *E, StringRef Counter) {
+    BodyText Text(Code.function(), Edits);
+    if (!isPure(E, Code.function()->getASTContext()))
+      Edits.refuse("an index has side effects");
+    for (const DeclRefExpr *Reference : referencesIn(E)) {
+      const auto *Variable = cast<VarDecl>(Reference->getDecl());
+      if (!Variable->hasLocalStorage() || Edits.refused())
+        continue;
+      const bool Inner = Code.holds(Body, Code.declarationOf(Variable));
+      if (mayChange(Body, Variable) || Code.mayLeadToLocals(Reference) ||
+          (Inner &&
+           (!Variable->getInit() || !Variable->getType()->isScalarType())))
+        Edits.refuse("'" + Variable->getNameAsString() +
+                     "' may change inside the loop");
+      else if (Inner)
+        Text.replace(Text.spanOf(Reference),
+                     asValueOf(Variable, Variable->getInit(),
+                               "(" + spell(Variable->getInit(), Counter) + ")",
+                               Edits));
+      else if (Variable == Loop.Counter)
+        replaceCounter(Reference, Counter, Text);
+      if (Inner || Variable == Loop.Counter)
+        noteWrap(Reference, E);
+    }
+    return Text.text(E);
+  }
+
+  bool MayWrap = false;
+
+private:
+  void replaceCounter(const DeclRefExpr *Reference, StringRef Counter,
+                      BodyText &Text) {
+    const Stmt *Around = Code.parent(Reference);
+    while (isa<ImplicitCastExpr>(Around))
+      Around = Code.parent(Around);
+    // A zero is not worth adding, unless it widens the sum.
+    const auto *Sum = dyn_cast<BinaryOperator>(Around);
+    if (Counter == "0" && Sum && Sum->getOpcode() == BO_Add &&
+        Sum->getOperatorLoc().isFileID() &&
+        Sum->getRHS()->IgnoreImpCasts() == Reference)
+      Text.replace({Text.spanOf(Sum->getLHS()).End, Text.spanOf(Reference).End},
+                   "");
+    else if (!Counter.empty())
+      Text.replace(Text.spanOf(Reference), Counter.str());
+  }
+
+  void noteWrap(const Expr *Part, const Expr *Whole) {
+    const ASTContext &Context = Code.function()->getASTContext();
+    for (bool Computed = false; Part != Whole;) {
+      Part = dyn_cast<Expr>(Code.parent(Part));
+      if (!Part)
+        return;
+      Computed |= !isa<ImplicitCastExpr, ParenExpr>(Part) && Part->isPRValue();
+      MayWrap |=
+          isa<CallExpr>(Part) || (Computed && Part->isPRValue() &&
+                                  Part->getType()->isUnsignedIntegerType() &&
+                                  Context.getTypeSize(Part->getType()) == 32);
+    }
+  }
+
+  const RowLoop &Loop;
+  const Stmt *Body;
+  const TracedBody &Code;
+  Editor &Edits;
+};
+
+} // namespace
+
+/// The loop's start or end, as an operand of the counter's type.
+static std::string asCounter(const Expr *Bound, const RowLoop &Loop,
+                             Editor &Edits) {
+  const auto *Zero = dyn_cast<IntegerLiteral>(Bound->IgnoreImpCasts());
+  if (Zero && Zero->getLocation().isFileID() && Zero->getValue().isZero())
+    return "0";
+  return asValueOf(Loop.Counter, Bound, asOperand(Bound, Edits), Edits);
+}
+
+RowAddress spellRowAddress(const Expr *Site, const RowLoop &Loop,
+                           const TracedBody &Code, Editor &Edits) {
+  Hoister Outside(Loop, Code, Edits);
+  // Only its checks are wanted: the end must not change either.
+  Outside.spell(Loop.End, "");
+  const std::string End = asCounter(Loop.End, Loop, Edits);
+  RowAddress Address{
+      .Current = "&" + Outside.spell(Site, ""),
+      .First =
+          "&" + Outside.spell(
+                    Site, Loop.Start ? asCounter(Loop.Start, Loop, Edits) : ""),
+      .End = "&" +
+             Outside.spell(Site, Loop.Inclusive ? "(" + End + " + 1)" : End)};
+  Address.MayWrap = Outside.MayWrap;
+  return Address;
+}
+
+std::string spellLengthTest(const RowLoop &Loop, int64_t Least, Editor &Edits) {
+  const std::string End = asOperand(Loop.End, Edits);
+  Least -= Loop.Inclusive;
+  if (!Loop.Start)
+    return formatv("{0} >= {1} + {2}", End, Loop.Counter->getName(), Least);
+  const std::string Start = asCounter(Loop.Start, Loop, Edits);
+  return formatv("{0} >= {1}{2}", End, Start == "0" ? "" : Start + " + ",
+                 Least);
+}
+
+/// A variable that served only to index the rows would now draw a warning.
+static void eraseUnusedIndices(const PiecewiseLoop &New, const Stmt *Whole,
+                               BodyText &Body) {
+  llvm::DenseSet<const Stmt *> Gone;
+  const auto Drop = [&](const Stmt *Root) {
+    forEachStatement(Root, [&](const Stmt *S) { Gone.insert(S); });
+  };
+  for (const Expr *Site : llvm::make_first_range(New.Elements))
+    Drop(Site);
+  SmallVector<const DeclStmt *> Declarations;
+  forEach<DeclStmt>(Whole,
+                    [&](const DeclStmt *S) { Declarations.push_back(S); });
+  for (const DeclStmt *S : llvm::reverse(Declarations)) {
+    std::array<unsigned, 2> Uses = {};
+    forEach<DeclRefExpr>(Whole, [&](const DeclRefExpr *Reference) {
+      if (llvm::is_contained(S->decls(), Reference->getDecl()))
+        ++Uses[Gone.contains(Reference)];
+    });
+    if (S->isSingleDecl() && Uses[false] == 0 && Uses[true] > 0 &&
+        S->getBeginLoc().isFileID() && S->getEndLoc().isFileID()) {
+      Body.remove(Body.spanOf(S));
+      Drop(S);
+    }
+  }
+}
+
+static std::string spellPiecewise(const PiecewiseLoop &New, const RowLoop &Loop,
+                                  const TracedBody &Code, Editor &Edits) {
+  const ForStmt *For = Loop.Statement;
+  BodyText Body(Code.function(), Edits);
+  for (const auto &[Site, Element] : New.Elements)
+    Body.replace(Body.spanOf(Site), Element);
+  eraseUnusedIndices(New, For->getBody(), Body);
+  const std::string Outer = Edits.indentation(For->getBeginLoc());
+  const std::string Inner = Outer + Body.step();
+  const auto Pragma = [&](const std::string &Words) {
+    return Words.empty() ? "" : Body.lines({"#pragma " + Words}, "");
+  };
+  const std::string Header =
+      formatv("for (int {0} = 0; {0} < {1}; ++{0}, {2}", New.Index, New.Length,
+              Edits.text(For->getInc()));
+  const SourceRange Rest(
+      For->getRParenLoc(),
+      statementRange(For, Code.function()->getASTContext()).getEnd());
+  return Pragma(New.OuterPragma) +
+         Body.lines(
+             {Edits.text({For->getBeginLoc(), For->getCond()->getEndLoc()}) +
+              ";) {"},
+             Outer) +
+         Body.lines(New.Before, Inner) + Pragma(New.InnerPragma) +
+         Body.lines({Header}, Inner) +
+         Body.indented(Body.text(Body.spanOf(Rest))) +
+         Body.lines(New.After, Inner) + Body.lines({"}"}, Outer);
+}
+
+void writePiecewise(const PiecewiseLoop &New, const RowLoop &Loop,
+                    const TracedBody &Code, Editor &Edits) {
+  const ASTContext &Context = Code.function()->getASTContext();
+  const SourceManager &Sources = Context.getSourceManager();
+  const ForStmt *For = Loop.Statement;
+  // A pragma stays with the original.
+  const Stmt *Whole =
+      isa<AttributedStmt>(Code.parent(For)) ? Code.parent(For) : For;
+  BodyText Text(Code.function(), Edits);
+  const SourceLocation Last = statementRange(For, Context).getEnd();
+  const BodyText::Span Original = Text.spanOf({Whole->getBeginLoc(), Last});
+  if (Edits.refused() || Whole->getBeginLoc().isMacroID())
+    return Edits.refuse("the code to change is inside a macro");
+  if (!inSameBranch({Whole->getBeginLoc(), Last}, false, Context))
+    return Edits.refuse("the loop's pragma is under an #if");
+
+  const std::string Outer = Edits.indentation(For->getBeginLoc());
+  const std::string Own = Edits.indentation(Whole->getBeginLoc());
+  const bool OpensLine =
+      Sources.getExpansionColumnNumber(Whole->getBeginLoc()) == Own.size() + 1;
+  // Without braces, an `else` might seem to belong to the wrong `if`.
+  const bool Braces = isa<IfStmt>(Code.parent(Whole));
+  std::vector<std::string> Opening = {"// " + New.Comment,
+                                      "if (" + New.Condition + ") {"};
+  if (Braces)
+    Opening.insert(Opening.begin(), "{");
+  std::string Result = Text.lines(Opening, Outer);
+  if (OpensLine)
+    Result.erase(0, Edits.newline(Last).size());
+  Result +=
+      Text.indented(spellPiecewise(New, Loop, Code, Edits)) +
+      Text.lines({"} else {"}, Outer) +
+      Text.indented(Text.lines(
+          {Text.text({Original.Begin, Text.endOfLine(Original.End)})}, Own)) +
+      Text.lines(std::vector<std::string>(1 + Braces, "}"), Outer);
+  const FileID File = Sources.getFileID(Whole->getBeginLoc());
+  Edits.replaceCharacters(
+      CharSourceRange::getCharRange(
+          Sources.getComposedLoc(File,
+                                 Original.Begin - (OpensLine ? Own.size() : 0)),
+          Sources.getComposedLoc(File, Text.endOfLine(Original.End))),
+      std::move(Result));
+}
+
+} // namespace cudalint

@@ -1,0 +1,228 @@
+// stage-rows: cuts a loop along each thread's row into tiles. The lanes of a
+// warp move a tile together, and each then works on its own row of it, in the
+// original order. Only lanes that are at the same place cooperate, so guards
+// and early returns need no change and there is no barrier. A block that is
+// larger than the tiles runs the original loop.
+
+#include "checks/access/rows/RowRewrites.h"
+#include "checks/access/rows/RowTiles.h"
+#include "checks/rewrite/edit/Placement.h"
+#include "checks/rewrite/edit/Spelling.h"
+#include "checks/rewrite/legality/IndexUses.h"
+#include "checks/rewrite/legality/Instantiations.h"
+#include "checks/rewrite/legality/Resources.h"
+#include "checks/rewrite/legality/Rounding.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+using llvm::formatv;
+
+namespace cudalint {
+
+static constexpr llvm::StringLiteral Name = "stage-rows";
+
+static constexpr Helper CopyRows = {"CUDA_ACCESS_COPY_ROWS", "copyRows", R"(
+// Copies `count` elements from each thread's `row` to its line of `tile`, or
+// with `Store` back. A whole warp with evenly spaced rows moves them together,
+// neighbouring lanes taking neighbouring elements.
+template <bool Store, typename T, int Width>
+__device__ __forceinline__ void copyRows(T (*tile)[Width], const T *row, int count) {
+  const int columns = Width - 1; // One more keeps the lines in different banks.
+  const int thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  const int lane = thread % 32;
+  if (__activemask() == ~0u) {
+    const long long first = __shfl_sync(~0u, (long long)row, 0);
+    const long long pitch = __shfl_sync(~0u, (long long)row, 1) - first;
+    const bool sameCount = __shfl_sync(~0u, count, 0) == count;
+    if (__all_sync(~0u, sameCount && (long long)row == first + lane * pitch)) {
+      const int column = lane % columns, line = lane / columns, step = 32 / columns;
+      char *const from = (char *)row + (first - (long long)row) + line * pitch + column * sizeof(T);
+      tile += thread - lane + line;
+      T values[columns];
+      if (!Store && gridDim.x * gridDim.y <= 128) // Too few warps to hide the latency.
+        asm volatile("prefetch.L2 [%0];" ::"l"(row + columns));
+      __syncwarp();
+#pragma unroll
+      for (int k = 0; k < columns; ++k)
+        if (column < count)
+          values[k] = Store ? tile[k * step][column] : *(T *)(from + k * step * pitch);
+      __syncwarp(); // Keeps all the loads in flight at once.
+#pragma unroll
+      for (int k = 0; k < columns; ++k)
+        if (column < count)
+          (Store ? *(T *)(from + k * step * pitch) : tile[k * step][column]) = values[k];
+      __syncwarp();
+      return;
+    }
+  }
+  for (int k = 0; k < count; ++k) {
+    if (Store)
+      ((T *)row)[k] = tile[thread][k]; // NOLINT(cuda-access-*)
+    else
+      tile[thread][k] = row[k]; // NOLINT(cuda-access-*)
+  }
+}
+)"};
+
+static constexpr size_t FewAccesses = 8;
+
+namespace {
+
+class RowStager {
+public:
+  RowStager(const Target &Wanted, const Kernel &Instance,
+            const KernelTrace &Trace)
+      : Wanted(Wanted), Instance(Instance), Written(Instance.Written),
+        Code(Instance, Trace), Loops(findRowLoops(Wanted, Instance, Trace)),
+        Edits(Wanted.Unit.context()),
+        Threads(largestBlock(Wanted.Unit, Instance)) {}
+
+  RewriteResult run() {
+    for (const RowLoop &Found : Loops)
+      Plans.push_back(
+          planTiles(Found, Code, [](const RowLoop::Stream &) { return true; }));
+    requireTarget(Wanted, Plans, Edits);
+    requireBuiltins(Written, Edits);
+    chooseTiles();
+    if (Edits.refused())
+      return Edits.finish(Draft);
+
+    addHelper(CopyRows, Written, Edits);
+    declareTiles();
+    for (const RowTiles &Plan : Plans) {
+      rewrite(Plan);
+      assumeApart(Plan, Draft);
+      assumeSameFusion(Code.trace(), *Plan.Loop->Summary, LoopChange::Reshaped,
+                       Draft);
+    }
+    if (hasRepeatedUpdates(Wanted.Unit, Instance))
+      Draft.Assumes.add(Assumption::Order,
+                        "may change the outcome of a race, as threads that "
+                        "differ only in y or z update the same element");
+    return Edits.finish(Draft);
+  }
+
+private:
+  /// Loops take turns with the tiles. These are as wide as there is room for.
+  void chooseTiles() {
+    Program &Unit = Wanted.Unit;
+    int64_t Smallest = SectorBytes;
+    int64_t Largest = 0;
+    for (const Kernel *Any : instantiationsOf(Unit, Instance))
+      for (const RowLoop &Found : findRowLoops(Wanted, *Any, Unit.trace(*Any)))
+        for (const RowLoop::Stream &Stream : Found.Streams) {
+          Smallest = std::min(Smallest, Stream.Accesses.front()->Size);
+          Largest = std::max(Largest, Stream.Accesses.front()->Size);
+        }
+    for (const RowTiles &Plan : Plans)
+      for (const RowTiles::Row &Row : Plan.Rows)
+        Tiles.try_emplace({Row.Type, Row.Tile});
+    const auto Bytes = [&] {
+      return Threads * (Columns + 1) * Largest *
+             static_cast<int64_t>(Tiles.size());
+    };
+    while (Columns > 1 && Bytes() > sharedRoom(Unit, Instance))
+      Columns /= 2;
+    if (Columns * Smallest < SectorBytes / 2 || Columns * Largest < SectorBytes)
+      Edits.refuse(formatv("tiles for blocks of up to {0} threads would not "
+                           "fit in shared memory",
+                           Threads));
+    takeSharedMemory(Unit, Instance, Bytes(), Draft, Edits);
+    takeRegisters(Unit, Instance,
+                  std::min<int64_t>(Columns * Largest / 4, WarpSize), Draft,
+                  Edits);
+  }
+
+  void declareTiles() {
+    std::vector<std::string> Lines;
+    for (auto &[Key, Tile] : Tiles) {
+      Tile = Edits.freshName("tile", Written);
+      Lines.push_back(formatv("__shared__ {0} {1}[{2}][{3} + 1];", Key.first,
+                              Tile, Threads, Columns));
+    }
+    Thread = Edits.freshName("thread", Written);
+    Lines.push_back("const int " + Thread +
+                    " = (threadIdx.z * blockDim.y + threadIdx.y) * "
+                    "blockDim.x + threadIdx.x;");
+    Edits.prepend(cast<CompoundStmt>(Written->getBody()), Lines);
+    Count = Edits.freshName("count", Written);
+    Column = Edits.freshName("column", Written);
+  }
+
+  void rewrite(const RowTiles &Plan) {
+    const RowLoop &Loop = *Plan.Loop;
+    const std::string Left =
+        formatv("{0} - {1}{2}", asFactor(Loop.End, Edits),
+                Loop.Counter->getName(), Loop.Inclusive ? " + 1" : "");
+    PiecewiseLoop New{
+        .Comment = "Each thread needs a line of the tile.",
+        .Condition =
+            formatv("blockDim.x * blockDim.y * blockDim.z <= {0}", Threads),
+        .Before = {formatv("const int {0} = {1} < {2} ? {1} : {2};", Count,
+                           Left, Columns)},
+        .Index = Column,
+        .Length = Count};
+    for (const RowTiles::Row &Row : Plan.Rows) {
+      const std::string &Tile = Tiles[{Row.Type, Row.Tile}];
+      std::string Address = Row.Address.Current;
+      if (Row.Address.MayWrap)
+        New.Condition +=
+            formatv(" && {0} < {1}", Row.Address.First, Row.Address.End);
+      if (Row.Address.MayWrap && Row.Stream->Address->has(FromMemory))
+        New.Condition.insert(0, spellLengthTest(Loop, 1, Edits) + " && ");
+      if (Row.Stored) {
+        Address = Edits.freshName("row", Written);
+        New.Before.push_back(formatv("{0} *const {1} = {2};", Row.Type, Address,
+                                     Row.Address.Current));
+        New.After.push_back(
+            formatv("copyRows<true>({0}, {1}, {2});", Tile, Address, Count));
+      }
+      if (Row.Loaded)
+        New.Before.push_back(
+            formatv("copyRows<false>({0}, {1}, {2});", Tile, Address, Count));
+      for (const Access *A : Row.Stream->Accesses)
+        New.Elements.emplace_back(
+            Code.copyBy(*A) ? Code.copyBy(*A) : A->Site,
+            formatv("{0}[{1}][{2}]", Tile, Thread, Column));
+    }
+    // Unrolling lets the tile's other loads overlap.
+    if (llvm::all_of(
+            Loop.Accesses,
+            [&](const Access *A) { return A->Inside == Loop.Summary; }) &&
+        Loop.Accesses.size() <= FewAccesses)
+      New.InnerPragma = formatv("unroll {0}", Columns);
+    writePiecewise(New, Loop, Code, Edits);
+  }
+
+  const Target &Wanted;
+  const Kernel &Instance;
+  const FunctionDecl *Written;
+  TracedBody Code;
+  std::vector<RowLoop> Loops;
+  std::vector<RowTiles> Plans;
+  Editor Edits;
+  /// Tiles leave room for fewer blocks, which short rows and small launches pay
+  /// for.
+  Fix Draft{.Rewrite = Name.str(),
+            .Title = "move the rows through tiles in shared memory",
+            .When = Applies::OnRequest};
+  /// The name of each tile, by its type and number.
+  std::map<std::pair<std::string, unsigned>, std::string> Tiles;
+  int64_t Threads;
+  int64_t Columns = WarpSize;
+  std::string Thread, Count, Column;
+};
+
+} // namespace
+
+std::vector<RewriteResult> stageRows(const Target &Wanted) {
+  if (!walksTargetedRow(Wanted))
+    return {};
+  return {rewriteInstantiations(
+      Wanted, Sway::Type,
+      [&](const Kernel &Instance, const KernelTrace &Trace) {
+        return RowStager(Wanted, Instance, Trace).run();
+      })};
+}
+
+} // namespace cudalint

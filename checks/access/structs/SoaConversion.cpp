@@ -1,0 +1,298 @@
+// Follows a buffer through the variables, calls and launches of a unit.
+
+#include "checks/access/structs/SoaConversion.h"
+#include "checks/analysis/ast/Source.h"
+#include "checks/analysis/trace/HostTrace.h"
+#include "checks/rewrite/edit/Spelling.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+using llvm::formatv;
+
+namespace cudalint {
+
+SoaConversion::SoaConversion(Program &Unit, const Mentions &Code,
+                             QualType Element, Reach Extent)
+    : Unit(Unit), Context(Unit.context()), Code(Code), Extent(Extent),
+      Edits(Context), Arrays(Element, Context, Edits) {}
+
+void SoaConversion::cannotFollow(const Expr *E) {
+  const auto *Around = dyn_cast_or_null<Expr>(Code.parent(Code.outermost(E)));
+  while (Around && isa<ImplicitCastExpr>(Around) &&
+         isa_and_nonnull<Expr>(Code.parent(Around)))
+    Around = cast<Expr>(Code.parent(Around));
+  const auto *Call = dyn_cast_or_null<CallExpr>(Around);
+  const unsigned Line =
+      Context.getSourceManager().getExpansionLineNumber(E->getBeginLoc());
+  if (Call && Call->getDirectCallee())
+    Edits.refuse(formatv("'{0}' is handed to '{1}' on line {2}",
+                         textOf(E, Context),
+                         Call->getDirectCallee()->getNameAsString(), Line));
+  else
+    Edits.refuse(formatv("'{0}' on line {1} needs the structs as they are",
+                         textOf(Around ? Around : E, Context), Line));
+}
+
+/// A unit with `main` is taken to be the one that uses what only it declares.
+bool SoaConversion::isPrivateToUnit(const NamedDecl *Declaration) const {
+  const auto InMainFile = [&](const Decl *Declared) {
+    return Context.getSourceManager().isInMainFile(Declared->getLocation());
+  };
+  return !Declaration->isExternallyVisible() ||
+         (llvm::all_of(Declaration->redecls(), InMainFile) &&
+          llvm::any_of(Unit.index().functions(), [](const auto &Defined) {
+            return Defined.first->isMain();
+          }));
+}
+
+void SoaConversion::join(const VarDecl *Variable) {
+  Variable = Mentions::asWritten(Variable);
+  Variables.try_emplace(Mentions::keyOf(Variable), Variable);
+}
+
+static bool isCaptured(const Expr *Mention) {
+  const auto *Name = dyn_cast<DeclRefExpr>(Mention);
+  return Name && Name->refersToEnclosingVariableOrCapture();
+}
+
+void SoaConversion::convert(const VarDecl *Start) {
+  join(Start);
+  while (Followed < Variables.size() && !Edits.refused()) {
+    const VarDecl *Variable = (Variables.begin() + Followed++)->second;
+    const std::string Name = "'" + Variable->getNameAsString() + "'";
+    const QualType Type = Variable->getType();
+    if (Type->isDependentType())
+      Edits.refuse("the type of " + Name + " depends on a template argument");
+    else if ((!Type->isPointerType() && !Type->isLValueReferenceType()) ||
+             !ASTContext::hasSameUnqualifiedType(Type->getPointeeType(),
+                                                 Arrays.element()))
+      Edits.refuse(formatv("{0}, declared as '{1}', is used in the same way",
+                           Name, textOf(Type, Context)));
+    else if (Type->getPointeeType().isVolatileQualified())
+      Edits.refuse(Name + " points to volatile memory");
+    else if (Variable->isFileVarDecl() &&
+             (Extent == DeviceCode || Variable->hasAttrs() ||
+              !isPrivateToUnit(Variable)))
+      Edits.refuse("other code may use the global variable " + Name);
+    else if (const auto *Parameter = dyn_cast<ParmVarDecl>(Variable))
+      joinCallers(Parameter);
+    else if (Variable->getInit())
+      joinSource(Variable->getInit());
+    if (Edits.refused())
+      return;
+    if (const unsigned Line = Code.unseenMention(Variable))
+      Edits.refuse(formatv("{0} is named on line {1}, in code that this build "
+                           "does not run",
+                           Name, Line));
+    // A captured copy of an element would become one of its address.
+    if (Type->isReferenceType() && llvm::any_of(Code.of(Variable), isCaptured))
+      Edits.refuse("a lambda captures the element " + Name);
+    for (const Expr *Mention : Code.of(Variable))
+      followVariable(Mention);
+  }
+}
+
+void SoaConversion::joinSource(const Expr *Source) {
+  if (Source->IgnoreParenImpCasts()->isNullPointerConstant(
+          Unit.context(), Expr::NPC_ValueDependentIsNotNull)) {
+    Edits.replace(Source->getSourceRange(), "{}");
+    return;
+  }
+  for (const Expr *E = Source->IgnoreImplicit();;) {
+    E = E->IgnoreParenImpCasts();
+    const auto *Unary = dyn_cast<UnaryOperator>(E);
+    const auto *Binary = dyn_cast<BinaryOperator>(E);
+    const auto *Reference = dyn_cast<DeclRefExpr>(E);
+    if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
+      E = Subscript->getBase();
+    else if (Unary && !Unary->isIncrementDecrementOp())
+      E = Unary->getSubExpr();
+    else if (Binary && Binary->getOpcode() == BO_Add)
+      E = Binary->getLHS();
+    else if (Reference && isa<VarDecl>(Reference->getDecl()))
+      return join(cast<VarDecl>(Reference->getDecl()));
+    else
+      return Edits.refuse("the buffer comes from '" + textOf(E, Context) + "'");
+  }
+}
+
+/// How many arguments come before that of the first parameter.
+static unsigned objectArguments(const CallExpr *Call) {
+  return isa<CXXOperatorCallExpr>(Call) &&
+         isa_and_nonnull<CXXMethodDecl>(Call->getDirectCallee());
+}
+
+void SoaConversion::joinCallers(const ParmVarDecl *Parameter) {
+  const auto *Function = cast<FunctionDecl>(Parameter->getDeclContext());
+  const std::string Name = "'" + Function->getNameAsString() + "'";
+  const bool OnHost =
+      runsOnHost(Function) && !Function->hasAttr<CUDADeviceAttr>();
+  const bool Stops = isKernel(Function) && Extent == DeviceCode;
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  if (!Function->hasBody() || isLibrary(Function) ||
+      (Method && (Method->isVirtual() || isa<CXXConstructorDecl>(Method))))
+    return Edits.refuse("the buffer is handed to " + Name +
+                        ", which cannot be changed");
+  if (const auto *Template = Function->getDescribedFunctionTemplate())
+    for (const FunctionDecl *Instance : Template->specializations())
+      if (Instance->getTemplateSpecializationKind() > TSK_ImplicitInstantiation)
+        return Edits.refuse(Name +
+                            " is instantiated or specialized explicitly");
+  if (Function->isFunctionTemplateSpecialization())
+    return Edits.refuse(Name + " is instantiated or specialized explicitly");
+  if (!Stops && (OnHost ? !isPrivateToUnit(Function)
+                        : isKernel(Function) && Function->isExternC()))
+    return Edits.refuse("other files may call " + Name);
+  if (!Stops && Code.of(Function).empty())
+    return Edits.refuse("no call of " + Name + " is in view");
+
+  for (const Expr *Mention : Code.of(Function)) {
+    const Expr *Callee = Code.outermost(Mention);
+    const Stmt *Around = Code.parent(Callee);
+    while (Stops && isa_and_nonnull<CastExpr, UnaryOperator>(Around))
+      Around = Code.parent(Around);
+    const auto *Call = dyn_cast_or_null<CallExpr>(Around);
+    const bool Direct = Call && Call->getCallee() == Callee;
+    if (Stops && (Direct || (Call && Call->getDirectCallee() &&
+                             isLibrary(Call->getDirectCallee()))))
+      continue;
+    if (!Direct)
+      return Edits.refuse("the address of " + Name + " is taken");
+    if (Unit.index().isDamaged(Code.holder(Call)))
+      return Edits.refuse("a function that calls " + Name + " has errors");
+    joinSource(Call->getArg(Parameter->getFunctionScopeIndex() +
+                            objectArguments(Call)));
+  }
+}
+
+const ParmVarDecl *SoaConversion::parameterFor(const Expr *Argument) const {
+  const auto *Call = dyn_cast_or_null<CallExpr>(Code.parent(Argument));
+  if (!Call || !Call->getDirectCallee())
+    return nullptr;
+  for (const auto [Given, Parameter] :
+       llvm::zip(llvm::drop_begin(Call->arguments(), objectArguments(Call)),
+                 Call->getDirectCallee()->parameters()))
+    if (Given == Argument)
+      return Parameter;
+  return nullptr;
+}
+
+void SoaConversion::followVariable(const Expr *Mention) {
+  if (Unit.index().isDamaged(Code.holder(Mention)))
+    return Edits.refuse("a function that uses the buffer has errors");
+  if (Mention->getType()->isRecordType())
+    return followElement(Mention, {});
+  const Expr *E = Code.outermost(Mention);
+  const Stmt *Around = Code.parent(E);
+  if (isa<LambdaExpr>(Around))
+    return;
+  if (E->isPRValue())
+    return followPointer(Mention);
+
+  const auto *Binary = dyn_cast<BinaryOperator>(Around);
+  const auto *Unary = dyn_cast<UnaryOperator>(Around);
+  const auto *Call = dyn_cast<CallExpr>(Around);
+  const bool Discarded = !isa_and_nonnull<Expr>(Code.parent(Around));
+  if (Binary && Discarded && Binary->getOpcode() == BO_Assign) {
+    joinSource(Binary->getRHS());
+  } else if (Binary && Discarded && Binary->getOpcode() == BO_AddAssign) {
+    Arrays.addOffset();
+    Edits.replace({Binary->getOperatorLoc(), Binary->getEndLoc()},
+                  formatv("= {0} + {1}", Edits.text(Mention),
+                          asFactor(Binary->getRHS(), Edits)));
+  } else if (Call && nameOf(Call->getDirectCallee()) == "swap" &&
+             Call->getDirectCallee()->isInStdNamespace()) {
+    for (const Expr *Swapped : Call->arguments())
+      joinSource(Swapped);
+  } else if (!Unary || Unary->getOpcode() != UO_AddrOf ||
+             !followHostCall(Unary)) {
+    cannotFollow(Unary && Unary->getOpcode() == UO_AddrOf ? Unary : Mention);
+  }
+}
+
+void SoaConversion::followPointer(const Expr *Pointer) {
+  const Expr *E = Code.outermost(Pointer);
+  const Stmt *Around = Code.parent(E);
+  const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Around);
+  const auto *Unary = dyn_cast<UnaryOperator>(Around);
+  const auto *Binary = dyn_cast<BinaryOperator>(Around);
+  const ParmVarDecl *Parameter = parameterFor(E);
+  if (Subscript && Subscript->getLHS() == E) {
+    followElement(Subscript, {.Subscript = Subscript});
+  } else if (Unary && Unary->getOpcode() == UO_Deref) {
+    followElement(Unary, {});
+  } else if (isa<MemberExpr>(Around)) {
+    followElement(E, {});
+  } else if (Binary && Binary->getOpcode() == BO_Add && Binary->getLHS() == E) {
+    Arrays.addOffset();
+    followPointer(Binary);
+  } else if (Binary && Binary->getOpcode() == BO_Assign &&
+             isa<DeclRefExpr>(Binary->getLHS())) {
+    joinSource(Binary->getLHS());
+  } else if (const VarDecl *Initialized = Code.initializedBy(E)) {
+    join(Initialized);
+  } else if (Parameter && !isLibrary(Parameter)) {
+    join(Parameter);
+  } else if (!followHostCall(Pointer)) {
+    cannotFollow(Pointer);
+  }
+}
+
+bool SoaConversion::coversWholeElements(const CallExpr *Call, unsigned Bytes) {
+  bool Traced = false;
+  for (const ApiCall &Made : Unit.host().Calls) {
+    if (Made.Site != Call)
+      continue;
+    const Term *Count = Made.Arguments[Bytes].Value;
+    while (Count && Count->is(Op::Wrap))
+      Count = (*Count)[0];
+    if (!Count || !Expander()(Count).dividedBy(
+                      Unit.arena().Types.sizeOf(Arrays.element())))
+      return false;
+    Traced = true;
+  }
+  return Traced;
+}
+
+bool SoaConversion::followHostCall(const Expr *Pointer) {
+  static constexpr struct {
+    llvm::StringLiteral Name;
+    /// The position of the size, or 0.
+    unsigned Bytes;
+  } Known[] = {{"cudaMalloc", 1}, {"cudaFree", 0},
+               {"cudaMemset", 2}, {"cudaMemsetAsync", 2},
+               {"cudaMemcpy", 2}, {"cudaMemcpyAsync", 2}};
+  const Expr *Argument = Pointer;
+  while (isa_and_nonnull<CastExpr, ParenExpr>(Code.parent(Argument)))
+    Argument = cast<Expr>(Code.parent(Argument));
+  const ParmVarDecl *Parameter = parameterFor(Argument);
+  if (!Parameter || !isLibrary(Parameter) || Extent != WholeUnit)
+    return false;
+  const auto *Call = cast<CallExpr>(Code.parent(Argument));
+  const StringRef Name = apiNameOf(Call->getDirectCallee());
+  const auto *Entry = llvm::find_if(
+      Known, [&](const auto &Candidate) { return Candidate.Name == Name; });
+  const bool ByAddress = Pointer->getType()->getPointeeType()->isPointerType();
+  if (Entry == std::end(Known) || ByAddress != (Name == "cudaMalloc"))
+    return false;
+  if (Entry->Bytes && !coversWholeElements(Call, Entry->Bytes))
+    Edits.refuse(formatv("'{0}' is not known to be a whole number of elements",
+                         textOf(Call->getArg(Entry->Bytes), Context)));
+  if (Argument->IgnoreParenImpCasts() != Pointer)
+    Edits.replace(Argument->getSourceRange(), Edits.text(Pointer));
+  HostCalls[Call] |= 1U << Parameter->getFunctionScopeIndex();
+  return true;
+}
+
+std::vector<const FunctionDecl *> SoaConversion::kernels() const {
+  llvm::SetVector<const FunctionDecl *> Found;
+  for (const VarDecl *Variable : llvm::make_second_range(Variables))
+    if (const auto *Function =
+            dyn_cast<FunctionDecl>(Variable->getDeclContext());
+        Function && isa<ParmVarDecl>(Variable) && isKernel(Function))
+      Found.insert(Function);
+  return {Found.begin(), Found.end()};
+}
+
+} // namespace cudalint

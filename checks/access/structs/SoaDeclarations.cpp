@@ -1,0 +1,148 @@
+// The edits that need the name of the struct of arrays: declarations, and calls
+// to the runtime.
+
+#include "checks/access/structs/SoaConversion.h"
+#include "checks/analysis/ast/Source.h"
+#include "checks/analysis/trace/HostTrace.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+static std::string declare(const VarDecl *Variable, const std::string &Type) {
+  return (Variable->getType().isConstQualified() ? "const " : "") + Type +
+         (Variable->getIdentifier() ? " " + Variable->getNameAsString() : "");
+}
+
+void SoaConversion::retypeParameter(const ParmVarDecl *Parameter,
+                                    const std::string &Type) {
+  if (Parameter->hasDefaultArg())
+    return Edits.refuse("'" + Parameter->getNameAsString() +
+                        "' has a default argument");
+  SourceRange Range = Parameter->getSourceRange();
+  // Without a name, the range leaves out the qualifiers after the `*`.
+  while (!Parameter->getIdentifier()) {
+    const auto Next = Lexer::findNextToken(
+        Range.getEnd(), Context.getSourceManager(), Context.getLangOpts());
+    if (!Next || !Next->is(tok::raw_identifier))
+      break;
+    Range.setEnd(Next->getLocation());
+  }
+  Edits.replace(Range, declare(Parameter, Type));
+}
+
+void SoaConversion::retypeVariable(const VarDecl *Variable,
+                                   const std::string &Type) {
+  const SourceLocation Name = written(Variable->getLocation());
+  if (Variable->getPreviousDecl() ||
+      Variable->getMostRecentDecl() != Variable || Variable->hasAttrs() ||
+      Variable->isInitCapture() || Variable->isStaticDataMember() ||
+      Variable->getTLSKind())
+    Edits.refuse("'" + Variable->getNameAsString() +
+                 "' is not a plain variable");
+  if (Edits.refused())
+    return;
+  const std::string Declaration =
+      (Variable->getStorageClass() == SC_Static ? "static " : "") +
+      declare(Variable, Type);
+  const std::vector<const VarDecl *> Group = Code.declaredWith(Variable);
+  const auto Self = llvm::find_if(Group, [&](const VarDecl *Other) {
+    return Other->getLocation() == Variable->getLocation();
+  });
+  const auto CommaAfter = [&](const VarDecl *Before) {
+    const auto Next = Lexer::findNextToken(
+        Before->getEndLoc(), Context.getSourceManager(), Context.getLangOpts());
+    if (!Next)
+      Edits.refuse("the code to change is inside a macro");
+    return Next ? Next->getLocation() : Name;
+  };
+  // A declaration of several variables is cut where their types come to differ.
+  const std::string Cut = ";" + Edits.newline(Name).str() +
+                          Edits.indentation(Variable->getBeginLoc());
+  if (Self == Group.begin())
+    Edits.replace({Variable->getBeginLoc(), Name}, Declaration);
+  else if (converts(Self[-1]) && Self[-1]->getType().isConstQualified() ==
+                                     Variable->getType().isConstQualified())
+    Edits.replace({CommaAfter(Self[-1]), Name},
+                  ", " + Variable->getNameAsString());
+  else
+    Edits.replace({CommaAfter(Self[-1]), Name}, Cut + Declaration);
+  if (Self + 1 == Group.end() || converts(Self[1]))
+    return;
+  const std::vector<Token> Words = rawTokens(
+      {Group.front()->getBeginLoc(), Group.front()->getLocation()}, Context);
+  const auto Declarator =
+      std::find_if(Words.begin() + 1, Words.end() - 1, [](const Token &Word) {
+        return Word.isOneOf(tok::star, tok::amp);
+      });
+  Edits.replace(CommaAfter(Variable),
+                Cut + Edits.text({Words.front().getLocation(),
+                                  Declarator[-1].getLocation()}));
+}
+
+static SoaStruct::HostCall kindOf(StringRef Name, unsigned Converted) {
+  if (Name.starts_with("cudaMemcpy"))
+    return Converted == 1   ? SoaStruct::Upload
+           : Converted == 2 ? SoaStruct::Download
+                            : SoaStruct::Copy;
+  if (Name.starts_with("cudaMemset"))
+    return SoaStruct::Fill;
+  return Name == "cudaFree" ? SoaStruct::Release : SoaStruct::Allocate;
+}
+
+RewriteResult SoaConversion::finish(Fix Draft, const FunctionDecl *Kernel) {
+  if (Edits.refused())
+    return Edits.finish(std::move(Draft));
+  if (Extent == DeviceCode)
+    Arrays.addPendingConversion();
+
+  std::vector<const Decl *> Users;
+  for (const VarDecl *Variable : llvm::make_second_range(Variables))
+    if (const auto *Parameter = dyn_cast<ParmVarDecl>(Variable))
+      for (const FunctionDecl *Declared :
+           cast<FunctionDecl>(Parameter->getDeclContext())->redecls())
+        Users.push_back(
+            Declared->getParamDecl(Parameter->getFunctionScopeIndex()));
+    else
+      Users.push_back(Variable);
+  const std::vector<const Decl *> Retyped = Users;
+
+  std::vector<std::pair<const CallExpr *, std::string>> Renamed;
+  for (const auto &[Call, Converted] : HostCalls) {
+    const StringRef Name = apiNameOf(Call->getDirectCallee());
+    Renamed.emplace_back(Call, Arrays.hostCall(kindOf(Name, Converted),
+                                               Name.ends_with("Async")));
+    Users.push_back(writtenForm(Code.holder(Call)));
+  }
+  // A later fix may need the struct for another kernel of the file.
+  const SourceManager &Sources = Context.getSourceManager();
+  const auto TakesElements = [&](const ParmVarDecl *Parameter) {
+    return Parameter->getType()->isPointerType() &&
+           ASTContext::hasSameUnqualifiedType(
+               Parameter->getType()->getPointeeType(), Arrays.element());
+  };
+  for (const cudalint::Kernel &Other : Unit.kernels())
+    for (const FunctionDecl *Declared : Other.Written->redecls())
+      if (llvm::any_of(Declared->parameters(), TakesElements) &&
+          Sources.isWrittenInSameFile(Declared->getLocation(),
+                                      Kernel->getLocation()) &&
+          Sources.isBeforeInTranslationUnit(
+              Arrays.element()->getAsRecordDecl()->getLocation(),
+              Declared->getLocation()))
+        Users.push_back(Declared);
+
+  Arrays.define(Users, Edits.indentationUnit(Kernel));
+  for (const Decl *User : Retyped)
+    if (const auto *Parameter = dyn_cast<ParmVarDecl>(User))
+      retypeParameter(Parameter, Arrays.nameIn(User));
+    else
+      retypeVariable(cast<VarDecl>(User), Arrays.nameIn(User));
+  for (const auto &[Call, Name] : Renamed)
+    Edits.replace(Call->getCallee()->getSourceRange(),
+                  Arrays.nameIn(writtenForm(Code.holder(Call))) + "::" + Name);
+  return Edits.finish(std::move(Draft));
+}
+
+} // namespace cudalint

@@ -1,0 +1,74 @@
+#ifndef CUDALINT_CHECKS_ACCESS_STRUCTS_SOASTRUCT_H
+#define CUDALINT_CHECKS_ACCESS_STRUCTS_SOASTRUCT_H
+
+#include "checks/analysis/ast/Layout.h"
+#include "checks/rewrite/edit/Editor.h"
+#include "llvm/ADT/MapVector.h"
+#include <map>
+
+namespace cudalint {
+
+/// The struct of arrays that stands in for a pointer to structs: one pointer
+/// for each field, and only those member functions that the program needs.
+class SoaStruct {
+public:
+  /// What becomes of a call to the CUDA runtime.
+  enum HostCall : uint8_t { Allocate, Release, Fill, Upload, Download, Copy };
+
+  struct Column {
+    /// Such as ".position.x" or ".weights[2]", in the element and in this.
+    std::string Path;
+    int64_t Offset = 0;
+    int64_t Size = 0;
+  };
+
+  /// Refuses through `Edits` if the element cannot be taken apart.
+  SoaStruct(clang::QualType Element, const clang::ASTContext &Context,
+            Editor &Edits);
+
+  clang::QualType element() const { return Element; }
+  std::string spell(clang::QualType Type) const;
+  llvm::ArrayRef<Column> columns() const { return Columns; }
+  /// Whether a part of the element with this type is more than one column.
+  bool isSplit(clang::QualType Type) const;
+
+  // Each adds a member function. `Path` names a nested struct, or is empty.
+  std::string load(llvm::StringRef Path, clang::QualType Type);
+  std::string store(llvm::StringRef Path, clang::QualType Type);
+  std::string update(llvm::StringRef Path, clang::QualType Type);
+  std::string hostCall(HostCall Kind, bool Async);
+  void addOffset();
+  /// Lets launches that still pass a pointer compile, though not link.
+  void addPendingConversion();
+
+  /// Writes the struct above the first of `Users`, or completes the one that an
+  /// earlier fix wrote.
+  void define(llvm::ArrayRef<const clang::Decl *> Users,
+              llvm::StringRef Indent);
+  /// What one of those users calls it.
+  std::string nameIn(const clang::Decl *User) const;
+
+private:
+  std::string declareFields(const clang::RecordDecl *Record, unsigned Depth);
+  void collect(clang::QualType Type, const std::string &Path, int64_t Offset);
+  void addColumnTable();
+  /// `Wanted`, changed so that no field has that name.
+  std::string unused(std::string Wanted) const;
+  std::string accessor(std::string Verb, llvm::StringRef Path) const;
+  std::string forEachColumn(llvm::StringRef Path, const char *Format) const;
+
+  clang::QualType Element;
+  const clang::ASTContext &Context;
+  Editor &Edits;
+  std::vector<Column> Columns;
+  const clang::DeclContext *Scope = nullptr;
+  std::string StructName;
+  // In these texts a tab is one level of indentation and `$` the struct's name.
+  std::string Fields;
+  llvm::MapVector<std::string, std::string, std::map<std::string, unsigned>>
+      Members;
+};
+
+} // namespace cudalint
+
+#endif

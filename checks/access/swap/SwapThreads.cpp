@@ -1,0 +1,122 @@
+// swap-axes inside the block: each thread takes the position of another.
+//
+//   int row = threadIdx.x;      const unsigned rank = threadIdx.y * blockDim.x
+//   + threadIdx.x; int col = threadIdx.y;      int row = rank / blockDim.y;
+//                               int col = rank % blockDim.y;
+
+#include "checks/access/swap/SwapAxes.h"
+#include "checks/analysis/ast/Index.h"
+#include "checks/rewrite/legality/IndexUses.h"
+#include "checks/rewrite/legality/Resources.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+using llvm::formatv;
+
+namespace cudalint {
+
+static constexpr int64_t PositionRegisters = 4;
+
+namespace {
+struct Formulas {
+  std::string Purpose, Rank;
+  /// For each axis that changes, with `{0}` for the rank.
+  std::vector<std::string> Positions;
+};
+} // namespace
+
+static Formulas formulasFor(LaneOrder Order) {
+  if (const unsigned Strip = Order.Strip)
+    return {formatv("let each warp take a patch of {0}x{1} threads",
+                    WarpSize / Strip, Strip),
+            formatv("threadIdx.y % {0} * blockDim.x + threadIdx.x", Strip),
+            {formatv("{{0} / {0}", Strip),
+             formatv("threadIdx.y / {0} * {0} + {{0} % {0}", Strip)}};
+  if (Order.Axes[0] == 1)
+    return {"let neighbouring threads of a block walk along y",
+            "threadIdx.y * blockDim.x + threadIdx.x",
+            {"{0} / blockDim.y", "{0} % blockDim.y"}};
+  return {"let neighbouring threads of a block walk along z",
+          "(threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x",
+          {"{0} / blockDim.z / blockDim.y", "{0} / blockDim.z % blockDim.y",
+           "{0} % blockDim.z"}};
+}
+
+/// Keeps a load that the cache serves well from being reported again.
+static void excuse(const Expr *Load, const FunctionDecl *Kernel,
+                   Editor &Edits) {
+  const SourceManager &Sources = Kernel->getASTContext().getSourceManager();
+  const SourceLocation Start = Sources.getFileLoc(Load->getBeginLoc());
+  const StringRef Rest =
+      StringRef(Sources.getCharacterData(Start)).take_until([](char C) {
+        return C == '\r' || C == '\n';
+      });
+  if (Sources.isPointWithin(Start, Kernel->getBeginLoc(),
+                            Kernel->getEndLoc()) &&
+      !Rest.contains("/*") && !Rest.contains("R\"") &&
+      !Rest.rtrim().ends_with("\\"))
+    Edits.insertAt(Start.getLocWithOffset(static_cast<int>(Rest.size())),
+                   " // NOLINT(cuda-access-strided): the next warp reads the "
+                   "other half of each sector");
+}
+
+RewriteResult renumberThreads(const Target &Wanted, Renumbering New,
+                              Fix Draft) {
+  const FunctionDecl *Kernel = Wanted.Subject.Written;
+  Editor Edits(Kernel->getASTContext());
+  const std::vector<IndexUse> Uses = findIndexUses(Kernel, Edits);
+  const Formulas By = formulasFor(New.Order);
+  if (New.Order.Strip)
+    New.Tests.push_back(formatv("blockDim.y % {0} == 0", New.Order.Strip));
+  const bool Always = New.Tests.empty();
+  const std::string Rank = Edits.freshName("rank", Kernel);
+  std::vector<std::string> Kept;
+  std::vector<std::string> Changes = {
+      formatv("const unsigned {0} = {1};", Rank, By.Rank)};
+  for (const auto [Axis, Position] : llvm::enumerate(By.Positions)) {
+    std::string Name;
+    for (const IndexUse &Use : Uses) {
+      if (Use.Read.Variable != Op::ThreadIdx || Use.Read.Axis != Axis)
+        continue;
+      if (Use.InLambda)
+        Edits.refuse("a lambda that captures nothing reads 'threadIdx'");
+      if (Name.empty()) {
+        Name = Edits.freshName(std::string("thread") + "XYZ"[Axis], Kernel);
+        Kept.push_back(Name + " = threadIdx." + "xyz"[Axis]);
+        Changes.push_back(formatv("{0}{1} = {2};",
+                                  Always ? "const unsigned " : "", Name,
+                                  formatv(Position.c_str(), Rank).str()));
+      }
+      Edits.replace(Use.Range, Name);
+    }
+  }
+
+  std::vector<std::string> Lines = {
+      New.Order.Strip
+          ? formatv("// Each warp takes a patch of {0}x{1} threads, so that "
+                    "its stores fill whole sectors.",
+                    WarpSize / New.Order.Strip, New.Order.Strip)
+                .str()
+          : formatv("// Neighbouring threads walk along {0}, the fast "
+                    "dimension in memory.",
+                    "xyz"[New.Order.Axes[0]])
+                .str()};
+  if (!Always)
+    Lines.insert(Lines.end(), {"unsigned " + llvm::join(Kept, ", ") + ";",
+                               "if (" + llvm::join(New.Tests, " && ") + ") {"});
+  for (const std::string &Change : Changes)
+    Lines.push_back((Always ? "" : Edits.indentationUnit(Kernel)) + Change);
+  if (!Always)
+    Lines.emplace_back("}");
+  Edits.prepend(cast<CompoundStmt>(Kernel->getBody()), Lines);
+  for (const Expr *Load : New.HalfLoads)
+    excuse(Load, Kernel, Edits);
+  if (!hasRegistersToSpare(Wanted.Unit, Wanted.Subject, PositionRegisters))
+    Draft.When = Applies::OnRequest;
+  takeRegisters(Wanted.Unit, Wanted.Subject, PositionRegisters, Draft, Edits);
+  Draft.Title = By.Purpose;
+  return Edits.finish(std::move(Draft));
+}
+
+} // namespace cudalint

@@ -1,0 +1,317 @@
+// stage-tile: for a kernel in which some accesses want the lanes to walk along
+// x and others along y. The kernel keeps one of the two orders. The accesses
+// that want the other are made apart, in that order, and a tile in shared
+// memory hands each value to the thread that it belongs to.
+
+#include "checks/access/tile/StageTile.h"
+#include "checks/access/tile/TilePlan.h"
+#include "checks/analysis/ast/Source.h"
+#include "checks/rewrite/edit/Spelling.h"
+#include "checks/rewrite/legality/IndexUses.h"
+#include "checks/rewrite/legality/Instantiations.h"
+#include "checks/rewrite/legality/KernelTraits.h"
+#include "checks/rewrite/legality/Resources.h"
+#include "clang/Basic/CharInfo.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+using llvm::formatv;
+
+namespace cudalint {
+
+static constexpr llvm::StringLiteral RewriteName = "stage-tile";
+static constexpr LaneOrder YFirst = {{1, 0, 2}};
+/// With more, fewer blocks would fit on a multiprocessor.
+static constexpr int64_t MostTileBytes = 36 * 1024;
+/// For the second order of the threads.
+static constexpr int64_t TileRegisters = 8;
+
+namespace {
+
+/// One way of dividing the accesses between the two orders.
+struct Division {
+  /// The kernel's own code walks along y, and the tiled accesses along x.
+  bool Turned = false;
+  std::vector<const Access *> Tiled;
+  std::string Objection;
+
+  /// Loads are better moved than stores, which early returns get in the way of.
+  auto rank() const {
+    return std::pair(Tiled.size(),
+                     llvm::count_if(Tiled, std::mem_fn(&Access::writes)));
+  }
+};
+
+/// The cells that are skipped after each 32, so that a column of the tile
+/// spreads over all banks.
+struct Padding {
+  std::string Spelling;
+  int64_t Most = 0;
+};
+
+class TileWriter {
+public:
+  TileWriter(Program &Unit, const Kernel &Subject, const KernelTrace &Trace,
+             bool Turned)
+      : Unit(Unit), Subject(Subject), Turned(Turned), Code(Subject, Trace),
+        Edits(Unit.context()), Kept(Subject.Function, Edits),
+        Moved(Subject.Function, Edits), Rank(fresh("rank")),
+        Threads{fresh("threadX"), fresh("threadY")}, Cell(fresh("cell")) {}
+
+  RewriteResult write(ArrayRef<const Access *> Tiled, const Padding &Pad,
+                      Fix Draft) {
+    std::vector<TiledScope> Scopes = planTiles(Unit, Code, Tiled, Draft, Edits);
+    if (Edits.refused())
+      return Edits.finish(std::move(Draft));
+    for (const IndexUse &Use : findIndexUses(Subject.Function, Edits))
+      if (Use.Read.Variable == Op::ThreadIdx && Use.Read.Axis < 2)
+        (Turned ? Kept : Moved)
+            .replace(Kept.spanOf(Use.Range), Threads[Use.Read.Axis]);
+    takeRegisters(Unit, Subject, TileRegisters, Draft, Edits);
+    takeSharedMemory(Unit, Subject, declare(Tiled, Pad), Draft, Edits);
+
+    llvm::SetVector<const VarDecl *> Copied;
+    std::vector<const Expr *> Gone;
+    for (TiledScope &Scope : Scopes)
+      for (const TiledAccess &A :
+           llvm::concat<TiledAccess>(Scope.Loads, Scope.Stores)) {
+        Kept.replace(Kept.spanOf(A.Moved), cellOf(A, Turned));
+        Copied.insert_range(A.Steps.Variables);
+        Gone.push_back(A.Moved);
+      }
+    removeUnused(Copied.getArrayRef(), Gone, Code, Kept);
+    for (const TiledScope &Scope : Scopes)
+      surround(Scope);
+    return Kept.finish(std::move(Draft));
+  }
+
+private:
+  std::string fresh(StringRef Wanted) {
+    return Edits.freshName(Wanted, Subject.Written);
+  }
+
+  std::string cellOf(const TiledAccess &A, bool AlongY) const {
+    return formatv("{0}[{1}({2}, {3})]", Tiles.lookup(A.Subject), Cell,
+                   AlongY ? Threads[0] : "threadIdx.x",
+                   AlongY ? Threads[1] : "threadIdx.y");
+  }
+
+  /// Gives the bytes of the tiles, which have room for any block.
+  int64_t declare(ArrayRef<const Access *> Tiled, const Padding &Pad) {
+    std::vector<std::string> Lines = {
+        "// Some accesses run along x in memory and some along y. Threads make "
+        "each",
+        "// in the order that suits it, and trade values through shared "
+        "memory."};
+    const int64_t Cells = MostThreads + (WarpSize * Pad.Most);
+    int64_t Bytes = 0;
+    for (const Access *A : Tiled) {
+      const QualType Type = A->Site->getType();
+      const std::string Spelled = spellElementType(A->Site, Subject.Function);
+      if (Spelled.empty() || !Type.isTrivialType(Unit.context()))
+        Edits.refuse("a tile of '" + textOf(Type, Unit.context()) +
+                     "' cannot be declared");
+      const std::string &Buffer = A->Address->Base->About->Name;
+      Tiles[A] =
+          fresh(isValidAsciiIdentifier(Buffer) ? Buffer + "Tile" : "tile");
+      Lines.push_back(formatv("__shared__ {0} {1}[{2} + {3} * {4}];", Spelled,
+                              Tiles[A], MostThreads, WarpSize, Pad.Most));
+      Bytes += Cells * A->Size;
+    }
+    if (Bytes > MostTileBytes)
+      Edits.refuse("the tiles would take too much shared memory");
+    Lines.insert(
+        Lines.end(),
+        {formatv("const auto {0} = [](unsigned x, unsigned y) {{", Cell),
+         Kept.step() + "const unsigned i = (threadIdx.z * blockDim.y + y) * "
+                       "blockDim.x + x;",
+         formatv("{0}return i + i / {1}{2}; // Padding avoids bank conflicts.",
+                 Kept.step(), WarpSize,
+                 Pad.Spelling == "1" ? "" : " * " + Pad.Spelling),
+         "};",
+         formatv("const unsigned {0} = threadIdx.y * blockDim.x + threadIdx.x;",
+                 Rank),
+         formatv("const unsigned {0} = {1} / blockDim.y;", Threads[0], Rank),
+         formatv("const unsigned {0} = {1} % blockDim.y;", Threads[1], Rank)});
+    Kept.insert(Kept.endOfLine(Kept.spanOf(Code.body()->getLBracLoc()).End),
+                Kept.lines(Lines, indentationIn(Code.body())));
+    return Bytes;
+  }
+
+  std::string indentationIn(const Stmt *Block) const {
+    const Stmt *Owner = Code.parent(Block);
+    const std::string Outer = Edits.indentation(
+        Owner ? Owner->getBeginLoc() : Subject.Written->getBeginLoc());
+    const std::string Inner =
+        Edits.indentation(statementsIn(Block).front()->getBeginLoc());
+    return Inner == Outer ? Outer + Kept.step() : Inner;
+  }
+
+  /// Accesses under the same conditions share one replay.
+  std::vector<std::string> spell(ArrayRef<TiledAccess> Accesses) {
+    std::vector<std::string> Lines;
+    while (!Accesses.empty()) {
+      Replay Steps = Accesses.front().Steps;
+      std::vector<std::string> Statements;
+      while (
+          !Accesses.empty() &&
+          Accesses.front().Steps.Conditions == Steps.Conditions &&
+          llvm::none_of(Accesses.front().Steps.Variables,
+                        [&](const VarDecl *V) { return clashes(V, Steps); })) {
+        const TiledAccess &A = Accesses.consume_front();
+        Steps.Variables.insert_range(A.Steps.Variables);
+        Statements.push_back(
+            formatv(A.Subject->writes() ? "{1} = {0};" : "{0} = {1};",
+                    cellOf(A, !Turned), Moved.text(A.Moved)));
+      }
+      llvm::append_range(Lines, spellReplay(Steps, Statements, Code, Moved));
+    }
+    return Lines;
+  }
+
+  static bool clashes(const VarDecl *Variable, const Replay &Steps) {
+    return llvm::any_of(Steps.Variables, [&](const VarDecl *Other) {
+      return Other != Variable && Other->getName() == Variable->getName();
+    });
+  }
+
+  void surround(const TiledScope &Scope) {
+    const std::string Barrier = "__syncthreads();";
+    std::vector<std::string> Before = spell(Scope.Loads);
+    std::vector<std::string> After = spell(Scope.Stores);
+    if (!Before.empty()) {
+      if (Scope.FollowsWork)
+        Before.insert(Before.begin(), Barrier);
+      Before.push_back(Barrier);
+    }
+    if (!After.empty()) {
+      After.insert(After.begin(), Barrier);
+      if (Scope.Block != Code.body())
+        After.push_back(Barrier);
+    }
+
+    const SmallVector<const Stmt *> Statements = statementsIn(Scope.Block);
+    const std::string Indentation = indentationIn(Scope.Block);
+    std::string Ending = Kept.lines(After, Indentation);
+    const Stmt *Owner = Code.parent(Scope.Block);
+    unsigned Start = 0;
+    if (Scope.First > 0) {
+      Start = Kept.statement(Statements[Scope.First - 1]).End;
+    } else if (isa<CompoundStmt>(Scope.Block)) {
+      Start = Kept.spanOf(Scope.Block->getBeginLoc()).End;
+    } else {
+      const auto *For = dyn_cast<ForStmt>(Owner);
+      Start = Kept.spanOf(For ? For->getRParenLoc()
+                              : cast<WhileStmt>(Owner)->getRParenLoc())
+                  .End;
+      Kept.insert(Start, " {");
+      Ending += Kept.lines({"}"}, Edits.indentation(Owner->getBeginLoc()));
+    }
+    Kept.insert(Kept.endOfLine(Start), Kept.lines(Before, Indentation));
+    Kept.insert(Kept.endOfLine(Kept.statement(Statements.back()).End), Ending);
+  }
+
+  Program &Unit;
+  const Kernel &Subject;
+  bool Turned;
+  TracedBody Code;
+  Editor Edits;
+  /// The kernel's own code, and the source of the copies.
+  BodyText Kept, Moved;
+  std::string Rank;
+  std::array<std::string, 2> Threads;
+  std::string Cell;
+  llvm::DenseMap<const Access *, std::string> Tiles;
+};
+
+} // namespace
+
+static Division divide(const Target &Wanted, const Forecast &AlongY,
+                       bool Turned) {
+  Division Result{.Turned = Turned};
+  for (const auto [X, Y] : llvm::zip(Wanted.Under.Accesses, AlongY.Accesses)) {
+    const Prediction &Own = Turned ? Y : X;
+    const Prediction &Other = Turned ? X : Y;
+    if (Turned && X.State == Prediction::Unknown && X.Sectors == 0)
+      Result.Objection = "the effect on '" +
+                         textOf(X.Subject->Site, Wanted.Unit.context()) +
+                         "' cannot be predicted";
+    const bool Tiled = Own.wastes(WastefulRatio) &&
+                       !Other.wastes(WastefulRatio) &&
+                       Other.State != Prediction::Unreached;
+    if (Tiled)
+      Result.Tiled.push_back(X.Subject);
+  }
+  return Result;
+}
+
+/// A warp that walks along y spans several columns of a low block, and rows
+/// must be that many banks apart.
+static Padding paddingFor(const Setting &Launched, int64_t ElementBytes) {
+  constexpr int64_t BankBytes = 4;
+  const int64_t Lanes =
+      WarpSize * BankBytes / std::max(ElementBytes, BankBytes);
+  const int64_t PerBank = std::max<int64_t>(BankBytes / ElementBytes, 1);
+  if (Launched.Assumed && PerBank == 1)
+    return {formatv("((blockDim.y + {0}) / blockDim.y)", Lanes - 1), Lanes};
+  const int64_t Lines =
+      Launched.Block[1] * std::max(Launched.Block[0] / WarpSize, 1U);
+  const int64_t Cells = (Lanes + Lines - 1) / Lines * PerBank;
+  return {std::to_string(Cells), Cells};
+}
+
+static RewriteResult stage(const Target &Wanted, const Division &Chosen) {
+  Fix Draft{.Rewrite = RewriteName.str(),
+            .Title = "transpose through a tile in shared memory",
+            // Barriers cost time where the matrix is narrow.
+            .When = Applies::OnRequest};
+  if (!Chosen.Objection.empty())
+    return Refusal{Draft.Rewrite, Chosen.Objection};
+  assumeAnyOrder(traitsOf(Wanted.Unit, Wanted.Subject), Draft);
+  const Padding Pad =
+      paddingFor(Wanted.Under.Launched, Chosen.Tiled.front()->Size);
+  return rewriteInstantiations(
+      Wanted, Sway::Type,
+      [&](const Kernel &Instance, const KernelTrace &Trace) {
+        std::vector<const Access *> Tiled;
+        for (const Access &A : Trace.Accesses)
+          if (llvm::any_of(Chosen.Tiled, [&](const Access *Same) {
+                return Same->Site->getSourceRange() == A.Site->getSourceRange();
+              }))
+            Tiled.push_back(&A);
+        return TileWriter(Wanted.Unit, Instance, Trace, Chosen.Turned)
+            .write(Tiled, Pad, Draft);
+      });
+}
+
+std::vector<RewriteResult> stageTile(const Target &Wanted) {
+  Program &Unit = Wanted.Unit;
+  if (Wanted.Under.Launched.Block[1] == 1)
+    return {};
+  const Forecast AlongY =
+      predict(Unit.trace(Wanted.Subject), Unit.roles(Wanted.Subject),
+              Unit.arena().Types, Wanted.Under.Launched, YFirst);
+  std::array<Division, 2> Ways = {divide(Wanted, AlongY, false),
+                                  divide(Wanted, AlongY, true)};
+  // Either the order along y is no help, or it suits everything.
+  if (Ways[1].Tiled.empty() ||
+      !llvm::all_of(Wanted.Wasteful, [&](const Prediction *P) {
+        return llvm::is_contained(Ways[0].Tiled, P->Subject);
+      }))
+    return {};
+  if (std::string Objection = objectionToTrading(Wanted); !Objection.empty())
+    return {Refusal{RewriteName.str(), std::move(Objection)}};
+
+  if (Ways[1].rank() < Ways[0].rank())
+    std::swap(Ways[0], Ways[1]);
+  const auto Merit = [](const RewriteResult &Result) {
+    const auto *Made = std::get_if<Fix>(&Result);
+    return Made ? 1 + Made->isSafe() : 0;
+  };
+  return {std::max(stage(Wanted, Ways[0]), stage(Wanted, Ways[1]),
+                   [&](const RewriteResult &A, const RewriteResult &B) {
+                     return Merit(A) < Merit(B);
+                   })};
+}
+
+} // namespace cudalint

@@ -1,0 +1,15 @@
+// stage-tile. TilePlan decides which accesses move, and where to. Replay finds
+// the code that another thread must run to make them.
+
+#ifndef CUDALINT_CHECKS_ACCESS_TILE_STAGETILE_H
+#define CUDALINT_CHECKS_ACCESS_TILE_STAGETILE_H
+
+#include "checks/rewrite/legality/Target.h"
+
+namespace cudalint {
+
+std::vector<RewriteResult> stageTile(const Target &Wanted);
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,112 @@
+// Questions about the order in which a host function does things, answered on
+// Clang's control-flow graph.
+
+#ifndef CUDALINT_CHECKS_ANALYSIS_AST_FLOW_H
+#define CUDALINT_CHECKS_ANALYSIS_AST_FLOW_H
+
+#include "checks/analysis/ast/Index.h"
+#include "clang/AST/ParentMap.h"
+#include "clang/Analysis/CFG.h"
+#include <memory>
+
+namespace cudalint {
+
+/// One thing that a function does.
+struct FlowStep {
+  /// Null for a destructor that runs at the end of a scope.
+  const clang::Stmt *Statement = nullptr;
+  /// The function, constructor or destructor that it calls, if any.
+  const clang::FunctionDecl *Callee = nullptr;
+};
+
+/// What a step means to a search.
+enum class Meaning : uint8_t {
+  Nothing,
+  Goal, ///< The path ends well.
+  Stop, ///< The path ends without its goal.
+};
+
+class Flow {
+public:
+  using Judge = llvm::function_ref<Meaning(const FlowStep &)>;
+
+  /// Null if Clang can build no graph for the function.
+  static std::unique_ptr<Flow> of(const clang::FunctionDecl *Function);
+
+  const clang::FunctionDecl *function() const { return Function; }
+  const clang::Stmt *parent(const clang::Stmt *S) const {
+    return Parents.getParent(S);
+  }
+  /// The steps that can run, without operands of `sizeof` and lambdas' bodies.
+  llvm::ArrayRef<FlowStep> steps() const { return Steps; }
+  /// The condition of the branch that ends a statement's straight-line code.
+  const clang::Stmt *nextCondition(const clang::Stmt *S) const;
+
+  struct Reach {
+    bool Goal = false;
+    /// Some path returns or throws with neither a goal nor a stop.
+    bool Exit = false;
+  };
+  /// What lies ahead of a statement on any path.
+  Reach search(const clang::Stmt *From, Judge Classify) const;
+
+  Reach searchFromEntry(Judge Classify) const {
+    return search(Position{&Graph->getEntry(), 0}, Classify);
+  }
+
+  /// `search` from each side of the branch that `nextCondition` decides. True
+  /// if each of them has an `Exit`.
+  bool searchArms(const clang::Stmt *From,
+                  llvm::function_ref<Meaning(const FlowStep &, unsigned Arm)>
+                      Classify) const;
+
+  /// The stop, or the way out of the function, of a path that misses the goal.
+  /// Paths that throw or end the program miss nothing. At a branch whose
+  /// condition `IsRelated`, one good side is enough.
+  const clang::Stmt *
+  findMiss(const clang::Stmt *From, Judge Classify,
+           llvm::function_ref<bool(const clang::Stmt *)> IsRelated) const;
+
+private:
+  struct Position {
+    const clang::CFGBlock *Block;
+    size_t Element;
+  };
+
+  explicit Flow(const clang::FunctionDecl *Function);
+  FlowStep stepAt(const clang::CFGElement &Element) const;
+  Reach search(Position From, Judge Classify) const;
+  /// The first step from a position to its block's end that means something.
+  std::pair<Meaning, FlowStep> scan(Position From, Judge Classify) const;
+
+  const clang::FunctionDecl *Function;
+  clang::ParentMap Parents;
+  std::unique_ptr<clang::CFG> Graph;
+  std::vector<FlowStep> Steps;
+  /// The position just after each statement.
+  llvm::DenseMap<const clang::Stmt *, Position> After;
+};
+
+/// The flows of a unit's functions, each built on first use.
+class Flows {
+public:
+  explicit Flows(const Index &Functions) : Functions(Functions) {}
+
+  const Index &index() const { return Functions; }
+  /// Null unless all that the function does on the host is in view: it has a
+  /// body, no error, and no code that depends on `__CUDA_ARCH__`.
+  const Flow *of(const clang::FunctionDecl *Function);
+  /// Those of the user's functions that run on the host, in source order.
+  std::vector<const Flow *> onHost();
+
+private:
+  const Index &Functions;
+  llvm::DenseMap<const clang::FunctionDecl *, std::unique_ptr<Flow>> Built;
+};
+
+/// A function's text, with the parts that the preprocessor skipped.
+llvm::StringRef sourceOf(const clang::FunctionDecl *Function);
+
+} // namespace cudalint
+
+#endif

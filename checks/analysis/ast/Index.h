@@ -1,0 +1,79 @@
+#ifndef CUDALINT_CHECKS_ANALYSIS_AST_INDEX_H
+#define CUDALINT_CHECKS_ANALYSIS_AST_INDEX_H
+
+#include "checks/analysis/ast/ParseRecord.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace cudalint {
+
+/// Visits `Root` and every statement under it, parents first.
+void forEachStatement(const clang::Stmt *Root,
+                      llvm::function_ref<void(const clang::Stmt *)> Visit);
+
+/// `forEachStatement`, for the statements of one class.
+template <typename Node>
+void forEach(const clang::Stmt *Root,
+             llvm::function_ref<void(const Node *)> Visit) {
+  forEachStatement(Root, [&](const clang::Stmt *S) {
+    if (const auto *Match = llvm::dyn_cast<Node>(S))
+      Visit(Match);
+  });
+}
+
+/// Whether `Inner` is `Outer` or lies under it.
+bool holds(const clang::Stmt *Outer, const clang::Stmt *Inner);
+
+bool isKernel(const clang::FunctionDecl *Function);
+bool runsOnHost(const clang::FunctionDecl *Function);
+
+/// The functions that user code defines, and what each refers to.
+class Index {
+public:
+  struct Entry {
+    /// The functions that it calls or names: their definitions, if in view.
+    llvm::SetVector<const clang::FunctionDecl *> Uses;
+    std::vector<const clang::CUDAKernelCallExpr *> Launches;
+    /// It holds an error, so statements may be missing from it.
+    bool Damaged = false;
+  };
+  using Functions = llvm::MapVector<const clang::FunctionDecl *, Entry>;
+
+  Index(clang::ASTContext &Context, const ParseRecord &Record);
+
+  /// In source order. Templates appear as their instantiations.
+  const Functions &functions() const { return Defined; }
+  /// The definitions of templates and of their members, as written.
+  llvm::ArrayRef<const clang::FunctionDecl *> templates() const {
+    return Templates;
+  }
+  /// Variables at namespace or class scope.
+  llvm::ArrayRef<const clang::VarDecl *> globals() const { return Globals; }
+
+  bool isDamaged(const clang::FunctionDecl *Function) const;
+  /// `Root` and all that it uses, directly or not. Library functions are
+  /// listed but not looked into.
+  llvm::SetVector<const clang::FunctionDecl *>
+  reachableFrom(const clang::FunctionDecl *Root) const;
+
+private:
+  void addDeclaration(const clang::Decl *Declaration);
+  void addFunction(const clang::FunctionDecl *Function);
+  void scan(const clang::Stmt *Body, Entry &Into,
+            std::vector<const clang::Decl *> &Nested);
+  bool holdsError(clang::SourceRange Range) const;
+
+  const clang::SourceManager &Sources;
+  /// File locations, sorted.
+  std::vector<clang::SourceLocation> Errors;
+  Functions Defined;
+  std::vector<const clang::FunctionDecl *> Templates;
+  std::vector<const clang::VarDecl *> Globals;
+  llvm::DenseSet<const clang::Decl *> Seen;
+};
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,36 @@
+#ifndef CUDALINT_CHECKS_ANALYSIS_AST_SOURCE_H
+#define CUDALINT_CHECKS_ANALYSIS_AST_SOURCE_H
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Expr.h"
+#include <string>
+
+namespace cudalint {
+
+/// Whether a declaration comes from a system header or from the compiler.
+bool isLibrary(const clang::Decl *Declaration);
+
+/// The function's plain name, or "" for operators, constructors and null.
+llvm::StringRef nameOf(const clang::FunctionDecl *Function);
+
+/// The outermost named namespace around a declaration, or "".
+llvm::StringRef namespaceOf(const clang::Decl *Declaration);
+
+/// The definition as written: for an instantiation, its template's.
+const clang::FunctionDecl *writtenForm(const clang::FunctionDecl *Function);
+
+/// Where to report a token: where it is written if that is in a macro's
+/// argument, else where the macro is used.
+clang::SourceLocation placeOf(clang::SourceLocation Location,
+                              const clang::ASTContext &Context);
+
+/// An expression as written, on one line.
+std::string textOf(const clang::Expr *Expression,
+                   const clang::ASTContext &Context);
+
+/// A type as a user would write it, without qualifiers.
+std::string textOf(clang::QualType Type, const clang::ASTContext &Context);
+
+} // namespace cudalint
+
+#endif

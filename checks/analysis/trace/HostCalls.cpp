@@ -1,0 +1,231 @@
+// What the calls of the CUDA runtime mean to the host trace.
+
+#include "checks/analysis/ast/Source.h"
+#include "checks/analysis/trace/HostTracer.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+bool HostTracer::callLibrary(const Call &C) {
+  struct Model {
+    llvm::StringLiteral Name;
+    unsigned Arguments;
+    void (HostTracer::*Run)(const Call &);
+  };
+  static constexpr Model Models[] = {
+      {"cudaMalloc", 2, &HostTracer::allocate},
+      {"cudaMallocAsync", 2, &HostTracer::allocate},
+      {"cudaMallocManaged", 2, &HostTracer::allocate},
+      {"cuMemAlloc", 2, &HostTracer::allocate},
+      {"cudaMallocPitch", 4, &HostTracer::allocatePitched},
+      {"cuMemAllocPitch", 4, &HostTracer::allocatePitched},
+      {"cudaMalloc3D", 2, &HostTracer::allocate3D},
+      {"cudaLaunchKernel", 5, &HostTracer::launchWithArray},
+      {"cudaLaunchCooperativeKernel", 5, &HostTracer::launchWithArray},
+      {"cudaLaunchKernelEx", 2, &HostTracer::launchWithConfiguration},
+      {"cudaMemcpyToSymbol", 4, &HostTracer::upload},
+      {"cudaMemcpyToSymbolAsync", 4, &HostTracer::upload},
+      {"memset", 3, &HostTracer::clear},
+  };
+  const StringRef Name = apiNameOf(C.Callee);
+  for (const Model &Known : Models)
+    if (Known.Name == Name && C.Arguments.size() >= Known.Arguments) {
+      (this->*Known.Run)(C);
+      return true;
+    }
+  return false;
+}
+
+Launch *HostTracer::addLaunch(const Call &C, const FunctionDecl *Kernel,
+                              const Term *Grid, const Term *Block,
+                              const Term *SharedBytes) {
+  if (!Kernel)
+    return nullptr;
+  const auto Axes = [&](const Term *Address) {
+    Extent3 Extent;
+    for (const auto [Axis, Value] : llvm::enumerate(Extent))
+      Value = peek(T.add(Address, 4 * static_cast<int64_t>(Axis)),
+                   Context.UnsignedIntTy, [] { return std::string(); });
+    return Extent;
+  };
+  const FunctionDecl *Definition = Kernel->getDefinition();
+  Launch Made{.Site = C.Site,
+              .Path = Top->Path,
+              .Kernel = Definition ? Definition : Kernel,
+              .Grid = Axes(Grid),
+              .Block = Axes(Block),
+              .SharedBytes = SharedBytes,
+              .Order = Result.Calls.size() + Result.Launches.size(),
+              .Scope = valuesInScope(C.Site)};
+  for (const Term *Variable : Uploaded)
+    for (const Leaf &Scalar : Types.of(Variable->About->Type).Leaves) {
+      const Origin About{.Name = Variable->About->Name + Scalar.Path,
+                         .Type = Scalar.Type,
+                         .Memory = Space::Global};
+      const Term *Address = T.add(Variable, Scalar.Offset);
+      Made.Uploads.emplace_back(
+          T.load(Address, About),
+          peek(Address, Scalar.Type, [&] { return About.Name; }));
+    }
+  return &Result.Launches.emplace_back(std::move(Made));
+}
+
+void HostTracer::launchWithChevrons(const Call &C) {
+  const CallExpr *Configuration = cast<CUDAKernelCallExpr>(C.Site)->getConfig();
+  if (Configuration->getNumArgs() < 3)
+    return;
+  const Term *Grid = evaluate(Configuration->getArg(0));
+  const Term *Block = evaluate(Configuration->getArg(1));
+  const Term *SharedBytes = evaluate(Configuration->getArg(2));
+  if (Launch *Made = addLaunch(C, C.Callee, Grid, Block, SharedBytes))
+    for (const auto [Site, Value] : llvm::zip(C.ArgumentSites, C.Arguments))
+      Made->Arguments.push_back(leavesOf(Value, Site->getType()));
+}
+
+static const FunctionDecl *functionAt(const Term *Address) {
+  return Address->is(Op::Region)
+             ? dyn_cast_or_null<FunctionDecl>(Address->About->Declaration)
+             : nullptr;
+}
+
+void HostTracer::launchWithArray(const Call &C) {
+  Launch *Made = addLaunch(C, functionAt(C.Arguments[0]), C.Arguments[1],
+                           C.Arguments[2], C.Arguments[4]);
+  if (!Made)
+    return;
+  const Term *Slot = C.Arguments[3];
+  for (const ParmVarDecl *Parameter : Made->Kernel->parameters()) {
+    const Term *Address =
+        peek(Slot, Context.VoidPtrTy, [] { return std::string(); });
+    Made->Arguments.push_back(leavesAt(Address, Parameter->getType()));
+    Slot = T.add(Slot, Types.sizeOf(Context.VoidPtrTy));
+  }
+}
+
+void HostTracer::launchWithConfiguration(const Call &C) {
+  const QualType Type = C.ArgumentSites[0]->getType()->getPointeeType();
+  const Layout &Fields = Types.of(Type);
+  const Leaf *Grid = Fields.find(".gridDim.x");
+  const Leaf *Block = Fields.find(".blockDim.x");
+  const Leaf *Bytes = Fields.find(".dynamicSmemBytes");
+  if (!Grid || !Block || !Bytes)
+    return;
+  const auto At = [&](const Leaf *Field) {
+    return T.add(C.Arguments[0], Field->Offset);
+  };
+  Launch *Made =
+      addLaunch(C, functionAt(C.Arguments[1]), At(Grid), At(Block),
+                peek(At(Bytes), Bytes->Type, [] { return std::string(); }));
+  if (!Made)
+    return;
+  // The arguments are passed by reference and converted inside the call.
+  for (const auto [Parameter, Site, Address] :
+       llvm::zip(Made->Kernel->parameters(), C.ArgumentSites.drop_front(2),
+                 ArrayRef(C.Arguments).drop_front(2))) {
+    const QualType Wanted = Parameter->getType();
+    const bool Exact =
+        isAggregate(Wanted)
+            ? ASTContext::hasSameUnqualifiedType(Wanted, Site->getType())
+            : Site->getType()->isScalarType() &&
+                  Wanted->isFloatingType() == Site->getType()->isFloatingType();
+    Made->Arguments.push_back(Exact ? leavesAt(Address, Site->getType())
+                                    : leavesAt(temporary(Wanted), Wanted));
+  }
+}
+
+Allocation &HostTracer::addAllocation(const Call &C, const Term *Bytes) {
+  const Expr *Receiver = C.ArgumentSites[0]->IgnoreParenCasts();
+  const auto *AddressOf = dyn_cast<UnaryOperator>(Receiver);
+  const Term *Address = T.region(
+      {.Name = textOf(AddressOf ? AddressOf->getSubExpr() : Receiver, Context),
+       .Memory = Space::Global});
+  Objects.write(C.Arguments[0], Context.VoidPtrTy, Address);
+  QualType Element = Receiver->getType()->getPointeeType();
+  if (!Element.isNull())
+    Element = Element->getPointeeType();
+  return Result.Allocations.emplace_back(
+      Allocation{.Site = C.Site,
+                 .Path = Top->Path,
+                 .Address = Address,
+                 .Bytes = Bytes,
+                 .Element = Types.sizeOf(Element) ? Element : QualType()});
+}
+
+void HostTracer::allocate(const Call &C) { addAllocation(C, C.Arguments[1]); }
+
+void HostTracer::allocatePitched(const Call &C) {
+  HasPitch = true;
+  const Term *Pitch = fresh(Context.getSizeType());
+  store(C.Site, C.Arguments[1], Context.getSizeType(), Pitch);
+  Allocation &Made = addAllocation(C, T.mul(Pitch, C.Arguments[3]));
+  Made.Pitch = Pitch;
+  Made.Width = {C.Arguments[2], C.ArgumentSites[2]};
+  Made.Height = {C.Arguments[3], C.ArgumentSites[3]};
+  Made.Depth = {T.constant(1)};
+}
+
+void HostTracer::allocate3D(const Call &C) {
+  HasPitch = true;
+  const ApiCall::Argument Extent = describeCall(C).Arguments[1];
+  const QualType Type = C.ArgumentSites[0]->getType()->getPointeeType();
+  const Term *Pitch = fresh(Context.getSizeType(), "pitch");
+  fill(C.Arguments[0], Type, [&](const Leaf &Field) {
+    if (Field.Path == ".pitch")
+      return Pitch;
+    return Field.Path == ".ysize" ? Extent[".height"].Value : fresh(Field.Type);
+  });
+  Allocation &Made = addAllocation(
+      C, T.mul(T.mul(Pitch, Extent[".height"].Value), Extent[".depth"].Value));
+  Made.Pitch = Pitch;
+  Made.Width = Extent[".width"];
+  Made.Height = Extent[".height"];
+  Made.Depth = Extent[".depth"];
+}
+
+void HostTracer::upload(const Call &C) {
+  const Term *Variable = C.Arguments[0];
+  if (!Variable->is(Op::Region) || !Variable->About->Declaration)
+    return;
+  const QualType Type = Variable->About->Type;
+  Uploaded.insert(Variable);
+  if (!C.Arguments[2]->isConstant(Types.sizeOf(Type)) ||
+      !C.Arguments[3]->isConstant(0)) {
+    forget(Variable, Type);
+    return;
+  }
+  fill(Variable, Type, [&](const Leaf &Scalar) {
+    return peek(T.add(C.Arguments[1], Scalar.Offset), Scalar.Type,
+                [&] { return Variable->About->Name + Scalar.Path; });
+  });
+}
+
+/// The templates come down to the call with four widths and a kind.
+void HostTracer::describeChannels(const Call &C) {
+  const QualType Type = C.Site->getType();
+  Call Template = C;
+  if (C.Arguments.size() == Types.of(Type).Leaves.size()) {
+    const auto *Next = C.Arguments.begin();
+    fill(C.Result, Type, [&](const Leaf &) { return *Next++; });
+  } else if (C.Callee->hasBody(Template.Callee)) {
+    const std::function<void()> Forget = checkpoint();
+    enter(Template);
+    Forget();
+  } else {
+    forget(C.Result, Type);
+  }
+  for (const Leaf &Field : Types.of(Type).Leaves)
+    Objects.setSource(T.add(C.Result, Field.Offset), C.Site);
+}
+
+void HostTracer::clear(const Call &C) {
+  const QualType Type =
+      C.ArgumentSites[0]->IgnoreParenCasts()->getType()->getPointeeType();
+  if (!Type.isNull() && C.Arguments[1]->isConstant(0) &&
+      C.Arguments[2]->isConstant(Types.sizeOf(Type)))
+    zero(C.Arguments[0], Type);
+  else
+    skipCall(C);
+}
+
+} // namespace cudalint

@@ -1,0 +1,161 @@
+// A loop is summed up in one pass: each value that it changes is replaced by a
+// `Carried` term, and what the body makes of that term is its next value.
+
+#include "checks/analysis/trace/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+/// Host loops this short are run in full, so that a loop over the three axes
+/// of a descriptor leaves exact values.
+static constexpr int64_t MaxUnrolledIterations = 4;
+
+void Interpreter::runBody(const LoopParts &Parts, Junction &Breaks) {
+  Junction Continues = openJunction();
+  {
+    const llvm::SaveAndRestore InnerBreaks(Top->Breaks, &Breaks);
+    const llvm::SaveAndRestore InnerContinues(Top->Continues, &Continues);
+    run(Parts.Prologue);
+    run(Parts.Body);
+  }
+  join(Continues);
+  run(Parts.Increment);
+}
+
+/// Runs a `do ... while (0)` or a short host loop in full, if it is one.
+bool Interpreter::unroll(const LoopParts &Parts) {
+  if (!Parts.Condition || Parts.Condition->HasSideEffects(Context))
+    return false;
+  Junction End = openJunction();
+  if (Parts.TestsLast) {
+    const Term *Repeats = fold(Parts.Condition);
+    if (!Repeats || !Repeats->isConstant(0))
+      return false;
+    runBody(Parts, End);
+    join(End);
+    return true;
+  }
+
+  const auto *Test =
+      dyn_cast<BinaryOperator>(Parts.Condition->IgnoreParenImpCasts());
+  if (Running == Side::Device || !Test || !Test->isComparisonOp())
+    return false;
+  const auto Distance =
+      T.binary(Op::Sub, evaluate(Test->getRHS()), evaluate(Test->getLHS()))
+          ->constant();
+  if (!Distance || llvm::AbsoluteValue(*Distance) > MaxUnrolledIterations)
+    return false;
+  bool Finished = false;
+  for (int64_t Count = 0; Count <= MaxUnrolledIterations + 1; ++Count) {
+    const Term *Repeats = condition(Parts.Condition);
+    Finished = isDead() || Repeats->isConstant(0);
+    if (Finished || !Repeats->is(Op::Constant))
+      break;
+    runBody(Parts, End);
+  }
+  join(End);
+  return Finished;
+}
+
+void Interpreter::runIteration(const LoopParts &Parts, Loop &Summary) {
+  const llvm::SaveAndRestore<const Loop *> Inside(InnermostLoop, &Summary);
+  run(Parts.ConditionVariable);
+  const auto Test = [&] {
+    return Parts.Condition ? condition(Parts.Condition) : T.constant(1);
+  };
+  Summary.Condition = Parts.TestsLast ? T.constant(1) : Test();
+  Guard = T.both(Guard, Summary.Condition);
+
+  Junction End = openJunction();
+  runBody(Parts, End);
+  Summary.Breaks =
+      Parts.TestsLast && !isDead() ? T.negate(Test()) : T.constant(0);
+  for (const Outcome &Broken : End.Outcomes)
+    Summary.Breaks = T.binary(Op::Either, Summary.Breaks,
+                              guardSince(Broken.Guard, End.Guard));
+  join(End);
+}
+
+static bool isAmong(const Term *Condition, bool Holds, const Term *Breaks) {
+  if (Breaks->is(Op::Either))
+    return isAmong(Condition, Holds, (*Breaks)[0]) ||
+           isAmong(Condition, Holds, (*Breaks)[1]);
+  return Holds ? Breaks == Condition
+               : Breaks->is(Op::Not) && (*Breaks)[0] == Condition;
+}
+
+/// What an iteration leaves if it does not break: only that starts another.
+static const Term *unlessBroken(const Term *Value, const Term *Breaks) {
+  while (Value->is(Op::Select)) {
+    if (isAmong((*Value)[0], true, Breaks))
+      Value = (*Value)[2];
+    else if (isAmong((*Value)[0], false, Breaks))
+      Value = (*Value)[1];
+    else
+      break;
+  }
+  return Value;
+}
+
+void Interpreter::runLoop(const LoopParts &Parts) {
+  if (unroll(Parts) || isDead())
+    return;
+  const Junction Entry = openJunction();
+  llvm::SetVector<Store::Cell> Changed;
+
+  // The first pass finds what the loop changes. Loops inside it make only that
+  // pass, or the work would double with each level of nesting. A later pass
+  // finds more where the first one's constants ruled a branch out.
+  for (bool First = true;; First = false) {
+    const std::function<void()> Forget = checkpoint();
+    const size_t Returns = Top->Returns.Outcomes.size();
+    Loop &Summary = T.loop(Parts.Statement, InnermostLoop);
+    llvm::MapVector<Store::Cell, Term *> Variables;
+    for (const Store::Cell &Where : Changed) {
+      if (!FollowsReals && Objects.typeOf(Where)->isFloatingType()) {
+        Objects.set(Where, T.data());
+        continue;
+      }
+      Term *Variable = T.carried(Summary, Objects.valueOf(Where));
+      Variables[Where] = Variable;
+      Summary.Variables.push_back(Variable);
+      Objects.set(Where, Variable);
+    }
+
+    const Store::Mark Start = Objects.mark();
+    {
+      const llvm::SaveAndRestore Probe(Probing, Probing || First);
+      runIteration(Parts, Summary);
+    }
+    const size_t Known = Changed.size();
+    const Store::Changes Written =
+        Objects.changesSince(Start, Entry.FirstInner);
+    for (const Store::Cell &Where : llvm::make_first_range(Written))
+      if (Where.first->Id < Entry.FirstInner)
+        Changed.insert(Where);
+    llvm::DenseMap<const Term *, const Term *> Finals;
+    for (const auto &[Where, Variable] : Variables) {
+      const Term *Last = Objects.valueOf(Where);
+      Variable->Next = unlessBroken(Last, Summary.Breaks);
+      Finals[Variable] = Variable->Next == Last
+                             ? T.after(Variable)
+                             : T.opaque(0, {T.after(Variable), Summary.Breaks});
+    }
+    Objects.rollBack(Entry.Start);
+    Guard = Entry.Guard;
+
+    if (Probing || (!First && Changed.size() == Known)) {
+      for (const Store::Cell &Where : Changed) {
+        const Term *Variable = Variables.lookup(Where);
+        Objects.set(Where, Variable ? Finals.lookup(Variable) : T.data());
+      }
+      return;
+    }
+    Forget();
+    Top->Returns.Outcomes.resize(Returns);
+  }
+}
+
+} // namespace cudalint

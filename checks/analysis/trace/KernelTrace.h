@@ -1,0 +1,99 @@
+#ifndef CUDALINT_CHECKS_ANALYSIS_TRACE_KERNELTRACE_H
+#define CUDALINT_CHECKS_ANALYSIS_TRACE_KERNELTRACE_H
+
+#include "checks/analysis/trace/Interpreter.h"
+
+namespace cudalint {
+
+/// One read or write of memory other than a thread's own variables.
+struct Access {
+  /// The expression in user code that names the memory. An access through a
+  /// reference parameter belongs to the argument.
+  const clang::Expr *Site = nullptr;
+  /// The function that holds `Site`, and the calls that led there.
+  const CallPath *Path = nullptr;
+  const Term *Address = nullptr;
+  const Term *Guard = nullptr;
+  const Loop *Inside = nullptr;
+  clang::QualType Type;
+  /// Zero where a pointer is handed to code that is not followed.
+  int64_t Size = 0;
+  AccessKind Kind = AccessKind::Load;
+  /// The outermost struct that `Site` names all or part of, if any.
+  clang::QualType Element;
+  /// For a store of a scalar: the value.
+  const Term *Stored = nullptr;
+
+  Space space() const { return Address->space(); }
+  bool writes() const { return Kind != AccessKind::Load; }
+};
+
+/// A call of `tex2D` or one of its kin.
+struct Fetch {
+  const clang::CallExpr *Site = nullptr;
+  const CallPath *Path = nullptr;
+  /// A texture object's value, or the region of a texture reference.
+  const Term *Texture = nullptr;
+  clang::QualType Type;
+  /// A distinct `Data` term for each component.
+  std::vector<const Term *> Components;
+  /// The arguments after the texture.
+  std::vector<const Term *> Coordinates;
+};
+
+/// A floating-point addition or subtraction.
+struct RealSum {
+  std::array<const Term *, 2> Operands = {};
+  const Loop *Inside = nullptr;
+};
+
+/// How much a trace takes for granted.
+enum class Rigour : uint8_t {
+  /// For predictions: memory keeps its value from one load to the next.
+  Likely,
+  /// For proofs. A load after a store, an atomic or a barrier is a new value,
+  /// and an access whose buffer is not certain has size zero.
+  ThisBuild,
+  /// Also, macros, named constants and template arguments are symbols.
+  AnyBuild,
+};
+
+/// What a kernel does to memory, for any launch.
+struct KernelTrace {
+  /// For each parameter, a symbol for each leaf of its type.
+  std::vector<std::vector<const Term *>> Parameters;
+  /// In the order of execution.
+  std::vector<Access> Accesses;
+  /// On pointers into global memory.
+  std::vector<Step> Steps;
+  std::vector<Fetch> Fetches;
+  /// Unless the trace is only `Likely`.
+  std::vector<RealSum> RealSums;
+  /// The results of library functions that may end in a multiplication.
+  llvm::DenseSet<const Term *> MathResults;
+  /// The symbols that stand for macros, constants and template arguments.
+  std::vector<const Term *> Constants;
+  /// The results of `__all_sync`.
+  llvm::SmallPtrSet<const Term *, 2> UnanimousVotes;
+  /// The bases of pointers given to `__builtin_assume_aligned`.
+  llvm::SmallPtrSet<const Term *, 2> AssumedAligned;
+  /// The value of each scalar rvalue. Null where it ran more than once with
+  /// different values, as in a function that is called twice.
+  llvm::DenseMap<const clang::Expr *, const Term *> Values;
+  /// In a kernel that fetches: each evaluation of a scalar rvalue that depends
+  /// on data, in the order of execution.
+  std::vector<std::pair<const clang::Expr *, const Term *>> DataValues;
+  /// The kernel and the functions that were followed from it.
+  std::vector<const clang::FunctionDecl *> Functions;
+  /// Why the trace is incomplete. Empty if it is complete.
+  std::string Failure;
+  /// A limit that left some calls unfollowed. Empty if none did.
+  std::string Cutoff;
+};
+
+KernelTrace traceKernel(Arena &Shared, const clang::FunctionDecl *Kernel,
+                        bool GuessedArguments, Rigour Level = Rigour::Likely);
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,70 @@
+#ifndef CUDALINT_CHECKS_ANALYSIS_TRACE_STORE_H
+#define CUDALINT_CHECKS_ANALYSIS_TRACE_STORE_H
+
+#include "checks/analysis/ast/Layout.h"
+#include "checks/analysis/symbolic/Terms.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace cudalint {
+
+enum class Side : uint8_t { Host, Device };
+
+/// The values of the objects that an interpreter follows: a kernel's local
+/// variables, or everything on the host. Different bases are taken not to
+/// alias. Writes are journalled, so that a branch can be run and then undone.
+class Store {
+public:
+  /// The two parts of an address, as `splitAddress` gives them.
+  using Cell = std::pair<const Term *, int64_t>;
+  using Changes = llvm::MapVector<Cell, const Term *>;
+  using Mark = size_t;
+
+  Store(Side Running, Terms &T, Layouts &Types)
+      : Running(Running), T(T), Types(Types) {}
+
+  bool follows(const Term *Address) const {
+    return Running == Side::Host || Address->space() == Space::Local;
+  }
+
+  /// Reads a scalar. `Name` is asked only if the value has to be a new symbol.
+  const Term *read(const Term *Address, clang::QualType Type,
+                   llvm::function_ref<std::string()> Name);
+  void write(const Term *Address, clang::QualType Type, const Term *Value);
+
+  /// The expression whose value was last put at an address, on any path. Null
+  /// if there is none, as for what an empty initializer zeroes.
+  const clang::Expr *sourceOf(const Term *Address) const {
+    return Sources.lookup(splitAddress(Address));
+  }
+  void setSource(const Term *Address, const clang::Expr *Source) {
+    Sources[splitAddress(Address)] = Source;
+  }
+
+  const Term *valueOf(Cell Where);
+  clang::QualType typeOf(Cell Where) const { return CellTypes.lookup(Where); }
+  void set(Cell Where, const Term *Value);
+
+  Mark mark() const { return Journal.size(); }
+  /// The current values of the cells that differ from what they held at
+  /// `Start`. Local variables whose `Id` is `FirstInner` or more are left out.
+  Changes changesSince(Mark Start, unsigned FirstInner) const;
+  void rollBack(Mark Start);
+
+private:
+  std::vector<const Leaf *> reachedBy(const Term *Address);
+  bool isUntracked(const Term *Address);
+
+  Side Running;
+  Terms &T;
+  Layouts &Types;
+  llvm::DenseMap<Cell, const Term *> Values;
+  /// What cells held before the interpreter came to them.
+  llvm::DenseMap<Cell, const Term *> Initial;
+  llvm::DenseMap<Cell, clang::QualType> CellTypes;
+  llvm::DenseMap<Cell, const clang::Expr *> Sources;
+  std::vector<std::pair<Cell, const Term *>> Journal;
+};
+
+} // namespace cudalint
+
+#endif

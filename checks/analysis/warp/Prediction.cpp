@@ -1,0 +1,297 @@
+#include "checks/analysis/warp/Prediction.h"
+#include "checks/analysis/warp/Samples.h"
+#include <cmath>
+#include <map>
+
+namespace cudalint {
+
+/// The terms that each fair warp of a forecast may evaluate. Later accesses of
+/// a larger kernel are averaged over the telling warps.
+static constexpr size_t MaxFairTerms = 2000;
+/// Fewer fair warps than this say less than the telling ones.
+static constexpr unsigned MinFairWarps = 6;
+
+bool Prediction::wastes(double Ratio) const {
+  return State <= Indirect && !Transient && Subject->space() == Space::Global &&
+         WhenAligned >= Ratio * Ideal && WhenAligned - Ideal >= 2;
+}
+
+double Forecast::excess() const {
+  double Total = 0;
+  for (const Prediction &P : Accesses)
+    if (P.State == Prediction::Predicted && P.wastes(1))
+      Total += P.Sectors - P.Ideal;
+  return Total;
+}
+
+static std::string blame(const Term *Culprit) {
+  if (Culprit->is(Op::Unknown))
+    return Culprit->About->Name;
+  if (Culprit->is(Op::Undefined))
+    return "a variable that was never set";
+  if (Culprit->is(Op::After))
+    return "where a loop stops for each thread";
+  return Culprit->is(Op::Opaque) ? "a function that is not modelled"
+                                 : "too long a computation";
+}
+
+static bool isCutoff(const Term *Culprit) {
+  // What stands for too deep a term holds that depth.
+  if (Culprit->is(Op::Unknown))
+    return Culprit->Value != 0;
+  return !Culprit->is(Op::Undefined) && !Culprit->is(Op::After) &&
+         !Culprit->is(Op::Opaque);
+}
+
+/// Also says whether the lanes jump about with no pattern.
+static Spread spreadOf(llvm::ArrayRef<int64_t> Addresses, int64_t Width,
+                       bool &Scattered) {
+  std::map<int64_t, unsigned> Strides;
+  for (const auto [Previous, Next] : llvm::zip(Addresses, Addresses.slice(1)))
+    ++Strides[compute(Op::Sub, Next, Previous)];
+  Spread Result{.Runs = 1,
+                .ActiveLanes = static_cast<unsigned>(Addresses.size())};
+  if (Strides.empty())
+    return Result;
+  Result.Stride = llvm::max_element(Strides, llvm::less_second())->first;
+  Scattered = 3 * Strides[Result.Stride] < Addresses.size() &&
+              Strides.begin()->first < 0 && Strides.rbegin()->first > 0;
+  llvm::SmallVector<uint64_t, WarpSize> Sorted(Addresses);
+  if (!llvm::is_sorted(Sorted))
+    llvm::sort(Sorted);
+  for (const auto [Previous, Next] :
+       llvm::zip(Sorted, llvm::drop_begin(Sorted)))
+    Result.Runs += Next - Previous > static_cast<uint64_t>(Width);
+  return Result;
+}
+
+static llvm::SmallVector<int64_t, WarpSize>
+activeAddresses(const Lanes &Address, LaneMask Active, int64_t Offset) {
+  llvm::SmallVector<int64_t, WarpSize> Addresses;
+  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    if (Active >> Lane & 1)
+      Addresses.push_back(compute(Op::Add, Address.Values[Lane], Offset));
+  return Addresses;
+}
+
+namespace {
+
+/// Sums up the requests of one access.
+class Tally {
+public:
+  explicit Tally(Prediction &Result) : Result(Result) {}
+
+  /// Adds each instruction of a warp's access. Gives the count of the first.
+  SectorCount add(llvm::SmallVector<int64_t, WarpSize> Addresses) {
+    const int64_t Width = Result.Moves.Width;
+    const bool Shared = Result.Subject->space() == Space::Shared;
+    // After one sector's length, the instructions repeat themselves.
+    const auto Instructions = std::clamp<int64_t>(
+        std::llround(Result.Moves.Count), 1, SectorBytes / Width);
+    SectorCount First;
+    for (int64_t Index = 0; Index < Instructions; ++Index) {
+      const SectorCount Count = countSectors(Addresses, Width);
+      if (Index == 0)
+        First = Count;
+      ++Requests;
+      Sectors += Shared ? countBankPasses(Addresses, Width) : Count.Touched;
+      Ideal += Count.Ideal;
+      WhenAligned += Count.WhenAligned;
+      for (int64_t &Address : Addresses)
+        Address = compute(Op::Add, Address, Width);
+    }
+    return First;
+  }
+
+  /// False if nothing was added.
+  bool storeMeans() const {
+    if (Requests == 0)
+      return false;
+    Result.Sectors = Sectors / Requests;
+    Result.Ideal = Ideal / Requests;
+    Result.WhenAligned = WhenAligned / Requests;
+    return true;
+  }
+
+private:
+  Prediction &Result;
+  double Requests = 0, Sectors = 0, Ideal = 0, WhenAligned = 0;
+};
+
+} // namespace
+
+/// Averages the counts over the samples in which any lane makes the access.
+/// False if there is none.
+static bool measure(Prediction &Result, std::deque<Warp> &Warps,
+                    bool AnyMoment) {
+  const Access &A = *Result.Subject;
+  Tally Requests(Result);
+  SectorCount Worst;
+  bool Reached = false;
+  bool Scattered = false;
+  Certainty Trust = Certainty::Exact;
+  for (Warp &Sampled : Warps) {
+    const LaneMask Active = Sampled.lanesPassing(A.Guard, AnyMoment);
+    if (!Active)
+      continue;
+    Reached = true;
+    const Lanes &Address = Sampled.evaluate(A.Address);
+    if (Address.Trust == Certainty::Unknown) {
+      Result.Reason = "the address depends on " + blame(Address.Culprit);
+      Result.Cutoff = isCutoff(Address.Culprit);
+      continue;
+    }
+    Trust = std::max(Trust, Address.Trust);
+    const auto Addresses =
+        activeAddresses(Address, Active, Result.Moves.Offset);
+    const SectorCount Count = Requests.add(Addresses);
+    Result.Uneven |= Addresses.size() < WarpSize ||
+                     (Worst.Touched && Worst.Touched != Count.Touched);
+    Result.Transient = &Sampled == &Warps.back() && A.Inside &&
+                       Addresses.size() >= WarpSize / 4 &&
+                       Address.Trust <= Certainty::Guessed &&
+                       Count.WhenAligned == Count.Ideal;
+    if (Count.WhenAligned > Worst.WhenAligned) {
+      const Spread Before = Result.Pattern;
+      Result.Pattern = spreadOf(Addresses, Result.Moves.Width, Scattered);
+      Result.Pattern.Varies =
+          Before.Varies ||
+          (Before.ActiveLanes > 2 && Before.Stride != Result.Pattern.Stride);
+      Worst = Count;
+    }
+  }
+  if (!Requests.storeMeans())
+    return Reached;
+  const bool Random = Trust == Certainty::Data;
+  Result.State =
+      Random || Scattered ? Prediction::Indirect : Prediction::Predicted;
+  Result.Reason.clear();
+  Result.Cutoff = false;
+  if (Result.State == Prediction::Indirect)
+    Result.Reason = Random && (allInputs(A.Address) & FromMemory)
+                        ? "the address depends on loaded data"
+                        : "the address is scattered by a computation";
+  return true;
+}
+
+/// Replaces the means of an uneven access by those over a fair sample.
+static void refine(Prediction &Result, std::deque<FairWarp> &Fair) {
+  const Access &A = *Result.Subject;
+  if (Result.State != Prediction::Predicted || !Result.Uneven ||
+      A.space() != Space::Global ||
+      Fair.front().Later.evaluated() + Fair.front().First.evaluated() >
+          MaxFairTerms)
+    return;
+  Prediction Refined = Result;
+  Tally Requests(Refined);
+  unsigned Warps = 0;
+  for (FairWarp &Drawn : Fair) {
+    Warp &Sampled =
+        Drawn.Later.lanesPassing(A.Guard, false) ? Drawn.Later : Drawn.First;
+    if (const LaneMask Active = Sampled.lanesPassing(A.Guard, false))
+      if (const Lanes &Address = Sampled.evaluate(A.Address);
+          Address.Trust <= Certainty::Guessed) {
+        Requests.add(activeAddresses(Address, Active, Result.Moves.Offset));
+        ++Warps;
+      }
+  }
+  // Only the telling warps were asked whether the waste hangs on a stand-in.
+  if (Warps >= MinFairWarps && Requests.storeMeans() &&
+      (Result.wastes(WastefulRatio) || !Refined.wastes(WastefulRatio)))
+    Result = Refined;
+}
+
+namespace {
+
+/// The warps on which accesses are judged, under one choice of stand-ins.
+struct Witnesses {
+  Witnesses(const Setting &Launched, const Roles &Sizes, LaneOrder Order,
+            bool Modest)
+      : Telling(tellingWarps(Launched, Sizes, Order, Modest)),
+        Interior(interiorWarps(Launched, Sizes, Order, Modest)) {}
+
+  std::deque<Warp> Telling, Interior;
+};
+
+} // namespace
+
+static Prediction predictAccess(const Access &A, Instructions Moves,
+                                Witnesses &Warps) {
+  Prediction Result{.Subject = &A, .Moves = Moves};
+  if (A.Size == 0)
+    Result.Reason = "the pointer is handed to code that is not followed";
+  else if (A.space() == Space::Unknown)
+    Result.Reason = "the pointer may not be to global memory";
+  else if (!measure(Result, Warps.Telling, false) &&
+           !measure(Result, Warps.Telling, true) &&
+           !measure(Result, Warps.Interior, false))
+    Result = {.Subject = &A,
+              .State = Prediction::Unreached,
+              .Reason = "no lane of the sampled warps comes here"};
+  return Result;
+}
+
+/// Whether a guard holds only where the lanes of a warp fail to agree, as that
+/// of the slow path behind a fast one does.
+static bool followsFailedVote(const Term *Guard, const KernelTrace &Trace) {
+  return !Trace.UnanimousVotes.empty() &&
+         llvm::any_of(conjuncts(Guard), [&](const Term *Test) {
+           const auto IsVote = [&](const Term *Zero) {
+             return Zero->is(Op::Equal) && (*Zero)[1]->isConstant(0) &&
+                    Trace.UnanimousVotes.contains((*Zero)[0]);
+           };
+           return IsVote(Test) ||
+                  (Test->is(Op::Not) &&
+                   llvm::any_of(conjuncts((*Test)[0]), [&](const Term *Part) {
+                     return Part->is(Op::Not) && IsVote((*Part)[0]);
+                   }));
+         });
+}
+
+/// Why the waste of an access is not known to be there. Empty if it is.
+static llvm::StringRef doubtAbout(Prediction &P, const KernelTrace &Trace,
+                                  Witnesses &Modest) {
+  const Prediction Best = predictAccess(*P.Subject, P.Moves, Modest);
+  P.Pattern.Varies |= Best.Pattern.Stride != P.Pattern.Stride;
+  if (followsFailedVote(P.Subject->Guard, Trace))
+    return "it is made only if a vote of the warp fails";
+  if (Trace.AssumedAligned.contains(P.Subject->Address->Base) &&
+      llvm::AbsoluteValue(P.Pattern.Stride) <= WidestInstruction)
+    return "the compiler may join accesses through a pointer that is declared "
+           "to be aligned";
+  if (Best.State == Prediction::Predicted &&
+      Best.WhenAligned / Best.Ideal < P.WhenAligned / P.Ideal &&
+      P.wastes(WastefulRatio) && !Best.wastes(WastefulRatio))
+    return "the distance between threads is a run-time value that may well be "
+           "one element";
+  return "";
+}
+
+Forecast predict(const KernelTrace &Trace, const Roles &Sizes,
+                 const Layouts &Types, const Setting &Launched,
+                 LaneOrder Order) {
+  Forecast Result{.Launched = Launched};
+  Witnesses Usual(Launched, Sizes, Order, false);
+  Witnesses Modest(Launched, Sizes, Order, true);
+  std::deque<FairWarp> Fair = fairWarps(Launched, Sizes, Order);
+  for (const auto [A, Moves] :
+       llvm::zip(Trace.Accesses, instructionsOf(Trace, Types))) {
+    if (A.space() == Space::Constant || A.space() == Space::Host)
+      continue;
+    Prediction &P =
+        Result.Accesses.emplace_back(predictAccess(A, Moves, Usual));
+    for (const Loop *Around = A.Inside; Around; Around = Around->Parent)
+      // The compiler lifts a load out of the loops that do not move it.
+      if (A.writes() || P.Repeats > 1 || changesIn(A.Address, *Around))
+        P.Repeats *= Usual.Telling.front().iterationsOf(*Around);
+    if (P.State == Prediction::Predicted && P.wastes(1)) {
+      P.Reason = doubtAbout(P, Trace, Modest);
+      if (!P.Reason.empty())
+        P.State = Prediction::Unknown;
+    }
+    refine(P, Fair);
+  }
+  return Result;
+}
+
+} // namespace cudalint

@@ -1,0 +1,137 @@
+#include "checks/analysis/warp/Roles.h"
+#include "checks/analysis/symbolic/Polynomial.h"
+
+namespace cudalint {
+
+/// A run-time value that all lanes share.
+static bool isOpen(const Term *Part) {
+  return (Part->is(Op::Symbol) || Part->is(Op::Load)) && !Part->Base &&
+         !Part->has(FromThread);
+}
+
+static bool isIndex(const Term *Factor) {
+  return Factor->has(FromIndex) && !isOpen(Factor);
+}
+
+static void collectOpen(const Term *Root, llvm::DenseSet<const Term *> &Into) {
+  walk(Root, [&](const Term *Part) {
+    if (isOpen(Part))
+      Into.insert(Part);
+    return !Part->is(Op::Load) && Part->has(FromSymbol | FromMemory);
+  });
+}
+
+namespace {
+
+class RoleFinder {
+public:
+  Roles find(const KernelTrace &Trace) {
+    std::vector<const Term *> Addresses;
+    for (const Access &A : Trace.Accesses) {
+      readGuard(A.Guard, true);
+      readAddress(A.Address);
+      Addresses.push_back(A.Address);
+    }
+    walk(Addresses, [&](const Term *Part) {
+      if ((Part->is(Op::Div) || Part->is(Op::Rem)) && isIndex((*Part)[0]))
+        collectOpen((*Part)[1], Found.Extents);
+      return true;
+    });
+    for (const Term *Length : LoopRows)
+      if (Found.Extents.insert(Length).second)
+        Found.Presumed.insert(Length);
+    for (const Term *Bound : LowerBounds)
+      if (!Found.Extents.contains(Bound))
+        Found.Margins.insert(Bound);
+    return std::move(Found);
+  }
+
+private:
+  void readGuard(const Term *Guard, bool Holds) {
+    if (!Seen.insert({Guard, Holds}).second)
+      return;
+    if (Guard->is(Op::Not)) {
+      readGuard((*Guard)[0], !Holds);
+    } else if (Guard->is(Op::Both) || Guard->is(Op::Either)) {
+      readGuard((*Guard)[0], Holds);
+      readGuard((*Guard)[1], Holds);
+    } else if (Guard->isComparison() && !Guard->is(Op::Equal)) {
+      readBound((*Guard)[Holds ? 0 : 1], (*Guard)[Holds ? 1 : 0]);
+    }
+  }
+
+  /// In `i * chunk + radius < n / parts`, all but `n` must be small, or hardly
+  /// a thread would pass.
+  void findMargins(const Polynomial &Room) {
+    const auto Has = [&](bool Index, bool Positive) {
+      return llvm::any_of(Room.products(), [&](const auto &Entry) {
+        return !Entry.first.empty() && (Entry.second > 0) == Positive &&
+               llvm::any_of(Entry.first, isIndex) == Index;
+      });
+    };
+    if (!Has(true, false) || Has(true, true) || !Has(false, true))
+      return;
+    for (const auto &[Factors, Coefficient] : Room.products())
+      for (const Term *Factor : Factors) {
+        if (Coefficient < 0 && isOpen(Factor))
+          Found.Margins.insert(Factor);
+        else if (Factor->is(Op::Div) && isOpen((*Factor)[1]) && Coefficient > 0)
+          Found.Margins.insert((*Factor)[1]);
+      }
+  }
+
+  void readBound(const Term *Lower, const Term *Upper) {
+    const Polynomial Room = Plain(Upper) - Plain(Lower);
+    if (!(Room.inputs() & FromIndex))
+      return;
+    findMargins(Counted(Upper) - Counted(Lower));
+    for (const auto &[Factors, Coefficient] : Room.products()) {
+      // A loop that counts down from an extent starts there.
+      const bool CountsDown =
+          Coefficient > 0 && Factors.size() == 1 && Factors[0]->is(Op::Carried);
+      const bool Clamps = Factors.size() == 1 && Factors[0]->is(Op::Min);
+      if (CountsDown && !Factors[0]->has(FromThread))
+        collectOpen((*Factors[0])[0], Found.Extents);
+      else if (Clamps && Coefficient > 0)
+        for (const Term *Limit : Factors[0]->operands())
+          readBound(Lower, Limit);
+      else if (llvm::none_of(Factors, isIndex))
+        for (const Term *Factor : Factors)
+          collectOpen(Factor, Coefficient > 0 ? Found.Extents : LowerBounds);
+    }
+  }
+
+  /// Where one index moves an address by a fixed amount, the multipliers of
+  /// the other indices are the lengths of rows.
+  void readAddress(const Term *Address) {
+    const Polynomial Offset = Counted(Address);
+    const auto IsColumn = [](const Polynomial::Product &Factors) {
+      return Factors.size() == 1 && isIndex(Factors[0]) &&
+             !Factors[0]->is(Op::BlockIdx);
+    };
+    const auto Columns = llvm::make_filter_range(
+        llvm::make_first_range(Offset.products()), IsColumn);
+    if (Columns.empty())
+      return;
+    const bool ByThreads = llvm::any_of(Columns, [](const auto &Factors) {
+      return Factors[0]->has(FromThread);
+    });
+    for (const auto &Factors : llvm::make_first_range(Offset.products()))
+      if (llvm::any_of(Factors, isIndex))
+        for (const Term *Factor : Factors)
+          if (!isIndex(Factor))
+            collectOpen(Factor, ByThreads ? Found.Extents : LoopRows);
+  }
+
+  Roles Found;
+  llvm::DenseSet<const Term *> LowerBounds, LoopRows;
+  Expander Plain;
+  Expander Counted{Expander::CountIterations};
+  llvm::DenseSet<std::pair<const Term *, unsigned>> Seen;
+};
+
+} // namespace
+
+Roles rolesIn(const KernelTrace &Trace) { return RoleFinder().find(Trace); }
+
+} // namespace cudalint

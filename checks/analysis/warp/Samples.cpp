@@ -1,0 +1,75 @@
+#include "checks/analysis/warp/Samples.h"
+
+namespace cudalint {
+
+static constexpr unsigned FairWarps = 64;
+/// The blocks along an axis, and the iterations, from which they are drawn.
+static constexpr int64_t FairBlocks = 16;
+static constexpr unsigned FairIterations = 8;
+
+static unsigned warpsInBlock(const Setting &Launched) {
+  return llvm::divideCeil(Launched.threads(), WarpSize);
+}
+
+std::deque<Warp> tellingWarps(const Setting &Launched, const Roles &Sizes,
+                              LaneOrder Order, bool Modest) {
+  const unsigned Last = warpsInBlock(Launched) - 1;
+  // The first and the last warp of a block often have work of their own, and so
+  // has the first block.
+  const Sample Moments[] = {
+      {{0, 0, 0}, 0, 0, 0},        {{1, 1, 1}, 0, 1, 1},
+      {{2, 1, 1}, 1, 0, 0},        {{1, 2, 1}, Last, 0, 0},
+      {{3, 3, 2}, Last / 2, 2, 3}, {{2, 2, 2}, 0, 7, 2},
+  };
+  std::deque<Warp> Warps;
+  for (Sample Taken : Moments) {
+    Taken.WarpIndex = std::min(Taken.WarpIndex, Last);
+    Taken.Order = Order;
+    Taken.Modest = Modest;
+    for (const auto [Index, Extent] :
+         llvm::zip(Taken.BlockIndex, Launched.Grid))
+      if (Extent > 0)
+        Index = std::min(Index, Extent - 1);
+    Warps.emplace_back(Launched, Sizes, Taken);
+  }
+  return Warps;
+}
+
+std::deque<Warp> interiorWarps(const Setting &Launched, const Roles &Sizes,
+                               LaneOrder Order, bool Modest) {
+  std::deque<Warp> Warps;
+  // A grid of unknown size may cover a constant, or the stand-in for an extent.
+  for (const int64_t Thread : {int64_t{64}, (LargeExtent >> Modest) / 4 * 3})
+    for (const unsigned Iteration : {0U, 2U}) {
+      Sample Taken{
+          .OuterIteration = Iteration, .Modest = Modest, .Order = Order};
+      for (const auto [Index, Extent, Threads] :
+           llvm::zip(Taken.BlockIndex, Launched.Grid, Launched.Block))
+        Index = Extent > 0 ? Extent / 2 : (Thread / Threads) + 1;
+      Warps.emplace_back(Launched, Sizes, Taken);
+    }
+  return Warps;
+}
+
+std::deque<FairWarp> fairWarps(const Setting &Launched, const Roles &Sizes,
+                               LaneOrder Order) {
+  const unsigned InBlock = warpsInBlock(Launched);
+  uint64_t Draws = 0;
+  const auto Draw = [&](uint64_t Limit) { return scramble(++Draws) % Limit; };
+  std::deque<FairWarp> Warps;
+  for (unsigned Count = 0; Count < llvm::alignTo(FairWarps, InBlock); ++Count) {
+    Sample Taken{.WarpIndex = Count % InBlock, .Order = Order};
+
+    for (const auto [Index, Extent] :
+         llvm::zip(Taken.BlockIndex, Launched.Grid))
+      Index = static_cast<int64_t>(
+          Draw(Extent > 0 ? std::min(Extent, FairBlocks) : FairBlocks));
+    Sample Later = Taken;
+    Later.OuterIteration = Draw(FairIterations);
+    Later.InnerIteration = Draw(FairIterations);
+    Warps.push_back({{Launched, Sizes, Later}, {Launched, Sizes, Taken}});
+  }
+  return Warps;
+}
+
+} // namespace cudalint

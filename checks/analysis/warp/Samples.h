@@ -1,0 +1,33 @@
+// Which warps of a launch stand for all of them.
+
+#ifndef CUDALINT_CHECKS_ANALYSIS_WARP_SAMPLES_H
+#define CUDALINT_CHECKS_ANALYSIS_WARP_SAMPLES_H
+
+#include "checks/analysis/warp/Warp.h"
+#include <deque>
+
+namespace cudalint {
+
+/// A few warps, chosen to show what kinds of access there are. The last one is
+/// from late in the loops.
+std::deque<Warp> tellingWarps(const Setting &Launched, const Roles &Sizes,
+                              LaneOrder Order, bool Modest);
+
+/// Warps from the middle of the grid, for code that keeps clear of its edges.
+std::deque<Warp> interiorWarps(const Setting &Launched, const Roles &Sizes,
+                               LaneOrder Order, bool Modest);
+
+/// One warp in some iteration, and in the first for loops that end before that.
+struct FairWarp {
+  Warp Later;
+  Warp First;
+};
+
+/// Each warp of a block equally often, from many blocks and iterations, so that
+/// a mean over them is close to that over the launch.
+std::deque<FairWarp> fairWarps(const Setting &Launched, const Roles &Sizes,
+                               LaneOrder Order);
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,93 @@
+#include "checks/analysis/warp/Sectors.h"
+#include "llvm/Support/MathExtras.h"
+#include <bit>
+#include <map>
+
+namespace cudalint {
+
+/// The number of `Unit`-byte units that hold any byte of the sorted accesses.
+static unsigned countUnits(llvm::ArrayRef<uint64_t> Sorted, uint64_t Width,
+                           uint64_t Unit, uint64_t Shift = 0) {
+  unsigned Count = 0;
+  uint64_t FirstFree = 0;
+  for (const uint64_t Address : Sorted) {
+    const uint64_t First = std::max((Address - Shift) / Unit, FirstFree);
+    const uint64_t End = ((Address - Shift + Width - 1) / Unit) + 1;
+    Count += End > First ? End - First : 0;
+    FirstFree = std::max(FirstFree, End);
+  }
+  return Count;
+}
+
+SectorCount countSectors(llvm::ArrayRef<int64_t> Addresses, int64_t Width) {
+  llvm::SmallVector<uint64_t, 32> Sorted;
+  // The hardware takes only addresses that are multiples of the width.
+  for (const int64_t Address : Addresses)
+    Sorted.push_back(llvm::alignDown(static_cast<uint64_t>(Address), Width));
+  if (Sorted.empty())
+    return {};
+  if (!llvm::is_sorted(Sorted))
+    llvm::sort(Sorted);
+  const unsigned Touched = countUnits(Sorted, Width, SectorBytes);
+  return {.Touched = Touched,
+          .Ideal = static_cast<unsigned>(
+              llvm::divideCeil(countUnits(Sorted, Width, 1), SectorBytes)),
+          .WhenAligned =
+              std::min(Touched, countUnits(Sorted, Width, SectorBytes,
+                                           Sorted.front() % SectorBytes))};
+}
+
+unsigned countBankPasses(llvm::ArrayRef<int64_t> Addresses, int64_t Width) {
+  constexpr unsigned Banks = 32;
+  llvm::SmallDenseSet<uint64_t, 32> Words;
+  std::array<unsigned, Banks> Load = {};
+  for (const int64_t Address : Addresses)
+    for (int64_t Byte = 0; Byte < Width; Byte += 4)
+      if (const uint64_t Word = (static_cast<uint64_t>(Address) + Byte) / 4;
+          Words.insert(Word).second)
+        ++Load[Word % Banks];
+  return *llvm::max_element(Load);
+}
+
+std::vector<Instructions> instructionsOf(const KernelTrace &Trace,
+                                         const Layouts &Types) {
+  std::vector<Instructions> Result(Trace.Accesses.size());
+  using Piece = std::tuple<unsigned, int64_t, AccessKind>;
+  std::map<Piece, llvm::SmallVector<size_t>> Pieces;
+  for (const auto [Index, A] : llvm::enumerate(Trace.Accesses)) {
+    if (A.Size == 0)
+      continue;
+    const int64_t Width = std::min(
+        {Types.alignmentOf(A.Type), WidestInstruction, A.Size & -A.Size});
+    Result[Index] = {.Width = Width,
+                     .Count = static_cast<double>(A.Size) /
+                              static_cast<double>(Width)};
+    const int64_t Widest =
+        std::min(Types.alignmentOf(A.Element), WidestInstruction);
+    const auto [Variable, Offset] = splitAddress(A.Address);
+    if (Widest > A.Size && A.Kind != AccessKind::Atomic)
+      Pieces[{Variable->Id, Offset & -Widest, A.Kind}].push_back(Index);
+  }
+
+  for (const auto &Members : llvm::make_second_range(Pieces)) {
+    const auto OffsetOf = [&](size_t Index) {
+      return splitAddress(Trace.Accesses[Index].Address).second;
+    };
+    int64_t First = INT64_MAX;
+    int64_t Last = INT64_MIN;
+    for (const size_t Index : Members) {
+      First = std::min(First, OffsetOf(Index));
+      Last = std::max(Last, OffsetOf(Index) + Trace.Accesses[Index].Size - 1);
+    }
+    const int64_t Width = std::min<uint64_t>(
+        std::bit_ceil(static_cast<uint64_t>(First ^ Last) + 1),
+        WidestInstruction);
+    for (const size_t Index : Members)
+      Result[Index] = {.Width = Width,
+                       .Offset = (First & -Width) - OffsetOf(Index),
+                       .Count = 1.0 / static_cast<double>(Members.size())};
+  }
+  return Result;
+}
+
+} // namespace cudalint

@@ -1,0 +1,234 @@
+#include "checks/pitch/Transfers.h"
+
+using llvm::StringRef;
+
+namespace cudalint {
+
+using Argument = ApiCall::Argument;
+
+static StringRef withoutAsync(StringRef Name) {
+  Name.consume_back("Async");
+  return Name;
+}
+
+static std::optional<int64_t> constantOf(const Operand &Value) {
+  return Value ? Value.Value->constant() : std::nullopt;
+}
+
+/// The size of an element of a `cudaChannelFormatDesc` at a path.
+static int64_t formatSize(const Argument &Holder, StringRef Path = "") {
+  int64_t Bits = 0;
+  for (const char *Channel : {".x", ".y", ".z", ".w"}) {
+    const auto Width = constantOf(Holder[(Path + Channel).str()]);
+    if (!Width)
+      return 0;
+    Bits += *Width;
+  }
+  return Bits / 8;
+}
+
+/// The size of an element that the driver describes by `CUarray_format`.
+static int64_t formatSize(const Operand &Format, const Operand &Channels) {
+  static constexpr std::pair<int64_t, int64_t> Sizes[] = {
+      {0x01, 1}, {0x02, 2}, {0x03, 4}, {0x08, 1},
+      {0x09, 2}, {0x0A, 4}, {0x10, 2}, {0x20, 4}};
+  for (const auto &[Code, Size] : Sizes)
+    if (constantOf(Format) == Code)
+      return Size * constantOf(Channels).value_or(0);
+  return 0;
+}
+
+std::vector<DeviceArray> findArrays(const HostTrace &Host) {
+  std::vector<DeviceArray> Arrays;
+  for (const ApiCall &Call : Host.Calls) {
+    const auto &Passed = Call.Arguments;
+    DeviceArray Made{.Call = &Call};
+    if (Call.Name == "cudaMallocArray") {
+      Made.Width = Passed[2];
+      Made.ElementSize = formatSize(Passed[1]);
+    } else if (Call.Name == "cudaMalloc3DArray" ||
+               Call.Name == "cudaMallocMipmappedArray") {
+      Made.Width = Passed[2][".width"];
+      Made.ElementSize = formatSize(Passed[1]);
+    } else if (Call.Name == "cuArrayCreate" || Call.Name == "cuArray3DCreate") {
+      Made.Width = Passed[1][".Width"];
+      Made.ElementSize =
+          formatSize(Passed[1][".Format"], Passed[1][".NumChannels"]);
+    }
+    if (!Made.Width)
+      continue;
+    if (!Passed[0].Results.empty())
+      Made.Handle = Passed[0].Results.front();
+    Arrays.push_back(Made);
+  }
+  return Arrays;
+}
+
+namespace {
+
+/// Where a call with plain arguments has what. A pitch follows its pointer, and
+/// the height follows the width.
+struct Signature {
+  llvm::StringLiteral Name;
+  std::array<int, 2> Pointers;
+  int Array;
+  unsigned Width;
+  /// The size of what the width counts.
+  int64_t Unit;
+};
+
+constexpr int None = -1;
+constexpr Signature Signatures[] = {
+    {"cudaMemcpy2D", {0, 2}, None, 4, 1},
+    {"cudaMemcpy2DToArray", {3, None}, 0, 5, 1},
+    {"cudaMemcpy2DFromArray", {0, None}, 2, 5, 1},
+    {"cudaMemset2D", {0, None}, None, 3, 1},
+    {"cuMemsetD2D8", {0, None}, None, 3, 1},
+    {"cuMemsetD2D16", {0, None}, None, 3, 2},
+    {"cuMemsetD2D32", {0, None}, None, 3, 4},
+};
+
+class TransferReader {
+public:
+  explicit TransferReader(const HostTrace &Host) : Arrays(findArrays(Host)) {}
+
+  /// Has no `Width` if the call is no transfer.
+  Transfer read(const ApiCall &Call) {
+    Made = {.Call = &Call};
+    const StringRef Name = withoutAsync(Call.Name);
+    const auto &Passed = Call.Arguments;
+    for (const Signature &Known : Signatures)
+      if (Known.Name == Name)
+        readPlain(Known, Passed);
+    if (Name == "cudaMemcpy3D" || Name == "cudaMemcpy3DPeer")
+      readCopy3D(Passed[0]);
+    else if (Name == "cudaMemset3D")
+      readMemset3D(Passed);
+    else if (Name == "cuMemcpy2D" || Name == "cuMemcpy2DUnaligned" ||
+             Name == "cuMemcpy3D")
+      readDriverCopy(Passed[0]);
+    else if (Name == "cudaCreateTextureObject" || Name == "cuTexObjectCreate")
+      readResource(Passed[1], Name.starts_with("cuda"));
+    else if (Name == "cudaBindTexture2D")
+      readBinding(Passed);
+    return Made;
+  }
+
+private:
+  void addSide(const Operand &Pointer, const Operand &Pitch) {
+    if (Pointer && Pitch && !Pointer.Value->isConstant(0))
+      Made.Sides.push_back({Pointer, Pitch});
+  }
+
+  void setArray(const Operand &Handle) {
+    for (const DeviceArray &Known : Arrays)
+      if (Handle && Known.Handle == Handle.Value)
+        Made.Array = Known;
+  }
+
+  void countElements(int64_t Size) {
+    Made.WidthInElements = true;
+    Made.ElementSize = Size;
+  }
+
+  void readPlain(const Signature &Known, llvm::ArrayRef<Argument> Passed) {
+    for (const int Pointer : Known.Pointers)
+      if (Pointer != None)
+        addSide(Passed[Pointer], Passed[Pointer + 1]);
+    if (Known.Array != None)
+      setArray(Passed[Known.Array]);
+    Made.Width = Passed[Known.Width];
+    Made.Height = Passed[Known.Width + 1];
+    if (Known.Unit > 1)
+      countElements(Known.Unit);
+  }
+
+  void readCopy3D(const Argument &Job) {
+    for (const std::string End : {".dst", ".src"}) {
+      const Operand Handle = Job[End + "Array"];
+      if (!Handle)
+        return;
+      if (Handle.Value->isConstant(0)) {
+        addSide(Job[End + "Ptr.ptr"], Job[End + "Ptr.pitch"]);
+        continue;
+      }
+      // A handle that this unit never set may be null or not.
+      if (!Handle.Source || Handle.Value->is(Op::Select))
+        return;
+      setArray(Handle);
+      countElements(Made.Array ? Made.Array->ElementSize : 0);
+    }
+    Made.Width = Job[".extent.width"];
+    Made.Height = Job[".extent.height"];
+  }
+
+  void readMemset3D(llvm::ArrayRef<Argument> Passed) {
+    addSide(Passed[0][".ptr"], Passed[0][".pitch"]);
+    Made.Width = Passed[2][".width"];
+    Made.Height = Passed[2][".height"];
+  }
+
+  void readDriverCopy(const Argument &Job) {
+    // CUmemorytype: host, device, array, unified.
+    for (const std::string End : {".dst", ".src"}) {
+      const auto Kind = constantOf(Job[End + "MemoryType"]);
+      if (Kind == 3)
+        setArray(Job[End + "Array"]);
+      else if (Kind)
+        addSide(Job[End + (Kind == 1 ? "Host" : "Device")], Job[End + "Pitch"]);
+    }
+    Made.Width = Job[".WidthInBytes"];
+    Made.Height = Job[".Height"];
+  }
+
+  void readResource(const Argument &Resource, bool Runtime) {
+    constexpr int64_t Pitch2D = 3;
+    if (constantOf(Resource[".resType"]) != Pitch2D)
+      return;
+    const auto Field = [&](StringRef Name) {
+      return Resource[(".res.pitch2D." + Name).str()];
+    };
+    addSide(Field("devPtr"), Field("pitchInBytes"));
+    Made.Width = Field("width");
+    Made.Height = Field("height");
+    countElements(Runtime ? formatSize(Resource, ".res.pitch2D.desc")
+                          : formatSize(Field("format"), Field("numChannels")));
+  }
+
+  void readBinding(llvm::ArrayRef<Argument> Passed) {
+    const auto Last = Passed.take_back(3);
+    addSide(Passed[2], Last[2]);
+    Made.Width = Last[0];
+    Made.Height = Last[1];
+    countElements(formatSize(Passed[3]));
+  }
+
+  std::vector<DeviceArray> Arrays;
+  Transfer Made;
+};
+
+} // namespace
+
+std::vector<Transfer> findTransfers(const HostTrace &Host) {
+  TransferReader Reader(Host);
+  std::vector<Transfer> Transfers;
+  for (const ApiCall &Call : Host.Calls)
+    if (Transfer Made = Reader.read(Call); Made.Width && Made.Height)
+      Transfers.push_back(std::move(Made));
+  return Transfers;
+}
+
+std::vector<FlatTransfer> findFlatTransfers(const HostTrace &Host) {
+  static constexpr std::pair<llvm::StringLiteral, unsigned> Known[] = {
+      {"cudaMemcpy", 2},   {"cudaMemset", 1},   {"cuMemcpy", 2},
+      {"cuMemcpyHtoD", 2}, {"cuMemcpyDtoH", 2}, {"cuMemcpyDtoD", 2},
+      {"cuMemsetD8", 1}};
+  std::vector<FlatTransfer> Transfers;
+  for (const ApiCall &Call : Host.Calls)
+    for (const auto &[Name, Pointers] : Known)
+      if (Name == withoutAsync(Call.Name))
+        Transfers.push_back({&Call, Pointers});
+  return Transfers;
+}
+
+} // namespace cudalint

@@ -1,0 +1,51 @@
+#ifndef CUDALINT_CHECKS_PITCH_TRANSFERS_H
+#define CUDALINT_CHECKS_PITCH_TRANSFERS_H
+
+#include "checks/analysis/trace/HostTrace.h"
+
+namespace cudalint {
+
+/// A CUDA array. Its width counts elements.
+struct DeviceArray {
+  const ApiCall *Call = nullptr;
+  const Term *Handle = nullptr;
+  Operand Width;
+  /// Zero if the format is not in view.
+  int64_t ElementSize = 0;
+};
+
+/// A call that treats linear memory as rows: a 2D or 3D copy or memset, or a
+/// texture over pitched memory. The runtime and the driver give the same form.
+struct Transfer {
+  struct Side {
+    Operand Pointer;
+    /// Always bytes.
+    Operand Pitch;
+  };
+
+  const ApiCall *Call = nullptr;
+  llvm::SmallVector<Side, 2> Sides;
+  /// The array on the other side, if there is one and it is in view.
+  std::optional<DeviceArray> Array;
+  Operand Width, Height;
+  bool WidthInElements = false;
+  /// The size of those elements. Zero if it is not known.
+  int64_t ElementSize = 0;
+};
+
+/// A one-dimensional copy or memset.
+struct FlatTransfer {
+  const ApiCall *Call = nullptr;
+  /// The first arguments: one for a memset, two for a copy.
+  unsigned Pointers = 0;
+
+  const Operand &bytes() const { return Call->Arguments[2]; }
+};
+
+std::vector<DeviceArray> findArrays(const HostTrace &Host);
+std::vector<Transfer> findTransfers(const HostTrace &Host);
+std::vector<FlatTransfer> findFlatTransfers(const HostTrace &Host);
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,45 @@
+#ifndef CUDALINT_CHECKS_PITCH_UNITS_H
+#define CUDALINT_CHECKS_PITCH_UNITS_H
+
+#include "checks/pitch/RowUses.h"
+
+namespace cudalint {
+
+/// A width, height or pitch that a call was given in the wrong unit.
+struct WrongUnit {
+  enum Kind : uint8_t { NeedsBytes, NeedsElements, NeedsRows };
+
+  Kind Needs = NeedsBytes;
+  /// "width", "height" or "pitch".
+  llvm::StringRef Role;
+  Operand Given;
+  const clang::CallExpr *Call = nullptr;
+  const CallPath *Path = nullptr;
+  int64_t ElementSize = 0;
+  /// The elements' type and a pointer to them, where the source has them.
+  clang::QualType Element;
+  const clang::Expr *Pointer = nullptr;
+  /// The allocation that shows the mistake, if one does.
+  const Allocation *Buffer = nullptr;
+  /// For the width of an allocation: the use that outgrows it.
+  const clang::Expr *Witness = nullptr;
+};
+
+std::vector<WrongUnit> findWrongUnits(Program &Unit);
+
+/// Pointer arithmetic that scales a pitch wrongly.
+struct WrongStep {
+  const Step *Taken = nullptr;
+  Scene Where;
+  const Allocation *Buffer = nullptr;
+  /// What the pitch was divided by: 1 if it is still in bytes.
+  int64_t Divisor = 1;
+  /// The division, where `Divisor` need not divide a pitch.
+  const clang::Expr *Inexact = nullptr;
+};
+
+std::vector<WrongStep> findWrongSteps(Program &Unit);
+
+} // namespace cudalint
+
+#endif

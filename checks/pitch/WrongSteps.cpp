@@ -1,0 +1,71 @@
+#include "checks/pitch/Units.h"
+#include <bit>
+
+namespace cudalint {
+
+/// If a factor is a pitch or a quotient of one: whose, and divided by what.
+static std::pair<const Allocation *, int64_t> asPitch(const Term *Factor,
+                                                      Pitches &View) {
+  if (const Allocation *Owner = View.ownerOf(Factor))
+    return {Owner, 1};
+  if (!Factor->is(Op::Div) && !Factor->is(Op::Shr))
+    return {};
+  const int64_t Operand = View.written((*Factor)[1]).constant().value_or(0);
+  const Polynomial Dividend = View.written((*Factor)[0]);
+  if (Operand <= 0 || Dividend.products().size() != 1 ||
+      Dividend.products().begin()->second != 1)
+    return {};
+  for (const Term *Part : Dividend.products().begin()->first)
+    if (const Allocation *Owner = View.ownerOf(Part))
+      return {Owner,
+              Factor->is(Op::Div) ? Operand : compute(Op::Shl, 1, Operand)};
+  return {};
+}
+
+static std::optional<WrongStep> judge(const Step &Taken, Scene Where,
+                                      Pitches &View, Program &Unit) {
+  const int64_t Size =
+      std::max<int64_t>(Unit.arena().Types.sizeOf(Taken.Element), 1);
+  const Polynomial Elements = View.written(Taken.Elements);
+  for (const auto &[Factors, Coefficient] : Elements.products())
+    for (const Term *Factor : Factors) {
+      const auto [Owner, Divisor] = asPitch(Factor, View);
+      if (!Owner || Divisor <= 0 || !isSound(Owner->Path, Unit.index()))
+        continue;
+      WrongStep Fault{&Taken, Where, Owner, Divisor};
+      if (!std::has_single_bit(static_cast<uint64_t>(Divisor))) {
+        if (Owner->PitchIsTested)
+          continue;
+        Fault.Inexact = Unit.arena().Divisions.lookup(Factor);
+        return Fault;
+      }
+      // A multiple of the stride may be meant to skip rows, or to make up for
+      // a divisor that is larger than the element.
+      const bool Scaled =
+          Size > Divisor &&
+          (Divisor == 1 || llvm::AbsoluteValue(Coefficient) == 1);
+      if (Scaled || compute(Op::Mul, Coefficient, Size) % Divisor != 0)
+        return Fault;
+    }
+  return std::nullopt;
+}
+
+std::vector<WrongStep> findWrongSteps(Program &Unit) {
+  std::vector<WrongStep> Found;
+  const auto Read = [&](llvm::ArrayRef<Step> Steps, Scene Where,
+                        Pitches &View) {
+    for (const Step &Taken : Steps)
+      if (const Allocation *Buffer = View.bufferOf(Taken.Pointer);
+          Buffer && Buffer->Pitch && isSound(Taken.Path, Unit.index()))
+        if (const auto Fault = judge(Taken, Where, View, Unit))
+          Found.push_back(*Fault);
+  };
+  Pitches Host(Unit);
+  Read(Unit.host().Steps, {}, Host);
+  forEachLaunch(Unit, Host, [&](Scene Where, Pitches &View) {
+    Read(Unit.trace(*Where.Subject).Steps, Where, View);
+  });
+  return Found;
+}
+
+} // namespace cudalint

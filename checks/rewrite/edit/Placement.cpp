@@ -1,0 +1,202 @@
+#include "checks/rewrite/edit/Placement.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/CharInfo.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+SourceLocation startOf(const Decl *Declaration) {
+  const SourceManager &Sources =
+      Declaration->getASTContext().getSourceManager();
+  const Decl *Template = Declaration->getDescribedTemplate();
+  SourceLocation Start = Sources.getExpansionLoc(
+      (Template ? Template : Declaration)->getBeginLoc());
+  for (const Attr *Attribute : Declaration->attrs())
+    if (const SourceLocation At =
+            Sources.getExpansionLoc(Attribute->getLocation());
+        !Attribute->isInherited() && At.isValid() &&
+        Sources.isWrittenInSameFile(At, Start))
+      Start = std::min(Start, At);
+  return Start;
+}
+
+SourceLocation aboveComments(SourceLocation Start,
+                             const SourceManager &Sources) {
+  const auto [File, Offset] = Sources.getDecomposedLoc(Start);
+  const StringRef OwnLine =
+      Sources.getBufferData(File).take_front(Offset).rtrim(" \t");
+  if (!OwnLine.ends_with("\n"))
+    return Start;
+  StringRef Above = OwnLine;
+  while (!Above.empty()) {
+    size_t Line = Above.drop_back().rfind('\n') + 1;
+    if (const StringRef Last = Above.substr(Line).trim();
+        Last.ends_with("*/") && !Last.starts_with("//"))
+      Line = Above.take_front(Above.rfind("/*")).rfind('\n') + 1;
+    StringRef Text = Above.substr(Line);
+    const bool OpensFile = Line == 0;
+    Text.consume_front("\xEF\xBB\xBF");
+    Text = Text.ltrim(" \t");
+    // A line that looks like a comment may end a longer one.
+    if (Text.starts_with("//") ? Text.contains("*/") : !Text.starts_with("/*"))
+      break;
+    // What opens a file is its licence or its summary, and stays on top.
+    if (OpensFile)
+      return Sources.getComposedLoc(File, OwnLine.size());
+    Above = Above.take_front(Line);
+  }
+  return Sources.getComposedLoc(File, Above.size());
+}
+
+bool inSameBranch(SourceRange Between, bool MayNest,
+                  const ASTContext &Context) {
+  if (!Lexer::getSourceText(CharSourceRange::getCharRange(Between),
+                            Context.getSourceManager(), Context.getLangOpts())
+           .contains('#') &&
+      Between.getBegin().isFileID() && Between.getEnd().isFileID())
+    return true;
+  const std::vector<Token> Tokens = rawTokens(Between, Context);
+  int Depth = 0;
+  for (const auto [Hash, Word] : llvm::zip(Tokens, llvm::drop_begin(Tokens))) {
+    if (!Hash.is(tok::hash) || !Word.is(tok::raw_identifier))
+      continue;
+    const StringRef Directive = Word.getRawIdentifier();
+    if (Depth == 0 && (Directive == "endif" || Directive.starts_with("el")))
+      return false;
+    Depth += Directive.starts_with("if") - (Directive == "endif");
+  }
+  return MayNest || Depth == 0;
+}
+
+static const FunctionDecl *deviceCodeIn(const Decl *D) {
+  if (const FunctionDecl *Function = D->getAsFunction())
+    return !Function->isImplicit() && !Function->hasAttr<CUDAHostAttr>() &&
+                   (Function->hasAttr<CUDAGlobalAttr>() ||
+                    Function->hasAttr<CUDADeviceAttr>())
+               ? Function
+               : nullptr;
+  if (const auto *Template = dyn_cast<ClassTemplateDecl>(D))
+    D = Template->getTemplatedDecl();
+  if (const auto *Scope = dyn_cast<DeclContext>(D))
+    for (const Decl *Inner : Scope->decls())
+      if (const FunctionDecl *Found = deviceCodeIn(Inner))
+        return Found;
+  return nullptr;
+}
+
+/// The file's first outermost declaration with device code in the branch of
+/// `Use`. A host compiler may well see device code in a branch around that.
+static const Decl *firstDeviceCode(SourceLocation Use,
+                                   const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  const FileID File = Sources.getFileID(Use);
+  for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls()) {
+    if (!Sources.isInFileID(Sources.getExpansionLoc(D->getLocation()), File))
+      continue;
+    const SourceLocation Start = startOf(D);
+    if (Sources.isInFileID(Start, File) && Start <= Use && deviceCodeIn(D) &&
+        inSameBranch({Start, Use}, false, Context))
+      return D;
+  }
+  return nullptr;
+}
+
+/// Whether the file has the helper in a place that is compiled whenever `Use`
+/// is.
+static bool isDefinedAbove(const Helper &Added, SourceLocation Use,
+                           const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  const auto [File, Offset] = Sources.getDecomposedLoc(Use);
+  const size_t Start = Sources.getBufferData(File).take_front(Offset).rfind(
+      ("#ifndef " + Added.Guard).str());
+  return Start != StringRef::npos &&
+         inSameBranch({Sources.getComposedLoc(File, Start), Use}, true,
+                      Context);
+}
+
+/// A name that the program already uses for something else, or "".
+static StringRef takenName(const Helper &Added, StringRef File,
+                           const ASTContext &Context) {
+  const bool IsGuarded = Context.Idents.get(Added.Guard).hadMacroDefinition();
+  for (const StringRef Name : llvm::split(Added.Names, ' ')) {
+    const bool IsDeclared = !Context.getTranslationUnitDecl()
+                                 ->lookup(&Context.Idents.get(Name))
+                                 .empty();
+    if (IsGuarded && !IsDeclared)
+      return Added.Guard;
+    if (!IsGuarded &&
+        (IsDeclared || (File.contains(Name) && !File.contains(Added.Guard))))
+      return Name;
+  }
+  return "";
+}
+
+std::string helperName(StringRef Word, const ASTContext &Context) {
+  const IdentifierInfo &Identifier = Context.Idents.get(Word);
+  const bool Clashes = isLetter(Word.front()) && Word != "memcpy" &&
+                       Word != "CUDART_VERSION" &&
+                       !Identifier.isKeyword(Context.getLangOpts()) &&
+                       Identifier.hadMacroDefinition();
+  return (Word + (Clashes ? "_" : "")).str();
+}
+
+/// A line of a helper, with `Step` for each level of its indentation.
+static std::string adaptLine(StringRef Line, StringRef Step,
+                             const ASTContext &Context) {
+  constexpr size_t DeepestBlock = 10;
+  std::string Text;
+  // A line that starts further right is aligned with the one above.
+  if (Line.find_first_not_of(' ') <= DeepestBlock)
+    while (Line.consume_front("  "))
+      Text += Step;
+  while (!Line.empty()) {
+    StringRef Part =
+        Line.take_while([](char C) { return isAsciiIdentifierContinue(C); });
+    const bool IsWord = !Part.empty();
+    if (!IsWord)
+      Part = Line.starts_with("//")   ? Line
+             : Line.starts_with("\"") ? Line.take_front(Line.find('"', 1) + 1)
+                                      : Line.take_front();
+    Text += IsWord ? helperName(Part, Context) : Part.str();
+    Line = Line.drop_front(Part.size());
+  }
+  return Text;
+}
+
+void addHelper(const Helper &Added, const FunctionDecl *User, Editor &Edits) {
+  const ASTContext &Context = User->getASTContext();
+  const SourceManager &Sources = Context.getSourceManager();
+  const SourceLocation Use = Sources.getExpansionLoc(User->getLocation());
+  const StringRef File = Sources.getBufferData(Sources.getFileID(Use));
+  if (const StringRef Name = takenName(Added, File, Context); !Name.empty())
+    return Edits.refuse(("the name '" + Name + "' is taken").str());
+  if (isDefinedAbove(Added, Use, Context))
+    return;
+  const Decl *First = firstDeviceCode(Use, Context);
+  if (!First)
+    return Edits.refuse(
+        "the declaration around it begins in another file, or outside its #if");
+
+  const FunctionDecl *Model = deviceCodeIn(First);
+  const std::string Step = Edits.indentationUnit(
+      Model->hasBody() && isa<CompoundStmt>(Model->getBody()) ? Model : User);
+  const std::string Newline = Edits.newline(Use).str();
+  const SourceLocation At = aboveComments(startOf(First), Sources);
+  const bool OpensLine =
+      Sources.getExpansionColumnNumber(At) == 1 ||
+      File.take_front(Sources.getFileOffset(At)) == "\xEF\xBB\xBF";
+  std::string Text =
+      (OpensLine ? "" : Newline) +
+      ("#ifndef " + Added.Guard + Newline + "#define " + Added.Guard + Newline)
+          .str();
+  for (const StringRef Line : llvm::split(Added.Source.trim('\n'), '\n'))
+    Text += adaptLine(Line, Step, Context) + Newline;
+  Edits.insertAt(At, Text + "#endif" + Newline + Newline);
+}
+
+} // namespace cudalint

@@ -1,0 +1,43 @@
+// Where a fix puts the definitions that it needs.
+
+#ifndef CUDALINT_CHECKS_REWRITE_EDIT_PLACEMENT_H
+#define CUDALINT_CHECKS_REWRITE_EDIT_PLACEMENT_H
+
+#include "checks/rewrite/edit/Editor.h"
+
+namespace cudalint {
+
+/// Where a declaration begins in its file, with its template head and
+/// attributes.
+clang::SourceLocation startOf(const clang::Decl *Declaration);
+
+/// The start of the comment lines right above the declaration at `Start`.
+clang::SourceLocation aboveComments(clang::SourceLocation Start,
+                                    const clang::SourceManager &Sources);
+
+/// Whether the `#if`s between two places of a file leave the second in the
+/// branch that the first is in. With `MayNest`, also in a branch inside that.
+bool inSameBranch(clang::SourceRange Between, bool MayNest,
+                  const clang::ASTContext &Context);
+
+/// Device code that a fix adds to a file.
+struct Helper {
+  llvm::StringLiteral Guard;
+  /// What it declares, separated by spaces.
+  llvm::StringLiteral Names;
+  /// Indented by two spaces a level.
+  llvm::StringLiteral Source;
+};
+
+/// Defines a helper above the first device code that is compiled exactly when
+/// `User` is, so that all fixes there share one edit. Each file gets its own,
+/// under `#ifndef`, so that headers can be included alone or together.
+void addHelper(const Helper &Added, const clang::FunctionDecl *User,
+               Editor &Edits);
+
+/// A word of a helper, changed if the program has a macro of that name.
+std::string helperName(llvm::StringRef Word, const clang::ASTContext &Context);
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,93 @@
+#include "checks/rewrite/edit/Statements.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+bool isBodyOf(const Stmt *S, const Stmt *Parent) {
+  if (const auto *If = dyn_cast<IfStmt>(Parent))
+    return S == If->getThen() || S == If->getElse();
+  if (const auto *For = dyn_cast<ForStmt>(Parent))
+    return S == For->getBody();
+  if (const auto *For = dyn_cast<CXXForRangeStmt>(Parent))
+    return S == For->getBody();
+  if (const auto *While = dyn_cast<WhileStmt>(Parent))
+    return S == While->getBody();
+  if (const auto *Do = dyn_cast<DoStmt>(Parent))
+    return S == Do->getBody();
+  return false;
+}
+
+/// The end of a place's line, if no more than a comment follows the place.
+static SourceLocation lineEndAfter(SourceLocation Place,
+                                   const SourceManager &Sources) {
+  const StringRef Rest =
+      StringRef(Sources.getCharacterData(Place)).take_until([](char C) {
+        return C == '\r' || C == '\n';
+      });
+  const StringRef Comment = Rest.trim();
+  const bool EndsLine =
+      Comment.empty() || (Comment.starts_with("//") && !Rest.ends_with("\\")) ||
+      (Comment.starts_with("/*") && Comment.find("*/") == Comment.size() - 2);
+  return EndsLine ? Place.getLocWithOffset(static_cast<int>(Rest.size()))
+                  : SourceLocation();
+}
+
+/// The token that a body's brace can follow: no directive parts it from the
+/// body.
+static std::optional<Token> endOfHeader(const WrittenStatement &Body,
+                                        const ASTContext &Context) {
+  const SourceLocation Start = Body.Control->getBeginLoc();
+  if (Start.isMacroID() ||
+      llvm::any_of(rawTokens({Start, Body.Range.getBegin()}, Context),
+                   [](const Token &T) { return T.is(tok::hash); }))
+    return std::nullopt;
+  return Lexer::findPreviousToken(
+      Body.Range.getBegin(), Context.getSourceManager(), Context.getLangOpts(),
+      /*IncludeComments=*/false);
+}
+
+void surround(const WrittenStatement &Statement, ArrayRef<std::string> Before,
+              ArrayRef<std::string> After, Editor &Edits,
+              const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  const auto &[Range, Control] = Statement;
+  const SourceLocation End = Lexer::getLocForEndOfToken(
+      Range.getEnd(), 0, Sources, Context.getLangOpts());
+  const SourceLocation LineEnd = lineEndAfter(End, Sources);
+  const std::string Newline = Edits.newline(Range.getBegin()).str();
+  const std::string Indent = Edits.indentation(Range.getBegin());
+  const std::optional<Token> Header =
+      Control ? endOfHeader(Statement, Context) : std::nullopt;
+  const bool HasOwnLines =
+      Sources.getExpansionColumnNumber(Range.getBegin()) == Indent.size() + 1 &&
+      (LineEnd.isValid() || (!Control && After.empty())) &&
+      (!Control || Header);
+  const std::string Break = HasOwnLines ? Newline + Indent : " ";
+
+  std::string Head, Tail;
+  for (const std::string &Added : Before)
+    Head += Added + Break;
+  for (const std::string &Added : After)
+    Tail += Break + Added;
+  if (Header && HasOwnLines) {
+    Edits.insertAt(Header->getEndLoc(), " {");
+    Tail +=
+        Newline +
+        Edits.indentation(Header->is(tok::r_paren) ? Control->getBeginLoc()
+                                                   : Header->getLocation()) +
+        "}";
+  } else if (Control) {
+    Head = "{ " + Head;
+    Tail += " }";
+  }
+  if (!Head.empty())
+    Edits.insertAt(Range.getBegin(), Head);
+  if (!Tail.empty())
+    Edits.insertAt(HasOwnLines ? LineEnd : End, Tail);
+}
+
+} // namespace cudalint

@@ -1,0 +1,210 @@
+#include "checks/rewrite/legality/KernelTraits.h"
+#include "checks/analysis/ast/Index.h"
+#include "checks/analysis/ast/Source.h"
+#include "checks/rewrite/edit/Directives.h"
+#include "checks/rewrite/legality/Instantiations.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+namespace {
+
+class TraitFinder {
+public:
+  TraitFinder(const FunctionDecl *Kernel, Directives &Lines)
+      : Kernel(Kernel), Lines(Lines) {}
+
+  KernelTraits find(ArrayRef<const FunctionDecl *> Roots) {
+    Reached.insert_range(Roots);
+    for (size_t Next = 0; Next < Reached.size(); ++Next)
+      inspect(Reached[Next]);
+    return std::move(Traits);
+  }
+
+private:
+  void hinder(std::string Obstacle) {
+    if (Traits.Obstacle.empty())
+      Traits.Obstacle = std::move(Obstacle);
+  }
+
+  void inspectLibrary(const FunctionDecl *Function) {
+    const std::string Name = Function->getNameAsString();
+    switch (intrinsicOf(Function)) {
+    case Intrinsic::Barrier:
+      Traits.HasBarriers = true;
+      break;
+    case Intrinsic::Atomic:
+      Traits.HasAtomics = true;
+      break;
+    case Intrinsic::Print:
+      Traits.Prints = true;
+      break;
+    case Intrinsic::Shuffle:
+    case Intrinsic::Vote:
+      hinder("calls '" + Name + "', which depends on who shares a warp");
+      break;
+    case Intrinsic::Collective:
+      hinder(("uses '" + namespaceOf(Function) +
+              "', which reads the thread's position itself")
+                 .str());
+      break;
+    default:
+      if (StringRef(Name).starts_with("__nvvm_") ||
+          namespaceOf(Function) == "cuda")
+        hinder("calls '" + Name +
+               "', whose effect on other threads is unknown");
+      else if (!builtinReadBy(Function))
+        inspectLibraryBody(Function);
+    }
+  }
+
+  /// A project's own headers may be a library too. Assembly and `volatile` are
+  /// the toolkit's everyday means, and do not count here.
+  void inspectLibraryBody(const FunctionDecl *Function) {
+    forEach<DeclRefExpr>(
+        Function->getBody(), [&](const DeclRefExpr *Reference) {
+          const FunctionDecl *Callee = Reference->getDecl()->getAsFunction();
+          if (const auto Variable = builtinNamedBy(Reference))
+            Traits.IndexReaders.try_emplace(*Variable, Function);
+          else if (!nameOf(Callee).starts_with("__nvvm_"))
+            use(Reference->getDecl());
+        });
+    forEach<MemberExpr>(Function->getBody(), [&](const MemberExpr *Member) {
+      use(Member->getMemberDecl());
+    });
+    forEach<CXXConstructExpr>(
+        Function->getBody(),
+        [&](const CXXConstructExpr *Made) { use(Made->getConstructor()); });
+  }
+
+  void inspect(const FunctionDecl *Function) {
+    if (isLibrary(Function)) {
+      inspectLibrary(Function);
+      return;
+    }
+    if (!Function->getBody() && !Function->isTrivial())
+      Function = writtenForm(Function);
+    const std::string Name = Function->getNameAsString();
+    if (!Function->getBody()) {
+      if (!Function->isTrivial() && !Function->isDefaulted())
+        hinder("calls '" + Name + "', which is defined elsewhere");
+      return;
+    }
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(Function))
+      if (Method->isVirtual())
+        hinder("makes a virtual call to '" + Name + "'");
+    if (!Function->isImplicit() &&
+        Lines.hasConditional(Function->getSourceRange()))
+      hinder("has code under #if, in '" + Name + "', that other builds see");
+    const auto Visit = [&](const Stmt *S) { inspect(S, Function); };
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+      for (const CXXCtorInitializer *Init : Constructor->inits())
+        forEachStatement(Init->getInit(), Visit);
+    forEachStatement(Function->getBody(), Visit);
+  }
+
+  void use(const Decl *Used) {
+    if (const FunctionDecl *Function = Used->getAsFunction())
+      Reached.insert(Function->getDefinition() ? Function->getDefinition()
+                                               : Function);
+    Traits.UsesSharedMemory |= Used->hasAttr<CUDASharedAttr>();
+  }
+
+  /// No expression stands for the call that ends an object's life.
+  void useDestructor(QualType Type) {
+    const CXXRecordDecl *Class =
+        Type.isNull() ? nullptr
+                      : Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor() ||
+        isLibrary(Class))
+      return;
+    if (const CXXDestructorDecl *Destructor = Class->getDestructor())
+      use(Destructor);
+    for (const FieldDecl *Field : Class->fields())
+      useDestructor(Field->getType());
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      useDestructor(Base.getType());
+  }
+
+  void inspect(const Stmt *S, const FunctionDecl *Holder) {
+    if (isa<AsmStmt>(S))
+      hinder("has inline assembly");
+    if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S))
+      forEachStatement(Default->getExpr(),
+                       [&](const Stmt *Part) { inspect(Part, nullptr); });
+    if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
+      forEachStatement(Default->getExpr(),
+                       [&](const Stmt *Part) { inspect(Part, nullptr); });
+    const auto *E = dyn_cast<Expr>(S);
+    if (!E)
+      return;
+    if (E->isPRValue())
+      useDestructor(E->getType());
+    if (!E->getType().isNull() && E->getType().isVolatileQualified())
+      hinder("uses volatile memory, as code does that relies on warps moving "
+             "in step");
+    if (const auto Variable = builtinNamedBy(E)) {
+      if (!Holder)
+        hinder("reads its position in a default argument or initializer");
+      else if (writtenForm(Holder) != Kernel)
+        Traits.IndexReaders.try_emplace(*Variable, Holder);
+    } else if (const auto *Reference = dyn_cast<DeclRefExpr>(E)) {
+      use(Reference->getDecl());
+    } else if (const auto *Member = dyn_cast<MemberExpr>(E)) {
+      use(Member->getMemberDecl());
+    } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(E)) {
+      use(Construction->getConstructor());
+    } else if (const auto *Overloads = dyn_cast<OverloadExpr>(E)) {
+      if (Overloads->getName().isIdentifier())
+        for (const NamedDecl *Candidate : Overloads->decls())
+          use(Candidate->getUnderlyingDecl());
+    } else if (const auto *Call = dyn_cast<CallExpr>(E)) {
+      if (!Call->isInstantiationDependent() && !Call->getDirectCallee())
+        hinder("calls a function through a pointer");
+    }
+  }
+
+  const FunctionDecl *Kernel;
+  Directives &Lines;
+  llvm::SetVector<const FunctionDecl *> Reached;
+  KernelTraits Traits;
+};
+
+struct KnownTraits {
+  explicit KnownTraits(Program & /*Unit*/) {}
+
+  std::map<const FunctionDecl *, KernelTraits> ByKernel;
+};
+
+} // namespace
+
+static KernelTraits findTraits(Program &Unit, const Kernel &Subject) {
+  std::vector<const FunctionDecl *> Roots = {Subject.Written};
+  for (const Kernel *Instance : instantiationsOf(Unit, Subject)) {
+    if (!Unit.whyNotAnalysed(*Instance).empty())
+      return {.Obstacle = "has an instantiation that could not be analysed"};
+    Roots.push_back(Instance->Function);
+  }
+  return TraitFinder(Subject.Written, Unit.memo<Directives>()).find(Roots);
+}
+
+KernelTraits traitsOf(Program &Unit, const Kernel &Subject) {
+  const auto [Known, IsNew] =
+      Unit.memo<KnownTraits>().ByKernel.try_emplace(Subject.Written);
+  if (IsNew)
+    Known->second = findTraits(Unit, Subject);
+  return Known->second;
+}
+
+void assumeAnyOrder(const KernelTraits &Traits, Fix &Draft) {
+  if (Traits.HasAtomics)
+    Draft.Assumes.add(Assumption::Order,
+                      "changes the order of the kernel's atomic operations");
+  if (Traits.Prints)
+    Draft.Assumes.add(Assumption::Order,
+                      "changes the order of what the kernel prints");
+}
+
+} // namespace cudalint

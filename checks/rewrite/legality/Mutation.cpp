@@ -1,0 +1,191 @@
+#include "checks/rewrite/legality/Mutation.h"
+#include "checks/analysis/ast/Index.h"
+#include "checks/analysis/cuda/Intrinsics.h"
+#include "clang/Analysis/Analyses/ExprMutationAnalyzer.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+bool isIndirect(QualType Type) {
+  const clang::Type *Element = Type->getBaseElementTypeUnsafe();
+  if (Element->isPointerType() || Element->isReferenceType())
+    return true;
+  const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() &&
+         (llvm::any_of(Class->fields(),
+                       [](const FieldDecl *Field) {
+                         return isIndirect(Field->getType());
+                       }) ||
+          llvm::any_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
+            return isIndirect(Base.getType());
+          }));
+}
+
+/// The expression of a function whose body is one `return`.
+static const Expr *formulaOf(const FunctionDecl *Function) {
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(Function->getBody());
+  const auto *Return = Body && Body->size() == 1
+                           ? dyn_cast<ReturnStmt>(Body->body_front())
+                           : nullptr;
+  return Return ? Return->getRetValue() : nullptr;
+}
+
+bool isPure(const Expr *E, const ASTContext &Context) {
+  llvm::SetVector<const Expr *> Parts;
+  Parts.insert(E);
+  bool Pure = true;
+  for (size_t Next = 0; Pure && Next < Parts.size(); ++Next) {
+    Pure =
+        !Parts[Next]->HasSideEffects(Context, /*IncludePossibleEffects=*/false);
+    forEach<CXXConstructExpr>(Parts[Next], [&](const CXXConstructExpr *Made) {
+      Pure &= Made->getConstructor()->isTrivial() ||
+              Made->getConstructor()->isConstexpr();
+    });
+    forEach<CallExpr>(Parts[Next], [&](const CallExpr *Call) {
+      const FunctionDecl *Callee = Call->getDirectCallee();
+      const Intrinsic Meaning = intrinsicOf(Callee);
+      if (builtinReadBy(Callee) ||
+          (Meaning != Intrinsic::None && Meaning <= Intrinsic::Load))
+        return;
+      if (const Expr *Formula = Callee ? formulaOf(Callee) : nullptr)
+        Parts.insert(Formula);
+      else
+        Pure = false;
+    });
+  }
+  return Pure;
+}
+
+static bool mentions(const Stmt *Scope, const VarDecl *Variable) {
+  bool Found = false;
+  forEach<DeclRefExpr>(Scope, [&](const DeclRefExpr *Reference) {
+    Found |= Reference->getDecl() == Variable;
+  });
+  return Found;
+}
+
+static bool changesByName(const Stmt *Scope, const VarDecl *Variable) {
+  const QualType Type = Variable->getType().getNonReferenceType();
+  if (const CXXRecordDecl *Class =
+          Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+      Class && Class->hasDefinition() && Class->hasMutableFields())
+    return mentions(Scope, Variable);
+  return !Type.isConstQualified() &&
+         ExprMutationAnalyzer(*Scope, Variable->getASTContext())
+             .isMutated(Variable);
+}
+
+/// Whether an expression makes use of where a variable is, and not only of the
+/// value of it or of one of its parts.
+static bool usesAddressOf(const Stmt *S, const VarDecl *Variable,
+                          bool IsRead = false) {
+  if (!S)
+    return false;
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(S))
+    return !IsRead && Reference->getDecl() == Variable;
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+    return llvm::any_of(Lambda->capture_inits(), [&](const Expr *Init) {
+      return usesAddressOf(Init, Variable);
+    });
+  const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
+  const auto *Copy = dyn_cast<CXXConstructExpr>(S);
+  IsRead =
+      (Cast && Cast->getCastKind() == CK_LValueToRValue) ||
+      (Copy && Copy->getConstructor()->isTrivial()) ||
+      (IsRead &&
+       isa<ParenExpr, MemberExpr, ArraySubscriptExpr, ImplicitCastExpr>(S));
+  return llvm::any_of(S->children(), [&](const Stmt *Child) {
+    return usesAddressOf(Child, Variable, IsRead);
+  });
+}
+
+/// The local variables that may lead to `Variable`, directly or not.
+static llvm::SetVector<const VarDecl *> aliasesOf(const VarDecl *Variable,
+                                                  const Stmt *Body) {
+  // Each pairs a variable that can point with an expression that may set it.
+  SmallVector<std::pair<const VarDecl *, const Stmt *>> Settings;
+  forEachStatement(Body, [&](const Stmt *S) {
+    if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+      for (const Decl *Declared : Declarations->decls())
+        if (const auto *New = dyn_cast<VarDecl>(Declared))
+          Settings.emplace_back(New, New->getInit());
+    const auto *Binary = dyn_cast<BinaryOperator>(S);
+    const bool Points = Binary && Binary->getOpcode() == BO_Assign &&
+                        isIndirect(Binary->getType());
+    if (Points || isa<CallExpr>(S))
+      forEach<DeclRefExpr>(
+          Points ? Binary->getLHS() : S, [&](const DeclRefExpr *Reference) {
+            const auto *Set = dyn_cast<VarDecl>(Reference->getDecl());
+            if (Set && (Points || usesAddressOf(S, Set)))
+              Settings.emplace_back(Set, Points ? Binary->getRHS() : S);
+          });
+  });
+  llvm::erase_if(Settings, [&](const auto &Entry) {
+    return Entry.first == Variable || !isIndirect(Entry.first->getType());
+  });
+  llvm::SetVector<const VarDecl *> Aliases;
+  for (const auto &[Set, Value] : Settings)
+    if (usesAddressOf(Value, Variable))
+      Aliases.insert(Set);
+  for (size_t Next = 0; Next < Aliases.size(); ++Next)
+    for (const auto &[Set, Value] : Settings)
+      if (Value && mentions(Value, Aliases[Next]))
+        Aliases.insert(Set);
+  return Aliases;
+}
+
+llvm::SetVector<const VarDecl *> variablesUsedBy(const Stmt *S,
+                                                 const FunctionDecl *Holder) {
+  const auto NamedIn = [](const Stmt *Scope) {
+    llvm::SetVector<const VarDecl *> Named;
+    forEach<DeclRefExpr>(Scope, [&](const DeclRefExpr *Reference) {
+      if (const auto *Variable = dyn_cast<VarDecl>(Reference->getDecl());
+          Variable && Variable->hasLocalStorage())
+        Named.insert(Variable);
+    });
+    return Named;
+  };
+  llvm::SetVector<const VarDecl *> Used = NamedIn(S);
+  if (llvm::any_of(Used, [](const VarDecl *Variable) {
+        return !isa<ParmVarDecl>(Variable) && isIndirect(Variable->getType());
+      }))
+    for (const VarDecl *Other : NamedIn(Holder->getBody()))
+      if (llvm::any_of(
+              aliasesOf(Other, Holder->getBody()),
+              [&](const VarDecl *Alias) { return Used.contains(Alias); }))
+        Used.insert(Other);
+  return Used;
+}
+
+static const Stmt *bodyAround(const VarDecl *Variable) {
+  const auto *Function = dyn_cast<FunctionDecl>(Variable->getDeclContext());
+  return Function ? Function->getBody() : nullptr;
+}
+
+bool isReachedIndirectly(const Stmt *Scope, const VarDecl *Variable) {
+  return llvm::any_of(
+      aliasesOf(Variable, bodyAround(Variable)),
+      [&](const VarDecl *Alias) { return mentions(Scope, Alias); });
+}
+
+bool mayChange(const Stmt *Scope, const VarDecl *Variable) {
+  if (changesByName(Scope, Variable))
+    return true;
+  const Stmt *Body = bodyAround(Variable);
+  if (!Body)
+    return false;
+  // A reference changes with what it refers to.
+  bool Changes = false;
+  if (Variable->getType()->isReferenceType() && Variable->isLocalVarDecl())
+    forEach<DeclRefExpr>(Variable->getInit(), [&](const DeclRefExpr *Named) {
+      const auto *Other = dyn_cast<VarDecl>(Named->getDecl());
+      Changes |= Other && Other != Variable &&
+                 usesAddressOf(Variable->getInit(), Other) &&
+                 mayChange(Scope, Other);
+    });
+  return Changes || (Scope != Body && isReachedIndirectly(Scope, Variable) &&
+                     changesByName(Body, Variable));
+}
+
+} // namespace cudalint

@@ -1,0 +1,121 @@
+#include "checks/unchecked/CheckSites.h"
+#include "checks/analysis/Program.h"
+#include "checks/analysis/ast/Source.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace cudalint {
+
+/// A library's destructor calls a deleter, so that no call of it is in view.
+static bool isDeleter(const FunctionDecl *Function, const Index::Entry &Entry) {
+  return Function->getOverloadedOperator() == OO_Call &&
+         Function->getNumParams() == 1 &&
+         Function->getParamDecl(0)->getType()->isPointerType() &&
+         any_of(Entry.Uses, [](const FunctionDecl *Used) {
+           return roleOf(Used) == CallRole::Teardown;
+         });
+}
+
+static bool isNoexcept(const FunctionDecl *Function) {
+  const auto *Prototype = Function->getType()->getAs<FunctionProtoType>();
+  return Prototype &&
+         llvm::is_contained({EST_BasicNoexcept, EST_NoexceptTrue,
+                             EST_DependentNoexcept, EST_DynamicNone},
+                            Prototype->getExceptionSpecType());
+}
+
+/// The functions that one registers to run at exit.
+static SmallVector<const FunctionDecl *> exitHandlersOf(const FunctionDecl *F) {
+  SmallVector<const FunctionDecl *> Handlers;
+  forEach<CallExpr>(F->getBody(), [&](const CallExpr *Call) {
+    if (!llvm::is_contained<StringRef>({"atexit", "at_quick_exit"},
+                                       nameOf(Call->getDirectCallee())))
+      return;
+    forEachStatement(Call, [&](const Stmt *S) {
+      const auto *Name = dyn_cast<DeclRefExpr>(S);
+      if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+        Handlers.push_back(Lambda->getCallOperator());
+      else if (Name && Name->getDecl()->getAsFunction() &&
+               Name->getDecl()->getAsFunction()->isDefined())
+        Handlers.push_back(Name->getDecl()->getAsFunction()->getDefinition());
+    });
+  });
+  return Handlers;
+}
+
+CheckSites::CheckSites(Program &P, Flows &Unit)
+    : Sources(P.context().getSourceManager()), Files(P.memo<WrittenFiles>()),
+      Stale(Unit) {
+  const Index &All = Unit.index();
+  for (const auto &[Function, Entry] : All.functions()) {
+    if (isa<CXXDestructorDecl>(Function) ||
+        Function->hasAttr<DestructorAttr>() || isDeleter(Function, Entry))
+      Cleaning.insert_range(All.reachableFrom(Function));
+    else if (isNoexcept(Function) && runsOnHost(Function))
+      Unthrowing.insert_range(All.reachableFrom(Function));
+    for (const FunctionDecl *Handler : exitHandlersOf(Function))
+      Cleaning.insert_range(All.reachableFrom(Handler));
+    if (Function->isMain())
+      Main = Sources.getExpansionLoc(Function->getLocation());
+  }
+}
+
+static bool isOpenMP(const LogicalLine &Line) {
+  return Line.Directive == "pragma" &&
+         Line.Text.split("pragma").second.ltrim().starts_with("omp");
+}
+
+static bool listsVariables(const LogicalLine &Line, const WrittenFile &File) {
+  const ArrayRef<Token> Tokens = File.tokens(Line);
+  return isOpenMP(Line) &&
+         llvm::any_of(llvm::seq(Tokens.size()), [&](size_t I) {
+           return I + 2 < Tokens.size() && wordOf(Tokens[I]) == "default" &&
+                  wordOf(Tokens[I + 2]) != "shared";
+         });
+}
+
+/// The unit may be read without OpenMP, so only its text has the directives.
+void CheckSites::addRegions(const Stmt *Inner, const Flow &In,
+                            CheckSite &To) const {
+  for (; Inner; Inner = In.parent(Inner)) {
+    const SourceLocation Start = Sources.getExpansionLoc(Inner->getBeginLoc());
+    const WrittenFile &File = Files.at(Start);
+    for (const LogicalLine *Line = &File.lineAt(Start);
+         Line > File.lines().begin() && !(--Line)->Directive.empty();) {
+      To.IsParallel |= isOpenMP(*Line);
+      To.ListsVariables |= listsVariables(*Line, File);
+    }
+  }
+}
+
+CheckSite CheckSites::of(const CallExpr *Call, SourceLocation Place,
+                         const Flow &In) const {
+  CheckSite Site{.Place = Place,
+                 .In = In.function(),
+                 .HasStaleError = Stale.at(Call) != nullptr};
+  addRegions(Call, In, Site);
+  // A lambda may well run where it is written.
+  for (const FunctionDecl *Function = In.function(); Function;
+       Function = dyn_cast_or_null<FunctionDecl>(
+           Function->getParentFunctionOrMethod())) {
+    Site.CleansUp |= Cleaning.contains(Function);
+    Site.MayThrow &= !Unthrowing.contains(Function);
+  }
+  Site.MayThrow &= !Site.CleansUp && !Site.IsParallel;
+  return Site;
+}
+
+bool CheckSites::isInProgram(SourceLocation Place) const {
+  return Main.isValid() && Sources.isWrittenInSameFile(Main, Place) &&
+         Files.at(Place).isBuiltWith(Main, Place);
+}
+
+bool CheckSites::listsVariablesAnywhere(SourceLocation Place) const {
+  const WrittenFile &File = Files.at(Place);
+  return any_of(File.lines(), [&](const LogicalLine &Line) {
+    return listsVariables(Line, File);
+  });
+}
+
+} // namespace cudalint

@@ -1,0 +1,41 @@
+#ifndef CUDALINT_CHECKS_UNCHECKED_CHECKSITES_H
+#define CUDALINT_CHECKS_UNCHECKED_CHECKSITES_H
+
+#include "checks/unchecked/Checkers.h"
+#include "checks/unchecked/Tolerated.h"
+
+namespace cudalint {
+
+/// Works out how a unit's code may fail where.
+class CheckSites {
+public:
+  CheckSites(Program &P, Flows &Unit);
+
+  /// For a call or a launch whose statement starts at `Place`.
+  CheckSite of(const clang::CallExpr *Call, clang::SourceLocation Place,
+               const Flow &In) const;
+
+  const StaleErrors &staleErrors() const { return Stale; }
+
+  /// Whether a place is in the file that has `main` in every build. Any other
+  /// file may be part of a library.
+  bool isInProgram(clang::SourceLocation Place) const;
+
+  /// Whether a place's file has an OpenMP region that lists its variables.
+  bool listsVariablesAnywhere(clang::SourceLocation Place) const;
+
+private:
+  void addRegions(const clang::Stmt *Inner, const Flow &In,
+                  CheckSite &To) const;
+
+  const clang::SourceManager &Sources;
+  WrittenFiles &Files;
+  StaleErrors Stale;
+  /// What destructors and exit handlers reach, and what `noexcept` does.
+  llvm::DenseSet<const clang::FunctionDecl *> Cleaning, Unthrowing;
+  clang::SourceLocation Main;
+};
+
+} // namespace cudalint
+
+#endif

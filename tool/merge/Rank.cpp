@@ -1,0 +1,42 @@
+#include "tool/merge/Rank.h"
+#include "checks/Catalog.h"
+#include "tool/merge/Report.h"
+#include <cmath>
+
+using namespace llvm;
+
+namespace cudalint {
+
+static Concern concernOf(const FindingResult &F) {
+  return findCheck(F.Check)->About;
+}
+
+void rankFindings(Report &R, Order Listed) {
+  std::vector<ReportedFinding *> Ranked;
+  append_range(Ranked, make_pointer_range(R.Findings));
+  stable_sort(Ranked, [](const ReportedFinding *A, const ReportedFinding *B) {
+    return std::pair(concernOf(*A), B->Cost) <
+           std::pair(concernOf(*B), A->Cost);
+  });
+  for (const auto [Index, F] : enumerate(Ranked))
+    F->Rank = Index + 1;
+  if (Listed == Order::Cost)
+    sort(R.Findings, [](const ReportedFinding &A, const ReportedFinding &B) {
+      return A.Rank < B.Rank;
+    });
+}
+
+double priorityOf(const FindingResult &F) {
+  switch (concernOf(F)) {
+  case Concern::Correctness:
+    return 100;
+  case Concern::ErrorHandling:
+    return 90;
+  case Concern::Performance:
+    // Ten points for each power of ten, in steps of a half.
+    return std::min(80.0, std::round(20 * std::log10(F.Cost + 1)) / 2);
+  }
+  llvm_unreachable("not a Concern");
+}
+
+} // namespace cudalint

@@ -1,0 +1,93 @@
+#include "tool/parse/dialect/SourceFileSystem.h"
+#include "tool/parse/dialect/Chevrons.h"
+#include "tool/parse/dialect/EmbeddedHeaders.h"
+#include "tool/support/Encoding.h"
+#include "tool/support/InputFile.h"
+#include "tool/support/Paths.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace cudalint {
+namespace {
+
+class TextFile : public vfs::File {
+public:
+  TextFile(const vfs::Status &OnDisk, std::string Text)
+      : Status(vfs::Status::copyWithNewSize(OnDisk, Text.size())),
+        Text(std::move(Text)) {}
+
+  ErrorOr<vfs::Status> status() override { return Status; }
+  std::error_code close() override { return {}; }
+  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name, int64_t,
+                                                   bool, bool) override {
+    return MemoryBuffer::getMemBufferCopy(Text, Name);
+  }
+
+private:
+  vfs::Status Status;
+  std::string Text;
+};
+
+bool isVirtual(const Twine &Path) {
+  return isUnder(Path.str(), EmbeddedIncludeDir);
+}
+
+} // namespace
+
+uint64_t hashContents(StringRef Bytes) { return xxh3_64bits(Bytes); }
+
+SourceFileSystem::SourceFileSystem(const Overlay &Texts, Respellings Respelled)
+    : ProxyFileSystem(vfs::getRealFileSystem()), Texts(Texts),
+      Respelled(std::move(Respelled)) {
+  for (const EmbeddedHeader &Header : embeddedHeaders())
+    addVirtualFile(joinPath(EmbeddedIncludeDir, Header.Name), Header.Text);
+}
+
+void SourceFileSystem::addVirtualFile(StringRef Path, StringRef Bytes) {
+  Virtual.addFileNoOwn(Path, /*ModificationTime=*/0, {Bytes, Path});
+}
+
+ErrorOr<vfs::Status> SourceFileSystem::status(const Twine &Path) {
+  if (isVirtual(Path))
+    return Virtual.status(Path);
+  ErrorOr<vfs::Status> Status = ProxyFileSystem::status(Path);
+  if (Status && !Texts.empty())
+    if (auto Text = Texts.find(canonicalPath(Path.str())); Text != Texts.end())
+      return vfs::Status::copyWithNewSize(*Status, Text->second.size());
+  return Status;
+}
+
+ErrorOr<std::unique_ptr<vfs::File>>
+SourceFileSystem::openFileForRead(const Twine &Path) {
+  if (isVirtual(Path))
+    return Virtual.openFileForRead(Path);
+  ErrorOr<vfs::Status> Status = ProxyFileSystem::status(Path);
+  if (!Status)
+    return Status.getError();
+  // A pipe or a device could block, or never end.
+  if (!Status->isRegularFile())
+    return std::make_error_code(std::errc::no_such_file_or_directory);
+
+  std::string Canonical = canonicalPath(Path.str());
+  if (StringRef(Canonical).ends_with(".pch"))
+    return ProxyFileSystem::openFileForRead(Path);
+  std::string Text;
+  if (auto Found = Texts.find(Canonical); Found != Texts.end()) {
+    Text = Found->second;
+  } else if (Error Failure = readSource(Canonical).moveInto(Text)) {
+    std::string Why = toString(std::move(Failure));
+    if (Refusal.empty())
+      Refusal = "cannot read '" + displayPath(Canonical) + "': " + Why;
+  }
+  Hashes.try_emplace(Canonical, hashContents(Text));
+  if (auto Names = Respelled.find(Canonical); Names != Respelled.end())
+    respellIncludes(Text, Names->second);
+  maskTrailBytes(Text);
+  if (std::optional<std::string> Repaired = repairChevrons(Text))
+    Text = std::move(*Repaired);
+  return std::make_unique<TextFile>(*Status, std::move(Text));
+}
+
+} // namespace cudalint

@@ -1,0 +1,50 @@
+#ifndef CUDALINT_TOOL_PARSE_PRECOMPILED_PRELUDECACHE_H
+#define CUDALINT_TOOL_PARSE_PRECOMPILED_PRELUDECACHE_H
+
+#include "tool/parse/precompiled/FileProbes.h"
+#include "tool/parse/precompiled/Precompile.h"
+#include "llvm/ADT/ArrayRef.h"
+
+namespace cudalint {
+
+class ScratchCache;
+
+/// What comes precompiled before a unit: the prelude, and on top of it perhaps
+/// some library headers.
+class PrecompiledPrelude {
+public:
+  /// `Shared` is that part of a `ClangCommand`. A header is built if none is
+  /// stored that is whole and up to date, and goes to `CacheDir` or, failing
+  /// that, to `Scratch`. Several processes may do this at once.
+  PrecompiledPrelude(llvm::ArrayRef<std::string> Shared,
+                     llvm::StringRef CacheDir, ScratchCache *Scratch);
+
+  /// Does nothing if the headers have errors, or while another process is
+  /// precompiling them.
+  void addLibraries(llvm::ArrayRef<std::string> Headers);
+  void dropLibraries() { Libraries.reset(); }
+
+  /// False if the prelude has errors, or if there is no place to keep it.
+  bool isUsable() const { return Prelude.has_value(); }
+  const Precompiled *libraries() const {
+    return Libraries ? &*Libraries : nullptr;
+  }
+
+  /// Adds the headers to a parse that this object outlives.
+  void addTo(std::vector<std::string> &Arguments, SourceFileSystem &Files,
+             FileProbes &Probes) const;
+
+private:
+  std::optional<Precompiled> obtain(llvm::StringRef Source,
+                                    llvm::StringRef ExtraKey) const;
+
+  std::vector<std::string> Shared;
+  std::string CacheDir;
+  ScratchCache *Scratch;
+  std::optional<Precompiled> Prelude, Libraries;
+  std::string LibrarySource;
+};
+
+} // namespace cudalint
+
+#endif

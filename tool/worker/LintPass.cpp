@@ -1,0 +1,177 @@
+#include "tool/worker/LintPass.h"
+#include "checks/Explanation.h"
+#include "checks/analysis/Program.h"
+#include "checks/analysis/ast/Source.h"
+#include "checks/analysis/trace/HostTrace.h"
+#include "checks/analysis/trace/KernelTrace.h"
+#include "tool/load/FileKind.h"
+#include "tool/parse/dialect/EmbeddedHeaders.h"
+#include "tool/parse/dialect/TemplateGuess.h"
+#include "tool/parse/dialect/UserFunctions.h"
+#include "tool/support/Paths.h"
+#include "tool/worker/Callables.h"
+#include "tool/worker/RunChecks.h"
+#include "clang/AST/Attr.h"
+#include "clang/Sema/Sema.h"
+
+using namespace clang;
+
+namespace cudalint {
+namespace {
+
+class PassLinter {
+public:
+  PassLinter(const ParsedUnit &Parsed, const Unit &U)
+      : Parsed(Parsed), U(U), Context(Parsed.Sema.getASTContext()),
+        Places(Context) {}
+
+  PassResult run(const UnitChecks &Checks, Extras Wanted) {
+    recordReading();
+    if (isNoSource())
+      return {
+          {.Failure = "it is not CUDA source: " + Result.FirstError.Message}};
+    ParseRecord Record;
+    Record.Macros = &Parsed.Sema.getPreprocessor();
+    for (const ParseError &E : Parsed.Errors)
+      if (E.Where.isValid())
+        Record.Errors.push_back(E.Where);
+    guessTemplates(Record);
+
+    Program P(Context, std::move(Record));
+    for (const Kernel &K : P.kernels())
+      if (!Accounted.contains(K.Function))
+        recordKernel(P, K, Wanted.AccessTables);
+    runChecks(P, Checks, Wanted, Places, Result);
+    for (const FunctionDecl *External : P.externalKernels())
+      Result.ExternalKernels.push_back(Places.kernelId(*External).Name);
+    addUnseenCode(Parsed, kernelMacrosIn(U.Flags.Macros), Places, Result);
+    Result.Callables = deviceCallables(P, Places);
+    Result.DamagedFunctions = damagedHostFunctions(Parsed, Places);
+    for (const auto &[Function, Why] : P.host().Unfinished)
+      Result.DamagedFunctions.push_back({Places.place(Function->getLocation()),
+                                         Function->getQualifiedNameAsString(),
+                                         Why});
+    return {std::move(Result), skippedCode(Parsed, Places)};
+  }
+
+private:
+  void recordReading() {
+    llvm::StringSet<> Seen;
+    for (FileID File : Parsed.Log.UserFiles)
+      if (std::string Path = Places.path(File);
+          !isUnder(Path, EmbeddedIncludeDir) && Seen.insert(Path).second)
+        Result.Files.push_back({Path, Parsed.Files.hashOf(Path)});
+    Result.MissingHeaders = Parsed.Log.MissingHeaders;
+    Result.RedefinedMacros = Parsed.Log.RedefinedMacros;
+    Result.Errors = Parsed.Errors.size();
+    if (!Parsed.Errors.empty()) {
+      const ParseError &First = Parsed.Errors.front();
+      Result.FirstError = {Places.place(First.Where), First.Message};
+      Result.UnknownName = First.UnknownName;
+    }
+  }
+
+  /// Such as an error page that was saved, or a link that was checked out as
+  /// text.
+  bool isNoSource() const {
+    return kindOf(U.File) == FileKind::Cuda && Result.Errors != 0 &&
+           Result.FirstError.Where.File == U.File &&
+           Result.FirstError.Where.Offset == 0 &&
+           userFunctions(Context).empty();
+  }
+
+  /// Why the findings of an analysed kernel may be incomplete, if they may.
+  std::string shortfallOf(Program &P, const Kernel &K) {
+    std::string Why = P.cutoffIn(K);
+    std::vector<const FunctionDecl *> Functions = {K.Function};
+    llvm::append_range(Functions, P.trace(K).Functions);
+    for (const FunctionDecl *Function : Functions) {
+      if (Why.empty())
+        Why = lossIn(*writtenForm(Function), Parsed);
+      if (Why.empty() && !Parsed.Errors.empty())
+        Why = brokenTypeIn(*Function);
+    }
+    return Why;
+  }
+
+  KernelResult &addKernel(const FunctionDecl &Written, Provenance From) {
+    CharSourceRange Range =
+        Context.getSourceManager().getExpansionRange(Written.getSourceRange());
+    KernelId Id = Places.kernelId(Written);
+    return Result.Kernels.emplace_back(
+        KernelResult{.Id = Id,
+                     .Name = Id.Name,
+                     .Begin = Places.place(Range.getBegin()).Offset,
+                     .End = Places.place(Range.getEnd()).Offset,
+                     .From = From});
+  }
+
+  void guessTemplates(ParseRecord &Record) {
+    for (FunctionDecl *Written : userFunctions(Context)) {
+      FunctionTemplateDecl *Template = Written->getDescribedFunctionTemplate();
+      if (!Template || !Written->hasAttr<CUDAGlobalAttr>() ||
+          isInstantiated(*Template))
+        continue;
+      Accounted.insert(Written);
+      std::string File = Places.kernelId(*Written).Where.File;
+      std::string Problem = errorIn(*Written, Parsed, Places);
+      bool Defer = U.NoGuessesIn.contains(File) || !U.covers(File);
+      if (Problem.empty() && !Defer && !Written->isInvalidDecl()) {
+        TemplateGuess Guess = guessInstantiation(Parsed.Sema, *Template);
+        Accounted.insert_range(Guess.Rejected);
+        if (Guess.Instantiation) {
+          Record.GuessedInstantiations.push_back(Guess.Instantiation);
+          continue;
+        }
+      }
+      addKernel(*Written, Defer ? Provenance::Deferred : Provenance::Template)
+          .Problem = Problem.empty()
+                         ? "nothing instantiates this template, and no "
+                           "guessed arguments compile"
+                         : Problem;
+    }
+  }
+
+  void recordKernel(Program &P, const Kernel &K, bool Explain) {
+    KernelResult &New =
+        addKernel(*K.Written, K.Function->isTemplated() ? Provenance::Template
+                              : K.Guessed               ? Provenance::Guess
+                                                        : Provenance::Source);
+    New.Name = K.Name;
+    New.Problem = P.whyNotAnalysed(K);
+    if (!New.Problem.empty()) {
+      if (std::string Error = errorIn(*K.Written, Parsed, Places);
+          !Error.empty())
+        New.Problem = Error;
+      return;
+    }
+    if (std::string Why = shortfallOf(P, K); !Why.empty())
+      New.Problem = "in part, as " + Why;
+    if (!Explain)
+      return;
+    for (const Explanation &E : explain(P, K)) {
+      AccessTable Table{E.Shape, Places.place(E.Launch), {}};
+      for (const ExplainedAccess &A : E.Accesses)
+        Table.Rows.push_back({Places.place(A.Where), A.Text, A.Kind, A.Verdict,
+                              A.Sectors, A.Ideal});
+      New.Tables.push_back(std::move(Table));
+    }
+  }
+
+  const ParsedUnit &Parsed;
+  const Unit &U;
+  ASTContext &Context;
+  Locator Places;
+  UnitResult Result;
+  /// Templates and failed guesses that need no entry from the analysis.
+  llvm::DenseSet<const FunctionDecl *> Accounted;
+};
+
+} // namespace
+
+PassResult lintPass(const ParsedUnit &Parsed, const Unit &U,
+                    const UnitChecks &Checks, Extras Wanted) {
+  return PassLinter(Parsed, U).run(Checks, Wanted);
+}
+
+} // namespace cudalint

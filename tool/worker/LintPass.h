@@ -1,0 +1,22 @@
+#ifndef CUDALINT_TOOL_WORKER_LINTPASS_H
+#define CUDALINT_TOOL_WORKER_LINTPASS_H
+
+#include "tool/parse/Parse.h"
+#include "tool/worker/Configuration.h"
+#include "tool/worker/Coverage.h"
+#include "tool/worker/UnitResult.h"
+
+namespace cudalint {
+
+struct PassResult {
+  UnitResult Result;
+  SkippedCode Skipped;
+};
+
+/// Analyses one parse of a unit.
+PassResult lintPass(const ParsedUnit &Parsed, const Unit &U,
+                    const UnitChecks &Checks, Extras Wanted);
+
+} // namespace cudalint
+
+#endif

@@ -1,0 +1,18 @@
+#ifndef CUDALINT_TOOL_WORKER_RUNCHECKS_H
+#define CUDALINT_TOOL_WORKER_RUNCHECKS_H
+
+#include "tool/worker/Configuration.h"
+#include "tool/worker/Locator.h"
+
+namespace cudalint {
+
+class Program;
+
+/// Adds the findings that the settings of their own file ask for, and that no
+/// NOLINT comment suppresses.
+void runChecks(Program &P, const UnitChecks &Checks, Extras Wanted,
+               Locator &Places, UnitResult &Result);
+
+} // namespace cudalint
+
+#endif
