@@ -22,12 +22,16 @@ include(cmake/BuildSpeed.cmake)
 include(cmake/Clang.cmake)
 include(cmake/CudaHeaders.cmake)
 include(cmake/InstallLayout.cmake)
+include(cmake/Layers.cmake)
 include(cmake/Target.cmake)
 
 add_subdirectory(toolkit)
 add_subdirectory(checks)
 add_subdirectory(tool)
 add_subdirectory(runtime)
+cudalint_check_layers(cuda-access-verify
+  runtime/base runtime/bundle runtime/inputs runtime/compile runtime/gpu runtime/capture
+  runtime/compare runtime/trial runtime/report runtime/inject runtime)
 include(cmake/InstallLinter.cmake)
 include(cmake/Packages.cmake)
 

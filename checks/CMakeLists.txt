@@ -1,3 +1,8 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(cudalint_checks STATIC ${sources})
-cudalint_target(cudalint_checks)
+foreach(folder IN ITEMS
+    analysis/ast analysis/symbolic analysis/cuda analysis/trace analysis/warp analysis
+    rewrite/edit rewrite/legality check
+    access/swap access/tile access/chunks access/rows access/elements access/structs
+    access pitch texture unchecked)
+  cudalint_layer(checks/${folder})
+endforeach()
+cudalint_layer(checks)

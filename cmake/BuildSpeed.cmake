@@ -10,8 +10,9 @@ endif()
 
 find_program(CUDALINT_CCACHE ccache)
 if(CUDALINT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  # Without this sloppiness ccache refuses precompiled headers.
+  # Without this sloppiness ccache refuses precompiled headers. Its depend mode
+  # saves a run of the preprocessor on each miss.
   set(CMAKE_CXX_COMPILER_LAUNCHER
-      ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros
+      ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_DEPEND=1
       ${CUDALINT_CCACHE})
 endif()

@@ -9,20 +9,23 @@ endforeach()
 configure_file(parse/dialect/EmbeddedHeaders.cpp.in parse/EmbeddedHeaders.cpp @ONLY)
 configure_file(BuildSettings.h.in generated/tool/BuildSettings.h @ONLY)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS fix/*.cpp load/*.cpp merge/*.cpp output/*.cpp
-     parse/*.cpp run/*.cpp scope/*.cpp support/*.cpp verify/*.cpp worker/*.cpp)
-add_library(cudalint_tool STATIC ${sources}
-            ${CMAKE_CURRENT_BINARY_DIR}/parse/EmbeddedHeaders.cpp)
-cudalint_target(cudalint_tool)
-target_include_directories(cudalint_tool PUBLIC
+cudalint_layer(tool/support)
+target_include_directories(cudalint_tool_support PUBLIC
                            ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(cudalint_tool PUBLIC
-                      cudalint_checks cudalint_clang_tidy cudalint_toolkit)
+target_link_libraries(cudalint_tool_support PUBLIC cudalint_clang_tidy cudalint_toolkit)
+cudalint_layer(tool/load)
+cudalint_layer(tool/parse/dialect ${CMAKE_CURRENT_BINARY_DIR}/parse/EmbeddedHeaders.cpp)
+foreach(folder IN ITEMS parse/precompiled parse worker run merge scope fix verify output)
+  cudalint_layer(tool/${folder})
+endforeach()
+add_library(cudalint_tool ALIAS cudalint_tool_output)
 
 file(GLOB sources CONFIGURE_DEPENDS lint/*.cpp)
 add_executable(cuda-access-lint ${sources})
 cudalint_target(cuda-access-lint)
 target_link_libraries(cuda-access-lint PRIVATE cudalint_tool)
+get_property(layers GLOBAL PROPERTY CUDALINT_LAYERS)
+cudalint_check_layers(cuda-access-lint ${layers} tool/lint tool/tidy tool/clangd)
 install(TARGETS cuda-access-lint COMPONENT linter)
 
 add_subdirectory(tidy)
