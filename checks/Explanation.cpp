@@ -6,7 +6,7 @@
 
 namespace cudalint {
 
-static std::string verdictOn(const Prediction &P, const Setting &Launched,
+static std::string verdictOn(const Prediction &P, const LaunchConfig &Launched,
                              Arena &Shared) {
   if (P.State >= Prediction::Unknown)
     return "unknown: " + P.Reason;
@@ -29,8 +29,8 @@ static std::string verdictOn(const Prediction &P, const Setting &Launched,
 std::vector<Explanation> explain(Program &P, const Kernel &K) {
   static constexpr llvm::StringLiteral Kinds[] = {"load", "store", "atomic"};
   std::vector<Explanation> Tables;
-  for (const Forecast &Under : P.forecasts(K)) {
-    const Setting &Launched = Under.Launched;
+  for (const KernelPrediction &Under : P.predictions(K)) {
+    const LaunchConfig &Launched = Under.Launched;
     Explanation &Table = Tables.emplace_back();
     Table.Shape =
         Launched.shape() + (Launched.Assumed ? " blocks (assumed)" : " blocks");

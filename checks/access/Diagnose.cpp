@@ -34,15 +34,15 @@ static std::optional<std::string> spellStride(const Access &A, int64_t Size,
   for (const auto &Factors : llvm::make_first_range(Rest.products()))
     for (const Term *Factor : Factors)
       if (Factor->has(FromThread) && !Factor->is(Op::ThreadIdx) &&
-          !Factor->is(Op::Carried))
+          !Factor->is(Op::Recurrence))
         return std::nullopt;
   const bool Backwards = llvm::all_of(
       Stride->products(), [](const auto &Entry) { return Entry.second < 0; });
   return (Backwards ? Polynomial() - *Stride : *Stride).spelling();
 }
 
-static std::string describeStride(const Prediction &P, const Setting &Launched,
-                                  Arena &Shared) {
+static std::string describeStride(const Prediction &P,
+                                  const LaunchConfig &Launched, Arena &Shared) {
   const Access &A = *P.Subject;
   const uint64_t Bytes = llvm::AbsoluteValue(P.Pattern.Stride);
   if (Bytes <= static_cast<uint64_t>(P.Moves.Width)) {
@@ -68,7 +68,7 @@ static std::string describeStride(const Prediction &P, const Setting &Launched,
   return "neighbouring threads are " + Distance + " apart";
 }
 
-Waste diagnose(const Prediction &Wasteful, const Setting &Launched,
+Waste diagnose(const Prediction &Wasteful, const LaunchConfig &Launched,
                Arena &Shared) {
   if (Wasteful.State == Prediction::Indirect)
     return {WasteKind::Indirect, Wasteful.Reason};

@@ -16,7 +16,7 @@ namespace {
 /// The wasteful accesses of one function that share a cause.
 struct Group {
   const Kernel *Subject = nullptr;
-  const Forecast *Under = nullptr;
+  const KernelPrediction *Under = nullptr;
   std::string Cause;
   std::map<SourceLocation, const Prediction *> Sites;
 };
@@ -39,7 +39,7 @@ static std::string describeCost(const Prediction &P,
                  std::lround(P.Sectors), Buffer, std::lround(P.Ideal));
 }
 
-static Note describeSetting(const Kernel &K, const Setting &Launched,
+static Note describeSetting(const Kernel &K, const LaunchConfig &Launched,
                             const ASTContext &Context) {
   if (!Launched.From)
     return {placeOf(K.Written->getLocation(), Context),
@@ -103,7 +103,7 @@ std::vector<Finding> findWaste(Program &P, WasteKind Kind, double Threshold) {
   llvm::DenseSet<SourceLocation> Reported;
   std::vector<Finding> Findings;
   for (const Kernel &K : P.kernels())
-    for (const Forecast &Under : P.forecasts(K)) {
+    for (const KernelPrediction &Under : P.predictions(K)) {
       using Key = std::pair<const FunctionDecl *, std::string>;
       llvm::MapVector<Key, Group, std::map<Key, unsigned>> Groups;
       llvm::DenseMap<SourceLocation, double> Wasted;

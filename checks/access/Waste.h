@@ -18,7 +18,7 @@ struct Waste {
 };
 
 /// The kind and cause of a prediction that wastes sectors.
-Waste diagnose(const Prediction &Wasteful, const Setting &Launched,
+Waste diagnose(const Prediction &Wasteful, const LaunchConfig &Launched,
                Arena &Shared);
 
 /// The findings of one kind. Accesses of one function that share a cause make

@@ -10,8 +10,8 @@ namespace cudalint {
 struct Program::Stages {
   struct PerKernel {
     std::optional<KernelTrace> Trace;
-    std::optional<Roles> Sizes;
-    std::optional<std::vector<Forecast>> Forecasts;
+    std::optional<ParameterRanges> Sizes;
+    std::optional<std::vector<KernelPrediction>> Predictions;
   };
 
   Stages(ASTContext &Context, const ParseRecord &Record)
@@ -91,7 +91,7 @@ std::string Program::whyNotAnalysed(const Kernel &K) {
 }
 
 std::string Program::cutoffIn(const Kernel &K) {
-  for (const Forecast &Made : forecasts(K))
+  for (const KernelPrediction &Made : predictions(K))
     for (const Prediction &P : Made.Accesses)
       if (P.Cutoff && P.Subject->space() == Space::Global)
         return "on line " +
@@ -127,15 +127,15 @@ const KernelTrace &Program::trace(const Kernel &K) {
   return *Trace;
 }
 
-const Roles &Program::roles(const Kernel &K) {
-  std::optional<Roles> &Sizes = Computed->Results[&K].Sizes;
+const ParameterRanges &Program::roles(const Kernel &K) {
+  std::optional<ParameterRanges> &Sizes = Computed->Results[&K].Sizes;
   if (Sizes)
     return *Sizes;
   // What one kernel uses as an extent is one in any other that is passed it.
   llvm::DenseSet<const Term *> HostExtents;
-  SmallVector<std::tuple<Roles *, const Term *, const Term *>> Passed;
+  SmallVector<std::tuple<ParameterRanges *, const Term *, const Term *>> Passed;
   for (const Kernel &Each : kernels()) {
-    Roles &Own = Computed->Results[&Each].Sizes.emplace();
+    ParameterRanges &Own = Computed->Results[&Each].Sizes.emplace();
     if (!whyNotAnalysed(Each).empty())
       continue;
     Own = rolesIn(trace(Each));
@@ -157,22 +157,24 @@ ArrayRef<const Launch *> Program::launches(const Kernel &K) {
   return Computed->Launches[K.Function];
 }
 
-ArrayRef<Forecast> Program::forecasts(const Kernel &K) {
-  auto &Forecasts = Computed->Results[&K].Forecasts;
-  if (Forecasts)
-    return *Forecasts;
-  Forecasts.emplace();
+ArrayRef<KernelPrediction> Program::predictions(const Kernel &K) {
+  auto &Predictions = Computed->Results[&K].Predictions;
+  if (Predictions)
+    return *Predictions;
+  Predictions.emplace();
   if (!whyNotAnalysed(K).empty())
-    return *Forecasts;
-  for (const Setting &Launched :
-       settingsOf(K.Function, trace(K), launches(K))) {
-    Forecast Made = predict(trace(K), roles(K), arena().Types, Launched);
-    const auto Lesser = llvm::find_if(*Forecasts, [&](const Forecast &Other) {
-      return Other.excess() < Made.excess();
-    });
-    Forecasts->insert(Lesser, std::move(Made));
+    return *Predictions;
+  for (const LaunchConfig &Launched :
+       launchConfigsOf(K.Function, trace(K), launches(K))) {
+    KernelPrediction Made =
+        predict(trace(K), roles(K), arena().Types, Launched);
+    const auto Lesser =
+        llvm::find_if(*Predictions, [&](const KernelPrediction &Other) {
+          return Other.excess() < Made.excess();
+        });
+    Predictions->insert(Lesser, std::move(Made));
   }
-  return *Forecasts;
+  return *Predictions;
 }
 
 } // namespace cudalint

@@ -23,11 +23,11 @@ namespace cudalint {
 
 class Index;
 struct Arena;
-struct Forecast;
+struct KernelPrediction;
 struct HostTrace;
 struct KernelTrace;
 struct Launch;
-struct Roles;
+struct ParameterRanges;
 
 /// A kernel definition in user code, or one instantiation of a template.
 struct Kernel {
@@ -67,12 +67,12 @@ public:
   const Index &index() const;
   const HostTrace &host();
   const KernelTrace &trace(const Kernel &K);
-  const Roles &roles(const Kernel &K);
+  const ParameterRanges &roles(const Kernel &K);
   /// The ways in which this unit launches the kernel.
   llvm::ArrayRef<const Launch *> launches(const Kernel &K);
   /// One for each distinct setting, the one that wastes most first. Empty if
   /// the kernel was not analysed.
-  llvm::ArrayRef<Forecast> forecasts(const Kernel &K);
+  llvm::ArrayRef<KernelPrediction> predictions(const Kernel &K);
 
   /// The unit's one `T`, made from this program on first use. It is for what a
   /// later stage would otherwise work out again for each kernel.

@@ -8,7 +8,7 @@
 
 namespace cudalint {
 
-struct Forecast;
+struct KernelPrediction;
 struct Kernel;
 
 struct Note {
@@ -30,7 +30,7 @@ struct Finding {
   /// The kernel that the finding was seen in, if any.
   const Kernel *Subject = nullptr;
   /// For wasteful accesses: the launch and the predictions behind the finding.
-  const Forecast *Under = nullptr;
+  const KernelPrediction *Under = nullptr;
   /// For wasteful accesses: the sectors that an average warp is likely to waste
   /// at all sites, over the whole kernel.
   double Cost = 0;

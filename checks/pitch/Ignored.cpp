@@ -52,7 +52,7 @@ std::vector<Finding> checkPitchIgnored(Program &P, OptionLookup /*Option*/) {
     // Any launch will do to run the fix: it holds for all of them.
     if (Use.Where.Subject &&
         (New->Fixes.empty() || !New->Fixes.front().Padded.empty()))
-      New->Under = &P.forecasts(*Use.Where.Subject).front();
+      New->Under = &P.predictions(*Use.Where.Subject).front();
   }
   return Findings.take();
 }

@@ -26,7 +26,7 @@ public:
   /// Notes where a buffer is allocated.
   void noteAllocation(Finding &To, const Allocation &Buffer);
   /// Notes the way to the fault: host calls, the launch, and device calls.
-  void noteWay(Finding &To, const CallPath *Path, Scene Where);
+  void noteWay(Finding &To, const CallPath *Path, LaunchContext Where);
   void note(Finding &To, const clang::Expr *Site, std::string Message);
 
   std::vector<Finding> take() { return {Findings.begin(), Findings.end()}; }

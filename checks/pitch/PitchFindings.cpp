@@ -48,7 +48,8 @@ void PitchFindings::noteCalls(Finding &To, const CallPath *Path) {
          "'" + Path->Function->getNameAsString() + "' is called here");
 }
 
-void PitchFindings::noteWay(Finding &To, const CallPath *Path, Scene Where) {
+void PitchFindings::noteWay(Finding &To, const CallPath *Path,
+                            LaunchContext Where) {
   if (Where.From) {
     To.Subject = Where.Subject;
     noteCalls(To, Where.From->Path);

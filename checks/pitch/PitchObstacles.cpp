@@ -3,7 +3,7 @@
 
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/cuda/Statuses.h"
-#include "checks/analysis/warp/Setting.h"
+#include "checks/analysis/warp/LaunchConfig.h"
 #include "checks/pitch/PitchFixes.h"
 #include "checks/rewrite/edit/Editor.h"
 #include "checks/rewrite/edit/WrittenFile.h"

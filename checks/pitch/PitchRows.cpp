@@ -3,7 +3,7 @@
 //   a[y * width + x]  ->  row `(char *)a + y * pitch`, column `x`
 
 #include "checks/analysis/ast/Source.h"
-#include "checks/analysis/warp/Setting.h"
+#include "checks/analysis/warp/LaunchConfig.h"
 #include "checks/pitch/PitchElements.h"
 #include "checks/pitch/PitchFixes.h"
 #include "checks/rewrite/edit/Spelling.h"
@@ -56,9 +56,10 @@ struct RowRewriter {
       if (Part->is(Op::Select))
         Hides |= holdsStride(View.exact((*Part)[1])) ||
                  holdsStride(View.exact((*Part)[2]));
-      Hides |= llvm::is_contained({Op::Load, Op::Data, Op::Unknown, Op::After},
-                                  Part->Kind) ||
-               (Part->is(Op::Carried) && !stepOf(Part));
+      Hides |=
+          llvm::is_contained({Op::Load, Op::Data, Op::Unknown, Op::ExitValue},
+                             Part->Kind) ||
+          (Part->is(Op::Recurrence) && !stepOf(Part));
       return !Part->isComparison() && !Part->is(Op::Rem);
     });
     return Hides;
@@ -205,7 +206,7 @@ static Assumptions changesIn(const FunctionDecl *Function) {
 /// Whether the step's text also runs where `IsFaulty` does not hold.
 static bool
 hasOtherUses(Program &Unit, const Step &Taken,
-             llvm::function_ref<bool(const Step &, Scene)> IsFaulty) {
+             llvm::function_ref<bool(const Step &, LaunchContext)> IsFaulty) {
   for (const Kernel &K : Unit.kernels()) {
     if (!Unit.whyNotAnalysed(K).empty())
       continue;
@@ -230,13 +231,15 @@ RewriteResult stepInBytes(Program &Unit, const WrongStep &Fault,
   const KernelTrace &Trace = Unit.trace(*Fault.Where.Subject);
   Pitches View(Pitches(Unit), bind(Trace, *Fault.Where.From));
   Editor Edits(Unit.context());
-  if (hasOtherUses(Unit, *Fault.Taken, [&](const Step &Other, Scene Where) {
-        return Unit.arena().Types.sizeOf(Other.Element) == 1 ||
-               llvm::any_of(All, [&](const WrongStep &Known) {
-                 return Known.Taken == &Other &&
-                        Known.Where.From == Where.From && Known.Divisor == 1;
-               });
-      }))
+  if (hasOtherUses(Unit, *Fault.Taken,
+                   [&](const Step &Other, LaunchContext Where) {
+                     return Unit.arena().Types.sizeOf(Other.Element) == 1 ||
+                            llvm::any_of(All, [&](const WrongStep &Known) {
+                              return Known.Taken == &Other &&
+                                     Known.Where.From == Where.From &&
+                                     Known.Divisor == 1;
+                            });
+                   }))
     Edits.refuse("the same code is also given strides in elements");
   const size_t Before = Rows.size();
   RowRewriter{Trace, View, Edits, Rows, View.exact(Fault.Buffer->Pitch), ""}

@@ -109,7 +109,7 @@ std::vector<UpperBound> Pitches::boundsIn(const Term *Guard) {
     const auto [Test, Holds] = Pending.pop_back_val();
     if (Test->is(Op::Not)) {
       Pending.emplace_back((*Test)[0], !Holds);
-    } else if (Test->is(Holds ? Op::Both : Op::Either)) {
+    } else if (Test->is(Holds ? Op::LogicalAnd : Op::LogicalOr)) {
       Pending.append({{(*Test)[0], Holds}, {(*Test)[1], Holds}});
     } else if (Test->isComparison() && !Test->is(Op::Equal)) {
       const bool Strict =
@@ -130,7 +130,7 @@ Pitches::stridesIn(const Polynomial &Address) {
     Polynomial Stride(Coefficient);
     for (const Term *Factor : Factors) {
       if (Factor->has(FromIndex | FromMemory) &&
-          (!Factor->Base || Factor->is(Op::Carried)))
+          (!Factor->Base || Factor->is(Op::Recurrence)))
         Indices.push_back(Factor);
       else
         Stride = Stride * Polynomial(Factor);

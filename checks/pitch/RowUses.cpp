@@ -1,10 +1,10 @@
 #include "checks/pitch/RowUses.h"
-#include "checks/analysis/warp/Setting.h"
+#include "checks/analysis/warp/LaunchConfig.h"
 
 namespace cudalint {
 
 void forEachLaunch(Program &Unit, const Pitches &Host,
-                   llvm::function_ref<void(Scene, Pitches &)> Visit) {
+                   llvm::function_ref<void(LaunchContext, Pitches &)> Visit) {
   if (llvm::none_of(Unit.host().Allocations,
                     [](const Allocation &Made) { return Made.Pitch; }))
     return;
@@ -40,7 +40,7 @@ public:
     for (const FlatTransfer &Made : findFlatTransfers(Unit.host()))
       for (unsigned Index = 0; Index < Made.Pointers; ++Index)
         readFlat(Made, Made.Call->Arguments[Index]);
-    forEachLaunch(Unit, Host, [&](Scene Where, Pitches &View) {
+    forEachLaunch(Unit, Host, [&](LaunchContext Where, Pitches &View) {
       for (const Access &A : Unit.trace(*Where.Subject).Accesses)
         readAccess(A, Where, View);
     });
@@ -149,7 +149,7 @@ private:
     return readPitch(Use, Address, Pointer, View);
   }
 
-  void readAccess(const Access &A, Scene Where, Pitches &View) {
+  void readAccess(const Access &A, LaunchContext Where, Pitches &View) {
     RowUse Use{.Buffer = View.bufferOf(A.Address),
                .Site = A.Site,
                .Path = A.Path,

@@ -8,14 +8,14 @@
 namespace cudalint {
 
 /// A kernel under a launch, or host code if both are null.
-struct Scene {
+struct LaunchContext {
   const Kernel *Subject = nullptr;
   const Launch *From = nullptr;
 };
 
 /// Calls `Visit` for each sound launch of each analysed kernel.
 void forEachLaunch(Program &Unit, const Pitches &Host,
-                   llvm::function_ref<void(Scene, Pitches &)> Visit);
+                   llvm::function_ref<void(LaunchContext, Pitches &)> Visit);
 
 /// How one access or call goes from row to row of a buffer.
 struct RowUse {
@@ -35,7 +35,7 @@ struct RowUse {
   const Allocation *Other = nullptr;
   const clang::Expr *Site = nullptr;
   const CallPath *Path = nullptr;
-  Scene Where;
+  LaunchContext Where;
   /// For a use by host code.
   const ApiCall *Call = nullptr;
   /// The pitch that a 2D or 3D call was given.

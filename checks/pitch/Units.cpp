@@ -3,7 +3,7 @@
 
 #include "checks/pitch/Units.h"
 #include "checks/analysis/ast/Source.h"
-#include "checks/analysis/warp/Setting.h"
+#include "checks/analysis/warp/LaunchConfig.h"
 
 using namespace clang;
 
@@ -69,7 +69,7 @@ public:
              .ElementSize = Made.ElementSize});
     for (const Transfer &Made : findTransfers(Unit.host()))
       readTransfer(Made);
-    forEachLaunch(Unit, Host, [&](Scene Where, Pitches &View) {
+    forEachLaunch(Unit, Host, [&](LaunchContext Where, Pitches &View) {
       for (const Access &A : Unit.trace(*Where.Subject).Accesses)
         readAccess(A, View);
     });

@@ -30,7 +30,7 @@ std::vector<WrongUnit> findWrongUnits(Program &Unit);
 /// Pointer arithmetic that scales a pitch wrongly.
 struct WrongStep {
   const Step *Taken = nullptr;
-  Scene Where;
+  LaunchContext Where;
   const Allocation *Buffer = nullptr;
   /// What the pitch was divided by: 1 if it is still in bytes.
   int64_t Divisor = 1;

@@ -22,7 +22,7 @@ static std::pair<const Allocation *, int64_t> asPitch(const Term *Factor,
   return {};
 }
 
-static std::optional<WrongStep> judge(const Step &Taken, Scene Where,
+static std::optional<WrongStep> judge(const Step &Taken, LaunchContext Where,
                                       Pitches &View, Program &Unit) {
   const int64_t Size =
       std::max<int64_t>(Unit.arena().Types.sizeOf(Taken.Element), 1);
@@ -52,7 +52,7 @@ static std::optional<WrongStep> judge(const Step &Taken, Scene Where,
 
 std::vector<WrongStep> findWrongSteps(Program &Unit) {
   std::vector<WrongStep> Found;
-  const auto Read = [&](llvm::ArrayRef<Step> Steps, Scene Where,
+  const auto Read = [&](llvm::ArrayRef<Step> Steps, LaunchContext Where,
                         Pitches &View) {
     for (const Step &Taken : Steps)
       if (const Allocation *Buffer = View.bufferOf(Taken.Pointer);
@@ -62,7 +62,7 @@ std::vector<WrongStep> findWrongSteps(Program &Unit) {
   };
   Pitches Host(Unit);
   Read(Unit.host().Steps, {}, Host);
-  forEachLaunch(Unit, Host, [&](Scene Where, Pitches &View) {
+  forEachLaunch(Unit, Host, [&](LaunchContext Where, Pitches &View) {
     Read(Unit.trace(*Where.Subject).Steps, Where, View);
   });
   return Found;

@@ -1,6 +1,6 @@
 // Which texture each fetch reads.
 
-#include "checks/analysis/warp/Setting.h"
+#include "checks/analysis/warp/LaunchConfig.h"
 #include "checks/texture/Textures.h"
 
 using namespace clang;

@@ -75,7 +75,8 @@ namespace {
 
 class HarnessWriter {
 public:
-  HarnessWriter(Program &Unit, const Kernel &Subject, const Setting &Launched)
+  HarnessWriter(Program &Unit, const Kernel &Subject,
+                const LaunchConfig &Launched)
       : Unit(Unit), Subject(Subject), Launched(Launched),
         Trace(Unit.trace(Subject)), T(Unit.arena().T),
         Types(Unit.arena().Types), Arguments(argumentsOf(Trace, Launched, T)),
@@ -122,8 +123,8 @@ private:
 
   /// Integers in device variables that no upload in view sets are open values,
   /// like parameters.
-  static Bindings argumentsOf(const KernelTrace &Trace, const Setting &Launched,
-                              Terms &T) {
+  static Bindings argumentsOf(const KernelTrace &Trace,
+                              const LaunchConfig &Launched, Terms &T) {
     Bindings Values = Launched.From ? bind(Trace, *Launched.From) : Bindings();
     for (const Access &A : Trace.Accesses) {
       const Term *Base = A.Address->Base;
@@ -388,7 +389,7 @@ private:
 
   Program &Unit;
   const Kernel &Subject;
-  const Setting &Launched;
+  const LaunchConfig &Launched;
   const KernelTrace &Trace;
   Terms &T;
   Layouts &Types;
@@ -403,7 +404,7 @@ private:
 } // namespace
 
 json::Object describeHarness(Program &Unit, const Kernel &Subject,
-                             const Setting &Launched, bool PackedRows) {
+                             const LaunchConfig &Launched, bool PackedRows) {
   return HarnessWriter(Unit, Subject, Launched).write(PackedRows);
 }
 

@@ -11,7 +11,8 @@ namespace cudalint {
 /// the members that name files and candidates. With `PackedRows` a pitch is
 /// the width of a row, under which a kernel that ignores it is right.
 llvm::json::Object describeHarness(Program &Unit, const Kernel &Subject,
-                                   const Setting &Launched, bool PackedRows);
+                                   const LaunchConfig &Launched,
+                                   bool PackedRows);
 
 } // namespace cudalint
 

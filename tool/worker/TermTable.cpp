@@ -32,8 +32,8 @@ static constexpr std::pair<Op, llvm::StringLiteral> Operations[] = {
     {Op::LessEqualUnsigned, "leu"},
     {Op::Equal, "eq"},
     {Op::Not, "not"},
-    {Op::Both, "all"},
-    {Op::Either, "any"},
+    {Op::LogicalAnd, "all"},
+    {Op::LogicalOr, "any"},
     {Op::Select, "select"},
     {Op::RealAdd, "radd"},
     {Op::RealSub, "rsub"},
@@ -93,7 +93,7 @@ TermTable::writeOperation(const Term &Root,
 }
 
 static bool isOpen(const Term *Value) {
-  return Value->is(Op::Symbol) || Value->is(Op::After);
+  return Value->is(Op::Symbol) || Value->is(Op::ExitValue);
 }
 
 int64_t TermTable::indexOfHost(const Term *Root, StringRef Name, bool IsReal) {
@@ -112,7 +112,7 @@ int64_t TermTable::indexOfHost(const Term *Root, StringRef Name, bool IsReal) {
     Index = indexOf(T.constant(0));
   else if (!Type.isNull() && Type->isBooleanType())
     Index = indexOf(T.constant(1));
-  else if (Root->is(Op::Carried))
+  else if (Root->is(Op::Recurrence))
     // A launch in a loop is run as in the loop's first iteration.
     Index = indexOfHost((*Root)[0], Name, IsReal);
   else if (Root->is(Op::Select) && (isOpen((*Root)[1]) || isOpen((*Root)[2])))
@@ -156,9 +156,9 @@ int64_t TermTable::writeDevice(const Term &Root) {
     return indexOf(T.constant(0));
   if (Root.is(Op::Symbol) && Root.About->Declaration)
     return indexOfHost(&Root);
-  if (Root.is(Op::Carried) || Root.is(Op::After))
-    return writeLoopVariable(Root.is(Op::After) ? *Root[0] : Root,
-                             Root.is(Op::After));
+  if (Root.is(Op::Recurrence) || Root.is(Op::ExitValue))
+    return writeLoopVariable(Root.is(Op::ExitValue) ? *Root[0] : Root,
+                             Root.is(Op::ExitValue));
   if (Root.is(Op::Load) && Root.About->Type->isIntegralOrEnumerationType())
     if (const std::optional<int64_t> Buffer = BufferOf(Root[0]))
       return append("load", {}, *Buffer);

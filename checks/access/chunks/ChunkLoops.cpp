@@ -50,7 +50,7 @@ static bool mayWrapAround(const Term *Value) {
                llvm::any_of(
                    Factors,
                    [](const Term *Factor) {
-                     return Factor->MayWrap && !Factor->is(Op::Carried);
+                     return Factor->MayWrap && !Factor->is(Op::Recurrence);
                    }) ||
                (!Factors.empty() &&
                 llvm::none_of(
@@ -139,7 +139,7 @@ private:
       return true;
     if (Test->is(Op::Not))
       return keepsFailing((*Test)[0], !Negated, L);
-    if (Test->is(Negated ? Op::Either : Op::Both))
+    if (Test->is(Negated ? Op::LogicalOr : Op::LogicalAnd))
       return keepsFailing((*Test)[0], Negated, L) &&
              keepsFailing((*Test)[1], Negated, L);
     if (!Test->isComparison() || Test->is(Op::Equal))
@@ -232,7 +232,7 @@ private:
     for (const Term *Value : llvm::make_second_range(Code.trace().Values))
       if (Value && Value->has(FromLoop))
         walk(Value, [&](const Term *Part) {
-          if (Part->is(Op::After) && (*Part)[0] == L.Count)
+          if (Part->is(Op::ExitValue) && (*Part)[0] == L.Count)
             Edits.refuse("the counter is used after the loop");
           return Part->has(FromLoop);
         });
@@ -303,7 +303,7 @@ private:
                                              Other.Kind == AccessKind::Atomic))
         continue;
       if (Other.Address->Base != Write.Address->Base)
-        requireApart(Write, Other, Draft);
+        assumeNoAlias(Write, Other, Draft);
       else if (!keepToTheirIteration(Write, Other))
         Edits.refuse("one iteration may touch what another writes to " +
                      quoted(Write.Site));

@@ -45,7 +45,7 @@ Bytes Footprint::certainIn(ArrayRef<const Stmt *> Statements) const {
 
 /// The first block, and its neighbour along each axis that is in use.
 static std::vector<std::array<int64_t, 3>>
-sampleBlocks(const KernelTrace &Trace, const Setting &Launched) {
+sampleBlocks(const KernelTrace &Trace, const LaunchConfig &Launched) {
   std::vector<const Term *> Roots;
   for (const Access &A : Trace.Accesses)
     Roots.insert(Roots.end(), {A.Address, A.Guard});
@@ -59,7 +59,7 @@ sampleBlocks(const KernelTrace &Trace, const Setting &Launched) {
 }
 
 bool runsOverlap(const Term *First, RunShape Shape, const KernelTrace &Trace,
-                 const Setting &Launched, const Roles &Sizes) {
+                 const LaunchConfig &Launched, const ParameterRanges &Sizes) {
   const auto [Size, Count, Step] = Shape;
   std::vector<int64_t> Starts;
   for (const auto &Block : sampleBlocks(Trace, Launched))

@@ -26,7 +26,7 @@ bool jumpsOut(const clang::Stmt *S, bool InLoop = false);
 /// Whether two threads of the first few blocks have runs with a common element,
 /// given that each warp's runs fill a range.
 bool runsOverlap(const Term *First, RunShape Shape, const KernelTrace &Trace,
-                 const Setting &Launched, const Roles &Sizes);
+                 const LaunchConfig &Launched, const ParameterRanges &Sizes);
 
 } // namespace cudalint
 

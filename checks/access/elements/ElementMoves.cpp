@@ -133,8 +133,8 @@ std::string whyNotMovable(QualType Element, const ASTContext &Context) {
   return "";
 }
 
-bool fillsRange(const Term *First, RunShape Shape, const Setting &Launched,
-                const Roles &Sizes) {
+bool fillsRange(const Term *First, RunShape Shape, const LaunchConfig &Launched,
+                const ParameterRanges &Sizes) {
   Warp Sampled(Launched, Sizes, {});
   const Lanes &At = Sampled.evaluate(First);
   const int64_t Present = std::min(Launched.threads(), WarpSize);

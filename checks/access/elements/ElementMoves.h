@@ -27,8 +27,8 @@ struct RunShape {
 
 /// Whether the runs that start at `First` fill one range for each warp, which
 /// is when the moves let its lanes cooperate.
-bool fillsRange(const Term *First, RunShape Shape, const Setting &Launched,
-                const Roles &Sizes);
+bool fillsRange(const Term *First, RunShape Shape, const LaunchConfig &Launched,
+                const ParameterRanges &Sizes);
 
 } // namespace cudalint
 

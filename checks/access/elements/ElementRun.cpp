@@ -47,7 +47,7 @@ namespace {
 
 class RunFinder {
 public:
-  RunFinder(Program &Unit, const Kernel &Subject, const Setting &Launched,
+  RunFinder(Program &Unit, const Kernel &Subject, const LaunchConfig &Launched,
             const Term *Base)
       : Unit(Unit), Subject(Subject), Trace(Unit.trace(Subject)),
         Launched(Launched), Base(Base), Parents(Subject.Function->getBody()) {}
@@ -295,7 +295,7 @@ private:
   }
 
   bool checkThreads() {
-    const Roles &Sizes = Unit.roles(Subject);
+    const ParameterRanges &Sizes = Unit.roles(Subject);
     if (!fillsRange(FirstAddress, Run.Shape, Launched, Sizes))
       return fail("the parts of ", " that a warp uses do not fill one range");
     if (Run.Written &&
@@ -307,7 +307,7 @@ private:
   Program &Unit;
   const Kernel &Subject;
   const KernelTrace &Trace;
-  const Setting &Launched;
+  const LaunchConfig &Launched;
   const Term *Base;
   ParentMap Parents;
   std::vector<const Access *> Accesses;
@@ -321,7 +321,8 @@ private:
 } // namespace
 
 llvm::Expected<ElementRun> findRun(Program &Unit, const Kernel &Subject,
-                                   const Setting &Launched, const Term *Base) {
+                                   const LaunchConfig &Launched,
+                                   const Term *Base) {
   return RunFinder(Unit, Subject, Launched, Base).find();
 }
 

@@ -34,7 +34,8 @@ struct ElementRun {
 
 /// The run in the buffer at `Base`, or why there is none.
 llvm::Expected<ElementRun> findRun(Program &Unit, const Kernel &Subject,
-                                   const Setting &Launched, const Term *Base);
+                                   const LaunchConfig &Launched,
+                                   const Term *Base);
 
 /// `Run.First` in the kernel's own names, computed in 64 bits if `Wide`. Empty
 /// if it cannot be written.

@@ -28,7 +28,7 @@ namespace {
 
 class RunStager {
 public:
-  RunStager(Program &Unit, const Kernel &Subject, const Setting &Launched)
+  RunStager(Program &Unit, const Kernel &Subject, const LaunchConfig &Launched)
       : Unit(Unit), Subject(Subject), Launched(Launched),
         Context(Unit.context()), Sources(Context.getSourceManager()),
         Threads(largestBlock(Unit, Subject)), Edits(Context) {}
@@ -269,7 +269,7 @@ private:
 
   Program &Unit;
   const Kernel &Subject;
-  const Setting &Launched;
+  const LaunchConfig &Launched;
   const ASTContext &Context;
   const SourceManager &Sources;
   unsigned Threads;
@@ -307,9 +307,9 @@ RewriteResult stageRuns(const Target &Wanted) {
     return A.Text == B.Text;
   };
   for (const Kernel *Instance : instantiationsOf(Unit, Wanted.Subject)) {
-    if (Unit.forecasts(*Instance).empty() || Instance->Guessed)
+    if (Unit.predictions(*Instance).empty() || Instance->Guessed)
       return Refusal{Made->Rewrite, "not every instantiation is known"};
-    for (const Forecast &Under : Unit.forecasts(*Instance)) {
+    for (const KernelPrediction &Under : Unit.predictions(*Instance)) {
       if (&Under == &Wanted.Under)
         continue;
       const RewriteResult Other =

@@ -150,7 +150,7 @@ std::vector<RowLoop> findRowLoops(const Target &Wanted, const Kernel &Instance,
   Program &Unit = Wanted.Unit;
   llvm::DenseSet<SourceLocation> Wasteful;
   for (const Kernel *Any : instantiationsOf(Unit, Instance))
-    for (const Forecast &Under : Unit.forecasts(*Any))
+    for (const KernelPrediction &Under : Unit.predictions(*Any))
       for (const Prediction &P : Under.Accesses)
         if (P.State == Prediction::Predicted && P.wastes(WastefulRatio))
           Wasteful.insert(P.Subject->Site->getBeginLoc());
@@ -219,7 +219,7 @@ bool hasRepeatedUpdates(Program &Unit, const Kernel &Instance) {
         Noticed[Part->Value] = true;
       return true;
     });
-    for (const Forecast &Under : Unit.forecasts(Instance))
+    for (const KernelPrediction &Under : Unit.predictions(Instance))
       for (const unsigned Axis : {1U, 2U})
         if (Under.Launched.Block[Axis] > 1 && !Noticed[Axis] &&
             Under.Launched.From)

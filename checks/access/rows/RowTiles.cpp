@@ -12,7 +12,7 @@ static constexpr int64_t LargestElement = 16;
 static bool isUnconditional(const Access &A, const Loop &Repeated) {
   return A.Inside == &Repeated &&
          (A.Guard == Repeated.Condition ||
-          (A.Guard->is(Op::Both) && (*A.Guard)[1] == Repeated.Condition));
+          (A.Guard->is(Op::LogicalAnd) && (*A.Guard)[1] == Repeated.Condition));
 }
 
 /// Why a row cannot be kept in a tile. Empty if it can.
@@ -126,7 +126,7 @@ void assumeApart(const RowTiles &Plan, Fix &Draft) {
     for (const Access *Other : Plan.Loop->Accesses)
       if (Other->Address->Base != Row.Stream->Address->Base &&
           (Row.Stored || Other->writes()))
-        requireApart(*Row.Stream->Accesses.front(), *Other, Draft);
+        assumeNoAlias(*Row.Stream->Accesses.front(), *Other, Draft);
 }
 
 } // namespace cudalint

@@ -40,7 +40,7 @@ static const ParmVarDecl *parameterOf(const Access &A, Program &Unit,
 
 /// Whether the cache makes up for an access's waste: every sector that it
 /// touches is soon used in full, by loads or by the stores of a small struct.
-static bool cacheHides(const Access &A, const Forecast &Under,
+static bool cacheHides(const Access &A, const KernelPrediction &Under,
                        ArrayRef<SoaStruct::Column> Columns) {
   if (A.writes() && Columns.size() > 3)
     return false;
@@ -69,7 +69,7 @@ static bool gains(const SoaConversion &Conversion, const Target &Wanted) {
   for (const Kernel &K : Unit.kernels()) {
     if (!llvm::is_contained(Changed, K.Written))
       continue;
-    for (const Forecast &Under : Unit.forecasts(K))
+    for (const KernelPrediction &Under : Unit.predictions(K))
       for (const Prediction &P : Under.Accesses) {
         if (P.State == Prediction::Unreached)
           continue;

@@ -24,7 +24,7 @@ private:
       return;
     if (Test->is(Op::Not))
       return collect((*Test)[0], !Holds);
-    if (Test->is(Op::Both) || Test->is(Op::Either)) {
+    if (Test->is(Op::LogicalAnd) || Test->is(Op::LogicalOr)) {
       collect((*Test)[0], Holds);
       return collect((*Test)[1], Holds);
     }
@@ -68,7 +68,7 @@ static bool isNamedAtTop(const Term *Factor, const KernelTrace &Trace) {
 static bool isKnownNarrow(const Target &Wanted, const Term *Position) {
   Program &Unit = Wanted.Unit;
   for (const Kernel *Instance : instantiationsOf(Unit, Wanted.Subject))
-    for (const Forecast &Under : Unit.forecasts(*Instance))
+    for (const KernelPrediction &Under : Unit.predictions(*Instance))
       for (const Polynomial &Limit :
            LimitFinder(Unit.trace(*Instance), Position).Limits)
         if (Warp(Under.Launched, Unit.roles(*Instance), {})

@@ -21,8 +21,9 @@ static constexpr double Improvement = 0.8;
 /// instructions are issued, twice over, while one sector is fetched.
 static constexpr double OperationsPerSector = 4;
 
-static Forecast forecastWith(LaneOrder Order, Program &Unit,
-                             const Kernel &Instance, const Forecast &Before) {
+static KernelPrediction predictWith(LaneOrder Order, Program &Unit,
+                                    const Kernel &Instance,
+                                    const KernelPrediction &Before) {
   // A block that strips do not divide keeps its order.
   if (Order.Strip && Before.Launched.Block[1] % Order.Strip != 0)
     return Before;
@@ -50,8 +51,9 @@ static StringRef objectionTo(const Prediction &Old, const Prediction &New,
 static std::string objectionTo(LaneOrder Order, const Target &Wanted) {
   Program &Unit = Wanted.Unit;
   for (const Kernel *Instance : instantiationsOf(Unit, Wanted.Subject))
-    for (const Forecast &Before : Unit.forecasts(*Instance)) {
-      const Forecast After = forecastWith(Order, Unit, *Instance, Before);
+    for (const KernelPrediction &Before : Unit.predictions(*Instance)) {
+      const KernelPrediction After =
+          predictWith(Order, Unit, *Instance, Before);
       double OldCost = 0;
       double NewCost = 0;
       for (const auto [Old, New] : llvm::zip(Before.Accesses, After.Accesses)) {
@@ -90,7 +92,8 @@ static SmallVector<LaneOrder> ordersFor(const Target &Wanted) {
 
 /// Whether the sectors that are saved take more time than the kernel's other
 /// work, whatever the loops' trips, and no other kind of memory can suffer.
-static bool isBoundBySectors(const Target &Wanted, const Forecast &After) {
+static bool isBoundBySectors(const Target &Wanted,
+                             const KernelPrediction &After) {
   const KernelTrace &Trace = Wanted.Unit.trace(Wanted.Subject);
   double Saved = 0;
   llvm::DenseSet<const Stmt *> Eased;
@@ -144,8 +147,8 @@ std::vector<RewriteResult> swapAxes(const Target &Wanted) {
 
   assumeAnyOrder(Traits, Draft);
   assumeThisBuild(Unit, Wanted.Subject, Sway::Code, Draft);
-  const Forecast After =
-      forecastWith(*Order, Unit, Wanted.Subject, Wanted.Under);
+  const KernelPrediction After =
+      predictWith(*Order, Unit, Wanted.Subject, Wanted.Under);
   const auto Tests = spellWidthTests(Wanted, Order->Axes[0]);
   if (!Tests || !isBoundBySectors(Wanted, After))
     Draft.When = Applies::OnRequest;

@@ -151,7 +151,7 @@ private:
   std::vector<std::string> spell(ArrayRef<TiledAccess> Accesses) {
     std::vector<std::string> Lines;
     while (!Accesses.empty()) {
-      Replay Steps = Accesses.front().Steps;
+      BackwardSlice Steps = Accesses.front().Steps;
       std::vector<std::string> Statements;
       while (
           !Accesses.empty() &&
@@ -169,7 +169,7 @@ private:
     return Lines;
   }
 
-  static bool clashes(const VarDecl *Variable, const Replay &Steps) {
+  static bool clashes(const VarDecl *Variable, const BackwardSlice &Steps) {
     return llvm::any_of(Steps.Variables, [&](const VarDecl *Other) {
       return Other != Variable && Other->getName() == Variable->getName();
     });
@@ -226,7 +226,7 @@ private:
 
 } // namespace
 
-static Division divide(const Target &Wanted, const Forecast &AlongY,
+static Division divide(const Target &Wanted, const KernelPrediction &AlongY,
                        bool Turned) {
   Division Result{.Turned = Turned};
   for (const auto [X, Y] : llvm::zip(Wanted.Under.Accesses, AlongY.Accesses)) {
@@ -247,7 +247,7 @@ static Division divide(const Target &Wanted, const Forecast &AlongY,
 
 /// A warp that walks along y spans several columns of a low block, and rows
 /// must be that many banks apart.
-static Padding paddingFor(const Setting &Launched, int64_t ElementBytes) {
+static Padding paddingFor(const LaunchConfig &Launched, int64_t ElementBytes) {
   constexpr int64_t BankBytes = 4;
   const int64_t Lanes =
       WarpSize * BankBytes / std::max(ElementBytes, BankBytes);
@@ -288,7 +288,7 @@ std::vector<RewriteResult> stageTile(const Target &Wanted) {
   Program &Unit = Wanted.Unit;
   if (Wanted.Under.Launched.Block[1] == 1)
     return {};
-  const Forecast AlongY =
+  const KernelPrediction AlongY =
       predict(Unit.trace(Wanted.Subject), Unit.roles(Wanted.Subject),
               Unit.arena().Types, Wanted.Under.Launched, YFirst);
   std::array<Division, 2> Ways = {divide(Wanted, AlongY, false),

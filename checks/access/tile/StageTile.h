@@ -1,5 +1,5 @@
-// stage-tile. TilePlan decides which accesses move, and where to. Replay finds
-// the code that another thread must run to make them.
+// stage-tile. TilePlan decides which accesses move, and where to. BackwardSlice
+// finds the code that another thread must run to make them.
 
 #ifndef CUDALINT_CHECKS_ACCESS_TILE_STAGETILE_H
 #define CUDALINT_CHECKS_ACCESS_TILE_STAGETILE_H

@@ -104,7 +104,7 @@ static void checkOrder(Program &Unit, TiledScope &Scope, const TracedBody &Code,
   const Stmt *First = statementsIn(Scope.Block)[Scope.First];
   const auto Overtake = [&](const Access &Earlier, const Access &Later) {
     if (Earlier.Address->Base != Later.Address->Base)
-      requireApart(Earlier, Later, Draft);
+      assumeNoAlias(Earlier, Later, Draft);
     else
       Edits.refuse("'" + textOf(Later.Site, Unit.context()) +
                    "' has to follow '" + textOf(Earlier.Site, Unit.context()) +

@@ -1,7 +1,7 @@
 #ifndef CUDALINT_CHECKS_ACCESS_TILE_TILEPLAN_H
 #define CUDALINT_CHECKS_ACCESS_TILE_TILEPLAN_H
 
-#include "checks/access/tile/Replay.h"
+#include "checks/access/tile/BackwardSlice.h"
 
 namespace cudalint {
 
@@ -10,7 +10,7 @@ struct TiledAccess {
   const Access *Subject = nullptr;
   /// What the tile's cell replaces: the access's site, or an `__ldg` of it.
   const clang::Expr *Moved = nullptr;
-  Replay Steps;
+  BackwardSlice Steps;
 };
 
 /// A block whose loads are made before its statements, and its stores after.

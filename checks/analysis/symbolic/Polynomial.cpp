@@ -190,7 +190,7 @@ Polynomial Expander::expand(const Term *Root) {
     if (std::abs(T.Value) >= 32)
       return Expand(T[0]);
     break;
-  case Op::Carried:
+  case Op::Recurrence:
     if (const auto Step =
             Mode == CountIterations ? stepOf(Root) : std::nullopt) {
       Polynomial Result = Expand(T[0]);

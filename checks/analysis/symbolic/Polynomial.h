@@ -77,7 +77,7 @@ private:
   llvm::DenseMap<const Term *, Polynomial> Known;
 };
 
-/// What each iteration adds to a `Carried` term, if that is always the same.
+/// What each iteration adds to a `Recurrence` term, if that is always the same.
 std::optional<Polynomial> stepOf(const Term *Carried);
 
 /// How often a loop runs at most, if it counts up or down to a bound. Else

@@ -82,9 +82,9 @@ int64_t compute(Op Kind, int64_t A, int64_t B) {
     return A == B;
   case Op::Not:
     return A == 0;
-  case Op::Both:
+  case Op::LogicalAnd:
     return A != 0 && B != 0;
-  case Op::Either:
+  case Op::LogicalOr:
     return A != 0 || B != 0;
   case Op::ToReal:
     return std::bit_cast<int64_t>(static_cast<double>(A));
@@ -103,7 +103,7 @@ void walk(llvm::ArrayRef<const Term *> Roots,
     if (!Current || !Seen.insert(Current).second || !Visit(Current))
       continue;
     Pending.push_back(Current->Next);
-    if (Current->is(Op::After))
+    if (Current->is(Op::ExitValue))
       Pending.append(
           {(*Current)[0]->Owner->Condition, (*Current)[0]->Owner->Breaks});
     llvm::append_range(Pending, llvm::reverse(Current->operands()));
@@ -113,7 +113,8 @@ void walk(llvm::ArrayRef<const Term *> Roots,
 std::vector<const Term *> alternativesOf(const Term *Value) {
   std::vector<const Term *> Found;
   walk(Value, [&](const Term *Part) {
-    if (Part->is(Op::Select) || Part->is(Op::Carried) || Part->is(Op::After))
+    if (Part->is(Op::Select) || Part->is(Op::Recurrence) ||
+        Part->is(Op::ExitValue))
       return true;
     Found.push_back(Part);
     return false;
@@ -142,9 +143,9 @@ bool isExact(const Term *Root) {
 std::vector<const Term *> conjuncts(const Term *Guard) {
   std::vector<const Term *> Conditions;
   walk(Guard, [&](const Term *Part) {
-    if (!Part->is(Op::Both) && !Part->isConstant(1))
+    if (!Part->is(Op::LogicalAnd) && !Part->isConstant(1))
       Conditions.push_back(Part);
-    return Part->is(Op::Both);
+    return Part->is(Op::LogicalAnd);
   });
   return Conditions;
 }

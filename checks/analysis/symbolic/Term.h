@@ -31,10 +31,10 @@ enum class Op : uint8_t {
   /// What memory holds at an address. A second operand is the memory's version,
   /// which tells a load from one before a store.
   Load,
-  Opaque,  ///< A pure function of the operands that is not modelled.
-  Carried, ///< A loop variable at the start of an iteration; operand: its
-           ///< start.
-  After,   ///< A `Carried` operand once its loop has ended.
+  Opaque,     ///< A pure function of the operands that is not modelled.
+  Recurrence, ///< A loop variable at the start of an iteration; operand: its
+              ///< start.
+  ExitValue,  ///< A `Recurrence` operand once its loop has ended.
 
   // Integers do not overflow: only `Wrap` drops bits.
   Add,
@@ -57,8 +57,8 @@ enum class Op : uint8_t {
   LessEqualUnsigned,
   Equal,
   Not,
-  Both,
-  Either,
+  LogicalAnd,
+  LogicalOr,
   Select,
 
   RealAdd,
@@ -90,7 +90,7 @@ struct Loop {
   /// Whether an iteration starts, and whether it ends in a `break`.
   const Term *Condition = nullptr;
   const Term *Breaks = nullptr;
-  /// The `Carried` terms: one for each value that the loop changes.
+  /// The `Recurrence` terms: one for each value that the loop changes.
   std::vector<const Term *> Variables;
 };
 
@@ -110,7 +110,7 @@ enum Input : uint8_t {
 /// expressions are equal pointers.
 struct Term {
   Op Kind = Op::Undefined;
-  /// For a `Carried` term, only those of its first value and `FromLoop`.
+  /// For a `Recurrence` term, only those of its first value and `FromLoop`.
   uint8_t Inputs = 0;
   /// May be negative or wider than 32 bits where the source's type wraps.
   bool MayWrap = false;
@@ -124,7 +124,7 @@ struct Term {
   /// For an address: the region, symbol or load that it is an offset from.
   const Term *Base = nullptr;
   Origin *About = nullptr;
-  /// For a `Carried` term: its loop, and its value in the next iteration.
+  /// For a `Recurrence` term: its loop, and its value in the next iteration.
   const Loop *Owner = nullptr;
   const Term *Next = nullptr;
 

@@ -24,7 +24,7 @@ static uint8_t ownInputs(Op Kind) {
   case Op::Unknown:
   case Op::Undefined:
     return FromUnknown | FromThread;
-  case Op::Carried:
+  case Op::Recurrence:
     return FromLoop;
   default:
     return 0;
@@ -36,8 +36,8 @@ static const Term *baseOf(const Term &New) {
   case Op::Add:
   case Op::And:
   case Op::Or:
-  case Op::Carried:
-  case Op::After:
+  case Op::Recurrence:
+  case Op::ExitValue:
     return New[0]->Base;
   case Op::Sub:
     return New[1]->Base ? nullptr : New[0]->Base;
@@ -139,7 +139,7 @@ const Term *Terms::unknown(std::string Reason) {
 }
 
 Term *Terms::carried(const Loop &Owner, const Term *Start) {
-  Term *Variable = create(Op::Carried, 0, {Start});
+  Term *Variable = create(Op::Recurrence, 0, {Start});
   Variable->Owner = &Owner;
   return Variable;
 }
@@ -176,7 +176,8 @@ static Op literalKind(Op Kind) {
 }
 
 static bool isTruthValue(const Term *A) {
-  return (A->Kind >= Op::Less && A->Kind <= Op::Either) || A->is(Op::RealLess);
+  return (A->Kind >= Op::Less && A->Kind <= Op::LogicalOr) ||
+         A->is(Op::RealLess);
 }
 
 const Term *Terms::truth(const Term *A) {
@@ -239,9 +240,9 @@ const Term *Terms::simplify(Op Kind, const Term *A, const Term *B) {
     if (A == B)
       return constant(1);
     return B->isConstant(0) && A->is(Op::Region) ? constant(0) : nullptr;
-  case Op::Both:
-  case Op::Either: {
-    const int64_t Decisive = Kind == Op::Either;
+  case Op::LogicalAnd:
+  case Op::LogicalOr: {
+    const int64_t Decisive = Kind == Op::LogicalOr;
     if (B->is(Op::Constant))
       return (B->Value != 0) == Decisive ? constant(Decisive) : A;
     if ((A->is(Op::Not) && (*A)[0] == B) || (B->is(Op::Not) && (*B)[0] == A))
@@ -263,8 +264,8 @@ const Term *Terms::binary(Op Kind, const Term *A, const Term *B) {
     return intern(literalKind(Kind), compute(Kind, A->Value, B->Value));
   }
   if (A->is(Op::Constant) &&
-      llvm::is_contained({Op::Add, Op::Mul, Op::Equal, Op::Both, Op::Either,
-                          Op::Min, Op::Max, Op::And},
+      llvm::is_contained({Op::Add, Op::Mul, Op::Equal, Op::LogicalAnd,
+                          Op::LogicalOr, Op::Min, Op::Max, Op::And},
                          Kind))
     std::swap(A, B);
   if (const Term *Simpler = simplify(Kind, A, B))

@@ -33,7 +33,7 @@ public:
 
   Loop &loop(const clang::Stmt *Statement, const Loop *Parent);
   const Term *after(const Term *Carried) {
-    return intern(Op::After, 0, Carried);
+    return intern(Op::ExitValue, 0, Carried);
   }
   const Term *load(const Term *Address, Origin About,
                    const Term *Version = nullptr);
@@ -54,7 +54,7 @@ public:
   }
   const Term *mul(const Term *A, int64_t B) { return mul(A, constant(B)); }
   const Term *both(const Term *A, const Term *B) {
-    return binary(Op::Both, A, B);
+    return binary(Op::LogicalAnd, A, B);
   }
   const Term *negate(const Term *A) { return unary(Op::Not, A); }
   /// 1 where `A` is not zero, else 0.

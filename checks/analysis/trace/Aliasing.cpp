@@ -73,7 +73,7 @@ void MemoryVersions::write(const Term *Address) {
   // A loop may yet point a pointer that it carries at another buffer.
   bool Carried = false;
   walk(Address, [&](const Term *Part) {
-    Carried |= Part->Base && Part->is(Op::Carried);
+    Carried |= Part->Base && Part->is(Op::Recurrence);
     return Part->Base && Part != Part->Base;
   });
   if (Carried || Address->space() == Space::Unknown || !hasOneBase(Address))

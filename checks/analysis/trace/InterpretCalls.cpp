@@ -157,7 +157,7 @@ const Term *Interpreter::enter(const Call &C) {
                    CallPath{C.Site, Function, Top ? Top->Path : nullptr}),
                .Caller = Top,
                .Depth = Top ? Top->Depth + 1 : 0,
-               .Returns = openJunction()};
+               .Returns = openJoin()};
   const llvm::SaveAndRestore Inside(Top, &Callee);
   const llvm::SaveAndRestore Object(This, C.Object);
 

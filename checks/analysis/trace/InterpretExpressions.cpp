@@ -284,7 +284,7 @@ const Term *Interpreter::evaluateBinary(const BinaryOperator *Binary,
   branch(
       IsAnd ? Left : T.negate(Left), [&] { return Second = condition(Right); },
       [] { return nullptr; });
-  return T.binary(IsAnd ? Op::Both : Op::Either, Left, Second);
+  return T.binary(IsAnd ? Op::LogicalAnd : Op::LogicalOr, Left, Second);
 }
 
 } // namespace cudalint

@@ -1,5 +1,5 @@
 // A loop is summed up in one pass: each value that it changes is replaced by a
-// `Carried` term, and what the body makes of that term is its next value.
+// `Recurrence` term, and what the body makes of that term is its next value.
 
 #include "checks/analysis/trace/Interpreter.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -12,8 +12,8 @@ namespace cudalint {
 /// of a descriptor leaves exact values.
 static constexpr int64_t MaxUnrolledIterations = 4;
 
-void Interpreter::runBody(const LoopParts &Parts, Junction &Breaks) {
-  Junction Continues = openJunction();
+void Interpreter::runBody(const LoopParts &Parts, JoinPoint &Breaks) {
+  JoinPoint Continues = openJoin();
   {
     const llvm::SaveAndRestore InnerBreaks(Top->Breaks, &Breaks);
     const llvm::SaveAndRestore InnerContinues(Top->Continues, &Continues);
@@ -28,7 +28,7 @@ void Interpreter::runBody(const LoopParts &Parts, Junction &Breaks) {
 bool Interpreter::unroll(const LoopParts &Parts) {
   if (!Parts.Condition || Parts.Condition->HasSideEffects(Context))
     return false;
-  Junction End = openJunction();
+  JoinPoint End = openJoin();
   if (Parts.TestsLast) {
     const Term *Repeats = fold(Parts.Condition);
     if (!Repeats || !Repeats->isConstant(0))
@@ -68,18 +68,18 @@ void Interpreter::runIteration(const LoopParts &Parts, Loop &Summary) {
   Summary.Condition = Parts.TestsLast ? T.constant(1) : Test();
   Guard = T.both(Guard, Summary.Condition);
 
-  Junction End = openJunction();
+  JoinPoint End = openJoin();
   runBody(Parts, End);
   Summary.Breaks =
       Parts.TestsLast && !isDead() ? T.negate(Test()) : T.constant(0);
   for (const Outcome &Broken : End.Outcomes)
-    Summary.Breaks = T.binary(Op::Either, Summary.Breaks,
+    Summary.Breaks = T.binary(Op::LogicalOr, Summary.Breaks,
                               guardSince(Broken.Guard, End.Guard));
   join(End);
 }
 
 static bool isAmong(const Term *Condition, bool Holds, const Term *Breaks) {
-  if (Breaks->is(Op::Either))
+  if (Breaks->is(Op::LogicalOr))
     return isAmong(Condition, Holds, (*Breaks)[0]) ||
            isAmong(Condition, Holds, (*Breaks)[1]);
   return Holds ? Breaks == Condition
@@ -102,7 +102,7 @@ static const Term *unlessBroken(const Term *Value, const Term *Breaks) {
 void Interpreter::runLoop(const LoopParts &Parts) {
   if (unroll(Parts) || isDead())
     return;
-  const Junction Entry = openJunction();
+  const JoinPoint Entry = openJoin();
   llvm::SetVector<Store::Cell> Changed;
 
   // The first pass finds what the loop changes. Loops inside it make only that

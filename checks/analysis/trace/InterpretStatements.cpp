@@ -145,9 +145,9 @@ void Interpreter::runSwitch(const SwitchStmt *Switch) {
       HasDefault = true;
   }
 
-  Junction End = openJunction();
+  JoinPoint End = openJoin();
   End.FirstInner = UINT_MAX;
-  Junction Entry = End;
+  JoinPoint Entry = End;
   // Joins the path that falls through with the one that jumps here.
   const auto JumpIf = [&](const Term *Condition) {
     if (Condition->isConstant(0))
@@ -191,7 +191,7 @@ void Interpreter::runReturn(const ReturnStmt *Return) {
 /// Forward jumps are followed. The interpreter does not go back: the path ends
 /// there, which gives the first round of a loop built from `goto`.
 void Interpreter::runGoto(const GotoStmt *Goto) {
-  Junction Target = Top->Returns;
+  JoinPoint Target = Top->Returns;
   Target.FirstInner = UINT_MAX;
   Target.Outcomes.clear();
   leave(Top->Labels.try_emplace(Goto->getLabel(), Target).first->second);

@@ -29,11 +29,11 @@ bool Interpreter::spendStep() {
   return false;
 }
 
-Interpreter::Junction Interpreter::openJunction() const {
+Interpreter::JoinPoint Interpreter::openJoin() const {
   return {.Guard = Guard, .Start = Objects.mark(), .FirstInner = T.count()};
 }
 
-void Interpreter::leave(Junction &To, const Term *Value) {
+void Interpreter::leave(JoinPoint &To, const Term *Value) {
   if (!isDead())
     To.Outcomes.push_back(
         {Guard, Objects.changesSince(To.Start, To.FirstInner), Value});
@@ -44,14 +44,14 @@ void Interpreter::leave(Junction &To, const Term *Value) {
 const Term *Interpreter::guardSince(const Term *Inner, const Term *Outer) {
   if (Inner == Outer)
     return T.constant(1);
-  if (Inner->is(Op::Both))
+  if (Inner->is(Op::LogicalAnd))
     return T.both(guardSince((*Inner)[0], Outer), (*Inner)[1]);
   return Inner;
 }
 
-/// Joins the current path with those that left for the junction, and gives the
+/// Joins the current path with those that left for the join, and gives the
 /// joined value of the latter.
-const Term *Interpreter::join(Junction &At) {
+const Term *Interpreter::join(JoinPoint &At) {
   if (At.Outcomes.empty())
     return nullptr;
   leave(At);
@@ -71,7 +71,7 @@ const Term *Interpreter::join(Junction &At) {
     if (Earlier.Value)
       Joined.Value = Joined.Value ? T.select(Taken, Earlier.Value, Joined.Value)
                                   : Earlier.Value;
-    Reached = T.binary(Op::Either, Taken, Reached);
+    Reached = T.binary(Op::LogicalOr, Taken, Reached);
   }
   At.Outcomes.clear();
   for (const auto &[Where, Value] : Joined.Changes)
@@ -85,7 +85,7 @@ const Term *Interpreter::branch(const Term *Condition,
                                 llvm::function_ref<const Term *()> Else) {
   if (Condition->is(Op::Constant))
     return Condition->Value ? Then() : Else();
-  Junction End = openJunction();
+  JoinPoint End = openJoin();
   // The value of an arm may be the address of a temporary made inside it.
   End.FirstInner = UINT_MAX;
   Guard = T.both(End.Guard, Condition);

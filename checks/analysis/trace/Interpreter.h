@@ -77,7 +77,7 @@ protected:
   };
 
   /// A place where paths meet again.
-  struct Junction {
+  struct JoinPoint {
     const Term *Guard = nullptr;
     Store::Mark Start = 0;
     unsigned FirstInner = 0;
@@ -90,10 +90,10 @@ protected:
     Frame *Caller = nullptr;
     unsigned Depth = 0;
     llvm::SmallDenseMap<const clang::ValueDecl *, const Term *, 8> Variables{8};
-    Junction Returns;
-    Junction *Breaks = nullptr;
-    Junction *Continues = nullptr;
-    std::map<const clang::LabelDecl *, Junction> Labels;
+    JoinPoint Returns;
+    JoinPoint *Breaks = nullptr;
+    JoinPoint *Continues = nullptr;
+    std::map<const clang::LabelDecl *, JoinPoint> Labels;
   };
 
   Interpreter(Arena &Shared, Side Running);
@@ -190,9 +190,9 @@ private:
 
   // Interpreter.cpp
   bool spendStep();
-  Junction openJunction() const;
-  void leave(Junction &To, const Term *Value = nullptr);
-  const Term *join(Junction &At);
+  JoinPoint openJoin() const;
+  void leave(JoinPoint &To, const Term *Value = nullptr);
+  const Term *join(JoinPoint &At);
   const Term *branch(const Term *Condition,
                      llvm::function_ref<const Term *()> Then,
                      llvm::function_ref<const Term *()> Else);
@@ -210,7 +210,7 @@ private:
   void runLoop(const LoopParts &Parts);
   bool unroll(const LoopParts &Parts);
   void runIteration(const LoopParts &Parts, Loop &Summary);
-  void runBody(const LoopParts &Parts, Junction &Breaks);
+  void runBody(const LoopParts &Parts, JoinPoint &Breaks);
 
   // InterpretExpressions.cpp
   const Term *evaluateCast(const clang::CastExpr *Cast, const Term *Into);

@@ -5,8 +5,8 @@
 
 namespace cudalint {
 
-/// The terms that each fair warp of a forecast may evaluate. Later accesses of
-/// a larger kernel are averaged over the telling warps.
+/// The terms that each fair warp of a prediction may evaluate. Later accesses
+/// of a larger kernel are averaged over the telling warps.
 static constexpr size_t MaxFairTerms = 2000;
 /// Fewer fair warps than this say less than the telling ones.
 static constexpr unsigned MinFairWarps = 6;
@@ -16,7 +16,7 @@ bool Prediction::wastes(double Ratio) const {
          WhenAligned >= Ratio * Ideal && WhenAligned - Ideal >= 2;
 }
 
-double Forecast::excess() const {
+double KernelPrediction::excess() const {
   double Total = 0;
   for (const Prediction &P : Accesses)
     if (P.State == Prediction::Predicted && P.wastes(1))
@@ -29,7 +29,7 @@ static std::string blame(const Term *Culprit) {
     return Culprit->About->Name;
   if (Culprit->is(Op::Undefined))
     return "a variable that was never set";
-  if (Culprit->is(Op::After))
+  if (Culprit->is(Op::ExitValue))
     return "where a loop stops for each thread";
   return Culprit->is(Op::Opaque) ? "a function that is not modelled"
                                  : "too long a computation";
@@ -39,7 +39,7 @@ static bool isCutoff(const Term *Culprit) {
   // What stands for too deep a term holds that depth.
   if (Culprit->is(Op::Unknown))
     return Culprit->Value != 0;
-  return !Culprit->is(Op::Undefined) && !Culprit->is(Op::After) &&
+  return !Culprit->is(Op::Undefined) && !Culprit->is(Op::ExitValue) &&
          !Culprit->is(Op::Opaque);
 }
 
@@ -205,8 +205,8 @@ namespace {
 
 /// The warps on which accesses are judged, under one choice of stand-ins.
 struct Witnesses {
-  Witnesses(const Setting &Launched, const Roles &Sizes, LaneOrder Order,
-            bool Modest)
+  Witnesses(const LaunchConfig &Launched, const ParameterRanges &Sizes,
+            LaneOrder Order, bool Modest)
       : Telling(tellingWarps(Launched, Sizes, Order, Modest)),
         Interior(interiorWarps(Launched, Sizes, Order, Modest)) {}
 
@@ -267,10 +267,10 @@ static llvm::StringRef doubtAbout(Prediction &P, const KernelTrace &Trace,
   return "";
 }
 
-Forecast predict(const KernelTrace &Trace, const Roles &Sizes,
-                 const Layouts &Types, const Setting &Launched,
-                 LaneOrder Order) {
-  Forecast Result{.Launched = Launched};
+KernelPrediction predict(const KernelTrace &Trace, const ParameterRanges &Sizes,
+                         const Layouts &Types, const LaunchConfig &Launched,
+                         LaneOrder Order) {
+  KernelPrediction Result{.Launched = Launched};
   Witnesses Usual(Launched, Sizes, Order, false);
   Witnesses Modest(Launched, Sizes, Order, true);
   std::deque<FairWarp> Fair = fairWarps(Launched, Sizes, Order);

@@ -57,8 +57,8 @@ struct Prediction {
 };
 
 /// A kernel under one setting.
-struct Forecast {
-  Setting Launched;
+struct KernelPrediction {
+  LaunchConfig Launched;
   std::vector<Prediction> Accesses;
 
   /// The sectors beyond the ideal that a warp touches at predicted addresses,
@@ -69,9 +69,9 @@ struct Forecast {
 /// Nsight Compute's ratio from which an access counts as wasteful.
 constexpr double WastefulRatio = 1.9;
 
-Forecast predict(const KernelTrace &Trace, const Roles &Sizes,
-                 const Layouts &Types, const Setting &Launched,
-                 LaneOrder Order = HardwareOrder);
+KernelPrediction predict(const KernelTrace &Trace, const ParameterRanges &Sizes,
+                         const Layouts &Types, const LaunchConfig &Launched,
+                         LaneOrder Order = HardwareOrder);
 
 } // namespace cudalint
 

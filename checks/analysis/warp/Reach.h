@@ -9,7 +9,7 @@ namespace cudalint {
 /// the warps at a block's edge, and a prologue run by the first block.
 class Reach {
 public:
-  Reach(const Setting &Launched, const Roles &Sizes)
+  Reach(const LaunchConfig &Launched, const ParameterRanges &Sizes)
       : Launched(Launched), Sizes(Sizes) {}
 
   /// The share of warps in which a lane may pass the guard: above 0, up to 1.
@@ -18,8 +18,8 @@ public:
 private:
   void addBlock(std::array<int64_t, 3> Index, double Share);
 
-  const Setting &Launched;
-  const Roles &Sizes;
+  const LaunchConfig &Launched;
+  const ParameterRanges &Sizes;
   /// Sampled on first use, each with the share of warps that it stands for.
   std::deque<Warp> Warps;
   std::vector<double> Shares;

@@ -7,12 +7,13 @@ static constexpr unsigned FairWarps = 64;
 static constexpr int64_t FairBlocks = 16;
 static constexpr unsigned FairIterations = 8;
 
-static unsigned warpsInBlock(const Setting &Launched) {
+static unsigned warpsInBlock(const LaunchConfig &Launched) {
   return llvm::divideCeil(Launched.threads(), WarpSize);
 }
 
-std::deque<Warp> tellingWarps(const Setting &Launched, const Roles &Sizes,
-                              LaneOrder Order, bool Modest) {
+std::deque<Warp> tellingWarps(const LaunchConfig &Launched,
+                              const ParameterRanges &Sizes, LaneOrder Order,
+                              bool Modest) {
   const unsigned Last = warpsInBlock(Launched) - 1;
   // The first and the last warp of a block often have work of their own, and so
   // has the first block.
@@ -35,8 +36,9 @@ std::deque<Warp> tellingWarps(const Setting &Launched, const Roles &Sizes,
   return Warps;
 }
 
-std::deque<Warp> interiorWarps(const Setting &Launched, const Roles &Sizes,
-                               LaneOrder Order, bool Modest) {
+std::deque<Warp> interiorWarps(const LaunchConfig &Launched,
+                               const ParameterRanges &Sizes, LaneOrder Order,
+                               bool Modest) {
   std::deque<Warp> Warps;
   // A grid of unknown size may cover a constant, or the stand-in for an extent.
   for (const int64_t Thread : {int64_t{64}, (LargeExtent >> Modest) / 4 * 3})
@@ -51,8 +53,8 @@ std::deque<Warp> interiorWarps(const Setting &Launched, const Roles &Sizes,
   return Warps;
 }
 
-std::deque<FairWarp> fairWarps(const Setting &Launched, const Roles &Sizes,
-                               LaneOrder Order) {
+std::deque<FairWarp> fairWarps(const LaunchConfig &Launched,
+                               const ParameterRanges &Sizes, LaneOrder Order) {
   const unsigned InBlock = warpsInBlock(Launched);
   uint64_t Draws = 0;
   const auto Draw = [&](uint64_t Limit) { return scramble(++Draws) % Limit; };

@@ -10,12 +10,14 @@ namespace cudalint {
 
 /// A few warps, chosen to show what kinds of access there are. The last one is
 /// from late in the loops.
-std::deque<Warp> tellingWarps(const Setting &Launched, const Roles &Sizes,
-                              LaneOrder Order, bool Modest);
+std::deque<Warp> tellingWarps(const LaunchConfig &Launched,
+                              const ParameterRanges &Sizes, LaneOrder Order,
+                              bool Modest);
 
 /// Warps from the middle of the grid, for code that keeps clear of its edges.
-std::deque<Warp> interiorWarps(const Setting &Launched, const Roles &Sizes,
-                               LaneOrder Order, bool Modest);
+std::deque<Warp> interiorWarps(const LaunchConfig &Launched,
+                               const ParameterRanges &Sizes, LaneOrder Order,
+                               bool Modest);
 
 /// One warp in some iteration, and in the first for loops that end before that.
 struct FairWarp {
@@ -25,8 +27,8 @@ struct FairWarp {
 
 /// Each warp of a block equally often, from many blocks and iterations, so that
 /// a mean over them is close to that over the launch.
-std::deque<FairWarp> fairWarps(const Setting &Launched, const Roles &Sizes,
-                               LaneOrder Order);
+std::deque<FairWarp> fairWarps(const LaunchConfig &Launched,
+                               const ParameterRanges &Sizes, LaneOrder Order);
 
 } // namespace cudalint
 

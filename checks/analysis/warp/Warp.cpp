@@ -55,7 +55,7 @@ static bool stirsBits(const Term &Variable) {
   walk(Variable.Next, [&](const Term *Part) {
     Stirs |= Part->is(Op::Xor) && Part->has(FromLoop);
     return !Stirs && Part->has(FromLoop) && !Part->is(Op::Load) &&
-           !Part->is(Op::Carried) && !Part->isComparison();
+           !Part->is(Op::Recurrence) && !Part->isComparison();
   });
   return Stirs;
 }
@@ -86,7 +86,8 @@ static bool isReal(const Term &Value) {
          Value.About->Type->isFloatingType();
 }
 
-Warp::Warp(const Setting &Launched, const Roles &Sizes, Sample Taken)
+Warp::Warp(const LaunchConfig &Launched, const ParameterRanges &Sizes,
+           Sample Taken)
     : Launched(Launched), Sizes(Sizes), Taken(Taken) {
   Present = llvm::maskTrailingOnes<LaneMask>(
       std::min(WarpSize, Launched.threads() - (Taken.WarpIndex * WarpSize)));
@@ -265,14 +266,14 @@ Lanes Warp::compute(const Term &Root) {
     return evaluateLoad(Root);
   case Op::Select:
     return evaluateSelect(Root);
-  case Op::After: {
+  case Op::ExitValue: {
     const Lanes Left = evaluateAfter(Root);
-    return Left.Trust == Certainty::Unknown && Left.Culprit->is(Op::After) &&
-                   stirsBits(*Root[0])
+    return Left.Trust == Certainty::Unknown &&
+                   Left.Culprit->is(Op::ExitValue) && stirsBits(*Root[0])
                ? randomLanes()
                : Left;
   }
-  case Op::Carried: {
+  case Op::Recurrence: {
     unsigned Iteration = sampledIteration(Root.Owner);
     for (const auto &[Repeated, At] : Now)
       if (Repeated == Root.Owner)
@@ -321,13 +322,13 @@ LaneMask Warp::lanesWhere(const Term *Condition, bool Holds, bool AnyMoment) {
   const Term &C = *Condition;
   if (C.is(Op::Not))
     return lanesWhere(C[0], !Holds, AnyMoment);
-  if (C.is(Op::Both) || C.is(Op::Either)) {
+  if (C.is(Op::LogicalAnd) || C.is(Op::LogicalOr)) {
     const std::pair Key(Condition, (2U * Holds) + AnyMoment);
     if (const auto Found = Masks.find(Key); Found != Masks.end())
       return Found->second;
     const LaneMask A = lanesWhere(C[0], Holds, AnyMoment);
     const LaneMask B = lanesWhere(C[1], Holds, AnyMoment);
-    return Masks[Key] = C.is(Op::Both) == Holds ? A & B : A | B;
+    return Masks[Key] = C.is(Op::LogicalAnd) == Holds ? A & B : A | B;
   }
 
   const Lanes &Result = evaluate(Condition);
@@ -358,7 +359,7 @@ double Warp::iterationsOf(const Loop &Repeated) {
   constexpr double Usual = 16;
   constexpr double UsualExtent = 1024;
   const Term *Test = Repeated.Condition;
-  while (Test->is(Op::Both) || Test->is(Op::Not))
+  while (Test->is(Op::LogicalAnd) || Test->is(Op::Not))
     Test = (*Test)[0];
   if (!Test->isComparison())
     return Usual;

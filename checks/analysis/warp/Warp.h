@@ -1,8 +1,8 @@
 #ifndef CUDALINT_CHECKS_ANALYSIS_WARP_WARP_H
 #define CUDALINT_CHECKS_ANALYSIS_WARP_WARP_H
 
-#include "checks/analysis/warp/Roles.h"
-#include "checks/analysis/warp/Setting.h"
+#include "checks/analysis/warp/LaunchConfig.h"
+#include "checks/analysis/warp/ParameterRanges.h"
 #include "llvm/Support/Allocator.h"
 #include <map>
 
@@ -64,7 +64,8 @@ uint64_t scramble(uint64_t Value);
 /// Evaluates terms for the 32 lanes of a sample.
 class Warp {
 public:
-  Warp(const Setting &Launched, const Roles &Sizes, Sample Taken);
+  Warp(const LaunchConfig &Launched, const ParameterRanges &Sizes,
+       Sample Taken);
 
   const Lanes &evaluate(const Term *Root);
 
@@ -96,8 +97,8 @@ private:
   Lanes standIn(const Term &Open, uint64_t Variation) const;
   LaneMask lanesWhere(const Term *Condition, bool Holds, bool AnyMoment);
 
-  const Setting &Launched;
-  const Roles &Sizes;
+  const LaunchConfig &Launched;
+  const ParameterRanges &Sizes;
   Sample Taken;
   LaneMask Present = 0;
   Moment Now;

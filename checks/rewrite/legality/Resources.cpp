@@ -128,7 +128,7 @@ void takeSharedMemory(Program &Unit, const Kernel &Subject, int64_t Bytes,
 unsigned largestBlock(Program &Unit, const Kernel &Subject) {
   unsigned Threads = 1;
   for (const Kernel *Instance : instantiationsOf(Unit, Subject))
-    for (const Forecast &Under : Unit.forecasts(*Instance))
+    for (const KernelPrediction &Under : Unit.predictions(*Instance))
       Threads = std::max(Threads, Under.Launched.threads());
   return llvm::alignTo(Threads, WarpSize);
 }

@@ -26,7 +26,7 @@ struct Products {
         continue;
       if (Value->is(Op::Select)) {
         Pending.append({{(*Value)[1], Crossed}, {(*Value)[2], Crossed}});
-      } else if (Value->is(Op::Carried) || Value->is(Op::After) ||
+      } else if (Value->is(Op::Recurrence) || Value->is(Op::ExitValue) ||
                  isNegation(Value)) {
         const bool Crosses = Crossed || Value->Owner == &Changed;
         Pending.append({{(*Value)[0], Crosses}, {Value->Next, Crosses}});

@@ -15,7 +15,7 @@ namespace cudalint {
 struct Target {
   Program &Unit;
   const Kernel &Subject;
-  const Forecast &Under;
+  const KernelPrediction &Under;
   llvm::ArrayRef<const Prediction *> Wasteful;
 };
 

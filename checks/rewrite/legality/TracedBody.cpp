@@ -134,7 +134,7 @@ bool TracedBody::isUniform(const Expr *E) const {
   // A term does not tell whether all threads leave a loop at once.
   bool Uniform = true;
   walk(Value, [&](const Term *Part) {
-    Uniform &= !Part->has(FromThread) && !Part->is(Op::After);
+    Uniform &= !Part->has(FromThread) && !Part->is(Op::ExitValue);
     return Uniform;
   });
   return Uniform;
@@ -215,7 +215,7 @@ std::string objectionToTrading(const Target &Wanted) {
   return Objection;
 }
 
-void requireApart(const Access &A, const Access &B, Fix &Draft) {
+void assumeNoAlias(const Access &A, const Access &B, Fix &Draft) {
   const Term *First = A.Address->Base;
   const Term *Second = B.Address->Base;
   if (!mayAlias(First, Second))

@@ -73,7 +73,7 @@ std::string objectionToTrading(const Target &Wanted);
 
 /// Records in a fix that it needs two accesses to be to different buffers: as
 /// an assumption, unless `__restrict__` says so.
-void requireApart(const Access &A, const Access &B, Fix &Draft);
+void assumeNoAlias(const Access &A, const Access &B, Fix &Draft);
 
 } // namespace cudalint
 

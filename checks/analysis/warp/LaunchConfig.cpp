@@ -1,4 +1,4 @@
-#include "checks/analysis/warp/Setting.h"
+#include "checks/analysis/warp/LaunchConfig.h"
 #include "clang/AST/Attr.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <bit>
@@ -7,12 +7,12 @@ using namespace clang;
 
 namespace cudalint {
 
-/// Settings that differ only in their constant arguments, for each shape.
+/// Launches that differ only in their constant arguments, for each shape.
 static constexpr unsigned MaxSettingsPerShape = 4;
 static constexpr int64_t MaxThreads = 1024;
 static constexpr unsigned UsualThreads = 256;
 
-std::string Setting::shape() const {
+std::string LaunchConfig::shape() const {
   return llvm::formatv("{0}x{1}x{2}", Block[0], Block[1], Block[2]);
 }
 
@@ -99,7 +99,7 @@ static std::pair<unsigned, unsigned> sharedTile(const KernelTrace &Trace,
 
 /// Fills in the axes that are zero. A wide block is the safe guess: a narrow
 /// one would make well-ordered rows look wasteful.
-static void assumeRest(Setting &S, const FunctionDecl *Kernel,
+static void assumeRest(LaunchConfig &S, const FunctionDecl *Kernel,
                        const KernelTrace &Trace) {
   S.Assumed = true;
   const std::array<bool, 3> Used = axesUsed(Trace);
@@ -122,8 +122,8 @@ static void assumeRest(Setting &S, const FunctionDecl *Kernel,
     S.Block[1] = std::max(Threads / S.Block[0] / S.Block[2], 1U);
 }
 
-static Setting settingOf(const Launch &From, const KernelTrace &Trace) {
-  Setting S{.From = &From};
+static LaunchConfig settingOf(const Launch &From, const KernelTrace &Trace) {
+  LaunchConfig S{.From = &From};
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     const int64_t Extent = likelyValue(From.Block[Axis]).value_or(0);
     S.Block[Axis] = Extent > 0 && Extent <= MaxThreads ? Extent : 0;
@@ -140,24 +140,24 @@ static Setting settingOf(const Launch &From, const KernelTrace &Trace) {
   return S;
 }
 
-std::vector<Setting> settingsOf(const FunctionDecl *Kernel,
-                                const KernelTrace &Trace,
-                                ArrayRef<const Launch *> Launches) {
-  std::vector<Setting> Settings;
+std::vector<LaunchConfig> launchConfigsOf(const FunctionDecl *Kernel,
+                                          const KernelTrace &Trace,
+                                          ArrayRef<const Launch *> Launches) {
+  std::vector<LaunchConfig> Configs;
   for (const Launch *From : Launches) {
-    Setting New = settingOf(*From, Trace);
+    LaunchConfig New = settingOf(*From, Trace);
     unsigned SameShape = 0;
     bool Repeated = false;
-    for (const Setting &Old : Settings) {
+    for (const LaunchConfig &Old : Configs) {
       SameShape += Old.Block == New.Block;
       Repeated |= Old.Block == New.Block && Old.Constants == New.Constants;
     }
     if (!Repeated && SameShape < MaxSettingsPerShape)
-      Settings.push_back(std::move(New));
+      Configs.push_back(std::move(New));
   }
-  if (Settings.empty())
-    assumeRest(Settings.emplace_back(Setting{.Block = {}}), Kernel, Trace);
-  return Settings;
+  if (Configs.empty())
+    assumeRest(Configs.emplace_back(LaunchConfig{.Block = {}}), Kernel, Trace);
+  return Configs;
 }
 
 } // namespace cudalint

@@ -1,4 +1,4 @@
-#include "checks/analysis/warp/Roles.h"
+#include "checks/analysis/warp/ParameterRanges.h"
 #include "checks/analysis/symbolic/Polynomial.h"
 
 namespace cudalint {
@@ -25,7 +25,7 @@ namespace {
 
 class RoleFinder {
 public:
-  Roles find(const KernelTrace &Trace) {
+  ParameterRanges find(const KernelTrace &Trace) {
     std::vector<const Term *> Addresses;
     for (const Access &A : Trace.Accesses) {
       readGuard(A.Guard, true);
@@ -52,7 +52,7 @@ private:
       return;
     if (Guard->is(Op::Not)) {
       readGuard((*Guard)[0], !Holds);
-    } else if (Guard->is(Op::Both) || Guard->is(Op::Either)) {
+    } else if (Guard->is(Op::LogicalAnd) || Guard->is(Op::LogicalOr)) {
       readGuard((*Guard)[0], Holds);
       readGuard((*Guard)[1], Holds);
     } else if (Guard->isComparison() && !Guard->is(Op::Equal)) {
@@ -87,8 +87,8 @@ private:
     findMargins(Counted(Upper) - Counted(Lower));
     for (const auto &[Factors, Coefficient] : Room.products()) {
       // A loop that counts down from an extent starts there.
-      const bool CountsDown =
-          Coefficient > 0 && Factors.size() == 1 && Factors[0]->is(Op::Carried);
+      const bool CountsDown = Coefficient > 0 && Factors.size() == 1 &&
+                              Factors[0]->is(Op::Recurrence);
       const bool Clamps = Factors.size() == 1 && Factors[0]->is(Op::Min);
       if (CountsDown && !Factors[0]->has(FromThread))
         collectOpen((*Factors[0])[0], Found.Extents);
@@ -123,7 +123,7 @@ private:
             collectOpen(Factor, ByThreads ? Found.Extents : LoopRows);
   }
 
-  Roles Found;
+  ParameterRanges Found;
   llvm::DenseSet<const Term *> LowerBounds, LoopRows;
   Expander Plain;
   Expander Counted{Expander::CountIterations};
@@ -132,6 +132,8 @@ private:
 
 } // namespace
 
-Roles rolesIn(const KernelTrace &Trace) { return RoleFinder().find(Trace); }
+ParameterRanges rolesIn(const KernelTrace &Trace) {
+  return RoleFinder().find(Trace);
+}
 
 } // namespace cudalint

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_CHECKS_ACCESS_TILE_REPLAY_H
-#define CUDALINT_CHECKS_ACCESS_TILE_REPLAY_H
+#ifndef CUDALINT_CHECKS_ACCESS_TILE_BACKWARDSLICE_H
+#define CUDALINT_CHECKS_ACCESS_TILE_BACKWARDSLICE_H
 
 #include "checks/rewrite/edit/BodyText.h"
 #include "checks/rewrite/legality/TracedBody.h"
@@ -8,7 +8,7 @@ namespace cudalint {
 
 /// The part of a kernel that decides whether and where a thread makes an
 /// access. With it, another thread can make the access in its place.
-struct Replay {
+struct BackwardSlice {
   struct Condition {
     const clang::Expr *Test = nullptr;
     bool Holds = true;
@@ -26,13 +26,13 @@ struct Replay {
 
 /// For code that is put before `Range` or after it. `Range` is the end of a
 /// block, and holds `Site` outside any loop of its own.
-Replay replayOf(const clang::Expr *Site,
-                llvm::ArrayRef<const clang::Stmt *> Range,
-                const TracedBody &Code);
+BackwardSlice replayOf(const clang::Expr *Site,
+                       llvm::ArrayRef<const clang::Stmt *> Range,
+                       const TracedBody &Code);
 
 /// The lines of code that run `Statements` under a replay, in a scope of their
 /// own.
-std::vector<std::string> spellReplay(const Replay &Steps,
+std::vector<std::string> spellReplay(const BackwardSlice &Steps,
                                      llvm::ArrayRef<std::string> Statements,
                                      const TracedBody &Code, BodyText &Text);
 

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_CHECKS_ANALYSIS_WARP_ROLES_H
-#define CUDALINT_CHECKS_ANALYSIS_WARP_ROLES_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_WARP_PARAMETERRANGES_H
+#define CUDALINT_CHECKS_ANALYSIS_WARP_PARAMETERRANGES_H
 
 #include "checks/analysis/trace/KernelTrace.h"
 #include "llvm/ADT/DenseSet.h"
@@ -11,7 +11,7 @@ namespace cudalint {
 /// `a[i * s]` wastes sectors only if `s` is large, and nothing says that it is:
 /// BLAS-like code passes 1 there. In `a[i * n + k]`, or under `k < n`, `n` is
 /// evidently the extent of something.
-struct Roles {
+struct ParameterRanges {
   /// Upper bounds of indices, their divisors, and the lengths of rows.
   llvm::DenseSet<const Term *> Extents;
   /// The extents that only a loop suggests, like `s` in `a[i * s + k]`. They
@@ -22,7 +22,7 @@ struct Roles {
   llvm::DenseSet<const Term *> Margins;
 };
 
-Roles rolesIn(const KernelTrace &Trace);
+ParameterRanges rolesIn(const KernelTrace &Trace);
 
 } // namespace cudalint
 

@@ -1,4 +1,4 @@
-#include "checks/access/tile/Replay.h"
+#include "checks/access/tile/BackwardSlice.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/rewrite/legality/LaunchSites.h"
 
@@ -23,14 +23,14 @@ public:
                const TracedBody &Code)
       : Site(Site), Range(Range), Code(Code) {}
 
-  Replay find() {
+  BackwardSlice find() {
     const Stmt *Inner = Site;
     for (; !llvm::is_contained(Range, Inner); Inner = Code.parent(Inner))
       enter(Code.parent(Inner), Inner);
     passOver(Range, Inner);
     std::ranges::reverse(Result.Conditions);
 
-    for (const Replay::Condition &Step : Result.Conditions)
+    for (const BackwardSlice::Condition &Step : Result.Conditions)
       repeat(Step.Test, Range.front());
     for (const Stmt *Operand : Site->children())
       repeat(cast<Expr>(Operand), Range.front());
@@ -155,13 +155,13 @@ private:
   ArrayRef<const Stmt *> Range;
   const TracedBody &Code;
   llvm::SetVector<std::pair<const VarDecl *, const Stmt *>> Used;
-  Replay Result;
+  BackwardSlice Result;
 };
 
 } // namespace
 
-Replay replayOf(const Expr *Site, ArrayRef<const Stmt *> Range,
-                const TracedBody &Code) {
+BackwardSlice replayOf(const Expr *Site, ArrayRef<const Stmt *> Range,
+                       const TracedBody &Code) {
   return ReplayFinder(Site, Range, Code).find();
 }
 
@@ -210,7 +210,7 @@ static std::string spellDeclaration(const DeclStmt *Declaration,
   return Line;
 }
 
-std::vector<std::string> spellReplay(const Replay &Steps,
+std::vector<std::string> spellReplay(const BackwardSlice &Steps,
                                      ArrayRef<std::string> Statements,
                                      const TracedBody &Code, BodyText &Text) {
   std::vector<std::string> Lines;
@@ -221,7 +221,7 @@ std::vector<std::string> spellReplay(const Replay &Steps,
     Closings.push_back(Indentation + "}");
     Indentation += Text.step();
   };
-  ArrayRef<Replay::Condition> Conditions = Steps.Conditions;
+  ArrayRef<BackwardSlice::Condition> Conditions = Steps.Conditions;
   const auto TestAllBefore = [&](const Stmt *Next) {
     std::string Joined;
     while (!Conditions.empty() &&

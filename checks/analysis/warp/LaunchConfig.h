@@ -1,5 +1,5 @@
-#ifndef CUDALINT_CHECKS_ANALYSIS_WARP_SETTING_H
-#define CUDALINT_CHECKS_ANALYSIS_WARP_SETTING_H
+#ifndef CUDALINT_CHECKS_ANALYSIS_WARP_LAUNCHCONFIG_H
+#define CUDALINT_CHECKS_ANALYSIS_WARP_LAUNCHCONFIG_H
 
 #include "checks/analysis/trace/HostTrace.h"
 #include "checks/analysis/trace/KernelTrace.h"
@@ -7,7 +7,7 @@
 namespace cudalint {
 
 /// The circumstances under which a kernel's accesses are predicted.
-struct Setting {
+struct LaunchConfig {
   std::array<unsigned, 3> Block = {1, 1, 1};
   /// Zero along an axis whose extent is not a constant.
   std::array<int64_t, 3> Grid = {};
@@ -31,9 +31,9 @@ Bindings bind(const KernelTrace &Trace, const Launch &From);
 
 /// The distinct settings of a kernel's launches, or one that is inferred from
 /// the kernel if there are none.
-std::vector<Setting> settingsOf(const clang::FunctionDecl *Kernel,
-                                const KernelTrace &Trace,
-                                llvm::ArrayRef<const Launch *> Launches);
+std::vector<LaunchConfig>
+launchConfigsOf(const clang::FunctionDecl *Kernel, const KernelTrace &Trace,
+                llvm::ArrayRef<const Launch *> Launches);
 
 } // namespace cudalint
 
