@@ -23,7 +23,7 @@ def has_gpu() -> bool:
 config.name = "cuda-access-lint"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".cu", ".test"]
-config.excludes = ["Inputs", "programs", "kernels", "runtime", "unit"]
+config.excludes = ["Inputs", "driver.cu", "programs", "kernels", "runtime", "unit"]
 config.test_source_root = os.path.dirname(__file__)
 
 config.environment["PATH"] = os.pathsep.join(

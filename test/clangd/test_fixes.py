@@ -24,6 +24,20 @@ CLEAR = """
     }
     """
 
+SUMS = """
+    __global__ void sums(const float *a, float *out, int n) {
+      int row = blockIdx.x * blockDim.x + threadIdx.x;
+      if (row >= n) return;
+      float sum = 0;
+      for (int k = 0; k < n; ++k) sum += a[row * n + k];
+      out[row] = sum;
+    }
+    cudaError_t run(const float *a, float *out, int n) {
+      sums<<<(n + 255) / 256, 256>>>(a, out, n);
+      return cudaGetLastError();
+    }
+    """
+
 
 def test_a_kernel_rewrite_is_the_command_lines(project):
     root = project({"matmul.cu": (EXAMPLES / "matmul.cu").read_text()})
@@ -111,23 +125,7 @@ def test_a_guard_that_comes_or_goes_at_the_top_is_no_error(project):
 
 
 def test_an_unsafe_fix_says_so(project):
-    root = project(
-        {
-            "a.cu": """
-            __global__ void sums(const float *a, float *out, int n) {
-              int row = blockIdx.x * blockDim.x + threadIdx.x;
-              if (row >= n) return;
-              float sum = 0;
-              for (int k = 0; k < n; ++k) sum += a[row * n + k];
-              out[row] = sum;
-            }
-            cudaError_t run(const float *a, float *out, int n) {
-              sums<<<(n + 255) / 256, 256>>>(a, out, n);
-              return cudaGetLastError();
-            }
-            """
-        }
-    )
+    root = project({"a.cu": SUMS})
     with Editor(root) as editor:
         document = editor.open("a.cu")
         [fix] = [f for f in document.fixes(document.findings[0]) if "warp" in f.title]
@@ -137,9 +135,9 @@ def test_an_unsafe_fix_says_so(project):
 
 
 def test_no_fix_breaks_a_launch_in_another_file(project):
-    declared = "__global__ void clear(float *, float *, int);\n"
+    declared = "__global__ void sums(const float *, float *, int);\n"
     root = project(
-        {"a.cu": CLEAR, "b.cu": "__global__ void clear() {}\nvoid f() { clear<<<1, 1>>>(); }"}
+        {"a.cu": SUMS, "b.cu": "__global__ void sums() {}\nvoid f() { sums<<<1, 1>>>(); }"}
     )
     with Editor(root) as editor:
         document = editor.open("a.cu")
@@ -148,7 +146,7 @@ def test_no_fix_breaks_a_launch_in_another_file(project):
             return [
                 fix.title.lower()
                 for fix in document.fixes(document.findings[0])
-                if "dim3(8, 32)" not in document.edited(fix.edit)
+                if "<<<(n + 255) / 256, 256>>>" not in document.edited(fix.edit)
             ]
 
         def beside(other):
@@ -158,9 +156,9 @@ def test_no_fix_breaks_a_launch_in_another_file(project):
             return fixes_that_change_the_launch()
 
         [title] = fixes_that_change_the_launch()
-        assert "unsafe" not in title
-        assert beside("void f() { clear<<<1, dim3(8, 32)>>>(0, 0, 8); }") == []
-        [title] = beside("void *address = (void *)clear;")
+        assert "b.cu" not in title
+        assert beside("void f() { sums<<<1, 256>>>(0, 0, 8); }") == []
+        [title] = beside("void *address = (void *)sums;")
         assert title.startswith("unsafe: ") and "'b.cu' does not launch it" in title
 
 
