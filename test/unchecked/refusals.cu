@@ -1,5 +1,5 @@
 // RUN: %exits 1 %lint --checks='-*,cuda-unchecked-*' --sort=file --explain %s | FileCheck %s
-// RUN: %lint --checks='-*,cuda-unchecked-*' --diff --unsafe-fixes %s > %t.diff || true
+// RUN: %exits 1 %lint --checks='-*,cuda-unchecked-*' --diff --unsafe-fixes %s > %t.diff
 // RUN: count 0 < %t.diff
 
 #include <cassert>
