@@ -1,7 +1,8 @@
 # What is installed beside the linter's programs. docs/install.md lists the
 # components.
 
-install(FILES README.md DESTINATION ${CUDALINT_INSTALL_DOCS} COMPONENT linter)
+install(FILES README.md CONTRIBUTING.md DESTINATION ${CUDALINT_INSTALL_DOCS}
+        COMPONENT linter)
 install(DIRECTORY docs examples DESTINATION ${CUDALINT_INSTALL_DOCS}
         COMPONENT linter)
 # Parts of clang-tidy and clangd are linked statically.

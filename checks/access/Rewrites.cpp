@@ -5,6 +5,7 @@
 #include "checks/access/structs/StructRewrites.h"
 #include "checks/access/swap/SwapAxes.h"
 #include "checks/access/tile/StageTile.h"
+#include "llvm/Support/TimeProfiler.h"
 
 namespace cudalint {
 
@@ -34,6 +35,7 @@ std::vector<RewriteResult> offerRewrites(const Target &Wanted) {
   if (Wanted.Wasteful.front()->State != Prediction::Predicted)
     return {Refusal{"any rewrite", "no order of the threads is known to suit "
                                    "addresses that cannot be predicted"}};
+  const llvm::TimeTraceScope Timed("Rewrite", Wanted.Subject.Name);
   std::vector<RewriteResult> Results;
   for (const auto Rewrite : Rewrites)
     for (RewriteResult &Result : Rewrite(Wanted)) {

@@ -2,6 +2,7 @@
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/warp/Prediction.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace clang;
 
@@ -113,6 +114,7 @@ std::vector<const FunctionDecl *> Program::externalKernels() const {
 
 const HostTrace &Program::host() {
   if (!Computed->Host) {
+    const llvm::TimeTraceScope Timed("TraceHost");
     Computed->Host = traceHost(arena(), index());
     for (const Launch &Made : Computed->Host->Launches)
       Computed->Launches[Made.Kernel].push_back(&Made);
@@ -122,8 +124,10 @@ const HostTrace &Program::host() {
 
 const KernelTrace &Program::trace(const Kernel &K) {
   std::optional<KernelTrace> &Trace = Computed->Results[&K].Trace;
-  if (!Trace)
+  if (!Trace) {
+    const llvm::TimeTraceScope Timed("TraceKernel", K.Name);
     Trace = traceKernel(arena(), K.Function, K.Guessed);
+  }
   return *Trace;
 }
 
@@ -162,6 +166,7 @@ ArrayRef<KernelPrediction> Program::predictions(const Kernel &K) {
   if (Predictions)
     return *Predictions;
   Predictions.emplace();
+  const llvm::TimeTraceScope Timed("Predict", K.Name);
   if (!whyNotAnalysed(K).empty())
     return *Predictions;
   for (const LaunchConfig &Launched :

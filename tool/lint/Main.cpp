@@ -39,7 +39,8 @@ Expected<LintSettings> settingsFor(const Options &O) {
       .Jobs = O.Jobs,
       .TimeLimit = std::chrono::seconds(O.TimeLimitSeconds),
       .MemoryLimit = O.MemoryLimit,
-      .CacheResults = !O.NoCache};
+      .CacheResults = !O.NoCache && O.DebugDir.empty(),
+      .DebugDir = O.DebugDir};
 }
 
 Error flushOutput() {

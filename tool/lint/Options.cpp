@@ -158,6 +158,9 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
   static cl::opt<bool> NoShortcuts(
       "no-shortcuts", Ours,
       cl::desc("Parse all library code, with no precompiled header (slower)"));
+  static cl::opt<std::string> DebugDir(
+      "debug-dir", Ours, cl::value_desc("dir"),
+      cl::desc("Write each unit's kernel traces and time profile there"));
   static cl::opt<bool> AllowIncomplete(
       "allow-incomplete", Ours,
       cl::desc("Do not exit with 2 because some code was not analysed"));
@@ -199,6 +202,7 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
             .BundleDir = BundleDir,
             .VerifiedFile = VerifiedFile,
             .HtmlFile = HtmlFile,
+            .DebugDir = DebugDir,
             .VerifyArguments = VerifyArguments,
             .Output = Output,
             .Sort = Sort,

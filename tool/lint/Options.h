@@ -29,6 +29,7 @@ struct Options {
   std::string BundleDir;
   std::string VerifiedFile;
   std::string HtmlFile;
+  std::string DebugDir;
   /// For cuda-access-verify.
   std::vector<std::string> VerifyArguments;
   Format Output = Format::Text;

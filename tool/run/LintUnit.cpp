@@ -1,4 +1,5 @@
 #include "tool/run/LintUnit.h"
+#include "tool/run/DebugFiles.h"
 #include "tool/run/LibraryPlan.h"
 #include "tool/run/ResultCache.h"
 #include "tool/support/Archive.h"
@@ -73,12 +74,14 @@ static void addHostPass(PassResult &Device, UnitResult Host) {
 }
 
 static UnitResult lintHere(const LintedUnit &Job, const LintSettings &Settings,
-                           const Overlay &Texts, FileProbes &Probes) {
+                           const Overlay &Texts, FileProbes &Probes,
+                           raw_ostream *Traces) {
   auto Lint = [&](Pass Side, PassResult &Into) {
     return parse(
         Job.Input, Side, Settings.Parse, Texts,
         [&](const ParsedUnit &Parsed) {
-          Into = lintPass(Parsed, Job.Input, Job.Checks, Settings.Wanted);
+          Into =
+              lintPass(Parsed, Job.Input, Job.Checks, Settings.Wanted, Traces);
           refuseFixesWithSkippedLaunches(Into);
         },
         &Probes);
@@ -121,7 +124,13 @@ void lintUnits(ArrayRef<LintedUnit *> Units, const LintSettings &Settings,
       Left.size(), Settings.Jobs, {Settings.TimeLimit, Settings.MemoryLimit},
       [&](size_t I) {
         FileProbes Probes;
-        UnitResult Result = lintHere(*Left[I], Settings, Texts, Probes);
+        auto Lint = [&](raw_ostream *Traces) {
+          return lintHere(*Left[I], Settings, Texts, Probes, Traces);
+        };
+        UnitResult Result = Settings.DebugDir.empty() || !Texts.empty()
+                                ? Lint(nullptr)
+                                : lintWithDebugFiles(Left[I]->Input.File,
+                                                     Settings.DebugDir, Lint);
         if (Cache)
           Cache->store(*Left[I], Result, Probes);
         return serialise(std::move(Result));

@@ -31,6 +31,8 @@ struct LintSettings {
   unsigned MemoryLimit = 0;
   /// Whether results are taken from the cache, and put in it.
   bool CacheResults = false;
+  /// Where kernel traces and time profiles go. Empty for nowhere.
+  std::string DebugDir;
 };
 
 /// Sets the result of each unit. Those that the cache lacks are linted, each in

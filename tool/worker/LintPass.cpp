@@ -3,7 +3,7 @@
 #include "checks/analysis/Program.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/trace/HostTrace.h"
-#include "checks/analysis/trace/KernelTrace.h"
+#include "checks/analysis/trace/TraceDump.h"
 #include "tool/load/FileKind.h"
 #include "tool/parse/dialect/EmbeddedHeaders.h"
 #include "tool/parse/dialect/TemplateGuess.h"
@@ -19,13 +19,22 @@ using namespace clang;
 namespace cudalint {
 namespace {
 
+void dumpTraces(Program &P, raw_ostream &Out) {
+  for (const Kernel &K : P.kernels()) {
+    if (K.Function->isDependentContext() || P.index().isDamaged(K.Function))
+      continue;
+    Out << "kernel " << K.Name << '\n';
+    dump(P.trace(K), P.context(), Out);
+  }
+}
+
 class PassLinter {
 public:
   PassLinter(const ParsedUnit &Parsed, const Unit &U)
       : Parsed(Parsed), U(U), Context(Parsed.Sema.getASTContext()),
         Places(Context) {}
 
-  PassResult run(const UnitChecks &Checks, Extras Wanted) {
+  PassResult run(const UnitChecks &Checks, Extras Wanted, raw_ostream *Traces) {
     recordReading();
     if (isNoSource())
       return {
@@ -41,6 +50,8 @@ public:
     for (const Kernel &K : P.kernels())
       if (!Accounted.contains(K.Function))
         recordKernel(P, K, Wanted.AccessTables);
+    if (Traces)
+      dumpTraces(P, *Traces);
     runChecks(P, Checks, Wanted, Places, Result);
     for (const FunctionDecl *External : P.externalKernels())
       Result.ExternalKernels.push_back(Places.kernelId(*External).Name);
@@ -170,8 +181,9 @@ private:
 } // namespace
 
 PassResult lintPass(const ParsedUnit &Parsed, const Unit &U,
-                    const UnitChecks &Checks, Extras Wanted) {
-  return PassLinter(Parsed, U).run(Checks, Wanted);
+                    const UnitChecks &Checks, Extras Wanted,
+                    raw_ostream *Traces) {
+  return PassLinter(Parsed, U).run(Checks, Wanted, Traces);
 }
 
 } // namespace cudalint

@@ -13,9 +13,10 @@ struct PassResult {
   SkippedCode Skipped;
 };
 
-/// Analyses one parse of a unit.
+/// Analyses one parse of a unit, and dumps its kernels to `Traces` if not null.
 PassResult lintPass(const ParsedUnit &Parsed, const Unit &U,
-                    const UnitChecks &Checks, Extras Wanted);
+                    const UnitChecks &Checks, Extras Wanted,
+                    llvm::raw_ostream *Traces);
 
 } // namespace cudalint
 

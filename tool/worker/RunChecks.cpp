@@ -9,6 +9,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Tooling/Core/Diagnostic.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/TimeProfiler.h"
 #include <cmath>
 
 using namespace clang;
@@ -139,6 +140,7 @@ std::set<CheckOptions> optionsFor(const Check &C, const UnitChecks &Checks) {
 /// The findings of a check, each under the options of the file that it is in.
 std::vector<Finding> findingsOf(const Check &C, Program &P,
                                 const UnitChecks &Checks, Locator &Places) {
+  const llvm::TimeTraceScope Timed("Check", C.Name);
   std::vector<Finding> Wanted;
   for (const CheckOptions &Options : optionsFor(C, Checks)) {
     auto Option = [&](StringRef Name) -> std::optional<std::string> {
