@@ -13,7 +13,7 @@ add_executable(cudalint-properties Replay.cpp)
 target_include_directories(cudalint-properties PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(cudalint-properties PRIVATE ${targets})
 
-set(names baseline bundle capture chevrons command diff encoding ignore)
+set(names baseline bundle capture chevrons command diff ignore)
 set(trials 1000 200 1000 2000 500 500 3000 1000)
 foreach(name count IN ZIP_LISTS names trials)
   add_test(NAME properties-${name} COMMAND cudalint-properties ${name}
@@ -32,7 +32,6 @@ if(CUDALINT_FUZZ)
     ${root}/tool/fix/MatchLines.cpp
     ${root}/tool/parse/dialect/Chevrons.cpp
     ${root}/tool/load/CompileFlags.cpp
-    ${root}/tool/support/Encoding.cpp
     ${root}/tool/load/IgnorePatterns.cpp
     ${root}/tool/support/InputFile.cpp
     ${root}/tool/load/RawTokens.cpp

@@ -5,10 +5,8 @@
 #include "tool/load/SourceScan.h"
 #include "tool/parse/dialect/Chevrons.h"
 #include "tool/scope/Baseline.h"
-#include "tool/support/Encoding.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -80,27 +78,6 @@ bool checkChevrons(const std::string &Input) {
   require(scanSource(*Repaired).Launched == Scan.Launched,
           "the same kernels are launched");
   return true;
-}
-
-bool checkEncoding(const std::string &Input) {
-  std::string Masked = Input;
-  maskTrailBytes(Masked);
-  require(Masked.size() == Input.size(), "masking keeps the length");
-  require(unmaskTrailBytes(Masked) == unmaskTrailBytes(Input),
-          "unmasking undoes masking");
-  require(!wideEncodingOf(Input).empty() ||
-              StringRef(Input).ends_with(decodeText(Input)),
-          "narrow text loses its mark at most");
-  if (SmallVector<UTF16> Wide{UNI_UTF16_BYTE_ORDER_MARK_NATIVE, '#'}, Rest;
-      convertUTF8ToUTF16String(Input, Rest)) {
-    require(Masked == Input, "UTF-8 is never masked");
-    Wide.append(Rest);
-    require(decodeText({reinterpret_cast<const char *>(Wide.data()),
-                        Wide.size_in_bytes()}) == "#" + Input,
-            "UTF-16 decodes to what it was made from");
-    return true;
-  }
-  return Masked != Input;
 }
 
 /// The first line is a path, and the others are patterns.

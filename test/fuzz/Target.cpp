@@ -10,7 +10,7 @@ Target targetNamed(std::string_view Name) {
       {"baseline", checkBaseline}, {"bundle", checkBundle},
       {"capture", checkCapture},   {"chevrons", checkChevrons},
       {"command", checkCommand},   {"diff", checkDiff},
-      {"encoding", checkEncoding}, {"ignore", checkIgnore}};
+      {"ignore", checkIgnore}};
   for (auto [Known, Check] : Targets)
     if (Known == Name)
       return Check;

@@ -28,7 +28,6 @@ bool checkCapture(const std::string &Input);
 bool checkChevrons(const std::string &Input);
 bool checkCommand(const std::string &Input);
 bool checkDiff(const std::string &Input);
-bool checkEncoding(const std::string &Input);
 bool checkIgnore(const std::string &Input);
 
 } // namespace cudalint::fuzz

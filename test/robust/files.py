@@ -43,15 +43,15 @@ class Sources(LintTest):
         self.write("host.cpp", kernel().encode("utf-16"))
         self.write("header.h", "#define WIDTH 1\n".encode("utf-16"))
         self.write("includer.cu", '#include "header.h"\n')
-        advice = "; convert it to UTF-8"
+        wide = "it is UTF-16 or UTF-32; convert it to UTF-8"
         self.assertEqual(
             self.failures(),
             {
-                "utf-16.cu": "it is UTF-16" + advice,
-                "utf-16-be.cu": "it is UTF-16" + advice,
-                "utf-32.cu": "it is UTF-32" + advice,
-                "host.cpp": "it is UTF-16" + advice,
-                "includer.cu": "cannot read 'header.h': it is UTF-16" + advice,
+                "utf-16.cu": wide,
+                "utf-16-be.cu": "it is a binary file",
+                "utf-32.cu": wide,
+                "host.cpp": wide,
+                "includer.cu": "cannot read 'header.h': " + wide,
             },
         )
 

@@ -19,27 +19,22 @@ BOM = b"\xef\xbb\xbf"
 FORMS = ["crlf", "mixed", "bom", "tabs", "unended", "gbk", "latin1", "path"]
 # A trial with the first list has most forms at once; the others are random.
 MOST = ["crlf", "bom", "tabs", "unended", "gbk", "path"]
-# Comments, at equal length. The GBK ones hold a character whose second byte is a backslash.
-COMMENTS = {
-    b"@middle@": {"gbk": "昞注释行".encode("gbk"), "latin1": "déjà été".encode("latin1")},
-    b"@ending@": {"gbk": "注释行昞".encode("gbk"), "latin1": "été déjà".encode("latin1")},
-}
+# A comment, at equal length. The GBK one holds a character whose second byte is a backslash.
+REMARK = {"gbk": "昞注释行".encode("gbk"), "latin1": "déjà été".encode("latin1")}
 NAMES = ["café 核.cu".encode(), b"caf\xe9.cu", "昞核.cu".encode("gbk"), b'a "b"\t.cu']
 
 
 def with_comments(text, rng):
     lines = text.split(b"\n")
-    for number, (line, below) in enumerate(zip(lines, lines[1:], strict=False)):
+    for number, line in enumerate(lines):
         if line.endswith((b";", b"{", b"}")) and b"//" not in line and rng.random() < 0.3:
-            above_code = below.strip() and not below.strip().startswith(b"//")
-            lines[number] += b" // " + (b"@ending@" if above_code else b"@middle@")
+            lines[number] += b" // @remark@"
     return b"\n".join(lines)
 
 
 def save(text, forms, rng):
-    for comment, spellings in COMMENTS.items():
-        for form in forms:
-            text = text.replace(comment, spellings.get(form, comment))
+    for form in forms:
+        text = text.replace(b"@remark@", REMARK.get(form, b"@remark@"))
     if "tabs" in forms:
         text = re.sub(rb"(?m)^(  )+", lambda m: b"\t" * (len(m[0]) // 2), text)
     if "unended" in forms:

@@ -1,5 +1,4 @@
 #include "tool/load/RawTokens.h"
-#include "tool/support/Encoding.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 
@@ -22,8 +21,7 @@ static const LangOptions &lexerOptions() {
 void forEachRawStatement(StringRef Text,
                          llvm::function_ref<void(ArrayRef<RawToken>)> Visit) {
   // The lexer needs a null after the last character.
-  std::string Copy = Text.str();
-  maskTrailBytes(Copy);
+  const std::string Copy = Text.str();
   const char *Begin = Copy.c_str();
   Lexer Lex(SourceLocation(), lexerOptions(), Begin, Begin,
             Begin + Copy.size());

@@ -1,9 +1,9 @@
 #include "tool/load/SourceScan.h"
 #include "tool/load/RawTokens.h"
-#include "tool/support/Encoding.h"
 #include "tool/support/InputFile.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 #include <optional>
 
 using namespace llvm;
@@ -239,7 +239,7 @@ SourceScan scanFile(StringRef Path) {
   std::optional<std::string> Bytes = expectedToOptional(readBytes(Path));
   if (!Bytes)
     return {.IsUnreadable = true};
-  if (!wideEncodingOf(*Bytes).empty())
+  if (hasUTF16ByteOrderMark({Bytes->data(), Bytes->size()}))
     *Bytes = decodeText(*Bytes);
   return scanSource(*Bytes);
 }

@@ -1,7 +1,7 @@
 #include "tool/support/InputFile.h"
-#include "tool/support/Encoding.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include <fcntl.h>
 #include <unistd.h>
@@ -70,11 +70,20 @@ Expected<std::string> readSource(StringRef Path) {
   Expected<std::string> Bytes = readBytes(Path);
   if (!Bytes)
     return Bytes;
-  if (StringRef Encoding = wideEncodingOf(*Bytes); !Encoding.empty())
-    return createStringError("it is " + Encoding + "; convert it to UTF-8");
+  if (hasUTF16ByteOrderMark({Bytes->data(), Bytes->size()}))
+    return createStringError("it is UTF-16 or UTF-32; convert it to UTF-8");
   if (StringRef(*Bytes).starts_with("version https://git-lfs."))
     return createStringError("it is a Git LFS pointer; run 'git lfs pull'");
   return unlessBinary(std::move(*Bytes));
+}
+
+std::string decodeText(StringRef Bytes) {
+  const ArrayRef<char> Raw(Bytes.data(), Bytes.size());
+  if (std::string Text;
+      hasUTF16ByteOrderMark(Raw) && convertUTF16ToUTF8String(Raw, Text))
+    return Text;
+  Bytes.consume_front("\xEF\xBB\xBF");
+  return Bytes.str();
 }
 
 Expected<std::string> readText(StringRef Path) {

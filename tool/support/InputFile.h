@@ -17,6 +17,9 @@ llvm::Expected<std::string> readBytes(llvm::StringRef Path);
 /// pointers of Git LFS.
 llvm::Expected<std::string> readSource(llvm::StringRef Path);
 
+/// Drops a byte-order mark, and converts to UTF-8 what it marks as UTF-16.
+std::string decodeText(llvm::StringRef Bytes);
+
 /// Text that is never written back, after `decodeText`. Refuses binary files.
 llvm::Expected<std::string> readText(llvm::StringRef Path);
 

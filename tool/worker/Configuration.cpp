@@ -4,7 +4,6 @@
 #include "checks/check/Suggestion.h"
 #include "clang-tidy/ClangTidyOptions.h"
 #include "clang-tidy/GlobList.h"
-#include "tool/support/Encoding.h"
 #include "tool/support/InputFile.h"
 #include "tool/support/Paths.h"
 #include "llvm/Support/Path.h"

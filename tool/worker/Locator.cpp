@@ -1,5 +1,4 @@
 #include "tool/worker/Locator.h"
-#include "tool/support/Encoding.h"
 #include "tool/support/Paths.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -44,7 +43,7 @@ std::optional<FileEdit> Locator::edit(const Edit &E) {
   if (Begin.File.empty())
     return std::nullopt;
   unsigned Length = Sources.getFileOffset(Range.getEnd()) - Begin.Offset;
-  return FileEdit{Begin.File, Begin.Offset, Length, unmaskTrailBytes(E.Text)};
+  return FileEdit{Begin.File, Begin.Offset, Length, E.Text};
 }
 
 StringRef Locator::text(SourceRange Range) const {

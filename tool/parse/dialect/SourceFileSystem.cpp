@@ -1,7 +1,6 @@
 #include "tool/parse/dialect/SourceFileSystem.h"
 #include "tool/parse/dialect/Chevrons.h"
 #include "tool/parse/dialect/EmbeddedHeaders.h"
-#include "tool/support/Encoding.h"
 #include "tool/support/InputFile.h"
 #include "tool/support/Paths.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -84,7 +83,6 @@ SourceFileSystem::openFileForRead(const Twine &Path) {
   Hashes.try_emplace(Canonical, hashContents(Text));
   if (auto Names = Respelled.find(Canonical); Names != Respelled.end())
     respellIncludes(Text, Names->second);
-  maskTrailBytes(Text);
   if (std::optional<std::string> Repaired = repairChevrons(Text))
     Text = std::move(*Repaired);
   return std::make_unique<TextFile>(*Status, std::move(Text));

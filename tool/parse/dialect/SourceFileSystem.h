@@ -17,7 +17,7 @@ using Overlay = std::map<std::string, std::string>;
 uint64_t hashContents(llvm::StringRef Bytes);
 
 /// The disk as the parser sees it: with the embedded headers, the overlay,
-/// spaced launch chevrons closed up, trail bytes masked, and headers named as
+/// spaced launch chevrons closed up, and headers named as
 /// the disk spells them.
 class SourceFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
