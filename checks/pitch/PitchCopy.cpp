@@ -1,4 +1,8 @@
 // pitch-copy: passes a buffer's own pitch to a copy or memset.
+//
+//   cudaMemset(image, 0, bytesPerRow * height);
+//
+//   cudaMemset2D(image, pitch, 0, bytesPerRow, height);
 
 #include "checks/analysis/ast/Source.h"
 #include "checks/pitch/PitchElements.h"

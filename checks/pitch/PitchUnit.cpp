@@ -1,4 +1,8 @@
 // pitch-unit: multiplies by the element size, or takes that factor out.
+//
+//   cudaMemset2D(image, pitch, 0, width, height);
+//
+//   cudaMemset2D(image, pitch, 0, width * sizeof(float), height);
 
 #include "checks/analysis/ast/Source.h"
 #include "checks/pitch/PitchElements.h"

@@ -2,6 +2,14 @@
 // keeps its iterations and deals them out anew. A thread works out whose chunk
 // its next item is in and runs that thread's code for the one iteration, so
 // guards, ends and remainders mean what they meant.
+//
+//   for (int i = 0; i < CHUNK; ++i)
+//     a[threadIdx.x * CHUNK + i] += 1;
+//
+//   for (item = threadIdx.x; item < blockDim.x * CHUNK; item += blockDim.x) {
+//     owner = item / CHUNK, i = item % CHUNK;
+//     a[owner * CHUNK + i] += 1;
+//   }
 
 #include "checks/access/chunks/Interleave.h"
 #include "checks/access/chunks/ChunkTurns.h"

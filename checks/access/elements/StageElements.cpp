@@ -2,6 +2,10 @@
 // neighbouring word, and exchange them through shared memory. An element that
 // is copied whole is staged where it is copied, which assumes nothing. Elements
 // that are used piece by piece are left to StageRuns.cpp.
+//
+//   out[i] = in[i];
+//
+//   storeStaged<256>(out[i], loadStaged<256>(in[i]));
 
 #include "checks/access/elements/StageElements.h"
 #include "checks/access/elements/ElementMoves.h"

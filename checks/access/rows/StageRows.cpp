@@ -3,6 +3,16 @@
 // original order. Only lanes that are at the same place cooperate, so guards
 // and early returns need no change and there is no barrier. A block that is
 // larger than the tiles runs the original loop.
+//
+//   for (int k = 0; k < n; ++k)
+//     sum += row[k];
+//
+//   for (int k = 0; k < n;) {
+//     const int count = n - k < 32 ? n - k : 32;
+//     copyRows<false>(tile, &row[k], count);
+//     for (int column = 0; column < count; ++column, ++k)
+//       sum += tile[thread][column];
+//   }
 
 #include "checks/access/rows/RowRewrites.h"
 #include "checks/access/rows/RowTiles.h"

@@ -1,6 +1,15 @@
 // warp-per-row: gives each thread's work to a whole warp. The lanes share out
 // the loops along the row and join their partial results. Everything else they
 // all compute alike, and one of them stores.
+//
+//   for (int k = 0; k < n; ++k)
+//     sum += row[k];
+//
+//   for (int k = lane; k < n; k += 32)
+//     part += row[k];
+//   for (int gap = 16; gap > 0; gap /= 2)
+//     part += __shfl_xor_sync(~0u, part, gap);
+//   sum += part;
 
 #include "checks/access/rows/Reductions.h"
 #include "checks/access/rows/RowRewrites.h"

@@ -1,5 +1,9 @@
 // align: raises a struct's alignment, so that it moves in few wide instructions
 // rather than a field at a time. No size and no offset may change.
+//
+//   struct Sample { float v[8]; };
+//
+//   struct alignas(16) Sample { float v[8]; };
 
 #include "checks/access/structs/StructRewrites.h"
 #include "checks/analysis/ast/Index.h"

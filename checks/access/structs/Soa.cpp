@@ -1,6 +1,10 @@
 // soa: keeps an array of structs as one array for each field on the device, so
 // that neighbouring lanes find a field at neighbouring addresses. Host memory
 // keeps its layout, and the copies convert.
+//
+//   __global__ void advance(Particle *p) { p[i].x += p[i].speed; }
+//
+//   __global__ void advance(ParticleArrays p) { p.x[i] += p.speed[i]; }
 
 #include "checks/access/structs/SoaConversion.h"
 #include "checks/access/structs/StructRewrites.h"

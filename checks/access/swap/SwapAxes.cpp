@@ -2,6 +2,11 @@
 // memory. Each block keeps its work and each index its meaning; only which
 // thread does what changes. So a kernel without races computes the same bits.
 // This file chooses the order, and judges whether it can lose.
+//
+//   int row = threadIdx.x, col = threadIdx.y;
+//
+//   const unsigned rank = threadIdx.y * blockDim.x + threadIdx.x;
+//   int row = rank / blockDim.y, col = rank % blockDim.y;
 
 #include "checks/access/swap/SwapAxes.h"
 #include "checks/access/swap/AxisLimits.h"

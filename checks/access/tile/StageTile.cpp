@@ -2,6 +2,13 @@
 // x and others along y. The kernel keeps one of the two orders. The accesses
 // that want the other are made apart, in that order, and a tile in shared
 // memory hands each value to the thread that it belongs to.
+//
+//   out[x * rows + y] = in[y * cols + x];
+//
+//   inTile[cell(threadIdx.x, threadIdx.y)] = in[y * cols + x];
+//   __syncthreads();
+//   /* x and y anew, from threadX and threadY */
+//   out[x * rows + y] = inTile[cell(threadX, threadY)];
 
 #include "checks/access/tile/StageTile.h"
 #include "checks/access/tile/TilePlan.h"
