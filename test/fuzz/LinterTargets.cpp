@@ -5,6 +5,7 @@
 #include "tool/load/SourceScan.h"
 #include "tool/parse/dialect/Chevrons.h"
 #include "tool/scope/Baseline.h"
+#include "tool/support/InputFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
