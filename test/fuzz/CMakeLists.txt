@@ -14,7 +14,7 @@ target_include_directories(cudalint-properties PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(cudalint-properties PRIVATE ${targets})
 
 set(names baseline bundle capture chevrons command diff ignore)
-set(trials 1000 200 1000 2000 500 500 3000 1000)
+set(trials 1000 200 1000 2000 500 500 1000)
 foreach(name count IN ZIP_LISTS names trials)
   add_test(NAME properties-${name} COMMAND cudalint-properties ${name}
            ${CMAKE_CURRENT_SOURCE_DIR}/Inputs/${name} ${count})
