@@ -107,7 +107,7 @@ std::vector<Finding> findWaste(Program &P, WasteKind Kind, double Threshold) {
       using Key = std::pair<const FunctionDecl *, std::string>;
       llvm::MapVector<Key, Group, std::map<Key, unsigned>> Groups;
       llvm::DenseMap<SourceLocation, double> Wasted;
-      Reach Warps(Under.Launched, P.roles(K));
+      Reach Warps(Under.Launched, P.ranges(K));
       for (const Prediction &Predicted : Under.Accesses) {
         if (!isWorthAWarning(Predicted, Threshold))
           continue;

@@ -131,7 +131,7 @@ const KernelTrace &Program::trace(const Kernel &K) {
   return *Trace;
 }
 
-const ParameterRanges &Program::roles(const Kernel &K) {
+const ParameterRanges &Program::ranges(const Kernel &K) {
   std::optional<ParameterRanges> &Sizes = Computed->Results[&K].Sizes;
   if (Sizes)
     return *Sizes;
@@ -142,7 +142,7 @@ const ParameterRanges &Program::roles(const Kernel &K) {
     ParameterRanges &Own = Computed->Results[&Each].Sizes.emplace();
     if (!whyNotAnalysed(Each).empty())
       continue;
-    Own = rolesIn(trace(Each));
+    Own = parameterRangesOf(trace(Each));
     for (const Launch *From : launches(Each))
       for (const auto &[Symbol, Value] : bind(trace(Each), *From)) {
         Passed.emplace_back(&Own, Symbol, Value);
@@ -172,7 +172,7 @@ ArrayRef<KernelPrediction> Program::predictions(const Kernel &K) {
   for (const LaunchConfig &Launched :
        launchConfigsOf(K.Function, trace(K), launches(K))) {
     KernelPrediction Made =
-        predict(trace(K), roles(K), arena().Types, Launched);
+        predict(trace(K), ranges(K), arena().Types, Launched);
     const auto Lesser =
         llvm::find_if(*Predictions, [&](const KernelPrediction &Other) {
           return Other.excess() < Made.excess();

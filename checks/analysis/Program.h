@@ -67,7 +67,7 @@ public:
   const Index &index() const;
   const HostTrace &host();
   const KernelTrace &trace(const Kernel &K);
-  const ParameterRanges &roles(const Kernel &K);
+  const ParameterRanges &ranges(const Kernel &K);
   /// The ways in which this unit launches the kernel.
   llvm::ArrayRef<const Launch *> launches(const Kernel &K);
   /// One for each distinct setting, the one that wastes most first. Empty if

@@ -93,7 +93,7 @@ static Assumptions assumptionsAbout(const Allocation &Buffer) {
   return All;
 }
 
-std::string PitchRepairs::obstacleTo(const void *Group,
+std::string PitchRepairs::refusalFor(const void *Group,
                                      ArrayRef<Part *> Members) {
   for (const Part *Each : Members)
     if (const auto *No = std::get_if<Refusal>(&Each->Own))
@@ -126,7 +126,7 @@ RewriteResult PitchRepairs::mendTogether(const void *Group) {
       Each.Own = mendAlone(Each, Rows);
       Members.push_back(&Each);
     }
-  if (std::string Reason = obstacleTo(Group, Members); !Reason.empty())
+  if (std::string Reason = refusalFor(Group, Members); !Reason.empty())
     return Refusal{"", std::move(Reason)};
 
   Fix All;

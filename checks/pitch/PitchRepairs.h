@@ -37,7 +37,7 @@ private:
   void add(Part New);
   RewriteResult mendAlone(const Part &One, std::vector<RowStep> &Rows);
   RewriteResult mendTogether(const void *Group);
-  std::string obstacleTo(const void *Group, llvm::ArrayRef<Part *> Members);
+  std::string refusalFor(const void *Group, llvm::ArrayRef<Part *> Members);
   const void *groupOf(const clang::Expr *Site) const;
 
   Program &Unit;

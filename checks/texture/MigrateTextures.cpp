@@ -34,7 +34,7 @@ public:
         Sources(Context.getSourceManager()), Edits(Context), Helpers(Context) {}
 
   RewriteResult run(ArrayRef<TextureReference> References) {
-    if (std::string Reason = migrationObstacle(Unit, References);
+    if (std::string Reason = migrationRefusal(Unit, References);
         !Reason.empty())
       Edits.refuse(std::move(Reason));
     for (const TextureReference &Reference : References) {

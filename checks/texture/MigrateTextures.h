@@ -14,8 +14,8 @@ RewriteResult migrateTextures(Program &Unit,
                               llvm::ArrayRef<TextureReference> References);
 
 /// Why the references cannot be migrated. Empty if they can.
-std::string migrationObstacle(Program &Unit,
-                              llvm::ArrayRef<TextureReference> References);
+std::string migrationRefusal(Program &Unit,
+                             llvm::ArrayRef<TextureReference> References);
 
 } // namespace cudalint
 

@@ -14,7 +14,7 @@ namespace cudalint {
 static constexpr double BlendTolerance = 0.02;
 
 static std::optional<double> realOf(const Term *Value) {
-  return Value->is(Op::Real)
+  return Value->is(Op::FloatConstant)
              ? std::optional(std::bit_cast<double>(Value->Value))
              : std::nullopt;
 }

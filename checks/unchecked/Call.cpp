@@ -128,7 +128,7 @@ bool CallCheck::isExcused(const CallExpr *Call, const StatusUse &Use,
   const CallRole Role = roleOf(Callee);
   // A bare `cudaGetLastError()` is the way to clear an error.
   if (Role == CallRole::Query ||
-      (Role == CallRole::Fetch && Use.Outcome == Fate::Dropped))
+      (Role == CallRole::Fetch && Use.Outcome == UseKind::Dropped))
     return true;
   if (!ReportTeardown &&
       (isa<CXXDestructorDecl>(In.function()) || isTeardown(Callee)))
@@ -194,7 +194,7 @@ const CallExpr *CallCheck::repetitionOf(const CallExpr *Call, const Flow &In) {
 void CallCheck::reportLost(const CallExpr *Call, const StatusUse &Use,
                            const Flow &In) {
   const std::string Subject = "the status of " + quoted(Call);
-  if (Use.Outcome == Fate::Dropped) {
+  if (Use.Outcome == UseKind::Dropped) {
     Finding *F = Out.add(Call, Subject + " is dropped");
     const auto *Pair = dyn_cast<BinaryOperator>(
         cast<Expr>(Use.Carrier)->IgnoreParenImpCasts());
@@ -204,7 +204,7 @@ void CallCheck::reportLost(const CallExpr *Call, const StatusUse &Use,
       F->offer(Rewrite.around(Call, cast<Expr>(Use.Carrier), In));
     return;
   }
-  if (Use.Outcome == Fate::Ignored) {
+  if (Use.Outcome == UseKind::Ignored) {
     const std::string Name = "'" + Use.Checker + "'";
     if (Finding *F = Out.add(Call, Subject + " goes to " + Name +
                                        ", which ignores it in this build")) {
@@ -216,17 +216,17 @@ void CallCheck::reportLost(const CallExpr *Call, const StatusUse &Use,
 
   const std::string Variable = Use.Variable->getNameAsString();
   StringRef How = "is never read";
-  if (Use.Outcome != Fate::NeverRead)
-    How = Use.Outcome == Fate::Skipped ? "is not read on every path"
-                                       : "is overwritten before it is read";
+  if (Use.Outcome != UseKind::NeverRead)
+    How = Use.Outcome == UseKind::Skipped ? "is not read on every path"
+                                          : "is overwritten before it is read";
   Finding *F = Out.add(Call, Subject + " in '" + Variable + "' " + How.str());
   if (!F)
     return;
-  if (Use.Outcome == Fate::Overwritten)
+  if (Use.Outcome == UseKind::Overwritten)
     Out.note(*F, Use.LostAt->getBeginLoc(),
              Use.LostAt == Call ? "overwritten by the loop's next round"
                                 : "overwritten here");
-  else if (Use.Outcome == Fate::Skipped)
+  else if (Use.Outcome == UseKind::Skipped)
     Out.note(*F,
              isa<ReturnStmt>(Use.LostAt) ? Use.LostAt->getBeginLoc()
                                          : Use.LostAt->getEndLoc(),
@@ -270,7 +270,7 @@ void CallCheck::check(const CallExpr *Call, const Flow &In) {
     return;
   }
   const StatusUse Use = useOf(Call, In, Unit);
-  if (!Use.isSeen() && Use.Outcome != Fate::Discarded &&
+  if (!Use.isSeen() && Use.Outcome != UseKind::Discarded &&
       !isExcused(Call, Use, In))
     reportLost(Call, Use, In);
 }

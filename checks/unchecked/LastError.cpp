@@ -112,8 +112,9 @@ Meaning LastError::classify(const FlowStep &S, const Flow &In) {
   // A fetch inside `assert` is a finding of its own; a peek is not.
   if (!Clears && isInsideAssert(S.Statement, S.Callee->getASTContext()))
     return Meaning::Nothing;
-  const Fate Outcome = useOf(cast<Expr>(S.Statement), In, Unit).Outcome;
-  if (llvm::is_contained({Fate::Read, Fate::Returned, Fate::Skipped}, Outcome))
+  const UseKind Outcome = useOf(cast<Expr>(S.Statement), In, Unit).Outcome;
+  if (llvm::is_contained({UseKind::Read, UseKind::Returned, UseKind::Skipped},
+                         Outcome))
     return Meaning::Goal;
   return Clears ? Meaning::Stop : Meaning::Nothing;
 }
@@ -133,7 +134,7 @@ bool LastError::hasHiddenCallers(const FunctionDecl *Function) const {
 }
 
 LastError::Outlook LastError::lookAhead(CallSite From) {
-  LaunchFate Result;
+  LaunchErrorUse Result;
   bool ExitsLater = false;
   const Flow &In = *From.In;
   Flow::Reach Ahead = In.search(From.Call, [&](const FlowStep &S) {
@@ -159,11 +160,11 @@ LastError::Outlook LastError::lookAhead(CallSite From) {
   return {Ahead, Result};
 }
 
-LaunchFate LastError::trace(CallSite From, Visited &Seen) {
+LaunchErrorUse LastError::trace(CallSite From, Visited &Seen) {
   auto [Ahead, Result] = lookAhead(From);
   const FunctionDecl *Function = From.In->function();
   if (Ahead.Goal || !Ahead.Exit)
-    return Ahead.Goal ? LaunchFate{.Tested = true} : Result;
+    return Ahead.Goal ? LaunchErrorUse{.Tested = true} : Result;
   // On a second visit, the first one decides.
   if (!Seen.insert(Function).second || hasHiddenCallers(Function))
     return {.Tested = true};
@@ -177,7 +178,7 @@ LaunchFate LastError::trace(CallSite From, Visited &Seen) {
     return Result;
   }
   for (const CallSite &Site : Sites->second) {
-    const LaunchFate Outer = trace(Site, Seen);
+    const LaunchErrorUse Outer = trace(Site, Seen);
     if (Outer.Tested)
       continue;
     Result.Exported = Outer.Exported && !Result.Wait;
@@ -188,7 +189,7 @@ LaunchFate LastError::trace(CallSite From, Visited &Seen) {
   return Result;
 }
 
-LaunchFate LastError::afterLaunch(const Stmt *Launch, const Flow &In) {
+LaunchErrorUse LastError::afterLaunch(const Stmt *Launch, const Flow &In) {
   Visited Seen;
   return trace({Launch, &In}, Seen);
 }

@@ -9,7 +9,7 @@
 namespace cudalint {
 
 /// What happens to the error of a launch.
-struct LaunchFate {
+struct LaunchErrorUse {
   /// Some path fetches and tests it, or may do so out of view.
   bool Tested = false;
   /// It is left to callers in other files.
@@ -25,7 +25,7 @@ public:
   explicit LastError(Flows &Unit);
 
   /// Looks in the rest of the function, in what it calls and in its callers.
-  LaunchFate afterLaunch(const clang::Stmt *Launch, const Flow &In);
+  LaunchErrorUse afterLaunch(const clang::Stmt *Launch, const Flow &In);
 
   /// Whether a tested fetch follows a runtime call: in its function, or in
   /// every caller before the next runtime call.
@@ -42,7 +42,7 @@ private:
   /// What the rest of a function does with the error.
   struct Outlook {
     Flow::Reach Ahead;
-    LaunchFate Fate;
+    LaunchErrorUse UseKind;
   };
   using Visited = llvm::DenseSet<const clang::FunctionDecl *>;
 
@@ -50,7 +50,7 @@ private:
   bool mayTest(const clang::FunctionDecl *Function);
   bool hasHiddenCallers(const clang::FunctionDecl *Function) const;
   Outlook lookAhead(CallSite From);
-  LaunchFate trace(CallSite From, Visited &Seen);
+  LaunchErrorUse trace(CallSite From, Visited &Seen);
 
   Flows &Unit;
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<CallSite>> Callers;

@@ -23,7 +23,7 @@ std::vector<Finding> findUncheckedLaunches(Program &P, OptionLookup Option) {
       const auto *Launch = dyn_cast_or_null<CUDAKernelCallExpr>(S.Statement);
       if (!Launch)
         continue;
-      const LaunchFate Error = Errors.afterLaunch(Launch, *In);
+      const LaunchErrorUse Error = Errors.afterLaunch(Launch, *In);
       if (Error.Tested || (Error.Exported && !ReportExported))
         continue;
       Finding *F =
@@ -40,7 +40,7 @@ std::vector<Finding> findUncheckedLaunches(Program &P, OptionLookup Option) {
         Out.note(*F, Error.Fetch->getBeginLoc(),
                  "the error is fetched here, but not tested");
       if (Error.Fetch &&
-          useOf(Error.Fetch, *In, Unit).Outcome == Fate::Discarded)
+          useOf(Error.Fetch, *In, Unit).Outcome == UseKind::Discarded)
         StatusReporter::refuse(*F, "the code discards the error on purpose");
       else
         F->offer(Rewrite.afterLaunch(Launch, *In));

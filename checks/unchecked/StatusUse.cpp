@@ -119,7 +119,7 @@ static llvm::DenseSet<const Decl *> outputsOf(const Stmt *Call) {
 static StatusUse followVariable(const VarDecl *Variable, const Expr *Value,
                                 const Stmt *Store, const Flow &In) {
   if (Variable->hasAttr<UnusedAttr>())
-    return {Fate::Discarded};
+    return {UseKind::Discarded};
   if (!isPrivate(Variable, In) || hasHiddenAssert(In, Variable))
     return {};
   const Stmt *Overwrite = nullptr;
@@ -136,8 +136,8 @@ static StatusUse followVariable(const VarDecl *Variable, const Expr *Value,
                : Meaning::Nothing;
   };
   if (!In.search(Value, Access).Goal)
-    return {Overwrite ? Fate::Overwritten : Fate::NeverRead, Store, Variable,
-            Overwrite};
+    return {Overwrite ? UseKind::Overwritten : UseKind::NeverRead, Store,
+            Variable, Overwrite};
 
   // A branch on what guarded the call, on what the call wrote or on another
   // status may well go one way whenever the call fails.
@@ -164,23 +164,24 @@ static StatusUse followVariable(const VarDecl *Variable, const Expr *Value,
       });
   if (!Miss)
     return {};
-  return {isa<Expr>(Miss) ? Fate::Overwritten : Fate::Skipped, Store, Variable,
-          Miss};
+  return {isa<Expr>(Miss) ? UseKind::Overwritten : UseKind::Skipped, Store,
+          Variable, Miss};
 }
 
 /// `Read`, `Returned` or `Ignored`.
-static Fate fateOfParameter(const FunctionDecl *Function, unsigned Number,
-                            Flows &Unit, unsigned Depth) {
+static UseKind fateOfParameter(const FunctionDecl *Function, unsigned Number,
+                               Flows &Unit, unsigned Depth) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Function);
   const Flow *Body = isLibrary(Function) ? nullptr : Unit.of(Function);
   if (!Body || Depth > MaxDepth || Number >= Function->getNumParams() ||
       Function->isNoReturn() || (Method && Method->isVirtual()))
-    return Fate::Read;
+    return UseKind::Read;
   const ParmVarDecl *Parameter = Body->function()->getParamDecl(Number);
-  Fate Result = hasHiddenAssert(*Body, Parameter) ? Fate::Read : Fate::Ignored;
+  UseKind Result =
+      hasHiddenAssert(*Body, Parameter) ? UseKind::Read : UseKind::Ignored;
   forEach<DeclRefExpr>(
       Body->function()->getBody(), [&](const DeclRefExpr *Use) {
-        if (Use->getDecl() != Parameter || Result == Fate::Read ||
+        if (Use->getDecl() != Parameter || Result == UseKind::Read ||
             assignedBy(parentBeyondParens(Use, *Body)) == Parameter)
           return;
         const StatusUse Next = Use->refersToEnclosingVariableOrCapture()
@@ -200,16 +201,16 @@ static StatusUse followArgument(const Expr *Argument, const CallExpr *Call,
     return {};
   if (isa<CXXOperatorCallExpr>(Call) && isa<CXXMethodDecl>(Callee))
     --Number;
-  const Fate Inside = fateOfParameter(Callee, Number, Unit, Depth);
-  if (Inside == Fate::Read)
+  const UseKind Inside = fateOfParameter(Callee, Number, Unit, Depth);
+  if (Inside == UseKind::Read)
     return {};
   if (holdsAny(nameOf(Callee), DiscardingWords))
-    return {Fate::Discarded};
-  if (Inside == Fate::Returned)
+    return {UseKind::Discarded};
+  if (Inside == UseKind::Returned)
     if (StatusUse Use = follow(Call, In, Unit, Depth);
-        Use.Outcome != Fate::Dropped)
+        Use.Outcome != UseKind::Dropped)
       return Use;
-  return {.Outcome = Fate::Ignored,
+  return {.Outcome = UseKind::Ignored,
           .Carrier = Call,
           .Checker = Callee->getNameAsString(),
           .CheckerAt = writtenForm(Callee)->getLocation()};
@@ -221,12 +222,12 @@ static StatusUse followVoidCast(const CastExpr *Cast,
   const SourceLocation At = Cast->getBeginLoc();
   if (!Sources.isMacroBodyExpansion(At) ||
       !Sources.isMacroArgExpansion(Cast->IgnoreParenCasts()->getEndLoc()))
-    return {Fate::Discarded};
+    return {UseKind::Discarded};
   const StringRef Macro =
       Lexer::getImmediateMacroName(At, Sources, Context.getLangOpts());
   if (!holdsAny(Macro, CheckingWords) || holdsAny(Macro, DiscardingWords))
-    return {Fate::Discarded};
-  return {.Outcome = Fate::Ignored,
+    return {UseKind::Discarded};
+  return {.Outcome = UseKind::Ignored,
           .Checker = Macro.str(),
           .CheckerAt = Sources.getSpellingLoc(At)};
 }
@@ -256,7 +257,7 @@ static StatusUse follow(const Expr *Value, const Flow &In, Flows &Unit,
     if (!User || conditionOf(User) == Carrier)
       return {};
     if (isa<ReturnStmt, CoreturnStmt>(User))
-      return {Fate::Returned};
+      return {UseKind::Returned};
     if (const auto *Call = dyn_cast<CallExpr>(User))
       return Variable ? StatusUse{}
                       : followArgument(Carrier, Call, In, Unit, Depth);
@@ -281,7 +282,7 @@ static StatusUse follow(const Expr *Value, const Flow &In, Flows &Unit,
       Comma = nullptr;
     if (!isa<Expr>(User) || (Comma && Comma->getLHS() == Carrier))
       return Variable ? followVariable(Variable, Value, Store, In)
-                      : StatusUse{Fate::Dropped, Carrier};
+                      : StatusUse{UseKind::Dropped, Carrier};
     if (assignedBy(User) && !Variable) {
       Variable = assignedBy(User);
       Store = User;
@@ -300,7 +301,7 @@ StatusUse useOf(const Expr *Value, const Flow &In, Flows &Unit) {
 
 bool readsParameter(const FunctionDecl *Function, unsigned Number,
                     Flows &Unit) {
-  return fateOfParameter(Function, Number, Unit, 0) == Fate::Read;
+  return fateOfParameter(Function, Number, Unit, 0) == UseKind::Read;
 }
 
 const ValueDecl *filledThrough(const Expr *Argument) {

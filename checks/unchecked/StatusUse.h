@@ -7,7 +7,7 @@
 
 namespace cudalint {
 
-enum class Fate : uint8_t {
+enum class UseKind : uint8_t {
   Read,        ///< Tested, or put where other code may test it.
   Returned,    ///< Handed to the caller.
   Discarded,   ///< Thrown away on purpose, as by a cast to `void`.
@@ -19,7 +19,7 @@ enum class Fate : uint8_t {
 };
 
 struct StatusUse {
-  Fate Outcome = Fate::Read;
+  UseKind Outcome = UseKind::Read;
   /// The outermost expression that carries the status, or its declaration.
   const clang::Stmt *Carrier = nullptr;
   const clang::VarDecl *Variable = nullptr;
@@ -31,7 +31,7 @@ struct StatusUse {
   clang::SourceLocation CheckerAt;
 
   bool isSeen() const {
-    return Outcome == Fate::Read || Outcome == Fate::Returned;
+    return Outcome == UseKind::Read || Outcome == UseKind::Returned;
   }
 };
 

@@ -137,7 +137,7 @@ static bool branchesOn(const CallExpr *Call, const Flow &In) {
 static bool isPassedOver(const CallExpr *Call, const Flow &In, Flows &Unit) {
   const StatusUse Use = useOf(Call, In, Unit);
   if (!Use.isSeen())
-    return Use.Outcome == Fate::Discarded ||
+    return Use.Outcome == UseKind::Discarded ||
            !whyExpectedToFail(Call, In).empty();
   // The status becomes a truth value, as in `return call == cudaSuccess`.
   const Stmt *User = userOf(Call, In);

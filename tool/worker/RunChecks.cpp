@@ -109,7 +109,7 @@ void addLanes(Program &P, const Finding &F, FindingResult &Into) {
     return;
   Into.LaneWidth = Wasteful->Moves.Width;
   for (const int64_t Block : {0, 1, 2}) {
-    Warp Sampled(F.Under->Launched, P.roles(*F.Subject),
+    Warp Sampled(F.Under->Launched, P.ranges(*F.Subject),
                  {.BlockIndex = {Block, Block, 0}});
     const LaneMask Active =
         Sampled.lanesPassing(Wasteful->Subject->Guard, true);

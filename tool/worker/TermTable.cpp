@@ -73,7 +73,7 @@ void TermTable::settle(const Term *Open, int64_t Value) {
 std::optional<int64_t>
 TermTable::writeOperation(const Term &Root,
                           llvm::function_ref<int64_t(const Term *)> Operand) {
-  if (Root.is(Op::Real)) {
+  if (Root.is(Op::FloatConstant)) {
     // JSON has no infinity.
     const double Value = std::bit_cast<double>(Root.Value);
     return append("real", {},

@@ -12,7 +12,7 @@
 //   }
 
 #include "checks/access/chunks/Interleave.h"
-#include "checks/access/chunks/ChunkTurns.h"
+#include "checks/access/chunks/CyclicDistribution.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/rewrite/edit/Spelling.h"
 #include "checks/rewrite/legality/IndexUses.h"
@@ -74,7 +74,7 @@ public:
       for (const Stmt *Return : Code.exitsFrom(S))
         replaceReturn(Return, Loops);
     for (const ChunkLoop &L : Loops)
-      takeTurns(L, Item, Size, Code, Text, Edits);
+      distributeCyclically(L, Item, Size, Code, Text, Edits);
     repeat(std::move(Header));
     return Text.finish(std::move(Draft));
   }
@@ -256,8 +256,8 @@ private:
 } // namespace
 
 /// Why the new order would spoil an access that is fine as it is.
-static std::string objectionTo(const Prediction &P, const ChunkWalk &Walk,
-                               const Target &Wanted) {
+static std::string refusalFor(const Prediction &P, const ChunkWalk &Walk,
+                              const Target &Wanted) {
   const Access &A = *P.Subject;
   if (P.State != Prediction::Predicted || P.wastes(WastefulRatio) ||
       !changesIn(A.Address, *Walk.Along))
@@ -284,8 +284,8 @@ std::vector<RewriteResult> interleave(const Target &Wanted) {
             .Title = "let the block's threads take turns through their chunks",
             // Short chunks and launches that do not fill the GPU lose.
             .When = Applies::OnRequest};
-  if (std::string Objection = objectionToTrading(Wanted); !Objection.empty())
-    return {Refusal{Draft.Rewrite, std::move(Objection)}};
+  if (std::string WhyRefused = refusalToTrade(Wanted); !WhyRefused.empty())
+    return {Refusal{Draft.Rewrite, std::move(WhyRefused)}};
   assumeAnyOrder(traitsOf(Unit, Wanted.Subject), Draft);
 
   RewriteResult Result = rewriteInstantiations(
@@ -300,9 +300,9 @@ std::vector<RewriteResult> interleave(const Target &Wanted) {
       });
   if (std::holds_alternative<Fix>(Result))
     for (const Prediction &P : Wanted.Under.Accesses)
-      if (std::string Objection = objectionTo(P, *Walk, Wanted);
-          !Objection.empty())
-        return {Refusal{Draft.Rewrite, std::move(Objection)}};
+      if (std::string WhyRefused = refusalFor(P, *Walk, Wanted);
+          !WhyRefused.empty())
+        return {Refusal{Draft.Rewrite, std::move(WhyRefused)}};
   return {std::move(Result)};
 }
 

@@ -1,5 +1,5 @@
 // interleave. ChunkLoops proves that a loop's iterations may run in any order,
-// and ChunkTurns deals them out.
+// and CyclicDistribution deals them out.
 
 #ifndef CUDALINT_CHECKS_ACCESS_CHUNKS_INTERLEAVE_H
 #define CUDALINT_CHECKS_ACCESS_CHUNKS_INTERLEAVE_H

@@ -295,7 +295,7 @@ private:
   }
 
   bool checkThreads() {
-    const ParameterRanges &Sizes = Unit.roles(Subject);
+    const ParameterRanges &Sizes = Unit.ranges(Subject);
     if (!fillsRange(FirstAddress, Run.Shape, Launched, Sizes))
       return fail("the parts of ", " that a warp uses do not fill one range");
     if (Run.Written &&

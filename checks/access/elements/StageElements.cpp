@@ -189,7 +189,7 @@ std::vector<RewriteResult> stageElements(const Target &Wanted) {
   for (const Prediction *P : Wanted.Wasteful)
     if (copyAround(*P->Subject) &&
         fillsRange(P->Subject->Address, {.Size = P->Subject->Size},
-                   Wanted.Under.Launched, Wanted.Unit.roles(Wanted.Subject)))
+                   Wanted.Under.Launched, Wanted.Unit.ranges(Wanted.Subject)))
       Whole.push_back(P);
   if (Whole.size() < Wanted.Wasteful.size()) {
     RewriteResult Runs = stageRuns(Wanted);

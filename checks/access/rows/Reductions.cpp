@@ -110,7 +110,7 @@ static std::string findDependence(const RowLoop &Loop,
     return llvm::any_of(
         Folds, [&](const Reduction &Fold) { return mentions(Fold, E); });
   };
-  std::string Obstacle;
+  std::string WhyRefused;
   const Stmt *Body = Loop.Statement->getBody();
   for (const VarDecl *Variable : variablesUsedBy(Body, Holder)) {
     if (Inner.contains(Variable) || !mayChange(Body, Variable))
@@ -121,7 +121,7 @@ static std::string findDependence(const RowLoop &Loop,
     });
     if (Uses[false] > 0 || Uses[true] == 0 ||
         isReachedIndirectly(Body, Variable))
-      Obstacle =
+      WhyRefused =
           "'" + Variable->getNameAsString() +
           "' is carried through the loop, and is no plain sum or extremum";
   }
@@ -135,10 +135,10 @@ static std::string findDependence(const RowLoop &Loop,
     for (const Access *Other : Loop.Accesses)
       if (Other->Address->Base == A->Address->Base &&
           (Other->Address != A->Address || !(IsRow || IsFolded(Other->Site))))
-        Obstacle = "the iterations depend on each other through '" +
-                   A->Address->Base->About->Name + "'";
+        WhyRefused = "the iterations depend on each other through '" +
+                     A->Address->Base->About->Name + "'";
   }
-  return Obstacle;
+  return WhyRefused;
 }
 
 Reductions findReductions(const RowLoop &Loop, const FunctionDecl *Holder) {
@@ -181,7 +181,7 @@ Reductions findReductions(const RowLoop &Loop, const FunctionDecl *Holder) {
     else if (Known->Function == Fold->Function)
       llvm::append_range(Known->Mentions, Fold->Mentions);
   });
-  Result.Obstacle = findDependence(Loop, Holder, Result.Found, Inner);
+  Result.WhyRefused = findDependence(Loop, Holder, Result.Found, Inner);
   return Result;
 }
 

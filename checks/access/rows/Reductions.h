@@ -22,7 +22,7 @@ struct Reductions {
   std::vector<Reduction> Found;
   /// Why the iterations depend on each other in some other way. Empty if they
   /// do not.
-  std::string Obstacle;
+  std::string WhyRefused;
 };
 
 Reductions findReductions(const RowLoop &Loop,

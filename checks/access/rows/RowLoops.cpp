@@ -106,7 +106,7 @@ static bool synchronizes(const Stmt *Body, const Index &Functions) {
   return Found;
 }
 
-static std::string obstacleIn(RowLoop &Found, Program &Unit) {
+static std::string refusalIn(RowLoop &Found, Program &Unit) {
   if (Found.Summary->Statement->getBeginLoc().isMacroID())
     return "the loop is inside a macro";
   if (!readHeader(Found))
@@ -175,7 +175,7 @@ std::vector<RowLoop> findRowLoops(const Target &Wanted, const Kernel &Instance,
       llvm::copy_if(Found.Accesses, std::back_inserter(Stream.Accesses),
                     [&](const Access *A) { return A->Address == Address; });
     }
-    Found.Obstacle = obstacleIn(Found, Unit);
+    Found.WhyRefused = refusalIn(Found, Unit);
   }
   // Of two row loops, one inside the other, the inner one matters.
   for (RowLoop &Outer : Loops)
@@ -183,7 +183,7 @@ std::vector<RowLoop> findRowLoops(const Target &Wanted, const Kernel &Instance,
       if (&Inner != &Outer &&
           isInside(*Inner.Accesses.front(), Outer.Summary) &&
           Inner.Accesses.size() < Outer.Accesses.size())
-        Outer.Obstacle = "the loop holds another loop along a row";
+        Outer.WhyRefused = "the loop holds another loop along a row";
   return Loops;
 }
 

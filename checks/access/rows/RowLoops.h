@@ -28,7 +28,7 @@ struct RowLoop {
   /// All that the loop does to memory, inner loops and calls included.
   std::vector<const Access *> Accesses;
   /// Why the loop cannot be restructured. Empty if it can.
-  std::string Obstacle;
+  std::string WhyRefused;
 };
 
 /// The row loops of one instantiation of the target's kernel.

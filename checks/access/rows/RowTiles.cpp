@@ -16,8 +16,8 @@ static bool isUnconditional(const Access &A, const Loop &Repeated) {
 }
 
 /// Why a row cannot be kept in a tile. Empty if it can.
-static std::string objectionTo(const RowLoop::Stream &Stream,
-                               const RowLoop &Loop, const TracedBody &Code) {
+static std::string refusalFor(const RowLoop::Stream &Stream,
+                              const RowLoop &Loop, const TracedBody &Code) {
   const Layouts Types(Code.function()->getASTContext());
   const QualType Type = Stream.Accesses.front()->Site->getType();
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
@@ -72,8 +72,8 @@ static void assignTiles(RowTiles &Plan) {
 
 RowTiles planTiles(const RowLoop &Loop, const TracedBody &Code,
                    llvm::function_ref<bool(const RowLoop::Stream &)> Suits) {
-  RowTiles Plan{.Loop = &Loop, .Reason = Loop.Obstacle};
-  if (!Loop.Obstacle.empty())
+  RowTiles Plan{.Loop = &Loop, .Reason = Loop.WhyRefused};
+  if (!Loop.WhyRefused.empty())
     return Plan;
   const ASTContext &Context = Code.function()->getASTContext();
   for (const RowLoop::Stream &Stream :
@@ -83,9 +83,9 @@ RowTiles planTiles(const RowLoop &Loop, const TracedBody &Code,
     RowTiles::Row Row{.Stream = &Stream,
                       .Type = spellElementType(First.Site, Code.function()),
                       .Size = First.Size};
-    if (const std::string Objection = objectionTo(Stream, Loop, Code);
-        !Objection.empty())
-      Scratch.refuse(Objection);
+    if (const std::string WhyRefused = refusalFor(Stream, Loop, Code);
+        !WhyRefused.empty())
+      Scratch.refuse(WhyRefused);
     else if (Row.Type.empty())
       Scratch.refuse("the type of the elements has no name here");
     else

@@ -216,7 +216,7 @@ static bool mayPassTest(const RowLoop::Stream &Row, const RowLoop &Loop,
   const Term *Count = tripCount(*Loop.Summary, Wanted.Unit.arena().T);
   if (!Count)
     return false;
-  Warp Sampled(Wanted.Under.Launched, Wanted.Unit.roles(Wanted.Subject), {});
+  Warp Sampled(Wanted.Under.Launched, Wanted.Unit.ranges(Wanted.Subject), {});
   const auto Lengths = Sampled.evaluate(Count).Values;
   return llvm::all_of(llvm::zip(Lengths, Sampled.evaluate(Row.Address).Values),
                       [&](const auto &Lane) {
@@ -269,11 +269,11 @@ std::vector<RewriteResult> vectorize(const Target &Wanted) {
     for (const RowLoop::Stream &Row : Loop.Streams)
       if (isPlainlyRead(Row, Code)) {
         IsRead |= isTargeted(Row, Wanted);
-        Passing += !Loop.Obstacle.empty() || mayPassTest(Row, Loop, Wanted);
+        Passing += !Loop.WhyRefused.empty() || mayPassTest(Row, Loop, Wanted);
       }
     if (Passing > 0)
       Possible.insert(Loop.Summary->Statement->getBeginLoc());
-    if (Passing == Loop.Streams.size() && Loop.Obstacle.empty() &&
+    if (Passing == Loop.Streams.size() && Loop.WhyRefused.empty() &&
         isBoundByItsRows(Loop, Unit.arena().Types))
       Gainful.insert(Loop.Summary->Statement->getBeginLoc());
   }

@@ -65,8 +65,8 @@ public:
         .When = Applies::OnRequest,
         .Tolerance = SingleTolerance};
     const KernelTraits Traits = traitsOf(Wanted.Unit, Instance);
-    if (!Traits.Obstacle.empty())
-      Edits.refuse("the kernel " + Traits.Obstacle);
+    if (!Traits.WhyRefused.empty())
+      Edits.refuse("the kernel " + Traits.WhyRefused);
     if (Traits.HasBarriers || Traits.HasAtomics || Traits.UsesSharedMemory ||
         !Traits.IndexReaders.empty() || Traits.Prints)
       Edits.refuse("the kernel's threads do more than work on a row each");
@@ -203,14 +203,15 @@ private:
   }
 
   void shareOut(const RowLoop &Loop) {
-    if (!Loop.Obstacle.empty())
-      return Edits.refuse(Loop.Obstacle);
+    if (!Loop.WhyRefused.empty())
+      return Edits.refuse(Loop.WhyRefused);
     const Reductions Folds = findReductions(Loop, Instance.Function);
     const Expr *Start = startOf(Loop);
-    if (!Folds.Obstacle.empty() || !Start || !Parents.contains(Loop.Statement))
-      return Edits.refuse(Folds.Obstacle.empty()
+    if (!Folds.WhyRefused.empty() || !Start ||
+        !Parents.contains(Loop.Statement))
+      return Edits.refuse(Folds.WhyRefused.empty()
                               ? "the loop's counter is used outside it"
-                              : Folds.Obstacle);
+                              : Folds.WhyRefused);
     Reduces |= !Folds.Found.empty();
     const auto *Zero = dyn_cast<IntegerLiteral>(Start->IgnoreImpCasts());
     Edits.replace(Start->getSourceRange(),

@@ -171,9 +171,9 @@ static void checkAddresses(QualType Element, int64_t Alignment, Program &Unit,
 namespace {
 
 /// Why the unit as a whole stands against aligning each struct.
-class Objections {
+class Refusals {
 public:
-  explicit Objections(Program &Unit) : Unit(Unit) {}
+  explicit Refusals(Program &Unit) : Unit(Unit) {}
 
   /// Empty if it does not. The alignment follows from the struct's size.
   const std::string &to(QualType Element, int64_t Alignment) {
@@ -238,7 +238,7 @@ static std::vector<RewriteResult> align(const Target &Wanted, bool Small) {
     Edits.refuse("the kernel does not move " + Name + " whole");
   if (!Edits.refused()) {
     if (const std::string &Reason =
-            Unit.memo<Objections>().to(Element, Alignment);
+            Unit.memo<Refusals>().to(Element, Alignment);
         !Reason.empty())
       Edits.refuse(Reason);
     Edits.insertAfter(Record->getInnerLocStart(),

@@ -164,8 +164,8 @@ std::vector<RewriteResult> splitStructs(const Target &Wanted) {
                             "converts copies through a temporary buffer"}}});
   // Where other files may launch the kernel, they may yet rule that fix out.
   std::string Escape = findLaunchSites(Wanted.Unit, Wanted.Subject).Incomplete;
-  if (const auto *Refused = std::get_if<Refusal>(&Whole))
-    Escape = Refused->Reason;
+  if (const auto *No = std::get_if<Refusal>(&Whole))
+    Escape = No->Reason;
   else
     Offers.push_back(std::move(Whole));
   if (!Escape.empty())

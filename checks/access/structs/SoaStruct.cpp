@@ -17,7 +17,7 @@ namespace cudalint {
 static constexpr size_t MaxColumns = 64;
 
 /// Why a struct is more than its fields. Empty if it is not.
-static std::string obstacleIn(const CXXRecordDecl *Record) {
+static std::string refusalIn(const CXXRecordDecl *Record) {
   if (!Record->hasDefinition() || Record->isInvalidDecl() ||
       Record->field_empty())
     return "has no fields in view";
@@ -48,8 +48,8 @@ SoaStruct::SoaStruct(QualType Element, const ASTContext &Context, Editor &Edits)
       Context(Context), Edits(Edits) {
   const std::string Quoted = "'" + textOf(Element, Context) + "' ";
   const CXXRecordDecl *Record = Element->getAsCXXRecordDecl();
-  if (const std::string Obstacle = obstacleIn(Record); !Obstacle.empty()) {
-    Edits.refuse(Quoted + Obstacle);
+  if (const std::string WhyRefused = refusalIn(Record); !WhyRefused.empty()) {
+    Edits.refuse(Quoted + WhyRefused);
     return;
   }
   collect(Element, "", 0);
@@ -61,7 +61,7 @@ SoaStruct::SoaStruct(QualType Element, const ASTContext &Context, Editor &Edits)
 
 bool SoaStruct::isSplit(QualType Type) const {
   const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
-  return Type->isArrayType() || (Record && obstacleIn(Record).empty());
+  return Type->isArrayType() || (Record && refusalIn(Record).empty());
 }
 
 std::string SoaStruct::spell(QualType Type) const {

@@ -71,7 +71,7 @@ static bool isKnownNarrow(const Target &Wanted, const Term *Position) {
     for (const KernelPrediction &Under : Unit.predictions(*Instance))
       for (const Polynomial &Limit :
            LimitFinder(Unit.trace(*Instance), Position).Limits)
-        if (Warp(Under.Launched, Unit.roles(*Instance), {})
+        if (Warp(Under.Launched, Unit.ranges(*Instance), {})
                 .evaluate(Limit.toTerm(Unit.arena().T))
                 .Values[0] < WarpSize)
           return true;

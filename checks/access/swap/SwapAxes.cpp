@@ -32,14 +32,14 @@ static KernelPrediction predictWith(LaneOrder Order, Program &Unit,
   // A block that strips do not divide keeps its order.
   if (Order.Strip && Before.Launched.Block[1] % Order.Strip != 0)
     return Before;
-  return predict(Unit.trace(Instance), Unit.roles(Instance), Unit.arena().Types,
-                 Before.Launched, Order);
+  return predict(Unit.trace(Instance), Unit.ranges(Instance),
+                 Unit.arena().Types, Before.Launched, Order);
 }
 
 /// Why an access is not well served by a new order. Empty if it is. A patch
 /// cannot suit loads and stores alike, and the cache makes up for the loads.
-static StringRef objectionTo(const Prediction &Old, const Prediction &New,
-                             LaneOrder Order, const Target &Wanted) {
+static StringRef refusalFor(const Prediction &Old, const Prediction &New,
+                            LaneOrder Order, const Target &Wanted) {
   if (Old.State == Prediction::Unknown && Old.Sectors == 0)
     return "might become wasteful";
   if (!New.wastes(WastefulRatio))
@@ -53,7 +53,7 @@ static StringRef objectionTo(const Prediction &Old, const Prediction &New,
 }
 
 /// Why the order is no gain for the kernel as a whole. Empty if it is one.
-static std::string objectionTo(LaneOrder Order, const Target &Wanted) {
+static std::string refusalFor(LaneOrder Order, const Target &Wanted) {
   Program &Unit = Wanted.Unit;
   for (const Kernel *Instance : instantiationsOf(Unit, Wanted.Subject))
     for (const KernelPrediction &Before : Unit.predictions(*Instance)) {
@@ -62,7 +62,7 @@ static std::string objectionTo(LaneOrder Order, const Target &Wanted) {
       double OldCost = 0;
       double NewCost = 0;
       for (const auto [Old, New] : llvm::zip(Before.Accesses, After.Accesses)) {
-        if (const StringRef Why = objectionTo(Old, New, Order, Wanted);
+        if (const StringRef Why = refusalFor(Old, New, Order, Wanted);
             !Why.empty())
           return "'" + textOf(Old.Subject->Site, Unit.context()) + "' " +
                  Why.str();
@@ -122,9 +122,9 @@ static bool isBoundBySectors(const Target &Wanted,
          });
 }
 
-static std::string obstacleIn(const KernelTraits &Traits) {
-  if (!Traits.Obstacle.empty())
-    return "the kernel " + Traits.Obstacle;
+static std::string refusalIn(const KernelTraits &Traits) {
+  if (!Traits.WhyRefused.empty())
+    return "the kernel " + Traits.WhyRefused;
   if (Traits.UsesSharedMemory && !Traits.HasBarriers)
     return "the kernel uses shared memory without a barrier";
   if (const auto Reader = Traits.IndexReaders.find(Op::ThreadIdx);
@@ -141,14 +141,14 @@ std::vector<RewriteResult> swapAxes(const Target &Wanted) {
   if (Block[1] == 1 && Block[2] == 1)
     return {Refusal{Draft.Rewrite, "the block has only one dimension"}};
   const KernelTraits Traits = traitsOf(Unit, Wanted.Subject);
-  if (std::string Obstacle = obstacleIn(Traits); !Obstacle.empty())
-    return {Refusal{Draft.Rewrite, std::move(Obstacle)}};
+  if (std::string WhyRefused = refusalIn(Traits); !WhyRefused.empty())
+    return {Refusal{Draft.Rewrite, std::move(WhyRefused)}};
   const SmallVector<LaneOrder> Orders = ordersFor(Wanted);
   const auto *Order = llvm::find_if(Orders, [&](LaneOrder Tried) {
-    return objectionTo(Tried, Wanted).empty();
+    return refusalFor(Tried, Wanted).empty();
   });
   if (Order == Orders.end())
-    return {Refusal{Draft.Rewrite, objectionTo(YFirst, Wanted)}};
+    return {Refusal{Draft.Rewrite, refusalFor(YFirst, Wanted)}};
 
   assumeAnyOrder(Traits, Draft);
   assumeThisBuild(Unit, Wanted.Subject, Sway::Code, Draft);

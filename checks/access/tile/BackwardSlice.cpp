@@ -17,10 +17,9 @@ static bool isSeparable(const DeclStmt *Declaration) {
 
 namespace {
 
-class ReplayFinder {
+class Slicer {
 public:
-  ReplayFinder(const Expr *Site, ArrayRef<const Stmt *> Range,
-               const TracedBody &Code)
+  Slicer(const Expr *Site, ArrayRef<const Stmt *> Range, const TracedBody &Code)
       : Site(Site), Range(Range), Code(Code) {}
 
   BackwardSlice find() {
@@ -131,7 +130,7 @@ private:
     }
   }
 
-  /// Each name must mean the same where the replay goes.
+  /// Each name must mean the same where the slice goes.
   void checkNames() {
     llvm::StringMap<const VarDecl *> Meanings;
     for (const auto &[Variable, Since] : Used)
@@ -160,9 +159,9 @@ private:
 
 } // namespace
 
-BackwardSlice replayOf(const Expr *Site, ArrayRef<const Stmt *> Range,
-                       const TracedBody &Code) {
-  return ReplayFinder(Site, Range, Code).find();
+BackwardSlice sliceOf(const Expr *Site, ArrayRef<const Stmt *> Range,
+                      const TracedBody &Code) {
+  return Slicer(Site, Range, Code).find();
 }
 
 /// A condition, or its opposite, in a form that can be an operand of `&&`.
@@ -210,9 +209,9 @@ static std::string spellDeclaration(const DeclStmt *Declaration,
   return Line;
 }
 
-std::vector<std::string> spellReplay(const BackwardSlice &Steps,
-                                     ArrayRef<std::string> Statements,
-                                     const TracedBody &Code, BodyText &Text) {
+std::vector<std::string> spellSlice(const BackwardSlice &Steps,
+                                    ArrayRef<std::string> Statements,
+                                    const TracedBody &Code, BodyText &Text) {
   std::vector<std::string> Lines;
   std::vector<std::string> Closings;
   std::string Indentation;

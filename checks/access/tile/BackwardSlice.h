@@ -20,21 +20,21 @@ struct BackwardSlice {
   std::vector<Condition> Conditions;
   /// The variables that have to be worked out again.
   llvm::SetVector<const clang::VarDecl *> Variables;
-  /// Why the access cannot be replayed. Empty if it can.
+  /// Why the access has no slice. Empty if it can.
   std::string Failure;
 };
 
 /// For code that is put before `Range` or after it. `Range` is the end of a
 /// block, and holds `Site` outside any loop of its own.
-BackwardSlice replayOf(const clang::Expr *Site,
-                       llvm::ArrayRef<const clang::Stmt *> Range,
-                       const TracedBody &Code);
+BackwardSlice sliceOf(const clang::Expr *Site,
+                      llvm::ArrayRef<const clang::Stmt *> Range,
+                      const TracedBody &Code);
 
-/// The lines of code that run `Statements` under a replay, in a scope of their
+/// The lines of code that run `Statements` under a slice, in a scope of their
 /// own.
-std::vector<std::string> spellReplay(const BackwardSlice &Steps,
-                                     llvm::ArrayRef<std::string> Statements,
-                                     const TracedBody &Code, BodyText &Text);
+std::vector<std::string> spellSlice(const BackwardSlice &Steps,
+                                    llvm::ArrayRef<std::string> Statements,
+                                    const TracedBody &Code, BodyText &Text);
 
 /// Removes those of the variables that only the moved expressions used.
 void removeUnused(llvm::ArrayRef<const clang::VarDecl *> Variables,

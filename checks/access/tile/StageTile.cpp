@@ -40,7 +40,7 @@ struct Division {
   /// The kernel's own code walks along y, and the tiled accesses along x.
   bool Turned = false;
   std::vector<const Access *> Tiled;
-  std::string Objection;
+  std::string WhyRefused;
 
   /// Loads are better moved than stores, which early returns get in the way of.
   auto rank() const {
@@ -154,7 +154,7 @@ private:
     return Inner == Outer ? Outer + Kept.step() : Inner;
   }
 
-  /// Accesses under the same conditions share one replay.
+  /// Accesses under the same conditions share one slice.
   std::vector<std::string> spell(ArrayRef<TiledAccess> Accesses) {
     std::vector<std::string> Lines;
     while (!Accesses.empty()) {
@@ -171,7 +171,7 @@ private:
             formatv(A.Subject->writes() ? "{1} = {0};" : "{0} = {1};",
                     cellOf(A, !Turned), Moved.text(A.Moved)));
       }
-      llvm::append_range(Lines, spellReplay(Steps, Statements, Code, Moved));
+      llvm::append_range(Lines, spellSlice(Steps, Statements, Code, Moved));
     }
     return Lines;
   }
@@ -240,9 +240,9 @@ static Division divide(const Target &Wanted, const KernelPrediction &AlongY,
     const Prediction &Own = Turned ? Y : X;
     const Prediction &Other = Turned ? X : Y;
     if (Turned && X.State == Prediction::Unknown && X.Sectors == 0)
-      Result.Objection = "the effect on '" +
-                         textOf(X.Subject->Site, Wanted.Unit.context()) +
-                         "' cannot be predicted";
+      Result.WhyRefused = "the effect on '" +
+                          textOf(X.Subject->Site, Wanted.Unit.context()) +
+                          "' cannot be predicted";
     const bool Tiled = Own.wastes(WastefulRatio) &&
                        !Other.wastes(WastefulRatio) &&
                        Other.State != Prediction::Unreached;
@@ -272,8 +272,8 @@ static RewriteResult stage(const Target &Wanted, const Division &Chosen) {
             .Title = "transpose through a tile in shared memory",
             // Barriers cost time where the matrix is narrow.
             .When = Applies::OnRequest};
-  if (!Chosen.Objection.empty())
-    return Refusal{Draft.Rewrite, Chosen.Objection};
+  if (!Chosen.WhyRefused.empty())
+    return Refusal{Draft.Rewrite, Chosen.WhyRefused};
   assumeAnyOrder(traitsOf(Wanted.Unit, Wanted.Subject), Draft);
   const Padding Pad =
       paddingFor(Wanted.Under.Launched, Chosen.Tiled.front()->Size);
@@ -296,7 +296,7 @@ std::vector<RewriteResult> stageTile(const Target &Wanted) {
   if (Wanted.Under.Launched.Block[1] == 1)
     return {};
   const KernelPrediction AlongY =
-      predict(Unit.trace(Wanted.Subject), Unit.roles(Wanted.Subject),
+      predict(Unit.trace(Wanted.Subject), Unit.ranges(Wanted.Subject),
               Unit.arena().Types, Wanted.Under.Launched, YFirst);
   std::array<Division, 2> Ways = {divide(Wanted, AlongY, false),
                                   divide(Wanted, AlongY, true)};
@@ -306,8 +306,8 @@ std::vector<RewriteResult> stageTile(const Target &Wanted) {
         return llvm::is_contained(Ways[0].Tiled, P->Subject);
       }))
     return {};
-  if (std::string Objection = objectionToTrading(Wanted); !Objection.empty())
-    return {Refusal{RewriteName.str(), std::move(Objection)}};
+  if (std::string WhyRefused = refusalToTrade(Wanted); !WhyRefused.empty())
+    return {Refusal{RewriteName.str(), std::move(WhyRefused)}};
 
   if (Ways[1].rank() < Ways[0].rank())
     std::swap(Ways[0], Ways[1]);

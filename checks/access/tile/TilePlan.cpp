@@ -55,7 +55,7 @@ static bool isSharedDeclaration(const Stmt *S, const TracedBody &Code) {
 }
 
 /// Why the scope's accesses cannot be made at `Scope.First` and at its end.
-static std::string objectionTo(TiledScope &Scope, const TracedBody &Code) {
+static std::string refusalFor(TiledScope &Scope, const TracedBody &Code) {
   const ASTContext &Context = Code.function()->getASTContext();
   const SmallVector<const Stmt *> Statements = statementsIn(Scope.Block);
   const auto Range = ArrayRef(Statements).drop_front(Scope.First);
@@ -68,7 +68,7 @@ static std::string objectionTo(TiledScope &Scope, const TracedBody &Code) {
            "stores";
   for (TiledAccess &Tiled :
        llvm::concat<TiledAccess>(Scope.Loads, Scope.Stores)) {
-    Tiled.Steps = replayOf(Tiled.Subject->Site, Range, Code);
+    Tiled.Steps = sliceOf(Tiled.Subject->Site, Range, Code);
     if (!Tiled.Steps.Failure.empty())
       return "another thread cannot stand in for '" +
              textOf(Tiled.Subject->Site, Context) + "': " + Tiled.Steps.Failure;
@@ -78,7 +78,7 @@ static std::string objectionTo(TiledScope &Scope, const TracedBody &Code) {
 
 /// Takes the earliest place that will do, where the fewest names are hidden.
 static void place(TiledScope &Scope, const TracedBody &Code, Editor &Edits) {
-  std::string Objection;
+  std::string WhyRefused;
   for (const auto [Index, S] : llvm::enumerate(statementsIn(Scope.Block))) {
     const bool Last = llvm::any_of(
         llvm::concat<TiledAccess>(Scope.Loads, Scope.Stores),
@@ -86,15 +86,15 @@ static void place(TiledScope &Scope, const TracedBody &Code, Editor &Edits) {
     if (!Last && isSharedDeclaration(S, Code))
       continue;
     Scope.First = Index;
-    const std::string Found = objectionTo(Scope, Code);
+    const std::string Found = refusalFor(Scope, Code);
     if (Found.empty())
       return;
-    if (Objection.empty())
-      Objection = Found;
+    if (WhyRefused.empty())
+      WhyRefused = Found;
     if (Last)
       break;
   }
-  Edits.refuse(Objection);
+  Edits.refuse(WhyRefused);
 }
 
 /// A load overtakes the stores before it, and a store falls behind the accesses

@@ -25,7 +25,8 @@ struct TiledScope {
 };
 
 /// Finds places, which every thread reaches, to move accesses to. What that
-/// assumes goes into `Draft`, and an obstacle is refused through `Edits`.
+/// assumes goes into `Draft`, and what stands in the way is refused through
+/// `Edits`.
 std::vector<TiledScope> planTiles(Program &Unit, const TracedBody &Code,
                                   llvm::ArrayRef<const Access *> Accesses,
                                   Fix &Draft, Editor &Edits);

@@ -65,7 +65,8 @@ const Stmt *Flow::nextCondition(const Stmt *S) const {
                               : Found->second.Block->getTerminatorCondition();
 }
 
-std::pair<Meaning, FlowStep> Flow::scan(Position From, Judge Classify) const {
+std::pair<Meaning, FlowStep> Flow::scan(Position From,
+                                        Classifier Classify) const {
   for (size_t I = From.Element; I < From.Block->size(); ++I)
     if (const FlowStep S = stepAt((*From.Block)[I]); S.Statement || S.Callee)
       if (const Meaning M = Classify(S); M != Meaning::Nothing)
@@ -73,7 +74,7 @@ std::pair<Meaning, FlowStep> Flow::scan(Position From, Judge Classify) const {
   return {Meaning::Nothing, {}};
 }
 
-Flow::Reach Flow::search(const Stmt *From, Judge Classify) const {
+Flow::Reach Flow::search(const Stmt *From, Classifier Classify) const {
   const auto Start = After.find(From);
   return Start == After.end() ? Reach() : search(Start->second, Classify);
 }
@@ -96,7 +97,7 @@ bool Flow::searchArms(
   return AllExit;
 }
 
-Flow::Reach Flow::search(Position From, Judge Classify) const {
+Flow::Reach Flow::search(Position From, Classifier Classify) const {
   Reach Result;
   SmallVector<Position> Pending = {From};
   llvm::BitVector Seen(Graph->getNumBlockIDs());
@@ -117,7 +118,7 @@ Flow::Reach Flow::search(Position From, Judge Classify) const {
 }
 
 const Stmt *
-Flow::findMiss(const Stmt *From, Judge Classify,
+Flow::findMiss(const Stmt *From, Classifier Classify,
                llvm::function_ref<bool(const Stmt *)> IsRelated) const {
   // A block that is still being explored counts as good.
   llvm::DenseMap<const CFGBlock *, const Stmt *> Misses;

@@ -28,7 +28,7 @@ enum class Meaning : uint8_t {
 
 class Flow {
 public:
-  using Judge = llvm::function_ref<Meaning(const FlowStep &)>;
+  using Classifier = llvm::function_ref<Meaning(const FlowStep &)>;
 
   /// Null if Clang can build no graph for the function.
   static std::unique_ptr<Flow> of(const clang::FunctionDecl *Function);
@@ -48,9 +48,9 @@ public:
     bool Exit = false;
   };
   /// What lies ahead of a statement on any path.
-  Reach search(const clang::Stmt *From, Judge Classify) const;
+  Reach search(const clang::Stmt *From, Classifier Classify) const;
 
-  Reach searchFromEntry(Judge Classify) const {
+  Reach searchFromEntry(Classifier Classify) const {
     return search(Position{&Graph->getEntry(), 0}, Classify);
   }
 
@@ -64,7 +64,7 @@ public:
   /// Paths that throw or end the program miss nothing. At a branch whose
   /// condition `IsRelated`, one good side is enough.
   const clang::Stmt *
-  findMiss(const clang::Stmt *From, Judge Classify,
+  findMiss(const clang::Stmt *From, Classifier Classify,
            llvm::function_ref<bool(const clang::Stmt *)> IsRelated) const;
 
 private:
@@ -75,9 +75,9 @@ private:
 
   explicit Flow(const clang::FunctionDecl *Function);
   FlowStep stepAt(const clang::CFGElement &Element) const;
-  Reach search(Position From, Judge Classify) const;
+  Reach search(Position From, Classifier Classify) const;
   /// The first step from a position to its block's end that means something.
-  std::pair<Meaning, FlowStep> scan(Position From, Judge Classify) const;
+  std::pair<Meaning, FlowStep> scan(Position From, Classifier Classify) const;
 
   const clang::FunctionDecl *Function;
   clang::ParentMap Parents;

@@ -223,13 +223,13 @@ bool changesIn(const Term *Root, const Loop &Repeated) {
   return Changes;
 }
 
-std::optional<Polynomial> stepOf(const Term *Carried) {
-  if (!Carried->Next)
+std::optional<Polynomial> stepOf(const Term *Recurrent) {
+  if (!Recurrent->Next)
     return std::nullopt;
-  Polynomial Step = Expander()(Carried->Next) - Polynomial(Carried);
+  Polynomial Step = Expander()(Recurrent->Next) - Polynomial(Recurrent);
   for (const auto &Factors : llvm::make_first_range(Step.products()))
     for (const Term *Factor : Factors)
-      if (changesIn(Factor, *Carried->Owner))
+      if (changesIn(Factor, *Recurrent->Owner))
         return std::nullopt;
   return Step;
 }

@@ -78,7 +78,7 @@ private:
 };
 
 /// What each iteration adds to a `Recurrence` term, if that is always the same.
-std::optional<Polynomial> stepOf(const Term *Carried);
+std::optional<Polynomial> stepOf(const Term *Recurrent);
 
 /// How often a loop runs at most, if it counts up or down to a bound. Else
 /// null.

@@ -17,7 +17,7 @@ struct Term;
 enum class Op : uint8_t {
   // Leaves. `Value` holds the constant, the bits of a double, or the axis.
   Constant,
-  Real,
+  FloatConstant,
   ThreadIdx,
   BlockIdx,
   BlockDim,

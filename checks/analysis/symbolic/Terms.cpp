@@ -123,7 +123,7 @@ const Term *Terms::bytes(int64_t Value, int64_t SizeFactor) {
 }
 
 const Term *Terms::real(double Value) {
-  return intern(Op::Real, std::bit_cast<int64_t>(Value));
+  return intern(Op::FloatConstant, std::bit_cast<int64_t>(Value));
 }
 
 const Term *Terms::symbol(Origin About) {
@@ -138,7 +138,7 @@ const Term *Terms::unknown(std::string Reason) {
   return describe(create(Op::Unknown, 0, {}), {.Name = std::move(Reason)});
 }
 
-Term *Terms::carried(const Loop &Owner, const Term *Start) {
+Term *Terms::recurrence(const Loop &Owner, const Term *Start) {
   Term *Variable = create(Op::Recurrence, 0, {Start});
   Variable->Owner = &Owner;
   return Variable;
@@ -166,13 +166,13 @@ const Term *Terms::opaque(int64_t Function,
 }
 
 static bool isLiteral(const Term *A) {
-  return A->is(Op::Constant) || A->is(Op::Real);
+  return A->is(Op::Constant) || A->is(Op::FloatConstant);
 }
 
 static Op literalKind(Op Kind) {
   const bool IsReal =
       Kind >= Op::RealAdd && Kind != Op::RealLess && Kind != Op::ToInteger;
-  return IsReal ? Op::Real : Op::Constant;
+  return IsReal ? Op::FloatConstant : Op::Constant;
 }
 
 static bool isTruthValue(const Term *A) {

@@ -29,11 +29,11 @@ public:
   const Term *region(Origin About);
   /// `Reason` completes "the address depends on ...".
   const Term *unknown(std::string Reason);
-  Term *carried(const Loop &Owner, const Term *Start);
+  Term *recurrence(const Loop &Owner, const Term *Start);
 
   Loop &loop(const clang::Stmt *Statement, const Loop *Parent);
-  const Term *after(const Term *Carried) {
-    return intern(Op::ExitValue, 0, Carried);
+  const Term *exitValue(const Term *Recurrent) {
+    return intern(Op::ExitValue, 0, Recurrent);
   }
   const Term *load(const Term *Address, Origin About,
                    const Term *Version = nullptr);

@@ -71,12 +71,12 @@ const Term *MemoryVersions::at(const Term *Address) {
 
 void MemoryVersions::write(const Term *Address) {
   // A loop may yet point a pointer that it carries at another buffer.
-  bool Carried = false;
+  bool Recurrent = false;
   walk(Address, [&](const Term *Part) {
-    Carried |= Part->Base && Part->is(Op::Recurrence);
+    Recurrent |= Part->Base && Part->is(Op::Recurrence);
     return Part->Base && Part != Part->Base;
   });
-  if (Carried || Address->space() == Space::Unknown || !hasOneBase(Address))
+  if (Recurrent || Address->space() == Space::Unknown || !hasOneBase(Address))
     writeAll();
   else
     renew(cellOf(Address));

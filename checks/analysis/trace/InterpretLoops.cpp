@@ -118,7 +118,7 @@ void Interpreter::runLoop(const LoopParts &Parts) {
         Objects.set(Where, T.data());
         continue;
       }
-      Term *Variable = T.carried(Summary, Objects.valueOf(Where));
+      Term *Variable = T.recurrence(Summary, Objects.valueOf(Where));
       Variables[Where] = Variable;
       Summary.Variables.push_back(Variable);
       Objects.set(Where, Variable);
@@ -139,9 +139,10 @@ void Interpreter::runLoop(const LoopParts &Parts) {
     for (const auto &[Where, Variable] : Variables) {
       const Term *Last = Objects.valueOf(Where);
       Variable->Next = unlessBroken(Last, Summary.Breaks);
-      Finals[Variable] = Variable->Next == Last
-                             ? T.after(Variable)
-                             : T.opaque(0, {T.after(Variable), Summary.Breaks});
+      Finals[Variable] =
+          Variable->Next == Last
+              ? T.exitValue(Variable)
+              : T.opaque(0, {T.exitValue(Variable), Summary.Breaks});
     }
     Objects.rollBack(Entry.Start);
     Guard = Entry.Guard;

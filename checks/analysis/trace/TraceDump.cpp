@@ -28,7 +28,7 @@ static StringRef nameOf(Op Kind) {
 static std::string referenceTo(const Term *Value) {
   if (Value->is(Op::Constant))
     return std::to_string(Value->Value);
-  if (Value->is(Op::Real))
+  if (Value->is(Op::FloatConstant))
     return std::to_string(bit_cast<double>(Value->Value));
   if (Value->Kind <= Op::GridDim)
     return formatv("{0}.{1}", nameOf(Value->Kind), "xyz"[Value->Value]);

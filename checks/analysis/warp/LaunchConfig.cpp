@@ -134,7 +134,7 @@ static LaunchConfig settingOf(const Launch &From, const KernelTrace &Trace) {
   if (S.threads() == 0)
     assumeRest(S, From.Kernel, Trace);
   for (const auto &[Symbol, Value] : bind(Trace, From))
-    if ((Value->is(Op::Constant) || Value->is(Op::Real)) &&
+    if ((Value->is(Op::Constant) || Value->is(Op::FloatConstant)) &&
         (!Symbol->Base || Value->isConstant(0)))
       S.Constants[Symbol] = Value;
   return S;

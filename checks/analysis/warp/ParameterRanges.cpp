@@ -132,7 +132,7 @@ private:
 
 } // namespace
 
-ParameterRanges rolesIn(const KernelTrace &Trace) {
+ParameterRanges parameterRangesOf(const KernelTrace &Trace) {
   return RoleFinder().find(Trace);
 }
 

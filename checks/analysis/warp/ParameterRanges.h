@@ -22,7 +22,7 @@ struct ParameterRanges {
   llvm::DenseSet<const Term *> Margins;
 };
 
-ParameterRanges rolesIn(const KernelTrace &Trace);
+ParameterRanges parameterRangesOf(const KernelTrace &Trace);
 
 } // namespace cudalint
 

@@ -123,7 +123,7 @@ private:
 /// Averages the counts over the samples in which any lane makes the access.
 /// False if there is none.
 static bool measure(Prediction &Result, std::deque<Warp> &Warps,
-                    bool AnyMoment) {
+                    bool AnyIteration) {
   const Access &A = *Result.Subject;
   Tally Requests(Result);
   SectorCount Worst;
@@ -131,7 +131,7 @@ static bool measure(Prediction &Result, std::deque<Warp> &Warps,
   bool Scattered = false;
   Certainty Trust = Certainty::Exact;
   for (Warp &Sampled : Warps) {
-    const LaneMask Active = Sampled.lanesPassing(A.Guard, AnyMoment);
+    const LaneMask Active = Sampled.lanesPassing(A.Guard, AnyIteration);
     if (!Active)
       continue;
     Reached = true;
@@ -206,9 +206,9 @@ namespace {
 /// The warps on which accesses are judged, under one choice of stand-ins.
 struct Witnesses {
   Witnesses(const LaunchConfig &Launched, const ParameterRanges &Sizes,
-            LaneOrder Order, bool Modest)
-      : Telling(tellingWarps(Launched, Sizes, Order, Modest)),
-        Interior(interiorWarps(Launched, Sizes, Order, Modest)) {}
+            LaneOrder Order, bool SmallValues)
+      : Telling(tellingWarps(Launched, Sizes, Order, SmallValues)),
+        Interior(interiorWarps(Launched, Sizes, Order, SmallValues)) {}
 
   std::deque<Warp> Telling, Interior;
 };
@@ -250,8 +250,8 @@ static bool followsFailedVote(const Term *Guard, const KernelTrace &Trace) {
 
 /// Why the waste of an access is not known to be there. Empty if it is.
 static llvm::StringRef doubtAbout(Prediction &P, const KernelTrace &Trace,
-                                  Witnesses &Modest) {
-  const Prediction Best = predictAccess(*P.Subject, P.Moves, Modest);
+                                  Witnesses &SmallValues) {
+  const Prediction Best = predictAccess(*P.Subject, P.Moves, SmallValues);
   P.Pattern.Varies |= Best.Pattern.Stride != P.Pattern.Stride;
   if (followsFailedVote(P.Subject->Guard, Trace))
     return "it is made only if a vote of the warp fails";
@@ -272,7 +272,7 @@ KernelPrediction predict(const KernelTrace &Trace, const ParameterRanges &Sizes,
                          LaneOrder Order) {
   KernelPrediction Result{.Launched = Launched};
   Witnesses Usual(Launched, Sizes, Order, false);
-  Witnesses Modest(Launched, Sizes, Order, true);
+  Witnesses SmallValues(Launched, Sizes, Order, true);
   std::deque<FairWarp> Fair = fairWarps(Launched, Sizes, Order);
   for (const auto [A, Moves] :
        llvm::zip(Trace.Accesses, instructionsOf(Trace, Types))) {
@@ -285,7 +285,7 @@ KernelPrediction predict(const KernelTrace &Trace, const ParameterRanges &Sizes,
       if (A.writes() || P.Repeats > 1 || changesIn(A.Address, *Around))
         P.Repeats *= Usual.Telling.front().iterationsOf(*Around);
     if (P.State == Prediction::Predicted && P.wastes(1)) {
-      P.Reason = doubtAbout(P, Trace, Modest);
+      P.Reason = doubtAbout(P, Trace, SmallValues);
       if (!P.Reason.empty())
         P.State = Prediction::Unknown;
     }

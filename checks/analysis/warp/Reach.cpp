@@ -34,7 +34,7 @@ double Reach::sharePassing(const Term *Guard) {
   }
   double Passing = 0;
   for (const auto [Sampled, Share] : llvm::zip(Warps, Shares))
-    if (Sampled.lanesPassing(Guard, /*AnyMoment=*/false))
+    if (Sampled.lanesPassing(Guard, /*AnyIteration=*/false))
       Passing += Share;
   // What no sample reaches is taken to be the work of some other block.
   return Passing > 0 ? std::min(Passing, 1.0) : OneBlock;

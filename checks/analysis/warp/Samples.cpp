@@ -13,20 +13,20 @@ static unsigned warpsInBlock(const LaunchConfig &Launched) {
 
 std::deque<Warp> tellingWarps(const LaunchConfig &Launched,
                               const ParameterRanges &Sizes, LaneOrder Order,
-                              bool Modest) {
+                              bool SmallValues) {
   const unsigned Last = warpsInBlock(Launched) - 1;
   // The first and the last warp of a block often have work of their own, and so
   // has the first block.
-  const Sample Moments[] = {
+  const Sample Spread[] = {
       {{0, 0, 0}, 0, 0, 0},        {{1, 1, 1}, 0, 1, 1},
       {{2, 1, 1}, 1, 0, 0},        {{1, 2, 1}, Last, 0, 0},
       {{3, 3, 2}, Last / 2, 2, 3}, {{2, 2, 2}, 0, 7, 2},
   };
   std::deque<Warp> Warps;
-  for (Sample Taken : Moments) {
+  for (Sample Taken : Spread) {
     Taken.WarpIndex = std::min(Taken.WarpIndex, Last);
     Taken.Order = Order;
-    Taken.Modest = Modest;
+    Taken.SmallValues = SmallValues;
     for (const auto [Index, Extent] :
          llvm::zip(Taken.BlockIndex, Launched.Grid))
       if (Extent > 0)
@@ -38,13 +38,15 @@ std::deque<Warp> tellingWarps(const LaunchConfig &Launched,
 
 std::deque<Warp> interiorWarps(const LaunchConfig &Launched,
                                const ParameterRanges &Sizes, LaneOrder Order,
-                               bool Modest) {
+                               bool SmallValues) {
   std::deque<Warp> Warps;
   // A grid of unknown size may cover a constant, or the stand-in for an extent.
-  for (const int64_t Thread : {int64_t{64}, (LargeExtent >> Modest) / 4 * 3})
+  for (const int64_t Thread :
+       {int64_t{64}, (LargeExtent >> SmallValues) / 4 * 3})
     for (const unsigned Iteration : {0U, 2U}) {
-      Sample Taken{
-          .OuterIteration = Iteration, .Modest = Modest, .Order = Order};
+      Sample Taken{.OuterIteration = Iteration,
+                   .SmallValues = SmallValues,
+                   .Order = Order};
       for (const auto [Index, Extent, Threads] :
            llvm::zip(Taken.BlockIndex, Launched.Grid, Launched.Block))
         Index = Extent > 0 ? Extent / 2 : (Thread / Threads) + 1;

@@ -12,12 +12,12 @@ namespace cudalint {
 /// from late in the loops.
 std::deque<Warp> tellingWarps(const LaunchConfig &Launched,
                               const ParameterRanges &Sizes, LaneOrder Order,
-                              bool Modest);
+                              bool SmallValues);
 
 /// Warps from the middle of the grid, for code that keeps clear of its edges.
 std::deque<Warp> interiorWarps(const LaunchConfig &Launched,
                                const ParameterRanges &Sizes, LaneOrder Order,
-                               bool Modest);
+                               bool SmallValues);
 
 /// One warp in some iteration, and in the first for loops that end before that.
 struct FairWarp {

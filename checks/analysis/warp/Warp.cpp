@@ -111,7 +111,7 @@ const Lanes &Warp::evaluate(const Term *Root) {
 
 Lanes Warp::evaluateAt(const Term *Root, const Loop *Repeated,
                        unsigned Iteration) {
-  Moment Then = Now;
+  Iterations Then = Now;
   llvm::erase_if(Then, [&](const auto &At) { return At.first == Repeated; });
   if (Iteration != sampledIteration(Repeated))
     Then.emplace_back(Repeated, Iteration);
@@ -127,12 +127,12 @@ Lanes Warp::standIn(const Term &Open, uint64_t Variation) const {
                    Open.is(Op::Region) ? Certainty::Exact : Certainty::Guessed);
   if (isReal(Open))
     return uniform(std::bit_cast<int64_t>(1.0), Certainty::Guessed);
-  const bool Small = Taken.Modest && !Sizes.Extents.contains(&Open);
+  const bool Small = Taken.SmallValues && !Sizes.Extents.contains(&Open);
   int64_t Value = LargeExtent + static_cast<int64_t>(Variation * 4096);
   if (Sizes.Margins.contains(&Open))
     Value = UsualMargin;
 
-  return uniform(Small ? 1 : Value >> Taken.Modest, Certainty::Guessed);
+  return uniform(Small ? 1 : Value >> Taken.SmallValues, Certainty::Guessed);
 }
 
 Lanes Warp::evaluateLeaf(const Term &Leaf) const {
@@ -169,7 +169,7 @@ Lanes Warp::evaluateLeaf(const Term &Leaf) const {
   case Op::Data:
     return randomLanes();
   case Op::Constant:
-  case Op::Real:
+  case Op::FloatConstant:
     return uniform(Leaf.Value);
   default:
     return unknown(Leaf);
@@ -210,7 +210,7 @@ Lanes Warp::evaluateSelect(const Term &Select) {
   if (Condition.Trust <= Certainty::Guessed && isUniform(Condition)) {
     const bool Open = Condition.Trust == Certainty::Guessed &&
                       !(Condition.Inputs & FromIndex);
-    const bool First = Open ? !Taken.Modest : Condition.Values[0] != 0;
+    const bool First = Open ? !Taken.SmallValues : Condition.Values[0] != 0;
     Result = evaluate(Select[First ? 1 : 2]);
   } else {
     Result = evaluate(Select[1]);
@@ -313,21 +313,22 @@ Lanes Warp::compute(const Term &Root) {
   return Result;
 }
 
-LaneMask Warp::lanesPassing(const Term *Guard, bool AnyMoment) {
-  return Present & lanesWhere(Guard, true, AnyMoment);
+LaneMask Warp::lanesPassing(const Term *Guard, bool AnyIteration) {
+  return Present & lanesWhere(Guard, true, AnyIteration);
 }
 
-LaneMask Warp::lanesWhere(const Term *Condition, bool Holds, bool AnyMoment) {
+LaneMask Warp::lanesWhere(const Term *Condition, bool Holds,
+                          bool AnyIteration) {
   constexpr LaneMask All = ~LaneMask{0};
   const Term &C = *Condition;
   if (C.is(Op::Not))
-    return lanesWhere(C[0], !Holds, AnyMoment);
+    return lanesWhere(C[0], !Holds, AnyIteration);
   if (C.is(Op::LogicalAnd) || C.is(Op::LogicalOr)) {
-    const std::pair Key(Condition, (2U * Holds) + AnyMoment);
+    const std::pair Key(Condition, (2U * Holds) + AnyIteration);
     if (const auto Found = Masks.find(Key); Found != Masks.end())
       return Found->second;
-    const LaneMask A = lanesWhere(C[0], Holds, AnyMoment);
-    const LaneMask B = lanesWhere(C[1], Holds, AnyMoment);
+    const LaneMask A = lanesWhere(C[0], Holds, AnyIteration);
+    const LaneMask B = lanesWhere(C[1], Holds, AnyIteration);
     return Masks[Key] = C.is(Op::LogicalAnd) == Holds ? A & B : A | B;
   }
 
@@ -346,7 +347,7 @@ LaneMask Warp::lanesWhere(const Term *Condition, bool Holds, bool AnyMoment) {
   }
   if (!(Result.Inputs & FromThread) &&
       (Result.Trust == Certainty::Guessed ||
-       (AnyMoment && (Result.Inputs & FromIndex))))
+       (AnyIteration && (Result.Inputs & FromIndex))))
     return All;
   LaneMask Passing = 0;
   for (unsigned Lane = 0; Lane < WarpSize; ++Lane)

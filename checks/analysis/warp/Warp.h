@@ -54,7 +54,7 @@ struct Sample {
   unsigned InnerIteration = 0;
   /// Run-time values that are no evident extents are 1, extents are halved, and
   /// run-time choices go the other way.
-  bool Modest = false;
+  bool SmallValues = false;
   LaneOrder Order = HardwareOrder;
 };
 
@@ -70,9 +70,9 @@ public:
   const Lanes &evaluate(const Term *Root);
 
   /// The lanes that may pass a guard. Conditions on data, and on run-time
-  /// values that all lanes share, may go either way. With `AnyMoment`, so may
-  /// those on the block's index and on loop counters.
-  LaneMask lanesPassing(const Term *Guard, bool AnyMoment);
+  /// values that all lanes share, may go either way. With `AnyIteration`, so
+  /// may those on the block's index and on loop counters.
+  LaneMask lanesPassing(const Term *Guard, bool AnyIteration);
 
   /// An estimate of how often a loop's body runs.
   double iterationsOf(const Loop &Repeated);
@@ -82,7 +82,7 @@ public:
 
 private:
   /// The loops that are not in the sample's iteration.
-  using Moment = std::vector<std::pair<const Loop *, unsigned>>;
+  using Iterations = std::vector<std::pair<const Loop *, unsigned>>;
   using Memory = llvm::DenseMap<const Term *, const Lanes *>;
 
   unsigned sampledIteration(const Loop *Repeated) const {
@@ -95,14 +95,14 @@ private:
   Lanes evaluateSelect(const Term &Select);
   Lanes evaluateAfter(const Term &After);
   Lanes standIn(const Term &Open, uint64_t Variation) const;
-  LaneMask lanesWhere(const Term *Condition, bool Holds, bool AnyMoment);
+  LaneMask lanesWhere(const Term *Condition, bool Holds, bool AnyIteration);
 
   const LaunchConfig &Launched;
   const ParameterRanges &Sizes;
   Sample Taken;
   LaneMask Present = 0;
-  Moment Now;
-  std::map<Moment, Memory> Known;
+  Iterations Now;
+  std::map<Iterations, Memory> Known;
   llvm::BumpPtrAllocator Results;
   size_t Evaluated = 0;
   llvm::DenseMap<std::pair<const Term *, unsigned>, LaneMask> Masks;

@@ -24,9 +24,9 @@ public:
   }
 
 private:
-  void hinder(std::string Obstacle) {
-    if (Traits.Obstacle.empty())
-      Traits.Obstacle = std::move(Obstacle);
+  void hinder(std::string WhyRefused) {
+    if (Traits.WhyRefused.empty())
+      Traits.WhyRefused = std::move(WhyRefused);
   }
 
   void inspectLibrary(const FunctionDecl *Function) {
@@ -184,7 +184,7 @@ static KernelTraits findTraits(Program &Unit, const Kernel &Subject) {
   std::vector<const FunctionDecl *> Roots = {Subject.Written};
   for (const Kernel *Instance : instantiationsOf(Unit, Subject)) {
     if (!Unit.whyNotAnalysed(*Instance).empty())
-      return {.Obstacle = "has an instantiation that could not be analysed"};
+      return {.WhyRefused = "has an instantiation that could not be analysed"};
     Roots.push_back(Instance->Function);
   }
   return TraitFinder(Subject.Written, Unit.memo<Directives>()).find(Roots);

@@ -14,7 +14,7 @@ struct KernelTraits {
   /// Something whose result depends on which threads share a warp, or that
   /// cannot be seen into. It completes "the kernel ...". Empty if there is
   /// none.
-  std::string Obstacle;
+  std::string WhyRefused;
   bool HasBarriers = false;
   bool HasAtomics = false;
   bool Prints = false;

@@ -8,7 +8,7 @@ namespace cudalint {
 static constexpr double FusionTolerance = 1e-4;
 
 static bool isNegation(const Term *Value) {
-  return Value->is(Op::RealMul) && (*Value)[1]->is(Op::Real) &&
+  return Value->is(Op::RealMul) && (*Value)[1]->is(Op::FloatConstant) &&
          std::bit_cast<double>((*Value)[1]->Value) == -1;
 }
 
@@ -34,7 +34,7 @@ struct Products {
                  Trace.MathResults.contains(Value)) {
         // With fast math, a quotient is a product too.
         if (Crossed)
-          Carried = true;
+          Recurrent = true;
         else
           (changesIn(Value, Changed) ? Varying : Fixed) = true;
       }
@@ -42,7 +42,7 @@ struct Products {
   }
 
   /// Made in the same iteration, before the loop, or in another iteration.
-  bool Varying = false, Fixed = false, Carried = false;
+  bool Varying = false, Fixed = false, Recurrent = false;
 };
 
 } // namespace
@@ -75,7 +75,7 @@ void assumeSameFusion(const KernelTrace &Trace, const Loop &Changed,
     bool Inside = false;
     for (const Loop *Around = Sum.Inside; Around; Around = Around->Parent)
       Inside |= Around == &Changed;
-    if (Left.Carried || Right.Carried ||
+    if (Left.Recurrent || Right.Recurrent ||
         (Inside && Left.Varying && Right.Varying) ||
         ((Inside || Widened) && !StaysALoop && (Left.Fixed || Right.Fixed))) {
       Draft.Assumes.add(Assumption::Rounding,

@@ -185,10 +185,10 @@ std::vector<const DeclRefExpr *> referencesIn(const Stmt *S) {
   return References;
 }
 
-std::string objectionToTrading(const Target &Wanted) {
+std::string refusalToTrade(const Target &Wanted) {
   const KernelTraits Traits = traitsOf(Wanted.Unit, Wanted.Subject);
-  if (!Traits.Obstacle.empty())
-    return "the kernel " + Traits.Obstacle;
+  if (!Traits.WhyRefused.empty())
+    return "the kernel " + Traits.WhyRefused;
   if (Traits.HasBarriers || Traits.UsesSharedMemory)
     return "the kernel's threads already work together through barriers or "
            "shared memory";
@@ -196,15 +196,15 @@ std::string objectionToTrading(const Target &Wanted) {
       Reader != Traits.IndexReaders.end())
     return "'" + Reader->second->getNameAsString() +
            "' reads 'threadIdx' itself";
-  std::string Objection;
+  std::string WhyRefused;
   forEachStatement(Wanted.Subject.Written->getBody(), [&](const Stmt *S) {
     if (isa<LabelStmt>(S))
-      Objection = "the kernel has a label";
+      WhyRefused = "the kernel has a label";
     else if (isa<LambdaExpr>(S))
-      Objection = "the kernel has a lambda";
+      WhyRefused = "the kernel has a lambda";
     else if (const auto *Declarations = dyn_cast<DeclStmt>(S))
       if (isa<DecompositionDecl>(*Declarations->decl_begin()))
-        Objection = "the kernel has a structured binding";
+        WhyRefused = "the kernel has a structured binding";
   });
   for (const Kernel *Instance : instantiationsOf(Wanted.Unit, Wanted.Subject))
     for (const Access &A :
@@ -212,7 +212,7 @@ std::string objectionToTrading(const Target &Wanted) {
       if (A.Size == 0 || A.space() == Space::Unknown)
         return "what '" + textOf(A.Site, Wanted.Unit.context()) +
                "' does to memory is not known";
-  return Objection;
+  return WhyRefused;
 }
 
 void assumeNoAlias(const Access &A, const Access &B, Fix &Draft) {

@@ -69,7 +69,7 @@ std::vector<const clang::DeclRefExpr *> referencesIn(const clang::Stmt *S);
 
 /// Why the kernel's threads cannot take over each other's work. Empty if they
 /// can.
-std::string objectionToTrading(const Target &Wanted);
+std::string refusalToTrade(const Target &Wanted);
 
 /// Records in a fix that it needs two accesses to be to different buffers: as
 /// an assumption, unless `__restrict__` says so.

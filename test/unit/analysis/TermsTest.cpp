@@ -51,7 +51,7 @@ TEST(Polynomial, GivesAStrideInTheSourcesNames) {
 TEST(Polynomial, CountsTheTripsOfALoop) {
   Terms T;
   Loop &Repeated = T.loop(nullptr, nullptr);
-  Term *Counter = T.carried(Repeated, T.constant(2));
+  Term *Counter = T.recurrence(Repeated, T.constant(2));
   Counter->Next = T.add(Counter, 3);
   Repeated.Variables = {Counter};
   Repeated.Condition = T.binary(Op::Less, Counter, T.constant(11));

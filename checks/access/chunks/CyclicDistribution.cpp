@@ -1,4 +1,4 @@
-#include "checks/access/chunks/ChunkTurns.h"
+#include "checks/access/chunks/CyclicDistribution.h"
 #include "checks/rewrite/legality/LaunchSites.h"
 
 using namespace clang;
@@ -44,9 +44,9 @@ bool runsOnce(const ChunkLoop &L, const TracedBody &Code) {
   return Namesakes == 0 || !isa<DeclStmt>(For->getInit());
 }
 
-void takeTurns(const ChunkLoop &L, const std::string &Item,
-               const std::string &Size, const TracedBody &Code, BodyText &Text,
-               Editor &Edits) {
+void distributeCyclically(const ChunkLoop &L, const std::string &Item,
+                          const std::string &Size, const TracedBody &Code,
+                          BodyText &Text, Editor &Edits) {
   const ASTContext &Context = Code.function()->getASTContext();
   const std::string Counter = L.Counter->getNameAsString();
   const std::string Offset = Item + " % " + Size;

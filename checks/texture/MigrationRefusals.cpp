@@ -199,7 +199,8 @@ static bool startsAligned(const CallExpr *Bind, Program &Unit) {
 }
 
 /// Completes "'name' ...".
-static std::string obstacle(const TextureReference &Reference, Program &Unit) {
+static std::string refusalFor(const TextureReference &Reference,
+                              Program &Unit) {
   const SourceManager &Sources = Unit.context().getSourceManager();
   const VarDecl *Variable = Reference.Variable;
   if (Variable->hasExternalStorage() ||
@@ -242,10 +243,10 @@ static std::string obstacle(const TextureReference &Reference, Program &Unit) {
   return "";
 }
 
-std::string migrationObstacle(Program &Unit,
-                              ArrayRef<TextureReference> References) {
+std::string migrationRefusal(Program &Unit,
+                             ArrayRef<TextureReference> References) {
   for (const TextureReference &Reference : References)
-    if (const std::string Reason = obstacle(Reference, Unit); !Reason.empty())
+    if (const std::string Reason = refusalFor(Reference, Unit); !Reason.empty())
       return formatv("'{0}' {1}", Reference.Variable->getName(), Reason);
   for (const ApiCall &Call : Unit.host().Calls)
     if (Call.Name.starts_with("cudaStreamBeginCapture"))
