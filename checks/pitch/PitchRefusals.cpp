@@ -2,11 +2,10 @@
 // code goes by the pitch, code that does not sees other elements than before.
 
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/ast/WrittenFile.h"
 #include "checks/analysis/cuda/Statuses.h"
 #include "checks/analysis/warp/LaunchConfig.h"
 #include "checks/pitch/PitchFixes.h"
-#include "checks/rewrite/edit/Editor.h"
-#include "checks/rewrite/edit/WrittenFile.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -180,7 +179,7 @@ private:
     const SourceRange Range =
         Sources.getExpansionRange(writtenForm(Function)->getSourceRange())
             .getAsRange();
-    const WrittenFile &File = Unit.memo<WrittenFiles>().at(Range.getBegin());
+    const WrittenFile &File = WrittenFile::at(Range.getBegin(), Unit.context());
     llvm::DenseSet<SourceLocation> Seen;
     forEach<Expr>(writtenForm(Function)->getBody(), [&](const Expr *E) {
       Seen.insert(Sources.getFileLoc(E->getExprLoc()));

@@ -8,6 +8,7 @@
 #include "checks/pitch/PitchFixes.h"
 #include "checks/rewrite/edit/Spelling.h"
 #include "checks/rewrite/legality/LaunchSites.h"
+#include "checks/rewrite/legality/Mutation.h"
 #include "checks/rewrite/legality/Sums.h"
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,11 +1,11 @@
 #include "checks/pitch/RowPointers.h"
 #include "checks/analysis/ast/Index.h"
+#include "checks/analysis/ast/Jumps.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/ast/WrittenFile.h"
 #include "checks/rewrite/edit/Statements.h"
-#include "checks/rewrite/edit/WrittenFile.h"
-#include "checks/rewrite/legality/LaunchSites.h"
+#include "checks/rewrite/legality/Mutation.h"
 #include "checks/rewrite/legality/Sums.h"
-#include "clang/AST/ParentMap.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -51,7 +51,7 @@ public:
 
   explicit RowWriter(const FunctionDecl *Holder)
       : Holder(Holder), Context(Holder->getASTContext()),
-        Sources(Context.getSourceManager()), Parents(Holder->getBody()),
+        Sources(Context.getSourceManager()), Parents(parentsIn(Holder)),
         Edits(Context) {
     forEach<LabelStmt>(Holder->getBody(),
                        [&](const Stmt *) { HasLabels = true; });
@@ -99,11 +99,8 @@ private:
   bool holdsThrough(const Group &Steps, ArrayRef<const Stmt *> Run) const {
     const SourceLocation Start = startOf(Run.front());
     // A loop's `#pragma` has to stay with the loop.
-    bool Holds = !isa<AttributedStmt, SwitchCase>(Run.front()) && !HasLabels;
-    const std::vector<Token> Text =
-        rawTokens({Start, Run.back()->getEndLoc()}, Context);
-    for (size_t I = 1; I < Text.size(); ++I)
-      Holds &= Text[I - 1].isNot(tok::hash) || wordOf(Text[I]) == "pragma";
+    bool Holds = !isa<AttributedStmt, SwitchCase>(Run.front()) && !HasLabels &&
+                 !hasPreprocessing({Start, Run.back()->getEndLoc()}, Context);
     for (const RowStep *Step : Steps)
       for (const Expr *Input : Step->Inputs)
         forEach<DeclRefExpr>(Input, [&](const DeclRefExpr *Name) {
@@ -206,7 +203,7 @@ private:
           S->getEndLoc().isFileID() && isa<CompoundStmt>(Parents.getParent(S)))
         Candidates.push_back(S);
     });
-    const std::vector<Token> Text =
+    const ArrayRef<Token> Text =
         rawTokens(Holder->getBody()->getSourceRange(), Context);
     for (const DeclStmt *S : llvm::reverse(Candidates)) {
       const auto *Variable = dyn_cast<VarDecl>(S->getSingleDecl());
@@ -257,7 +254,7 @@ private:
   const FunctionDecl *Holder;
   const ASTContext &Context;
   const SourceManager &Sources;
-  const ParentMap Parents;
+  const ParentMap &Parents;
   Editor Edits;
   /// A jump may not pass a declaration.
   bool HasLabels = false;

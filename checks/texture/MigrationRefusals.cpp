@@ -1,10 +1,10 @@
 // The preconditions of migrate-textures.
 
+#include "checks/analysis/ast/Jumps.h"
 #include "checks/analysis/ast/Source.h"
-#include "checks/rewrite/edit/Editor.h"
+#include "checks/analysis/ast/WrittenFile.h"
 #include "checks/texture/MigrateTextures.h"
 #include "checks/texture/TexelFormat.h"
-#include "clang/AST/ParentMap.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -30,11 +30,10 @@ public:
 
   bool bindFollows(const Stmt *Start, const FunctionDecl *Holder,
                    unsigned Depth = 0) {
-    const ParentMap Parents(Holder->getBody());
+    const ParentMap &Parents = parentsIn(Holder);
     for (const Stmt *Inner = Start;
          const Stmt *Outer = Parents.getParent(Inner); Inner = Outer) {
-      if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Outer) &&
-          firstIn(Outer) == Launch)
+      if (isLoop(Outer) && firstIn(Outer) == Launch)
         return false;
       if (Binds.contains(Outer))
         return true;
@@ -170,13 +169,11 @@ static SourceLocation hiddenMention(const TextureReference &Reference,
         Sources.getFileID(Sources.getExpansionLoc(Use.Name->getLocation())));
   const auto Known = knownMentions(Reference.Variable, Unit.index());
   for (const FileID File : Files)
-    for (const Token &Word : rawTokens({Sources.getLocForStartOfFile(File),
-                                        Sources.getLocForEndOfFile(File)},
-                                       Unit.context()))
-      if (Word.is(tok::raw_identifier) &&
-          Word.getRawIdentifier() == Reference.Variable->getName() &&
-          !Known.contains(Word.getLocation()))
-        return Word.getLocation();
+    for (const SourceLocation Mention :
+         WrittenFile::at(Sources.getLocForStartOfFile(File), Unit.context())
+             .mentionsOf(Reference.Variable->getName()))
+      if (!Known.contains(Mention))
+        return Mention;
   return {};
 }
 

@@ -1,7 +1,7 @@
 #include "checks/texture/TextureReferences.h"
+#include "checks/analysis/ast/Jumps.h"
 #include "checks/analysis/ast/Source.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/ParentMap.h"
 
 using namespace clang;
 
@@ -90,8 +90,8 @@ static void describeSetting(ReferenceUse &Use, const ParentMap &Parents) {
 }
 
 static ReferenceUse describeUse(const DeclRefExpr *Name,
-                                const FunctionDecl *Holder,
-                                const ParentMap &Parents) {
+                                const FunctionDecl *Holder) {
+  const ParentMap &Parents = parentsIn(Holder);
   ReferenceUse Use{.Name = Name, .Holder = Holder};
   const Stmt *User = Parents.getParent(Name);
   while (User && passesOn(User))
@@ -125,14 +125,10 @@ std::vector<TextureReference> findTextureReferences(const Index &Functions) {
     return {};
 
   const auto Scan = [&](const FunctionDecl *Holder) {
-    std::optional<ParentMap> Parents;
     forEach<DeclRefExpr>(Holder->getBody(), [&](const DeclRefExpr *Name) {
       auto *Named = Found.find(Name->getDecl()->getCanonicalDecl());
-      if (Named == Found.end())
-        return;
-      if (!Parents)
-        Parents.emplace(Holder->getBody());
-      Named->second.Uses.push_back(describeUse(Name, Holder, *Parents));
+      if (Named != Found.end())
+        Named->second.Uses.push_back(describeUse(Name, Holder));
     });
   };
   llvm::for_each(llvm::make_first_range(Functions.functions()), Scan);

@@ -23,23 +23,12 @@ static bool jumpsAfter(const Stmt *Statement, SourceRange Use, const Flow &In) {
   const auto IsInside = [&](const Stmt *S) {
     return S && Use.fullyContains(Sources.getExpansionLoc(S->getBeginLoc()));
   };
-  const auto EndsAt = [](const Stmt *Jump, const Stmt *Around) {
-    return isa<LambdaExpr>(Around) ||
-           (isa<BreakStmt>(Jump) && isa<SwitchStmt>(Around)) ||
-           (isa<BreakStmt, ContinueStmt>(Jump) &&
-            isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(Around));
-  };
   bool Passed = false;
   bool Jumps = false;
   forEachStatement(In.function()->getBody(), [&](const Stmt *S) {
     Passed |= S == Statement;
-    if (!Passed || !isa<BreakStmt, ContinueStmt, ReturnStmt, GotoStmt>(S) ||
-        !IsInside(S))
-      return;
-    const Stmt *Around = In.parent(S);
-    while (IsInside(Around) && !EndsAt(S, Around))
-      Around = In.parent(Around);
-    Jumps |= !IsInside(Around);
+    Jumps |= Passed && isa<BreakStmt, ContinueStmt, ReturnStmt, GotoStmt>(S) &&
+             IsInside(S) && !IsInside(targetOf(S, parentsIn(In.function())));
   });
   return Jumps;
 }
@@ -115,10 +104,10 @@ public:
     for (const Token &T : rawTokens(Status, Context)) {
       Depth += T.is(tok::l_paren) - T.is(tok::r_paren);
       HasBareComma |= Depth == 0 && T.is(tok::comma);
-      if (T.is(tok::hash))
-        refuse("the call holds a preprocessor directive");
       Names.insert(wordOf(T));
     }
+    if (!directivesIn(Status, Context).empty())
+      refuse("the call holds a preprocessor directive");
     if (!choose(Kind, Names))
       return;
     CheckText Text = checkOfCall(Kind);
@@ -295,8 +284,7 @@ private:
       if (Argument.contains(Local))
         refuse("'" + Chosen.Name + "' declares its own '" + Local.str() + "'");
     if (Kind.Type == "ncclResult_t" &&
-        !Owner.P.memo<WrittenFiles>()
-             .at(Site.Place)
+        !WrittenFile::at(Site.Place, Context)
              .mentionsOf("ncclCommInitRankConfig")
              .empty())
       refuse("a communicator may be non-blocking, and answer 'ncclInProgress'");

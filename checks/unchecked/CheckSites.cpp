@@ -45,8 +45,7 @@ static SmallVector<const FunctionDecl *> exitHandlersOf(const FunctionDecl *F) {
 }
 
 CheckSites::CheckSites(Program &P, Flows &Unit)
-    : Sources(P.context().getSourceManager()), Files(P.memo<WrittenFiles>()),
-      Stale(Unit) {
+    : Context(P.context()), Sources(Context.getSourceManager()), Stale(Unit) {
   const Index &All = Unit.index();
   for (const auto &[Function, Entry] : All.functions()) {
     if (isa<CXXDestructorDecl>(Function) ||
@@ -62,12 +61,12 @@ CheckSites::CheckSites(Program &P, Flows &Unit)
 }
 
 static bool isOpenMP(const LogicalLine &Line) {
-  return Line.Directive == "pragma" &&
-         Line.Text.split("pragma").second.ltrim().starts_with("omp");
+  return Line.Directive == "pragma" && !Line.operands().empty() &&
+         wordOf(Line.operands().front()) == "omp";
 }
 
-static bool listsVariables(const LogicalLine &Line, const WrittenFile &File) {
-  const ArrayRef<Token> Tokens = File.tokens(Line);
+static bool listsVariables(const LogicalLine &Line) {
+  const ArrayRef<Token> Tokens = Line.Tokens;
   return isOpenMP(Line) &&
          llvm::any_of(llvm::seq(Tokens.size()), [&](size_t I) {
            return I + 2 < Tokens.size() && wordOf(Tokens[I]) == "default" &&
@@ -80,11 +79,11 @@ void CheckSites::addRegions(const Stmt *Inner, const Flow &In,
                             CheckSite &To) const {
   for (; Inner; Inner = In.parent(Inner)) {
     const SourceLocation Start = Sources.getExpansionLoc(Inner->getBeginLoc());
-    const WrittenFile &File = Files.at(Start);
+    const WrittenFile &File = WrittenFile::at(Start, Context);
     for (const LogicalLine *Line = &File.lineAt(Start);
          Line > File.lines().begin() && !(--Line)->Directive.empty();) {
       To.IsParallel |= isOpenMP(*Line);
-      To.ListsVariables |= listsVariables(*Line, File);
+      To.ListsVariables |= listsVariables(*Line);
     }
   }
 }
@@ -108,14 +107,11 @@ CheckSite CheckSites::of(const CallExpr *Call, SourceLocation Place,
 
 bool CheckSites::isInProgram(SourceLocation Place) const {
   return Main.isValid() && Sources.isWrittenInSameFile(Main, Place) &&
-         Files.at(Place).isBuiltWith(Main, Place);
+         WrittenFile::at(Place, Context).isBuiltWith(Main, Place);
 }
 
 bool CheckSites::listsVariablesAnywhere(SourceLocation Place) const {
-  const WrittenFile &File = Files.at(Place);
-  return any_of(File.lines(), [&](const LogicalLine &Line) {
-    return listsVariables(Line, File);
-  });
+  return any_of(WrittenFile::at(Place, Context).lines(), listsVariables);
 }
 
 } // namespace cudalint

@@ -28,8 +28,8 @@ private:
   void addRegions(const clang::Stmt *Inner, const Flow &In,
                   CheckSite &To) const;
 
+  const clang::ASTContext &Context;
   const clang::SourceManager &Sources;
-  WrittenFiles &Files;
   StaleErrors Stale;
   /// What destructors and exit handlers reach, and what `noexcept` does.
   llvm::DenseSet<const clang::FunctionDecl *> Cleaning, Unthrowing;

@@ -2,7 +2,6 @@
 // skips.
 
 #include "checks/analysis/ast/Source.h"
-#include "checks/rewrite/edit/Editor.h"
 #include "checks/unchecked/Checkers.h"
 #include <deque>
 
@@ -27,7 +26,7 @@ Checkers::definitionsOf(StringRef Name, SourceLocation Near) const {
     Near = Latest->getLocation();
   if (Near.isInvalid() || Sources.isInSystemHeader(Near))
     return {};
-  return Files.at(Near).definitionsOf(Name);
+  return WrittenFile::at(Near, Context).definitionsOf(Name);
 }
 
 bool Checkers::evaluatesAlways(StringRef Name, unsigned Parameter, Checker &C,
@@ -66,7 +65,7 @@ bool Checkers::evaluatesAlways(StringRef Name, unsigned Parameter, Checker &C,
 
 void Checkers::addEffects(Checker &C) const {
   // Macros come first: their text lands in the caller.
-  std::deque<std::pair<std::vector<Token>, bool>> Pending;
+  std::deque<std::pair<ArrayRef<Token>, bool>> Pending;
   llvm::StringSet<> Macros, Functions;
   const auto AddMacro = [&](StringRef Name, const MacroInfo *Macro,
                             bool InCaller) {
@@ -76,7 +75,7 @@ void Checkers::addEffects(Checker &C) const {
     if (Macro)
       Texts.push_back(Macro->tokens());
     for (const ArrayRef<Token> Text : Texts)
-      Pending.emplace_front(Text.vec(), InCaller);
+      Pending.emplace_front(Text, InCaller);
   };
   const auto AddFunction = [&](StringRef Name, bool IsForeign) {
     if (!Functions.insert(Name).second)
@@ -96,7 +95,7 @@ void Checkers::addEffects(Checker &C) const {
     AddFunction(nameOf(Function), /*IsForeign=*/true);
 
   while (!Pending.empty()) {
-    const auto [Text, InCaller] = std::move(Pending.front());
+    const auto [Text, InCaller] = Pending.front();
     Pending.pop_front();
     for (size_t I = 0; I < Text.size(); ++I) {
       const StringRef Word = wordOf(Text[I]);
@@ -119,7 +118,7 @@ void Checkers::addEffects(Checker &C) const {
 
 /// Whether only the compiler and its headers decide a condition.
 static bool testsToolchain(ArrayRef<Token> Condition) {
-  return all_of(Condition.drop_front(2), [](const Token &T) {
+  return all_of(Condition, [](const Token &T) {
     const StringRef Word = wordOf(T);
     return Word.empty() || Word == "defined" || Word.starts_with("__");
   });
@@ -127,7 +126,7 @@ static bool testsToolchain(ArrayRef<Token> Condition) {
 
 /// Whether every build that compiles a place has a checker that was looked at.
 bool Checkers::existsWherever(const Checker &C, SourceLocation Place) const {
-  const WrittenFile &Here = Files.at(Place);
+  const WrittenFile &Here = WrittenFile::at(Place, Context);
   const auto Given = Here.conditionsAt(Place);
   const StringRef Name = StringRef(C.Name).substr(C.Name.rfind(':') + 1);
   const bool IsUsedHere =
@@ -138,7 +137,7 @@ bool Checkers::existsWherever(const Checker &C, SourceLocation Place) const {
        At = Sources.getIncludeLoc(Sources.getFileID(At))) {
     if (Sources.isInSystemHeader(At))
       continue;
-    const WrittenFile &File = Files.at(At);
+    const WrittenFile &File = WrittenFile::at(At, Context);
     for (const LogicalLine *Condition : File.conditionsAt(At)) {
       if (llvm::is_contained(Given, Condition))
         continue;
@@ -147,7 +146,7 @@ bool Checkers::existsWherever(const Checker &C, SourceLocation Place) const {
       if (Alternates && At != C.Complete && C.Macro &&
           !Sources.isInSystemHeader(C.Complete))
         return false;
-      if (!IsUsedHere && !testsToolchain(File.tokens(*Condition)) &&
+      if (!IsUsedHere && !testsToolchain(Condition->operands()) &&
           !(Alternates && File.definitionsOf(Name).size() > 1))
         return false;
     }

@@ -1,6 +1,6 @@
 // Learns a project's checkers from the statements that use them.
 
-#include "checks/rewrite/legality/LaunchSites.h"
+#include "checks/analysis/ast/Source.h"
 #include "checks/unchecked/Checkers.h"
 #include "checks/unchecked/StatusUse.h"
 #include "clang/Lex/Lexer.h"
@@ -40,7 +40,7 @@ void Checkers::addUse(const Expr *Status, const Flow &In) {
       Context.getLangOpts());
   if (Written.isInvalid())
     return;
-  const WrittenFile &File = Files.at(Written.getBegin());
+  const WrittenFile &File = WrittenFile::at(Written.getBegin(), Context);
   const ArrayRef<Token> Tokens = File.tokens();
   const size_t First = File.indexOf(Written.getBegin());
   const std::optional<Parentheses> Around = parenthesesAround(Tokens, First);

@@ -1,9 +1,9 @@
 #include "checks/unchecked/Checkers.h"
 #include "checks/analysis/Program.h"
+#include "checks/analysis/ast/Jumps.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/unchecked/StatusUse.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/ParentMap.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -66,7 +66,7 @@ static bool minds(const FunctionDecl *Function, unsigned Position,
   if (!Definition || !Definition->getBody() ||
       Position >= Definition->getNumParams() || Depth > MaxDepth)
     return !isLibrary(Function) || !Function->isExternC();
-  const ParentMap Parents(Definition->getBody());
+  const ParentMap &Parents = parentsIn(Definition);
   bool Minds = false;
   forEach<DeclRefExpr>(Definition->getBody(), [&](const DeclRefExpr *Use) {
     if (Use->getDecl() != Definition->getParamDecl(Position))
@@ -183,8 +183,7 @@ void Checkers::addFunctions() {
 
 Checkers::Checkers(Program &P, Flows &Unit)
     : PP(P.preprocessor()), Context(P.context()),
-      Sources(Context.getSourceManager()), Files(P.memo<WrittenFiles>()),
-      Unit(Unit) {
+      Sources(Context.getSourceManager()), Unit(Unit) {
   for (const FunctionDecl *F : llvm::make_first_range(Unit.index().functions()))
     if (!isa<CXXMethodDecl>(F) && !F->isTemplateInstantiation())
       Defined[nameOf(F)].push_back(F);
@@ -233,7 +232,7 @@ bool Checkers::isVisible(const Checker &C, const CheckSite &Site) const {
               .getMacroInfo() != C.Macro)
     return false;
   // A header must not start to lean on what one of its includers defines.
-  const WrittenFile &File = Files.at(Site.Place);
+  const WrittenFile &File = WrittenFile::at(Site.Place, Context);
   return (Sources.isInMainFile(Site.Place) ||
           !File.mentionsOf(C.Name).empty() ||
           includes(Site.Place, C.Complete, File, Sources)) &&
@@ -273,7 +272,7 @@ const Checker *Checkers::choose(const StatusKind &Kind, const CheckSite &Site) {
         }))
       continue;
     const ArrayRef<SourceLocation> Mentions =
-        Files.at(Site.Place)
+        WrittenFile::at(Site.Place, Context)
             .mentionsOf(StringRef(C.Name).substr(C.Name.rfind(':') + 1));
     const std::pair<size_t, size_t> Count(
         count_if(Mentions,
@@ -313,7 +312,8 @@ std::optional<Checker> Checkers::named(StringRef Name, SourceLocation Place) {
 
 bool Checkers::isFree(StringRef Name, SourceLocation Place) const {
   return !Context.Idents.get(Name).hadMacroDefinition() &&
-         lookUp(Name).empty() && Files.at(Place).mentionsOf(Name).empty();
+         lookUp(Name).empty() &&
+         WrittenFile::at(Place, Context).mentionsOf(Name).empty();
 }
 
 } // namespace cudalint

@@ -7,9 +7,10 @@
 #ifndef CUDALINT_CHECKS_UNCHECKED_CHECKERS_H
 #define CUDALINT_CHECKS_UNCHECKED_CHECKERS_H
 
+#include "checks/analysis/Program.h"
 #include "checks/analysis/ast/Flow.h"
+#include "checks/analysis/ast/WrittenFile.h"
 #include "checks/analysis/cuda/Statuses.h"
-#include "checks/rewrite/edit/WrittenFile.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -137,7 +138,6 @@ private:
   clang::Preprocessor &PP;
   clang::ASTContext &Context;
   const clang::SourceManager &Sources;
-  WrittenFiles &Files;
   Flows &Unit;
   /// The user's function definitions, in any namespace, by their plain names.
   llvm::StringMap<llvm::SmallVector<const clang::FunctionDecl *, 1>> Defined;

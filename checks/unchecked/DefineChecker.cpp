@@ -1,5 +1,5 @@
 #include "checks/unchecked/DefineChecker.h"
-#include "checks/rewrite/edit/LogicalLines.h"
+#include "checks/analysis/ast/WrittenFile.h"
 #include "checks/rewrite/edit/Spelling.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -64,8 +64,8 @@ Edit defineChecker(const NewChecker &New, FileID File,
   const SourceManager &Sources = Context.getSourceManager();
   const StringRef Buffer = Sources.getBufferData(File);
   const std::string Newline = Buffer.detectEOL().str();
-  const std::vector<LogicalLine> Lines = linesOf(File, Context);
-  const ArrayRef<LogicalLine> Preamble = preambleOf(Lines);
+  const ArrayRef<LogicalLine> Preamble = preambleOf(
+      WrittenFile::at(Sources.getLocForStartOfFile(File), Context).lines());
 
   std::string Text;
   for (const StringRef Header : {"stdio", "stdlib"})

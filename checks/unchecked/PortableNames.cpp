@@ -88,7 +88,7 @@ void PortableNames::addDeclarations(const DeclContext *Scope) {
                !Target.empty() && Named->getIdentifier()) {
       // A wrapper that is the same in every build hides nothing.
       const SourceLocation At = Sources.getExpansionLoc(Named->getLocation());
-      const WrittenFile &File = Unit.memo<WrittenFiles>().at(At);
+      const WrittenFile &File = WrittenFile::at(At, Unit.context());
       if (llvm::any_of(File.conditionsAt(At), [&](const LogicalLine *Line) {
             return File.hasAlternative(Line);
           }))
@@ -99,7 +99,7 @@ void PortableNames::addDeclarations(const DeclContext *Scope) {
 
 /// Whether code that is built with a place uses CUDA's own names.
 bool PortableNames::namesCuda(SourceLocation Place) {
-  const WrittenFile &File = Unit.memo<WrittenFiles>().at(Place);
+  const WrittenFile &File = WrittenFile::at(Place, Unit.context());
   return any_of(File.words(), [&](const auto &Word) {
     return Word.first().starts_with("cuda") &&
            isCudaName(Word.first(), Unit.context()) &&

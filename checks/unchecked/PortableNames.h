@@ -1,7 +1,8 @@
 #ifndef CUDALINT_CHECKS_UNCHECKED_PORTABLENAMES_H
 #define CUDALINT_CHECKS_UNCHECKED_PORTABLENAMES_H
 
-#include "checks/rewrite/edit/WrittenFile.h"
+#include "checks/analysis/Program.h"
+#include "checks/analysis/ast/WrittenFile.h"
 
 namespace cudalint {
 

@@ -1,5 +1,5 @@
 #include "tool/clangd/ErrorFilter.h"
-#include "checks/rewrite/edit/LogicalLines.h"
+#include "checks/analysis/ast/WrittenFile.h"
 #include "tool/clangd/IncluderCut.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
@@ -13,7 +13,7 @@ namespace cudalint {
 
 static bool conditionalsMatch(ArrayRef<LogicalLine> Lines) {
   const auto IsStray = [](const LogicalLine &L) {
-    return L.Depth < 0 || (L.Depth == 0 && L.Directive.starts_with("el"));
+    return L.Depth < 0 || (L.Depth == 0 && L.continuesConditional());
   };
   return Lines.empty() ||
          (Lines.back().Depth == 0 && llvm::none_of(Lines, IsStray));
@@ -34,7 +34,7 @@ static bool comesFromOldPreamble(const Diagnostic &Info,
   // The preamble's copy of the file has another ID.
   return Sources.getFileEntryForID(Sources.getFileID(Info.getLocation())) ==
              Sources.getFileEntryForID(Main) &&
-         conditionalsMatch(linesOf(Main, Compiler.getASTContext()));
+         conditionalsMatch(WrittenFile(Main, Compiler.getASTContext()).lines());
 }
 
 ErrorFilter::ErrorFilter(CompilerInstance &Compiler)

@@ -1,6 +1,6 @@
 #include "checks/access/chunks/ChunkLoops.h"
 #include "checks/analysis/ast/Source.h"
-#include "checks/rewrite/legality/LaunchSites.h"
+#include "checks/rewrite/legality/Mutation.h"
 #include "checks/rewrite/legality/Rounding.h"
 
 using namespace clang;
@@ -84,7 +84,7 @@ public:
       checkEnd(Found);
       checkVariables(Found);
       assumeSameFusion(Code.trace(), *Traced, LoopChange::Widened, Draft);
-      if (Walked.size() > 1 && !Code.exitsFrom(Found.Statement).empty())
+      if (Walked.size() > 1 && !exitsFrom(Found.Statement).empty())
         Edits.refuse("one of several loops returns from the kernel");
       for (const Loop *Outer = Traced->Parent; Outer; Outer = Outer->Parent)
         if (Walked.contains(Outer))
@@ -181,7 +181,7 @@ private:
         !isPure(L.Condition, Unit.context()))
       Edits.refuse(
           "the loop's condition is not an upper limit for its counter");
-    for (const Stmt *Exit : Code.exitsFrom(L.Body)) {
+    for (const Stmt *Exit : exitsFrom(L.Body)) {
       if (isa<ContinueStmt>(Exit) && isa<ForStmt>(L.Statement))
         continue;
       const Stmt *Branch = Code.parent(Exit);
@@ -208,7 +208,7 @@ private:
                            return Code.holds(L.Body, Site) &&
                                   Code.precedes(Site, Limit);
                          }) &&
-           llvm::none_of(Code.exitsFrom(L.Body), [&](const Stmt *Exit) {
+           llvm::none_of(exitsFrom(L.Body), [&](const Stmt *Exit) {
              return isa<ContinueStmt>(Exit) && Code.precedes(Exit, Limit);
            });
   }

@@ -1,5 +1,5 @@
 #include "checks/access/chunks/CyclicDistribution.h"
-#include "checks/rewrite/legality/LaunchSites.h"
+#include "checks/analysis/ast/Source.h"
 
 using namespace clang;
 
@@ -26,7 +26,7 @@ bool runsOnce(const ChunkLoop &L, const TracedBody &Code) {
   const Stmt *Last = Code.body()->body_back();
   if (!L.Bounded || !For || For->getForLoc().isMacroID() ||
       !isa<CompoundStmt>(Code.parent(For)) || !startOf(L) ||
-      llvm::any_of(Code.exitsFrom(L.Body), [&](const Stmt *Exit) {
+      llvm::any_of(exitsFrom(L.Body), [&](const Stmt *Exit) {
         return For != Last || isa<BreakStmt>(Exit);
       }))
     return false;

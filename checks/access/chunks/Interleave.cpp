@@ -18,7 +18,7 @@
 #include "checks/rewrite/legality/IndexUses.h"
 #include "checks/rewrite/legality/Instantiations.h"
 #include "checks/rewrite/legality/KernelTraits.h"
-#include "checks/rewrite/legality/LaunchSites.h"
+#include "checks/rewrite/legality/Mutation.h"
 #include "checks/rewrite/legality/Resources.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -71,7 +71,7 @@ public:
     for (const BodyText::Span Read : Reads)
       Text.replace(Read, Owner);
     for (const Stmt *S : Repeated)
-      for (const Stmt *Return : Code.exitsFrom(S))
+      for (const Stmt *Return : exitsFrom(S))
         replaceReturn(Return, Loops);
     for (const ChunkLoop &L : Loops)
       distributeCyclically(L, Item, Size, Code, Text, Edits);

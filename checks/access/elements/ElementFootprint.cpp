@@ -1,19 +1,9 @@
 #include "checks/access/elements/ElementFootprint.h"
+#include "checks/analysis/ast/Jumps.h"
 
 using namespace clang;
 
 namespace cudalint {
-
-bool jumpsOut(const Stmt *S, bool InLoop) {
-  if (!S || isa<LambdaExpr>(S))
-    return false;
-  if (isa<ReturnStmt, GotoStmt>(S) ||
-      (!InLoop && isa<BreakStmt, ContinueStmt>(S)))
-    return true;
-  return llvm::any_of(S->children(), [&](const Stmt *Child) {
-    return jumpsOut(Child, InLoop || isa<ForStmt, WhileStmt, DoStmt>(S));
-  });
-}
 
 Bytes Footprint::certainIn(ArrayRef<const Stmt *> Statements) const {
   Bytes Certain;
@@ -34,10 +24,10 @@ Bytes Footprint::certainIn(ArrayRef<const Stmt *> Statements) const {
     } else if (Logical && Logical->isLogicalOp()) {
       Certain.merge(certainIn(Logical->getLHS()));
     } else if (isa<Expr, CompoundStmt, DeclStmt, AttributedStmt>(S) ||
-               (Counted.contains(S) && !jumpsOut(S))) {
+               (Counted.contains(S) && exitsFrom(S).empty())) {
       Certain.merge(certainIn(SmallVector<const Stmt *>(S->children())));
     }
-    if (jumpsOut(S))
+    if (!exitsFrom(S).empty())
       break;
   }
   return Certain;

@@ -20,9 +20,6 @@ struct Footprint {
   Bytes certainIn(llvm::ArrayRef<const clang::Stmt *> Statements) const;
 };
 
-/// Whether control can leave a statement other than at its end.
-bool jumpsOut(const clang::Stmt *S, bool InLoop = false);
-
 /// Whether two threads of the first few blocks have runs with a common element,
 /// given that each warp's runs fill a range.
 bool runsOverlap(const Term *First, RunShape Shape, const KernelTrace &Trace,

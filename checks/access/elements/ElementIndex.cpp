@@ -1,9 +1,10 @@
 // Writes the subscript at which a run starts with the variables in scope there.
 
 #include "checks/access/elements/ElementRun.h"
-#include "checks/rewrite/legality/LaunchSites.h"
+#include "checks/analysis/ast/Jumps.h"
+#include "checks/analysis/ast/Source.h"
+#include "checks/rewrite/legality/Mutation.h"
 #include "checks/rewrite/legality/Sums.h"
-#include "clang/AST/ParentMap.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -18,7 +19,7 @@ public:
                const KernelTrace &Trace)
       : Run(Run), Kernel(Kernel), Trace(Trace),
         Expand(Expander::KeepLoopVariables, Run.Assumed) {
-    const ParentMap Parents(Kernel->getBody());
+    const ParentMap &Parents = parentsIn(Kernel);
     for (const Stmt *Inner = Run.Statements.front();
          const Stmt *Outer = Parents.getParent(Inner); Inner = Outer) {
       SmallVector<const Decl *> Declared;
@@ -109,17 +110,12 @@ private:
 
   /// Whether a macro of the variable's name is defined before the statements.
   bool isHidden(const VarDecl *Variable) const {
-    const std::vector<Token> Tokens = rawTokens(
-        {Variable->getLocation(), Run.Statements.front()->getBeginLoc()},
-        Kernel->getASTContext());
-    return llvm::any_of(llvm::zip(Tokens, llvm::drop_begin(Tokens)),
-                        [&](const auto &Pair) {
-                          const auto &[Directive, Name] = Pair;
-                          return Directive.is(tok::raw_identifier) &&
-                                 Name.is(tok::raw_identifier) &&
-                                 Directive.getRawIdentifier() == "define" &&
-                                 Name.getRawIdentifier() == Variable->getName();
-                        });
+    return any_of(directivesIn({Variable->getLocation(),
+                                Run.Statements.front()->getBeginLoc()},
+                               Kernel->getASTContext()),
+                  [&](const LogicalLine *Line) {
+                    return Line->definedName() == Variable->getName();
+                  });
   }
 
   std::string spellFactor(const Term *Factor) {

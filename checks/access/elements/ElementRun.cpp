@@ -3,9 +3,8 @@
 
 #include "checks/access/elements/ElementRun.h"
 #include "checks/access/elements/ElementFootprint.h"
+#include "checks/analysis/ast/Jumps.h"
 #include "checks/analysis/ast/Source.h"
-#include "checks/rewrite/legality/LaunchSites.h"
-#include "clang/AST/ParentMap.h"
 #include <numeric>
 
 using namespace clang;
@@ -50,7 +49,7 @@ public:
   RunFinder(Program &Unit, const Kernel &Subject, const LaunchConfig &Launched,
             const Term *Base)
       : Unit(Unit), Subject(Subject), Trace(Unit.trace(Subject)),
-        Launched(Launched), Base(Base), Parents(Subject.Function->getBody()) {}
+        Launched(Launched), Base(Base), Parents(parentsIn(Subject.Function)) {}
 
   llvm::Expected<ElementRun> find() {
     if (findSubscripts() && findStatements() && measure() && checkThreads())
@@ -96,9 +95,7 @@ private:
   }
 
   bool holds(const Stmt *Outer, const Stmt *Inner) const {
-    while (Inner && Inner != Outer)
-      Inner = Parents.getParent(Inner);
-    return Inner != nullptr;
+    return cudalint::holds(Outer, Inner, Parents);
   }
 
   /// Invalid unless statements can be added to `S`, given braces.
@@ -143,7 +140,7 @@ private:
       Run.Statements.pop_back();
     if (llvm::any_of(Body, llvm::IsaPred<SwitchCase, LabelStmt>) ||
         (Run.Written && llvm::any_of(Run.Statements, [](const Stmt *S) {
-           return jumpsOut(S);
+           return !exitsFrom(S).empty();
          })))
       return fail("the kernel jumps between its accesses to ");
     return true;
@@ -309,7 +306,7 @@ private:
   const KernelTrace &Trace;
   const LaunchConfig &Launched;
   const Term *Base;
-  ParentMap Parents;
+  const ParentMap &Parents;
   std::vector<const Access *> Accesses;
   Polynomial Start;
   const Term *FirstAddress = nullptr;

@@ -11,13 +11,13 @@
 #include "checks/access/elements/ElementMoves.h"
 #include "checks/access/elements/ElementRun.h"
 #include "checks/analysis/ast/Index.h"
+#include "checks/analysis/ast/Jumps.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/rewrite/legality/Builds.h"
 #include "checks/rewrite/legality/Mutation.h"
 #include "checks/rewrite/legality/Resources.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/ParentMap.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <set>
@@ -72,7 +72,7 @@ static void stageStore(const CXXOperatorCallExpr *Assignment,
   const ASTContext &Context = Holder->getASTContext();
   const Expr *To = Assignment->getArg(0);
   const Expr *Value = Assignment->getArg(1);
-  const ParentMap Parents(Holder->getBody());
+  const ParentMap &Parents = parentsIn(Holder);
   const Stmt *Around = Parents.getParent(Assignment);
   if (isa<ExprWithCleanups>(Around))
     Around = Parents.getParent(Around);

@@ -155,17 +155,18 @@ private:
       Known[Edits.text(Use)] = Use;
       Pending.insert(Sources.getSpellingLoc(Use->getBase()->getBeginLoc()));
     }
-    const std::vector<Token> Tokens = rawTokens(Range, Context);
+    const ArrayRef<Token> Tokens = rawTokens(Range, Context);
     const StringRef Name = Run.Pointer->getName();
-    for (auto Word = Tokens.begin(); Word != Tokens.end(); ++Word) {
+    for (const Token *Word = Tokens.begin(); Word != Tokens.end(); ++Word) {
       if (!Word->is(tok::raw_identifier) || Word->getRawIdentifier() != Name ||
           std::prev(Word)->isOneOf(tok::period, tok::arrow, tok::coloncolon))
         continue;
       int Depth = 0;
-      const auto Close = std::find_if(Word + 1, Tokens.end(), [&](Token Next) {
-        Depth += Next.is(tok::l_square) - Next.is(tok::r_square);
-        return Depth == 0;
-      });
+      const Token *Close =
+          std::find_if(Word + 1, Tokens.end(), [&](Token Next) {
+            Depth += Next.is(tok::l_square) - Next.is(tok::r_square);
+            return Depth == 0;
+          });
       const ArraySubscriptExpr *Use =
           Close == Tokens.end()
               ? nullptr

@@ -1,6 +1,6 @@
 #include "checks/access/rows/Reductions.h"
 #include "checks/analysis/ast/Source.h"
-#include "checks/rewrite/legality/LaunchSites.h"
+#include "checks/rewrite/legality/Mutation.h"
 
 using namespace clang;
 

@@ -1,7 +1,9 @@
 #include "checks/access/rows/RowLoops.h"
+#include "checks/analysis/ast/Jumps.h"
+#include "checks/analysis/ast/Source.h"
 #include "checks/rewrite/legality/Instantiations.h"
 #include "checks/rewrite/legality/KernelTraits.h"
-#include "checks/rewrite/legality/LaunchSites.h"
+#include "checks/rewrite/legality/Mutation.h"
 
 using namespace clang;
 
@@ -77,17 +79,6 @@ static bool readHeader(RowLoop &Found) {
          variableNamedBy(Add->getLHS()) == Found.Counter;
 }
 
-static bool leavesEarly(const Stmt *S, bool Nested = false) {
-  if (!S || isa<LambdaExpr>(S))
-    return false;
-  if (isa<ReturnStmt, GotoStmt, LabelStmt>(S) || (isa<BreakStmt>(S) && !Nested))
-    return true;
-  Nested |= isa<ForStmt, WhileStmt, DoStmt, SwitchStmt, CXXForRangeStmt>(S);
-  return llvm::any_of(S->children(), [&](const Stmt *Child) {
-    return leavesEarly(Child, Nested);
-  });
-}
-
 /// Whether the loop, or anything that it calls, deals with other threads.
 static bool synchronizes(const Stmt *Body, const Index &Functions) {
   bool Found = false;
@@ -119,7 +110,9 @@ static std::string refusalIn(RowLoop &Found, Program &Unit) {
       changesIn((*Test)[1], *Found.Summary) || !isExact(Test) ||
       !isPure(Found.End, Unit.context()))
     return "the loop changes its own counter or its end";
-  if (leavesEarly(Body))
+  bool HasLabel = false;
+  forEach<LabelStmt>(Body, [&](const Stmt *) { HasLabel = true; });
+  if (HasLabel || !llvm::all_of(exitsFrom(Body), llvm::IsaPred<ContinueStmt>))
     return "the loop may be left early";
   bool DeclaresMore = false;
   forEach<DeclStmt>(Body, [&](const DeclStmt *S) {
@@ -132,12 +125,8 @@ static std::string refusalIn(RowLoop &Found, Program &Unit) {
     return "the loop declares a type, or a variable that threads share";
   if (synchronizes(Body, Unit.index()))
     return "the loop synchronizes with other threads";
-  const std::vector<Token> Tokens =
-      rawTokens(Found.Statement->getSourceRange(), Unit.context());
-  for (const auto [Hash, Word] : llvm::zip(Tokens, llvm::drop_begin(Tokens)))
-    if (Hash.is(tok::hash) && Word.is(tok::raw_identifier) &&
-        Word.getRawIdentifier() != "pragma")
-      return "the loop holds preprocessor directives";
+  if (hasPreprocessing(Found.Statement->getSourceRange(), Unit.context()))
+    return "the loop holds preprocessor directives";
   for (const Access *A : Found.Accesses)
     if (A->Size == 0 || A->space() == Space::Unknown ||
         A->Type.isVolatileQualified())

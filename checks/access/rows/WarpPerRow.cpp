@@ -19,6 +19,7 @@
 #include "checks/rewrite/legality/Instantiations.h"
 #include "checks/rewrite/legality/KernelTraits.h"
 #include "checks/rewrite/legality/LaunchSites.h"
+#include "checks/rewrite/legality/Mutation.h"
 #include "checks/rewrite/legality/Resources.h"
 #include "llvm/Support/FormatVariadic.h"
 

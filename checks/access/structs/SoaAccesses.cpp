@@ -4,7 +4,7 @@
 #include "checks/access/structs/SoaConversion.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/cuda/Intrinsics.h"
-#include "checks/rewrite/legality/LaunchSites.h"
+#include "checks/rewrite/legality/Mutation.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 

@@ -71,9 +71,9 @@ void SoaConversion::retypeVariable(const VarDecl *Variable,
     Edits.replace({CommaAfter(Self[-1]), Name}, Cut + Declaration);
   if (Self + 1 == Group.end() || converts(Self[1]))
     return;
-  const std::vector<Token> Words = rawTokens(
+  const ArrayRef<Token> Words = rawTokens(
       {Group.front()->getBeginLoc(), Group.front()->getLocation()}, Context);
-  const auto Declarator =
+  const Token *Declarator =
       std::find_if(Words.begin() + 1, Words.end() - 1, [](const Token &Word) {
         return Word.isOneOf(tok::star, tok::amp);
       });

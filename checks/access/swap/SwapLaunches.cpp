@@ -2,7 +2,7 @@
 // in the kernel and in the launches.
 
 #include "checks/access/swap/SwapAxes.h"
-#include "checks/rewrite/edit/Directives.h"
+#include "checks/analysis/ast/Source.h"
 #include "checks/rewrite/legality/IndexUses.h"
 #include "checks/rewrite/legality/LaunchSites.h"
 #include "clang/AST/Attr.h"
@@ -75,8 +75,8 @@ RewriteResult swapWithLaunches(const Target &Wanted, const KernelTraits &Traits,
   const LaunchSites Launches = findLaunchSites(Wanted.Unit, Wanted.Subject);
   if (!Launches.IsClosed ||
       llvm::any_of(Launches.Sites, [&](const LaunchSite &Site) {
-        return Wanted.Unit.memo<Directives>().hasConditional(
-            Site.Holder->getSourceRange());
+        return hasConditional(Site.Holder->getSourceRange(),
+                              Wanted.Unit.context());
       }))
     Edits.refuse("other files or builds may launch it");
   if (Traits.IndexReaders.contains(Op::BlockDim))

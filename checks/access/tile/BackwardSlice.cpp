@@ -1,6 +1,6 @@
 #include "checks/access/tile/BackwardSlice.h"
 #include "checks/analysis/ast/Source.h"
-#include "checks/rewrite/legality/LaunchSites.h"
+#include "checks/rewrite/legality/Mutation.h"
 
 using namespace clang;
 
@@ -49,7 +49,7 @@ private:
   void passOver(ArrayRef<const Stmt *> Statements, const Stmt *Next) {
     for (const Stmt *S : llvm::reverse(
              Statements.take_until([&](const Stmt *S) { return S == Next; }))) {
-      const std::vector<const Stmt *> Exits = Code.exitsFrom(S);
+      const std::vector<const Stmt *> Exits = exitsFrom(S);
       if (Exits.empty())
         continue;
       const auto *If = dyn_cast<IfStmt>(S);

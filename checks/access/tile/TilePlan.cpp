@@ -34,7 +34,7 @@ static bool isReachedByAll(const Stmt *S, const TracedBody &Code) {
     if (!isa<ReturnStmt, BreakStmt, ContinueStmt>(Exit) ||
         isUnderUniformControl(Exit, Code))
       return;
-    const Stmt *Target = Code.targetOf(Exit);
+    const Stmt *Target = targetOf(Exit, parentsIn(Code.function()));
     if (!Target)
       Reached &= !Code.precedes(Exit, S) &&
                  (Outermost == S || !Code.holds(Outermost, Exit));
@@ -61,9 +61,8 @@ static std::string refusalFor(TiledScope &Scope, const TracedBody &Code) {
   const auto Range = ArrayRef(Statements).drop_front(Scope.First);
   if (!isReachedByAll(Range.front(), Code))
     return "not every thread of a block would come to a barrier in the loop";
-  if (!Scope.Stores.empty() && llvm::any_of(Range, [&](const Stmt *S) {
-        return !Code.exitsFrom(S).empty();
-      }))
+  if (!Scope.Stores.empty() &&
+      llvm::any_of(Range, [&](const Stmt *S) { return !exitsFrom(S).empty(); }))
     return "a thread that leaves early would miss the barrier before the "
            "stores";
   for (TiledAccess &Tiled :

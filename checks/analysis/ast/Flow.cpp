@@ -11,7 +11,7 @@ using namespace clang;
 namespace cudalint {
 
 Flow::Flow(const FunctionDecl *Function)
-    : Function(Function), Parents(Function->getBody()) {}
+    : Function(Function), Parents(parentsIn(Function)) {}
 
 std::unique_ptr<Flow> Flow::of(const FunctionDecl *Function) {
   std::unique_ptr<Flow> F(new Flow(Function));
@@ -23,9 +23,6 @@ std::unique_ptr<Flow> Flow::of(const FunctionDecl *Function) {
                            &Function->getASTContext(), Options);
   if (!F->Graph)
     return nullptr;
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
-    for (const CXXCtorInitializer *Init : Constructor->inits())
-      F->Parents.addStmt(Init->getInit());
 
   llvm::BitVector Live(F->Graph->getNumBlockIDs());
   reachable_code::ScanReachableFromBlock(&F->Graph->getEntry(), Live);

@@ -5,7 +5,7 @@
 #define CUDALINT_CHECKS_ANALYSIS_AST_FLOW_H
 
 #include "checks/analysis/ast/Index.h"
-#include "clang/AST/ParentMap.h"
+#include "checks/analysis/ast/Jumps.h"
 #include "clang/Analysis/CFG.h"
 #include <memory>
 
@@ -80,7 +80,7 @@ private:
   std::pair<Meaning, FlowStep> scan(Position From, Classifier Classify) const;
 
   const clang::FunctionDecl *Function;
-  clang::ParentMap Parents;
+  const clang::ParentMap &Parents;
   std::unique_ptr<clang::CFG> Graph;
   std::vector<FlowStep> Steps;
   /// The position just after each statement.

@@ -1,4 +1,5 @@
 #include "checks/analysis/ast/Source.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
@@ -37,6 +38,29 @@ const FunctionDecl *writtenForm(const FunctionDecl *Function) {
     Function = Pattern;
   const FunctionDecl *Definition = Function->getDefinition();
   return Definition ? Definition : Function;
+}
+
+const Expr *withoutCopies(const Expr *E) {
+  for (;;) {
+    E = E->IgnoreImplicit()->IgnoreParens();
+    const auto *Copy = dyn_cast<CXXConstructExpr>(E);
+    if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(E);
+        Cast && Cast->getType()->isRecordType())
+      E = Cast->getSubExpr();
+    else if (Copy && Copy->getConstructor()->isCopyOrMoveConstructor())
+      E = Copy->getArg(0);
+    else
+      return E;
+  }
+}
+
+const DeclRefExpr *nameCopiedBy(const Expr *E) {
+  return dyn_cast<DeclRefExpr>(withoutCopies(E));
+}
+
+const VarDecl *variableNamedBy(const Expr *E) {
+  const DeclRefExpr *Reference = nameCopiedBy(E);
+  return Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
 }
 
 SourceLocation placeOf(SourceLocation Location, const ASTContext &Context) {

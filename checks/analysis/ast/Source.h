@@ -19,6 +19,15 @@ llvm::StringRef namespaceOf(const clang::Decl *Declaration);
 /// The definition as written: for an instantiation, its template's.
 const clang::FunctionDecl *writtenForm(const clang::FunctionDecl *Function);
 
+/// Looks through temporaries, conversions and copies.
+const clang::Expr *withoutCopies(const clang::Expr *E);
+
+/// The name that an expression is or copies, if that is all it does.
+const clang::DeclRefExpr *nameCopiedBy(const clang::Expr *E);
+
+/// The variable of `nameCopiedBy`, or null.
+const clang::VarDecl *variableNamedBy(const clang::Expr *E);
+
 /// Where to report a token: where it is written if that is in a macro's
 /// argument, else where the macro is used.
 clang::SourceLocation placeOf(clang::SourceLocation Location,

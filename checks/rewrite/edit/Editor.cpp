@@ -7,22 +7,6 @@ using namespace clang;
 
 namespace cudalint {
 
-std::vector<Token> rawTokens(SourceRange Range, const ASTContext &Context) {
-  const SourceManager &Sources = Context.getSourceManager();
-  const CharSourceRange Written = Sources.getExpansionRange(Range);
-  const auto [File, Offset] = Sources.getDecomposedLoc(Written.getBegin());
-  const StringRef Buffer = Sources.getBufferData(File);
-  Lexer Raw(Sources.getLocForStartOfFile(File), Context.getLangOpts(),
-            Buffer.begin(), Buffer.begin() + Offset, Buffer.end());
-  std::vector<Token> Tokens;
-  for (Token Next;;) {
-    Raw.LexFromRawLexer(Next);
-    if (Next.is(tok::eof) || Written.getEnd() < Next.getLocation())
-      return Tokens;
-    Tokens.push_back(Next);
-  }
-}
-
 /// The statement with which a loop or a branch ends.
 static const Stmt *lastPartOf(const Stmt *S) {
   while (isa<ForStmt, WhileStmt, IfStmt, AttributedStmt>(S)) {

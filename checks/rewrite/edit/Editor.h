@@ -1,18 +1,13 @@
 #ifndef CUDALINT_CHECKS_REWRITE_EDIT_EDITOR_H
 #define CUDALINT_CHECKS_REWRITE_EDIT_EDITOR_H
 
+#include "checks/analysis/ast/WrittenFile.h"
 #include "checks/rewrite/edit/Fix.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Stmt.h"
-#include "clang/Lex/Token.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace cudalint {
-
-/// The tokens of a range of one file as they are written: macros are not
-/// expanded, and branches that the preprocessor skipped are included.
-std::vector<clang::Token> rawTokens(clang::SourceRange Range,
-                                    const clang::ASTContext &Context);
 
 /// A statement's range, with the semicolon that ends it.
 clang::SourceRange statementRange(const clang::Stmt *S,

@@ -53,26 +53,6 @@ SourceLocation aboveComments(SourceLocation Start,
   return Sources.getComposedLoc(File, Above.size());
 }
 
-bool inSameBranch(SourceRange Between, bool MayNest,
-                  const ASTContext &Context) {
-  if (!Lexer::getSourceText(CharSourceRange::getCharRange(Between),
-                            Context.getSourceManager(), Context.getLangOpts())
-           .contains('#') &&
-      Between.getBegin().isFileID() && Between.getEnd().isFileID())
-    return true;
-  const std::vector<Token> Tokens = rawTokens(Between, Context);
-  int Depth = 0;
-  for (const auto [Hash, Word] : llvm::zip(Tokens, llvm::drop_begin(Tokens))) {
-    if (!Hash.is(tok::hash) || !Word.is(tok::raw_identifier))
-      continue;
-    const StringRef Directive = Word.getRawIdentifier();
-    if (Depth == 0 && (Directive == "endif" || Directive.starts_with("el")))
-      return false;
-    Depth += Directive.starts_with("if") - (Directive == "endif");
-  }
-  return MayNest || Depth == 0;
-}
-
 static const FunctionDecl *deviceCodeIn(const Decl *D) {
   if (const FunctionDecl *Function = D->getAsFunction())
     return !Function->isImplicit() && !Function->hasAttr<CUDAHostAttr>() &&
@@ -110,17 +90,16 @@ static const Decl *firstDeviceCode(SourceLocation Use,
 /// is.
 static bool isDefinedAbove(const Helper &Added, SourceLocation Use,
                            const ASTContext &Context) {
-  const SourceManager &Sources = Context.getSourceManager();
-  const auto [File, Offset] = Sources.getDecomposedLoc(Use);
-  const size_t Start = Sources.getBufferData(File).take_front(Offset).rfind(
-      ("#ifndef " + Added.Guard).str());
-  return Start != StringRef::npos &&
-         inSameBranch({Sources.getComposedLoc(File, Start), Use}, true,
-                      Context);
+  const WrittenFile &File = WrittenFile::at(Use, Context);
+  return any_of(File.mentionsOf(Added.Guard), [&](SourceLocation Mention) {
+    const LogicalLine &Line = File.lineAt(Mention);
+    return Mention < Use && Line.Directive == "ifndef" &&
+           inSameBranch({Line.start(), Use}, true, Context);
+  });
 }
 
 /// A name that the program already uses for something else, or "".
-static StringRef takenName(const Helper &Added, StringRef File,
+static StringRef takenName(const Helper &Added, const WrittenFile &File,
                            const ASTContext &Context) {
   const bool IsGuarded = Context.Idents.get(Added.Guard).hadMacroDefinition();
   for (const StringRef Name : llvm::split(Added.Names, ' ')) {
@@ -129,8 +108,8 @@ static StringRef takenName(const Helper &Added, StringRef File,
                                  .empty();
     if (IsGuarded && !IsDeclared)
       return Added.Guard;
-    if (!IsGuarded &&
-        (IsDeclared || (File.contains(Name) && !File.contains(Added.Guard))))
+    if (!IsGuarded && (IsDeclared || (File.words().contains(Name) &&
+                                      !File.words().contains(Added.Guard))))
       return Name;
   }
   return "";
@@ -173,7 +152,9 @@ void addHelper(const Helper &Added, const FunctionDecl *User, Editor &Edits) {
   const SourceManager &Sources = Context.getSourceManager();
   const SourceLocation Use = Sources.getExpansionLoc(User->getLocation());
   const StringRef File = Sources.getBufferData(Sources.getFileID(Use));
-  if (const StringRef Name = takenName(Added, File, Context); !Name.empty())
+  if (const StringRef Name =
+          takenName(Added, WrittenFile::at(Use, Context), Context);
+      !Name.empty())
     return Edits.refuse(("the name '" + Name + "' is taken").str());
   if (isDefinedAbove(Added, Use, Context))
     return;

@@ -15,11 +15,6 @@ clang::SourceLocation startOf(const clang::Decl *Declaration);
 clang::SourceLocation aboveComments(clang::SourceLocation Start,
                                     const clang::SourceManager &Sources);
 
-/// Whether the `#if`s between two places of a file leave the second in the
-/// branch that the first is in. With `MayNest`, also in a branch inside that.
-bool inSameBranch(clang::SourceRange Between, bool MayNest,
-                  const clang::ASTContext &Context);
-
 /// Device code that a fix adds to a file.
 struct Helper {
   llvm::StringLiteral Guard;

@@ -42,8 +42,7 @@ static std::optional<Token> endOfHeader(const WrittenStatement &Body,
                                         const ASTContext &Context) {
   const SourceLocation Start = Body.Control->getBeginLoc();
   if (Start.isMacroID() ||
-      llvm::any_of(rawTokens({Start, Body.Range.getBegin()}, Context),
-                   [](const Token &T) { return T.is(tok::hash); }))
+      !directivesIn({Start, Body.Range.getBegin()}, Context).empty())
     return std::nullopt;
   return Lexer::findPreviousToken(
       Body.Range.getBegin(), Context.getSourceManager(), Context.getLangOpts(),

@@ -1,9 +1,8 @@
 #include "checks/rewrite/legality/Builds.h"
 #include "checks/analysis/ast/Index.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/ast/WrittenFile.h"
 #include "checks/analysis/cuda/Intrinsics.h"
-#include "checks/rewrite/edit/Directives.h"
-#include "checks/rewrite/edit/Editor.h"
 #include "checks/rewrite/legality/Instantiations.h"
 #include "checks/rewrite/legality/LaunchSites.h"
 #include "clang/Basic/SourceManager.h"
@@ -19,7 +18,7 @@ class ChoiceFinder {
 public:
   ChoiceFinder(Program &Unit, const FunctionDecl *User)
       : Context(Unit.context()), Sources(Context.getSourceManager()),
-        Macros(Unit.preprocessor()), Lines(Unit.memo<Directives>()),
+        Macros(Unit.preprocessor()),
         Use(Sources.getExpansionLoc(User->getLocation())) {}
 
   /// By name.
@@ -57,8 +56,8 @@ private:
     const SourceRange Text(
         Sources.getExpansionLoc(From),
         Sources.getExpansionRange(Named->getEndLoc()).getEnd());
-    if (Lines.isOptional(Sources.getExpansionLoc(Named->getLocation()), Use) ||
-        Lines.hasConditional(Text))
+    if (isOptional(Named->getLocation(), Use, Context) ||
+        hasConditional(Text, Context))
       choose(Named->getNameAsString(), Amount);
     if (!isa<RecordDecl>(Named))
       for (const Token &Word : rawTokens(Text, Context))
@@ -85,34 +84,35 @@ private:
 
   /// Its definition in this build, and those in skipped branches beside that or
   /// beside the user. None for a macro of the system.
-  std::vector<const Directives::Definition *> definitionsOf(StringRef Name,
-                                                            SourceLocation At) {
+  SmallVector<ArrayRef<Token>> definitionsOf(StringRef Name,
+                                             SourceLocation At) {
     IdentifierInfo &Identifier = Context.Idents.get(Name);
     const MacroInfo *Active =
         Identifier.hadMacroDefinition()
             ? Macros.getMacroDefinitionAtLoc(&Identifier, At).getMacroInfo()
             : nullptr;
-    const FileID Own = Sources.getFileID(Use);
-    std::vector<const Directives::Definition *> Found =
-        Lines.definitionsOf(Name, Own);
+    const WrittenFile &Own = WrittenFile::at(Use, Context);
+    SmallVector<ArrayRef<Token>> Found = Own.definitionsOf(Name);
     if (Active && !Active->isBuiltinMacro() &&
         !Sources.isInSystemHeader(Active->getDefinitionLoc()))
-      if (const FileID File = Sources.getFileID(Active->getDefinitionLoc());
-          File != Own)
-        llvm::append_range(Found, Lines.definitionsOf(Name, File));
+      if (const WrittenFile &File =
+              WrittenFile::at(Active->getDefinitionLoc(), Context);
+          &File != &Own)
+        llvm::append_range(Found, File.definitionsOf(Name));
     return Found;
   }
 
   void inspectMacro(StringRef Name, SourceLocation At) {
     if (!SeenNames.insert(Name).second)
       return;
-    for (const Directives::Definition *Defined : definitionsOf(Name, At)) {
-      if (Sources.isWrittenInCommandLineFile(Defined->Where) ||
-          Lines.isOptional(Defined->Where, Use)) {
+    for (const ArrayRef<Token> Defined : definitionsOf(Name, At)) {
+      if (const SourceLocation Where = Defined.front().getLocation();
+          Sources.isWrittenInCommandLineFile(Where) ||
+          isOptional(Where, Use, Context)) {
         llvm::StringSet<> Open;
         choose(Name, swayOf(Name, At, Open));
       }
-      for (const Token &Word : Defined->Body)
+      for (const Token &Word : macroBody(Defined))
         if (Word.is(tok::raw_identifier))
           inspectMacro(Word.getRawIdentifier(), At);
     }
@@ -123,10 +123,10 @@ private:
     Sway Most = Sway::Number;
     if (!Open.insert(Macro).second)
       return Most;
-    for (const Directives::Definition *Defined : definitionsOf(Macro, At)) {
-      if (Defined->Body.empty())
+    for (const ArrayRef<Token> Defined : definitionsOf(Macro, At)) {
+      if (macroBody(Defined).empty())
         return Sway::Code;
-      for (const Token &Word : Defined->Body) {
+      for (const Token &Word : macroBody(Defined)) {
         if (Word.isOneOf(tok::semi, tok::l_brace, tok::equal, tok::plusequal,
                          tok::plusplus, tok::minusminus, tok::hashhash))
           return Sway::Code;
@@ -172,7 +172,6 @@ private:
   ASTContext &Context;
   const SourceManager &Sources;
   Preprocessor &Macros;
-  Directives &Lines;
   SourceLocation Use;
   llvm::DenseSet<const Decl *> Seen;
   llvm::DenseSet<const clang::Type *> SeenTypes;
@@ -228,24 +227,24 @@ static bool namesConstant(const FieldDecl *Field) {
       });
 }
 
-static bool mayVary(QualType Type, SourceLocation Use, Directives &Lines) {
+static bool mayVary(QualType Type, SourceLocation Use,
+                    const ASTContext &Context) {
   const clang::Type *Element = Type->getBaseElementTypeUnsafe();
   if (const auto *Alias = Element->getAs<TypedefType>();
       Alias && !isLibrary(Alias->getDecl()) &&
-      Lines.isOptional(Alias->getDecl()->getLocation(), Use))
+      isOptional(Alias->getDecl()->getLocation(), Use, Context))
     return true;
   const RecordDecl *Record = Element->getAsRecordDecl();
   return Record && !isLibrary(Record) &&
-         (Lines.hasConditional(Record->getSourceRange()) ||
+         (hasConditional(Record->getSourceRange(), Context) ||
           llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
             return namesConstant(Field) ||
-                   mayVary(Field->getType(), Field->getLocation(), Lines);
+                   mayVary(Field->getType(), Field->getLocation(), Context);
           }));
 }
 
 void assumeThisLayout(Program &Unit, QualType Struct, Fix &Draft) {
-  if (mayVary(Struct, Struct->getAsRecordDecl()->getLocation(),
-              Unit.memo<Directives>()))
+  if (mayVary(Struct, Struct->getAsRecordDecl()->getLocation(), Unit.context()))
     Draft.Assumes.add(Assumption::Build, "assumes that the fields of '" +
                                              textOf(Struct, Unit.context()) +
                                              "' stay as in this build");

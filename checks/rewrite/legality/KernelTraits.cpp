@@ -1,7 +1,7 @@
 #include "checks/rewrite/legality/KernelTraits.h"
 #include "checks/analysis/ast/Index.h"
 #include "checks/analysis/ast/Source.h"
-#include "checks/rewrite/edit/Directives.h"
+#include "checks/analysis/ast/WrittenFile.h"
 #include "checks/rewrite/legality/Instantiations.h"
 #include "clang/AST/Attr.h"
 
@@ -13,8 +13,7 @@ namespace {
 
 class TraitFinder {
 public:
-  TraitFinder(const FunctionDecl *Kernel, Directives &Lines)
-      : Kernel(Kernel), Lines(Lines) {}
+  explicit TraitFinder(const FunctionDecl *Kernel) : Kernel(Kernel) {}
 
   KernelTraits find(ArrayRef<const FunctionDecl *> Roots) {
     Reached.insert_range(Roots);
@@ -96,7 +95,7 @@ private:
       if (Method->isVirtual())
         hinder("makes a virtual call to '" + Name + "'");
     if (!Function->isImplicit() &&
-        Lines.hasConditional(Function->getSourceRange()))
+        hasConditional(Function->getSourceRange(), Function->getASTContext()))
       hinder("has code under #if, in '" + Name + "', that other builds see");
     const auto Visit = [&](const Stmt *S) { inspect(S, Function); };
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
@@ -167,7 +166,6 @@ private:
   }
 
   const FunctionDecl *Kernel;
-  Directives &Lines;
   llvm::SetVector<const FunctionDecl *> Reached;
   KernelTraits Traits;
 };
@@ -187,7 +185,7 @@ static KernelTraits findTraits(Program &Unit, const Kernel &Subject) {
       return {.WhyRefused = "has an instantiation that could not be analysed"};
     Roots.push_back(Instance->Function);
   }
-  return TraitFinder(Subject.Written, Unit.memo<Directives>()).find(Roots);
+  return TraitFinder(Subject.Written).find(Roots);
 }
 
 KernelTraits traitsOf(Program &Unit, const Kernel &Subject) {

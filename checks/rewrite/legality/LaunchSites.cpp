@@ -1,7 +1,8 @@
 #include "checks/rewrite/legality/LaunchSites.h"
 #include "checks/analysis/ast/Index.h"
 #include "checks/analysis/ast/Source.h"
-#include "checks/rewrite/edit/Editor.h"
+#include "checks/analysis/ast/WrittenFile.h"
+#include "checks/rewrite/legality/Mutation.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -27,28 +28,22 @@ struct LaunchIndex {
       const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(Index);
       if (Entry.isFile() && Entry.getFile().getContentCache().OrigEntry &&
           !SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
-        scan(Sources.getFileID(
-                 SourceLocation::getFromRawEncoding(Entry.getOffset())),
-             Unit.context());
+        Files.push_back(&WrittenFile::at(
+            SourceLocation::getFromRawEncoding(Entry.getOffset()),
+            Unit.context()));
     }
+    for (const WrittenFile *File : Files)
+      for (const auto [Left, Right] :
+           zip(File->tokens(),
+               drop_begin(File->tokens(), !File->tokens().empty())))
+        if (Left.is(tok::hashhash) || Right.is(tok::hashhash))
+          Pasted.insert(wordOf(Left.is(tok::hashhash) ? Right : Left));
   }
 
-  void scan(FileID File, const ASTContext &Context) {
-    const SourceManager &Sources = Context.getSourceManager();
-    const std::vector<Token> Tokens = rawTokens(
-        {Sources.getLocForStartOfFile(File), Sources.getLocForEndOfFile(File)},
-        Context);
-    for (const auto [Index, Word] : llvm::enumerate(Tokens)) {
-      if (!Word.is(tok::raw_identifier))
-        continue;
-      Words[Word.getRawIdentifier()].push_back(Word.getLocation());
-      if (Index > 0 && Tokens[Index - 1].is(tok::raw_identifier) &&
-          Tokens[Index - 1].getRawIdentifier() == "define")
-        Defined.insert(Word.getRawIdentifier());
-      if ((Index > 0 && Tokens[Index - 1].is(tok::hashhash)) ||
-          (Index + 1 < Tokens.size() && Tokens[Index + 1].is(tok::hashhash)))
-        Pasted.insert(Word.getRawIdentifier());
-    }
+  bool mentions(StringRef Word) const {
+    return llvm::any_of(Files, [&](const WrittenFile *File) {
+      return File->words().contains(Word);
+    });
   }
 
   /// Whether `##` may put a name together from two words, one of them next to
@@ -58,8 +53,8 @@ struct LaunchIndex {
       const StringRef Front = Name.take_front(Cut);
       const StringRef Back = Name.drop_front(Cut);
       if ((Pasted.contains(Front) &&
-           (Words.contains(Back) || llvm::isDigit(Back[0]))) ||
-          (Pasted.contains(Back) && Words.contains(Front)))
+           (mentions(Back) || llvm::isDigit(Back[0]))) ||
+          (Pasted.contains(Back) && mentions(Front)))
         return true;
     }
     return false;
@@ -67,9 +62,9 @@ struct LaunchIndex {
 
   /// By the kernel as written.
   llvm::DenseMap<const FunctionDecl *, std::vector<LaunchSite>> Sites;
-  /// Where each identifier stands in the unit's own files.
-  llvm::StringMap<std::vector<SourceLocation>> Words;
-  llvm::StringSet<> Pasted, Defined;
+  /// The unit's own.
+  std::vector<const WrittenFile *> Files;
+  llvm::StringSet<> Pasted;
 };
 
 } // namespace
@@ -106,12 +101,13 @@ LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject) {
       return Incomplete("a header has it, so other files may launch it");
 
   // The text also shows launches under #if and in templates that are not used.
-  for (const SourceLocation Word : All.Words.lookup(nameOf(Written)))
-    if (!Accounted.contains(Word))
-      return Incomplete(llvm::formatv(
-          "it is named on line {0}{1}, which is no launch in this build",
-          Sources.getSpellingLineNumber(Word),
-          Sources.isWrittenInMainFile(Word) ? "" : " of a header"));
+  for (const WrittenFile *File : All.Files)
+    for (const SourceLocation Word : File->mentionsOf(nameOf(Written)))
+      if (!Accounted.contains(Word))
+        return Incomplete(llvm::formatv(
+            "it is named on line {0}{1}, which is no launch in this build",
+            Sources.getSpellingLineNumber(Word),
+            Sources.isWrittenInMainFile(Word) ? "" : " of a header"));
   if (All.mayPaste(nameOf(Written)))
     return Incomplete("a macro may paste its name together");
   Found.IsClosed = !Written->isExternallyVisible();
@@ -119,35 +115,14 @@ LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject) {
 }
 
 bool mentionsWord(Program &Unit, StringRef Word) {
-  return Unit.memo<LaunchIndex>().Words.contains(Word);
+  return Unit.memo<LaunchIndex>().mentions(Word);
 }
 
 bool definesMacro(Program &Unit, StringRef Name) {
-  return Unit.memo<LaunchIndex>().Defined.contains(Name);
-}
-
-/// Looks through temporaries, conversions and copies.
-static const Expr *withoutCopies(const Expr *E) {
-  for (;;) {
-    E = E->IgnoreImplicit()->IgnoreParens();
-    const auto *Copy = dyn_cast<CXXConstructExpr>(E);
-    if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(E);
-        Cast && Cast->getType()->isRecordType())
-      E = Cast->getSubExpr();
-    else if (Copy && Copy->getConstructor()->isCopyOrMoveConstructor())
-      E = Copy->getArg(0);
-    else
-      return E;
-  }
-}
-
-const DeclRefExpr *nameCopiedBy(const Expr *E) {
-  return dyn_cast<DeclRefExpr>(withoutCopies(E));
-}
-
-const VarDecl *variableNamedBy(const Expr *E) {
-  const DeclRefExpr *Reference = nameCopiedBy(E);
-  return Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
+  return llvm::any_of(Unit.memo<LaunchIndex>().Files,
+                      [&](const WrittenFile *File) {
+                        return !File->definitionsOf(Name).empty();
+                      });
 }
 
 SmallVector<const Expr *, 3> axesOf(const Expr *Extent,

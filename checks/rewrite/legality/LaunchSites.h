@@ -2,7 +2,6 @@
 #define CUDALINT_CHECKS_REWRITE_LEGALITY_LAUNCHSITES_H
 
 #include "checks/analysis/Program.h"
-#include "checks/rewrite/legality/Mutation.h"
 #include "clang/AST/ExprCXX.h"
 
 namespace cudalint {
@@ -38,12 +37,6 @@ bool definesMacro(Program &Unit, llvm::StringRef Name);
 /// declaration of a local variable that never changes. Empty if there are none.
 llvm::SmallVector<const clang::Expr *, 3>
 axesOf(const clang::Expr *Extent, const clang::FunctionDecl *Holder);
-
-/// The name that an expression is or copies, if that is all it does.
-const clang::DeclRefExpr *nameCopiedBy(const clang::Expr *E);
-
-/// The variable of `nameCopiedBy`, or null.
-const clang::VarDecl *variableNamedBy(const clang::Expr *E);
 
 } // namespace cudalint
 

@@ -1,6 +1,6 @@
 #include "checks/rewrite/legality/Mentions.h"
 #include "checks/analysis/ast/Source.h"
-#include "checks/rewrite/edit/Editor.h"
+#include "checks/analysis/ast/WrittenFile.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;

@@ -1,11 +1,23 @@
 #include "checks/rewrite/legality/Mutation.h"
 #include "checks/analysis/ast/Index.h"
+#include "checks/analysis/ast/Memo.h"
 #include "checks/analysis/cuda/Intrinsics.h"
 #include "clang/Analysis/Analyses/ExprMutationAnalyzer.h"
 
 using namespace clang;
 
 namespace cudalint {
+
+namespace {
+/// Pairs a variable that can point with an expression that may set it.
+using Settings = SmallVector<std::pair<const VarDecl *, const Stmt *>>;
+
+/// By the statement that was analysed.
+struct Known {
+  std::map<const Stmt *, ExprMutationAnalyzer> Analyses;
+  std::map<const Stmt *, Settings> Pointers;
+};
+} // namespace
 
 bool isIndirect(QualType Type) {
   const clang::Type *Element = Type->getBaseElementTypeUnsafe();
@@ -71,9 +83,14 @@ static bool changesByName(const Stmt *Scope, const VarDecl *Variable) {
           Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
       Class && Class->hasDefinition() && Class->hasMutableFields())
     return mentions(Scope, Variable);
-  return !Type.isConstQualified() &&
-         ExprMutationAnalyzer(*Scope, Variable->getASTContext())
-             .isMutated(Variable);
+  // The analysis is slow, and a structured binding is used by other names.
+  if (Type.isConstQualified() ||
+      !(isa<DecompositionDecl>(Variable) || mentions(Scope, Variable)))
+    return false;
+  ASTContext &Context = Variable->getASTContext();
+  return memoOf<Known>(Context)
+      .Analyses.try_emplace(Scope, *Scope, Context)
+      .first->second.isMutated(Variable);
 }
 
 /// Whether an expression makes use of where a variable is, and not only of the
@@ -100,16 +117,13 @@ static bool usesAddressOf(const Stmt *S, const VarDecl *Variable,
   });
 }
 
-/// The local variables that may lead to `Variable`, directly or not.
-static llvm::SetVector<const VarDecl *> aliasesOf(const VarDecl *Variable,
-                                                  const Stmt *Body) {
-  // Each pairs a variable that can point with an expression that may set it.
-  SmallVector<std::pair<const VarDecl *, const Stmt *>> Settings;
+static Settings pointersSetIn(const Stmt *Body) {
+  Settings Found;
   forEachStatement(Body, [&](const Stmt *S) {
     if (const auto *Declarations = dyn_cast<DeclStmt>(S))
       for (const Decl *Declared : Declarations->decls())
         if (const auto *New = dyn_cast<VarDecl>(Declared))
-          Settings.emplace_back(New, New->getInit());
+          Found.emplace_back(New, New->getInit());
     const auto *Binary = dyn_cast<BinaryOperator>(S);
     const bool Points = Binary && Binary->getOpcode() == BO_Assign &&
                         isIndirect(Binary->getType());
@@ -118,19 +132,29 @@ static llvm::SetVector<const VarDecl *> aliasesOf(const VarDecl *Variable,
           Points ? Binary->getLHS() : S, [&](const DeclRefExpr *Reference) {
             const auto *Set = dyn_cast<VarDecl>(Reference->getDecl());
             if (Set && (Points || usesAddressOf(S, Set)))
-              Settings.emplace_back(Set, Points ? Binary->getRHS() : S);
+              Found.emplace_back(Set, Points ? Binary->getRHS() : S);
           });
   });
-  llvm::erase_if(Settings, [&](const auto &Entry) {
-    return Entry.first == Variable || !isIndirect(Entry.first->getType());
+  llvm::erase_if(Found, [](const auto &Entry) {
+    return !isIndirect(Entry.first->getType());
   });
+  return Found;
+}
+
+/// The local variables that may lead to `Variable`, directly or not.
+static llvm::SetVector<const VarDecl *> aliasesOf(const VarDecl *Variable,
+                                                  const Stmt *Body) {
+  const auto [Entry, IsNew] =
+      memoOf<Known>(Variable->getASTContext()).Pointers.try_emplace(Body);
+  if (IsNew)
+    Entry->second = pointersSetIn(Body);
   llvm::SetVector<const VarDecl *> Aliases;
-  for (const auto &[Set, Value] : Settings)
-    if (usesAddressOf(Value, Variable))
+  for (const auto &[Set, Value] : Entry->second)
+    if (Set != Variable && usesAddressOf(Value, Variable))
       Aliases.insert(Set);
   for (size_t Next = 0; Next < Aliases.size(); ++Next)
-    for (const auto &[Set, Value] : Settings)
-      if (Value && mentions(Value, Aliases[Next]))
+    for (const auto &[Set, Value] : Entry->second)
+      if (Set != Variable && mentions(Value, Aliases[Next]))
         Aliases.insert(Set);
   return Aliases;
 }

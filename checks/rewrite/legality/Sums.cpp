@@ -1,6 +1,7 @@
 #include "checks/rewrite/legality/Sums.h"
 #include "checks/analysis/ast/Index.h"
-#include "checks/rewrite/legality/LaunchSites.h"
+#include "checks/analysis/ast/Source.h"
+#include "checks/rewrite/legality/Mutation.h"
 
 using namespace clang;
 

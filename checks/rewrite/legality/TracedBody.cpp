@@ -12,7 +12,7 @@ namespace cudalint {
 
 TracedBody::TracedBody(const Kernel &Subject, const KernelTrace &Trace)
     : Function(Subject.Function), Body(cast<CompoundStmt>(Function->getBody())),
-      Trace(Trace), Parents(Function->getBody()) {
+      Trace(Trace), Parents(parentsIn(Function)) {
   forEach<DeclStmt>(Body, [&](const DeclStmt *S) {
     for (const Decl *Declared : S->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(Declared))
@@ -20,19 +20,9 @@ TracedBody::TracedBody(const Kernel &Subject, const KernelTrace &Trace)
   });
 }
 
-bool TracedBody::holds(const Stmt *Outer, const Stmt *Inner) const {
-  while (Inner && Inner != Outer)
-    Inner = parent(Inner);
-  return Inner != nullptr;
-}
-
 bool TracedBody::precedes(const Stmt *A, const Stmt *B) const {
   return Function->getASTContext().getSourceManager().isBeforeInTranslationUnit(
       A->getEndLoc(), B->getBeginLoc());
-}
-
-static bool isLoop(const Stmt *S) {
-  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
 }
 
 const Stmt *TracedBody::loopAround(const Stmt *S) const {
@@ -40,25 +30,6 @@ const Stmt *TracedBody::loopAround(const Stmt *S) const {
     S = parent(S);
   while (S && !isLoop(S));
   return S;
-}
-
-const Stmt *TracedBody::targetOf(const Stmt *Exit) const {
-  if (isa<ReturnStmt>(Exit))
-    return nullptr;
-  const Stmt *Around = parent(Exit);
-  while (!isLoop(Around) && !(isa<BreakStmt>(Exit) && isa<SwitchStmt>(Around)))
-    Around = parent(Around);
-  return Around;
-}
-
-std::vector<const Stmt *> TracedBody::exitsFrom(const Stmt *S) const {
-  std::vector<const Stmt *> Exits;
-  forEachStatement(S, [&](const Stmt *Part) {
-    if (isa<ReturnStmt, BreakStmt, ContinueStmt>(Part) &&
-        !holds(S, targetOf(Part)))
-      Exits.push_back(Part);
-  });
-  return Exits;
 }
 
 const Expr *TracedBody::siteOf(const Access &A) {

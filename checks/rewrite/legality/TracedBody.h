@@ -1,9 +1,9 @@
 #ifndef CUDALINT_CHECKS_REWRITE_LEGALITY_TRACEDBODY_H
 #define CUDALINT_CHECKS_REWRITE_LEGALITY_TRACEDBODY_H
 
+#include "checks/analysis/ast/Jumps.h"
 #include "checks/analysis/trace/KernelTrace.h"
 #include "checks/rewrite/legality/Target.h"
-#include "clang/AST/ParentMap.h"
 
 namespace cudalint {
 
@@ -20,7 +20,9 @@ public:
     return Parents.getParent(S);
   }
   /// Whether `Inner` is `Outer` or a part of it.
-  bool holds(const clang::Stmt *Outer, const clang::Stmt *Inner) const;
+  bool holds(const clang::Stmt *Outer, const clang::Stmt *Inner) const {
+    return cudalint::holds(Outer, Inner, Parents);
+  }
   /// Whether `A` ends before `B` begins.
   bool precedes(const clang::Stmt *A, const clang::Stmt *B) const;
   /// The innermost loop around a statement, if any.
@@ -29,11 +31,6 @@ public:
   const clang::DeclStmt *declarationOf(const clang::VarDecl *Variable) const {
     return Declarations.lookup(Variable);
   }
-
-  /// Each `return`, `break` and `continue` that leaves a statement.
-  std::vector<const clang::Stmt *> exitsFrom(const clang::Stmt *S) const;
-  /// The loop or switch that an exit belongs to. Null for a `return`.
-  const clang::Stmt *targetOf(const clang::Stmt *Exit) const;
 
   /// The access's site, or the call in the kernel that leads to it.
   static const clang::Expr *siteOf(const Access &A);
@@ -57,7 +54,7 @@ private:
   const clang::FunctionDecl *Function;
   const clang::CompoundStmt *Body;
   const KernelTrace &Trace;
-  clang::ParentMap Parents;
+  const clang::ParentMap &Parents;
   llvm::DenseMap<const clang::VarDecl *, const clang::DeclStmt *> Declarations;
 };
 
