@@ -1,6 +1,24 @@
 # A layer is a folder whose sources may include only their own folder and the
 # layers that were declared before it.
 
+# Lets a target include FOLDER/NAME.cuh.inc: the text of NAME.cuh as a string,
+# less the comment that opens it.
+function(cudalint_embed_helpers target folder)
+  file(GLOB helpers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+       ${PROJECT_SOURCE_DIR}/${folder}/*.cuh)
+  foreach(helper IN LISTS helpers)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+                 ${PROJECT_SOURCE_DIR}/${helper})
+    file(READ ${PROJECT_SOURCE_DIR}/${helper} text)
+    string(FIND "${text}" "\n\n" start)
+    math(EXPR start "${start} + 2")
+    string(SUBSTRING "${text}" ${start} -1 text)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${helper}.inc
+         CONTENT "R\"helper(@text@)helper\"\n" @ONLY)
+    target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/embedded)
+  endforeach()
+endfunction()
+
 # cudalint_layer(FOLDER [SOURCE]...) makes a library of a folder's sources, named
 # as in cudalint_checks_analysis_ast. Linking it brings all earlier layers.
 function(cudalint_layer folder)
@@ -8,6 +26,7 @@ function(cudalint_layer folder)
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
   add_library(${name} STATIC ${sources} ${ARGN})
   cudalint_target(${name})
+  cudalint_embed_helpers(${name} ${folder})
   get_property(below GLOBAL PROPERTY CUDALINT_TOP_LAYER)
   target_link_libraries(${name} PUBLIC ${below})
   set_property(GLOBAL PROPERTY CUDALINT_TOP_LAYER ${name})

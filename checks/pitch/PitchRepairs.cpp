@@ -1,5 +1,6 @@
 #include "checks/pitch/PitchRepairs.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/rewrite/edit/Editor.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -60,25 +61,12 @@ RewriteResult PitchRepairs::mendAlone(const Part &One,
   return Refusal{"pitch-rows", "the code is not given the right stride"};
 }
 
-/// False if they clash.
-static bool merge(const Fix &From, Fix &Into) {
-  for (const Edit &New : From.Edits) {
-    const auto Met = llvm::find_if(Into.Edits, [&](const Edit &Old) {
-      return Old.Range.getAsRange() == New.Range.getAsRange() ||
-             (Old.Range.getBegin() < New.Range.getEnd() &&
-              New.Range.getBegin() < Old.Range.getEnd());
-    });
-    if (Met == Into.Edits.end())
-      Into.Edits.push_back(New);
-    else if (Met->Range.getAsRange() != New.Range.getAsRange() ||
-             Met->Text != New.Text)
-      return false;
-  }
+static void merge(const Fix &From, Fix &Into, Editor &Edits) {
+  Edits.include(From);
   Into.Assumes.add(From.Assumes);
   for (const FunctionDecl *Kernel : From.ChangedInterfaces)
     if (!llvm::is_contained(Into.ChangedInterfaces, Kernel))
       Into.ChangedInterfaces.push_back(Kernel);
-  return true;
 }
 
 static Assumptions assumptionsAbout(const Allocation &Buffer) {
@@ -130,9 +118,9 @@ RewriteResult PitchRepairs::mendTogether(const void *Group) {
     return Refusal{"", std::move(Reason)};
 
   Fix All;
-  bool Fits = true;
+  Editor Edits(Unit.context());
   for (const Part *Each : Members)
-    Fits &= merge(std::get<Fix>(Each->Own), All);
+    merge(std::get<Fix>(Each->Own), All, Edits);
   llvm::MapVector<const FunctionDecl *, std::vector<RowStep>> ByFunction;
   for (RowStep &Step : Rows)
     ByFunction[writtenForm(Step.Holder)].push_back(std::move(Step));
@@ -140,14 +128,12 @@ RewriteResult PitchRepairs::mendTogether(const void *Group) {
     RewriteResult Written = writeRowSteps(Same);
     if (std::holds_alternative<Refusal>(Written))
       return Written;
-    Fits &= merge(std::get<Fix>(Written), All);
+    merge(std::get<Fix>(Written), All, Edits);
   }
-  if (!Fits)
-    return Refusal{"", "the same code would have to change in two ways"};
   for (const Part *Each : Members)
     if (Each->Buffer)
       All.Assumes.add(assumptionsAbout(*Each->Buffer));
-  return All;
+  return Edits.finish(std::move(All));
 }
 
 RewriteResult PitchRepairs::of(AnyFault Fault) {

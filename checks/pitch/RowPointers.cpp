@@ -67,13 +67,11 @@ public:
     // An inner statement's brace closes first.
     for (const auto &[Statement, Lines] :
          llvm::reverse(llvm::make_second_range(Declarations)))
-      surround(Statement, Lines, {}, Edits, Context);
+      surround(Statement, Lines, {}, Edits);
     for (const RowStep &Step : Steps)
       replace(Step);
-    RewriteResult Result = Edits.finish({.Rewrite = "pitch-rows"});
-    if (auto *Made = std::get_if<Fix>(&Result))
-      removeUnused(*Made);
-    return Result;
+    removeUnused();
+    return Edits.finish({.Rewrite = "pitch-rows"});
   }
 
 private:
@@ -196,7 +194,7 @@ private:
   }
 
   /// Takes out the variables that held a packed index and nothing else.
-  void removeUnused(Fix &From) const {
+  void removeUnused() {
     SmallVector<const DeclStmt *> Candidates;
     forEach<DeclStmt>(Holder->getBody(), [&](const DeclStmt *S) {
       if (S->isSingleDecl() && S->getBeginLoc().isFileID() &&
@@ -209,7 +207,7 @@ private:
       const auto *Variable = dyn_cast<VarDecl>(S->getSingleDecl());
       if (!Variable || !Variable->getType()->isIntegerType() ||
           !Variable->getInit() || !isHarmless(Variable->getInit(), Context) ||
-          !isLeftUnused(Variable, Text, From))
+          !isLeftUnused(Variable, Text))
         continue;
       const auto Next =
           Lexer::findNextToken(S->getEndLoc(), Sources, Context.getLangOpts(),
@@ -219,17 +217,14 @@ private:
           (Next->isNot(tok::comment) ||
            Sources.getSpellingLineNumber(Next->getLocation()) >
                Sources.getSpellingLineNumber(S->getEndLoc())))
-        From.Edits.push_back({CharSourceRange::getCharRange(
-                                  S->getBeginLoc(), Next->getLocation()),
-                              ""});
+        Edits.overwrite({S->getBeginLoc(), Next->getLocation()}, "");
     }
   }
 
-  bool isLeftUnused(const VarDecl *Variable, ArrayRef<Token> Text,
-                    const Fix &Made) const {
+  bool isLeftUnused(const VarDecl *Variable, ArrayRef<Token> Text) const {
     const auto IsReplaced = [&](SourceLocation At) {
-      return llvm::any_of(Made.Edits, [&](const Edit &E) {
-        return E.Range.getBegin() <= At && At < E.Range.getEnd();
+      return any_of(Edits.changes(), [&](const Editor::Change &E) {
+        return E.Where.Begin <= At && At < E.Where.End;
       });
     };
     const auto Names = [&](StringRef New) {
@@ -237,9 +232,9 @@ private:
       llvm::SplitString(New, Words, " \t\r\n()[]<>+-*/%&|^~!?:=.,;");
       return llvm::is_contained(Words, Variable->getName());
     };
-    bool Kept =
-        !Variable->isReferenced() ||
-        llvm::any_of(Made.Edits, [&](const Edit &E) { return Names(E.Text); });
+    bool Kept = !Variable->isReferenced() ||
+                any_of(Edits.changes(),
+                       [&](const Editor::Change &E) { return Names(E.Text); });
     // The text has the uses under `#if`, and the tree those in macros.
     for (const Token &T : Text)
       Kept |= wordOf(T) == Variable->getName() &&

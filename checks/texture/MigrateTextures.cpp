@@ -1,3 +1,14 @@
+// migrate-textures: references become objects under the same names.
+//
+//   texture<float, 2> image;
+//   cudaBindTextureToArray(image, array);
+//   tex2D(image, x, y)
+//
+//   static __constant__ cudaTextureObject_t image;
+//   static cudaTextureDesc imageDesc = {...};
+//   bindArrayTexture(image, imageDesc, array);
+//   tex2D<float>(image, x, y)
+
 #include "checks/texture/MigrateTextures.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/rewrite/edit/Editor.h"
@@ -5,8 +16,6 @@
 #include "checks/texture/TextureHelpers.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -46,18 +55,9 @@ public:
     }
     if (!Edits.refused())
       addHelpers(References);
-    Fix Draft{.Rewrite = "migrate-textures",
-              .Title = "turn the references into objects",
-              .Assumes = assumptions(References)};
-    RewriteResult Result = Edits.finish(std::move(Draft));
-    if (Fix *Made = std::get_if<Fix>(&Result))
-      for (const auto &[Where, Text] : Additions) {
-        SmallVector<StringRef> Lines;
-        StringRef(Text).split(Lines, '\n');
-        Made->Edits.push_back({CharSourceRange::getCharRange(Where, Where),
-                               llvm::join(Lines, Edits.newline(Where))});
-      }
-    return Result;
+    return Edits.finish({.Rewrite = "migrate-textures",
+                         .Title = "turn the references into objects",
+                         .Assumes = assumptions(References)});
   }
 
 private:
@@ -139,19 +139,9 @@ private:
     const FileID File = Sources.getFileID(Variable->getLocation());
     for (const Token &Next :
          rawTokens({Variable->getLocation(), Sources.getLocForEndOfFile(File)},
-                   Context)) {
-      if (Next.isNot(tok::semi))
-        continue;
-      const StringRef Rest =
-          StringRef(Sources.getCharacterData(Next.getEndLoc()))
-              .take_until([](char C) { return C == '\r' || C == '\n'; });
-      const StringRef Code = Rest.trim();
-      const bool Comment =
-          Code.starts_with("//") ||
-          (Code.starts_with("/*") && Code.find("*/") == Code.size() - 2);
-      return Next.getEndLoc().getLocWithOffset(
-          Comment ? static_cast<int>(Rest.size()) : 0);
-    }
+                   Context))
+      if (Next.is(tok::semi))
+        return Edits.endOfLine(Next.getEndLoc());
     Edits.refuse("a declaration ends inside a macro");
     return Variable->getLocation();
   }
@@ -176,8 +166,9 @@ private:
       const Expr *Given = Reference.initializer(Position);
       return Given ? Edits.text(Given) : Default;
     };
-    std::string &Added = Additions[afterDeclaration(Variable)];
-    const std::string Start = "\n" + Edits.indentation(Variable->getBeginLoc());
+    std::string Added;
+    const std::string Start = Edits.newline(Variable->getLocation()).str() +
+                              Edits.indentation(Variable->getBeginLoc());
     if (!Reference.IsSurface && !Reference.Uses.empty())
       Added += formatv("{0}static cudaTextureDesc {1} = {{"
                        "{0}    {{{2}, {2}, {2}},{0}    {3}, {4}{5}};",
@@ -193,6 +184,7 @@ private:
           formatv("{0}static cudaChannelFormatDesc {1} = {2};", Start,
                   formatName(Reference),
                   Initial(3, describe(Reference, Variable->getDeclContext())));
+    Edits.insertAt(afterDeclaration(Variable), std::move(Added));
   }
 
   static StringRef readMode(const TextureReference &Reference) {
@@ -356,14 +348,9 @@ private:
       Edits.refuse("a reference is bound outside its namespace");
       return;
     }
-    const auto *Body =
-        dyn_cast<CompoundStmt>(Binders.front()->Holder->getBody());
-    std::string Indent =
-        Body ? Edits.indentation(Body->body_front()->getBeginLoc()) : "";
-    if (Indent.empty() || Indent.size() > 4)
-      Indent = "  ";
-    Additions[afterDeclaration(Home->Variable)] +=
-        "\n" + StringRef(Helpers.definitions(Indent)).drop_back().str();
+    Style Look = Style::of(Binders.front()->Holder);
+    Look.Newline = Edits.newline(Home->Variable->getLocation());
+    Edits.insertAt(afterDeclaration(Home->Variable), Helpers.definitions(Look));
   }
 
   Program &Unit;
@@ -374,8 +361,6 @@ private:
   /// The uses that call a helper.
   std::vector<const ReferenceUse *> Binders;
   bool BindsWithoutSize = false;
-  /// New declarations, by the end of the line that they follow.
-  std::map<SourceLocation, std::string> Additions;
 };
 
 } // namespace

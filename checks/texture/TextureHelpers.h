@@ -1,6 +1,7 @@
 #ifndef CUDALINT_CHECKS_TEXTURE_TEXTUREHELPERS_H
 #define CUDALINT_CHECKS_TEXTURE_TEXTUREHELPERS_H
 
+#include "checks/rewrite/edit/Style.h"
 #include "checks/texture/TextureReferences.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -22,8 +23,8 @@ public:
   std::string bindSurface();
   std::string unbind();
 
-  /// The needed functions, each after an empty line, indented by `Indent`.
-  std::string definitions(llvm::StringRef Indent) const;
+  /// The needed functions, each after an empty line.
+  std::string definitions(const Style &Look) const;
 
 private:
   const clang::ASTContext &Context;

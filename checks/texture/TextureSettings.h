@@ -12,10 +12,14 @@ namespace cudalint {
 inline constexpr llvm::StringLiteral CorrectScale = "correct-scale";
 
 /// Makes a product that multiplies by `Wrong` multiply by `Right`.
+///
+///   tex2D<float>(image, x, y) * 256.0f  ->  tex2D<float>(image, x, y) * 255.0f
 RewriteResult correctScale(const clang::Expr *Product, double Wrong,
                            int64_t Right, const clang::ASTContext &Context);
 
 /// Turns address modes that act as clamp into clamp.
+///
+///   cudaAddressModeWrap  ->  cudaAddressModeClamp
 RewriteResult spellOutClamp(llvm::ArrayRef<const clang::Expr *> Modes,
                             const clang::ASTContext &Context);
 

@@ -138,24 +138,19 @@ public:
       Added = {"{ " + Added.front() + " " + Text.Then + " }"};
     else if (!Text.Then.empty())
       Added.push_back(Text.Then);
-    surround({{Range.getBegin(), Semicolon}, Control}, {}, Added, Edits,
-             Context);
+    surround({{Range.getBegin(), Semicolon}, Control}, {}, Added, Edits);
   }
 
   RewriteResult finish(const Assumptions &More = {}) {
     if (Sources.isInSystemHeader(Range.getBegin()))
       refuse("the code to change is in a system header");
     Fix Made{.Rewrite = Name.str(),
-             .Title = Definition
-                          ? "define '" + Chosen.Name +
-                                "' and check the status with it"
-                          : "check the status with '" + Chosen.Name + "'",
+             .Title = Defines ? "define '" + Chosen.Name +
+                                    "' and check the status with it"
+                              : "check the status with '" + Chosen.Name + "'",
              .Assumes = effectsOf(Chosen)};
     Made.Assumes.add(More);
-    RewriteResult Result = Edits.finish(std::move(Made));
-    if (auto *Offered = std::get_if<Fix>(&Result); Offered && Definition)
-      Offered->Edits.insert(Offered->Edits.begin(), *Definition);
-    return Result;
+    return Edits.finish(std::move(Made));
   }
 
 private:
@@ -228,7 +223,7 @@ private:
       Edits.insertAt(endOf(Semicolon),
                      (Text.Then.empty() ? "" : " ") + Text.Then + " }");
     else if (!Text.Then.empty())
-      surround({{Range.getBegin(), Semicolon}}, {}, Text.Then, Edits, Context);
+      surround({{Range.getBegin(), Semicolon}}, {}, Text.Then, Edits);
   }
 
   /// Only a program may exit, and only one of its files has `main`.
@@ -249,11 +244,8 @@ private:
         !Owner.sites().listsVariablesAnywhere(Site.Place)};
     if (Edits.refused() || !Site.allows(Chosen))
       return;
-    const auto [Known, IsNew] = Owner.Definitions.try_emplace(Chosen.Name);
-    if (IsNew)
-      Known->second =
-          defineChecker(New, Sources.getFileID(Site.Place), Context);
-    Definition = Known->second;
+    defineChecker(New, Sources.getFileID(Site.Place), Edits);
+    Defines = true;
   }
 
   bool choose(const StatusKind &Kind, const llvm::StringSet<> &Argument) {
@@ -307,7 +299,7 @@ private:
   bool IsWhole = false;
   CheckSite Site;
   Checker Chosen;
-  std::optional<Edit> Definition;
+  bool Defines = false;
 };
 
 /// Where an expression is written out, or an invalid range.

@@ -47,8 +47,6 @@ private:
   CheckerNames Configured;
   std::optional<Checkers> Discovered;
   std::optional<CheckSites> Sites;
-  /// The checkers that are added to a program which has none.
-  std::map<std::string, Edit> Definitions;
 };
 
 } // namespace cudalint

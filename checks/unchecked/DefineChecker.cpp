@@ -1,6 +1,6 @@
 #include "checks/unchecked/DefineChecker.h"
 #include "checks/analysis/ast/WrittenFile.h"
-#include "checks/rewrite/edit/Spelling.h"
+#include "checks/rewrite/edit/Style.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -59,11 +59,10 @@ std::vector<std::string> definition(const NewChecker &New) {
 
 } // namespace
 
-Edit defineChecker(const NewChecker &New, FileID File,
-                   const ASTContext &Context) {
+void defineChecker(const NewChecker &New, FileID File, Editor &Edits) {
+  const ASTContext &Context = Edits.context();
   const SourceManager &Sources = Context.getSourceManager();
   const StringRef Buffer = Sources.getBufferData(File);
-  const std::string Newline = Buffer.detectEOL().str();
   const ArrayRef<LogicalLine> Preamble = preambleOf(
       WrittenFile::at(Sources.getLocForStartOfFile(File), Context).lines());
 
@@ -74,18 +73,17 @@ Edit defineChecker(const NewChecker &New, FileID File,
                  (L.Text.ends_with(("<" + Header + ".h>").str()) ||
                   L.Text.ends_with(("<c" + Header + ">").str()));
         }))
-      Text += ("#include <" + Header + ".h>" + Newline).str();
-  Text += Newline + indentedLike(Buffer, llvm::join(definition(New), Newline)) +
-          Newline;
+      Text += ("#include <" + Header + ".h>\n").str();
+  Text += "\n" + llvm::join(definition(New), "\n") + "\n";
 
   const size_t AfterByteOrderMark = Buffer.starts_with("\xEF\xBB\xBF") ? 3 : 0;
   const size_t Offset = Preamble.empty()
                             ? AfterByteOrderMark
                             : nextLine(Buffer, Preamble.back().Text);
-  if (!Buffer.substr(Offset).starts_with(Newline))
-    Text += Newline;
-  const SourceLocation Place = Sources.getComposedLoc(File, Offset);
-  return {CharSourceRange::getCharRange(Place, Place), Text};
+  const Style Look = Style::ofFile(Buffer);
+  if (!Buffer.substr(Offset).starts_with(Look.Newline))
+    Text += "\n";
+  Edits.insertAt(Sources.getComposedLoc(File, Offset), Look.adapt(Text));
 }
 
 } // namespace cudalint

@@ -1,8 +1,7 @@
 #ifndef CUDALINT_CHECKS_UNCHECKED_DEFINECHECKER_H
 #define CUDALINT_CHECKS_UNCHECKED_DEFINECHECKER_H
 
-#include "checks/rewrite/edit/Fix.h"
-#include "clang/AST/ASTContext.h"
+#include "checks/rewrite/edit/Editor.h"
 
 namespace cudalint {
 
@@ -18,8 +17,7 @@ struct NewChecker {
 /// Defines a macro that prints a failure and exits, after the includes that
 /// open a file. The edit is the same for every place in the file, so that fixes
 /// can share it.
-Edit defineChecker(const NewChecker &New, clang::FileID File,
-                   const clang::ASTContext &Context);
+void defineChecker(const NewChecker &New, clang::FileID File, Editor &Edits);
 
 } // namespace cudalint
 

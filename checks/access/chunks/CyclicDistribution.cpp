@@ -46,8 +46,9 @@ bool runsOnce(const ChunkLoop &L, const TracedBody &Code) {
 
 void distributeCyclically(const ChunkLoop &L, const std::string &Item,
                           const std::string &Size, const TracedBody &Code,
-                          BodyText &Text, Editor &Edits) {
+                          Editor &Edits) {
   const ASTContext &Context = Code.function()->getASTContext();
+  const Style Look = Style::of(Code.function());
   const std::string Counter = L.Counter->getNameAsString();
   const std::string Offset = Item + " % " + Size;
   const std::string Indentation = Edits.indentation(L.Statement->getBeginLoc());
@@ -60,7 +61,7 @@ void distributeCyclically(const ChunkLoop &L, const std::string &Item,
                        isa<AbstractConditionalOperator>(Bare);
     if (!Bare->getType()->isIntegerType() || isa<InitListExpr>(Bare))
       Edits.refuse("the loop's first value is not a plain integer");
-    const BodyText::Span Where = Text.spanOf(Start);
+    const Span Where = Edits.spanOf(Start);
     // Unsigned arithmetic would change the type that 'auto' deduces, and how
     // a negative start widens.
     const bool KeepsType = L.Counter->getType()->getContainedAutoType() ||
@@ -68,28 +69,28 @@ void distributeCyclically(const ChunkLoop &L, const std::string &Item,
                                Context.getTypeSize(Bare->getType());
     const std::string Added = KeepsType ? "int(" + Offset + ")" : Offset;
     if (Zero && Zero->getValue().isZero() && Zero->getLocation().isFileID()) {
-      Text.replace(Where, Added);
+      Edits.overwrite(Where, Added);
     } else {
-      Text.insert(Where.Begin, Loose ? "(" : "");
-      Text.insert(Where.End, (Loose ? ") + " : " + ") + Added);
+      Edits.insertAt(Where.Begin, Loose ? "(" : "");
+      Edits.insertAt(Where.End, (Loose ? ") + " : " + ") + Added);
     }
   } else if (!(For && For->getInit()) &&
              isa<CompoundStmt>(Code.parent(L.Statement))) {
-    Text.insert(Text.spanOf(L.Statement).Begin,
-                Counter + " += " + Offset + ";" +
-                    Text.lines({""}, Indentation));
+    Edits.insertAt(Edits.spanOf(L.Statement).Begin,
+                   Counter + " += " + Offset + ";" +
+                       Look.lines({""}, Indentation));
   } else {
     Edits.refuse(
         "the loop's header does not simply give the counter its start");
   }
 
   if (!runsOnce(L, Code))
-    return Text.replace(Text.spanOf(L.Increment), Counter + " += " + Size);
-  const BodyText::Span Init = Text.statement(For->getInit());
-  const BodyText::Span Test = Text.spanOf(L.Condition);
-  Text.replace({Text.spanOf(For).Begin, Init.Begin}, "");
-  Text.replace({Init.End, Test.Begin}, Text.lines({"if ("}, Indentation));
-  Text.replace({Test.End, Text.spanOf(For->getRParenLoc()).Begin}, "");
+    return Edits.overwrite(Edits.spanOf(L.Increment), Counter + " += " + Size);
+  const Span Init = Edits.statement(For->getInit());
+  const Span Test = Edits.spanOf(L.Condition);
+  Edits.overwrite({Edits.spanOf(For).Begin, Init.Begin}, "");
+  Edits.overwrite({Init.End, Test.Begin}, Look.lines({"if ("}, Indentation));
+  Edits.overwrite({Test.End, Edits.spanOf(For->getRParenLoc()).Begin}, "");
 }
 
 } // namespace cudalint

@@ -41,17 +41,18 @@ public:
               Polynomial Length)
       : Unit(Unit), Subject(Subject), Length(std::move(Length)),
         Code(Subject, Trace), Edits(Unit.context()),
-        Text(Subject.Function, Edits), Item(fresh("item")),
+        Look(Style::of(Subject.Function)), Item(fresh("item")),
         Owner(fresh("owner")) {}
 
   RewriteResult write(Fix Draft) {
+    Edits.requireOwnText(Subject.Function);
     std::vector<ChunkLoop> Loops =
         findChunkLoops(Unit, Code, Length, Draft, Edits);
     if (Loops.empty())
       Edits.refuse("no loop walks through a chunk");
     for (const IndexUse &Use : findIndexUses(Subject.Function, Edits))
       if (Use.Read.Variable == Op::ThreadIdx && Use.Read.Axis == 0)
-        Reads.push_back(Text.spanOf(Use.Range));
+        Reads.push_back(Edits.spanOf(Use.Range));
     if (!Edits.refused())
       findRepeatedPart(Loops);
     if (Edits.refused())
@@ -68,15 +69,15 @@ public:
                               "' can go a chunk past its end without overflow");
     }
     takeRegisters(Unit, Subject, TurnRegisters, Draft, Edits);
-    for (const BodyText::Span Read : Reads)
-      Text.replace(Read, Owner);
+    for (const Span Read : Reads)
+      Edits.overwrite(Read, Owner);
     for (const Stmt *S : Repeated)
       for (const Stmt *Return : exitsFrom(S))
         replaceReturn(Return, Loops);
     for (const ChunkLoop &L : Loops)
-      distributeCyclically(L, Item, Size, Code, Text, Edits);
+      distributeCyclically(L, Item, Size, Code, Edits);
     repeat(std::move(Header));
-    return Text.finish(std::move(Draft));
+    return Edits.finish(std::move(Draft));
   }
 
 private:
@@ -85,9 +86,8 @@ private:
   }
 
   bool readsThread(const Stmt *S) {
-    const BodyText::Span Whole = Text.spanOf(S);
-    return llvm::any_of(
-        Reads, [&](BodyText::Span Read) { return Whole.contains(Read); });
+    const Span Whole = Edits.spanOf(S);
+    return llvm::any_of(Reads, [&](Span Read) { return Whole.contains(Read); });
   }
 
   bool isRepeated(const Stmt *Part) const {
@@ -178,11 +178,11 @@ private:
       Size = asOperand(Written, Edits);
       for (const Stmt *S : Repeated)
         if (Hoisted.contains(S)) {
-          const BodyText::Span Declaration = Text.spanOf(S);
-          const BodyText::Span Line = {Declaration.Begin,
-                                       Text.endOfLine(Declaration.End)};
-          Lines.push_back(Text.text(Line));
-          Text.remove(Line);
+          const Span Declaration = Edits.spanOf(S);
+          const Span Line = {Declaration.Begin,
+                             Edits.endOfLine(Declaration.End)};
+          Lines.push_back(Edits.revised(Line));
+          Edits.remove(Line);
         }
     } else if (const auto Spelled = Length.spelling();
                Spelled && KeepsNames && !(Length.inputs() & FromMemory)) {
@@ -215,25 +215,27 @@ private:
          (Around != Loops.front().Statement || Code.loopAround(Around))))
       Edits.refuse("the kernel returns from within another loop");
     const bool StaysALoop = Around && !runsOnce(Loops.front(), Code);
-    Text.replace(Text.spanOf(Return), StaysALoop ? "break" : "continue");
+    Edits.overwrite(Edits.spanOf(Return), StaysALoop ? "break" : "continue");
   }
 
   void repeat(std::vector<std::string> Lines) {
-    const BodyText::Span Part = {
-        Text.endOfLine(Previous ? Text.statement(Previous).End
-                                : Text.spanOf(Code.body()->getLBracLoc()).End),
-        Text.endOfLine(Text.statement(Repeated.back()).End)};
+    const Span Part = {
+        Edits.endOfLine(Previous
+                            ? Edits.statement(Previous).End
+                            : Edits.spanOf(Code.body()->getLBracLoc()).End),
+        Edits.endOfLine(Edits.statement(Repeated.back()).End)};
     Lines.push_back(
         formatv("for ({0} {1} = threadIdx.x; {1} < blockDim.x * {2}; "
                 "{1} += blockDim.x) {{",
                 ItemType, Item, Size));
-    Lines.push_back(formatv("{0}const unsigned {1} = {2} / {3};", Text.step(),
+    Lines.push_back(formatv("{0}const unsigned {1} = {2} / {3};", Look.Step,
                             Owner, Item, Size));
     const std::string Indentation =
-        Edits.indentation(Code.body()->getRBracLoc()) + Text.step();
-    const std::string Passage = Text.take(Part);
-    Text.replace(Part, Text.lines(Lines, Indentation) + Text.indented(Passage) +
-                           Text.lines({"}"}, Indentation));
+        Edits.indentation(Code.body()->getRBracLoc()) + Look.Step;
+    const std::string Passage = Edits.take(Part);
+    Edits.overwrite(Part, Look.lines(Lines, Indentation) +
+                              Look.indented(Passage) +
+                              Look.lines({"}"}, Indentation));
   }
 
   Program &Unit;
@@ -241,13 +243,13 @@ private:
   Polynomial Length;
   TracedBody Code;
   Editor Edits;
-  BodyText Text;
+  Style Look;
   std::string Item, Owner, Size;
   StringRef ItemType = "unsigned";
   /// `Size` is an expression of the kernel.
   bool IsCopied = false;
   /// Where the kernel reads `threadIdx.x`.
-  std::vector<BodyText::Span> Reads;
+  std::vector<Span> Reads;
   /// The statements that run for each item, and the one before them.
   std::vector<const Stmt *> Repeated;
   const Stmt *Previous = nullptr;

@@ -12,7 +12,6 @@
 #include "checks/rewrite/legality/KernelTraits.h"
 #include "checks/rewrite/legality/Resources.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <set>
 
@@ -53,12 +52,9 @@ public:
     if (!Edits.refused())
       defineStagedMoves(Subject.Written, Edits);
     assumeThisBuild(Unit, Subject, Sway::Type, Draft);
-    RewriteResult Result = Edits.finish(Draft);
-    if (auto *Made = std::get_if<Fix>(&Result))
-      for (const auto &[At, Text] : Insertions)
-        Made->Edits.push_back(
-            {CharSourceRange::getCharRange(At, At), Text + Breaks[At]});
-    return Result;
+    for (const auto &[At, Text] : Insertions)
+      Edits.insertAt(At, Text + Breaks[At]);
+    return Edits.finish(Draft);
   }
 
 private:
@@ -111,30 +107,15 @@ private:
 
   /// The last token of a statement, its semicolon included.
   SourceLocation endOf(const Stmt *S) const {
-    const SourceLocation End =
-        Sources.getExpansionRange(S->getEndLoc()).getEnd();
-    const auto Next = Lexer::findNextToken(End, Sources, Context.getLangOpts());
-    return Next && Next->is(tok::semi) ? Next->getLocation() : End;
-  }
-
-  StringRef restOfLine(SourceLocation At) const {
-    return StringRef(Sources.getCharacterData(At)).take_until([](char C) {
-      return C == '\r' || C == '\n';
-    });
-  }
-
-  SourceLocation behind(SourceLocation Token) const {
-    return Lexer::getLocForEndOfToken(Token, 0, Sources, Context.getLangOpts());
+    return Sources.getExpansionRange(statementRange(S, Context)).getEnd();
   }
 
   /// Adds lines after a token, and after any comment that follows it.
   void addLines(SourceLocation After, ArrayRef<std::string> Lines,
                 StringRef Indentation, bool Early) {
-    SourceLocation At = behind(After);
-    const StringRef Rest = restOfLine(At);
-    if (Rest.trim().empty() || Rest.ltrim().starts_with("//"))
-      At = At.getLocWithOffset(static_cast<int>(Rest.size()));
-    else // What is left of the line brings a space of its own.
+    const SourceLocation At = Edits.endOfLine(Edits.spanOf(After).End);
+    // What is left of the line brings a space of its own.
+    if (!Edits.endsLine(At))
       Breaks[At] = (Edits.newline(After) +
                     Indentation.drop_back(Indentation.ends_with(" ")))
                        .str();
@@ -193,7 +174,7 @@ private:
                     formatv("{0}[{1}]", Copy, Index));
     }
     if (!Pending.empty())
-      Edits.refuse("the code to change is inside a macro");
+      Edits.refuseInMacro();
   }
 
   void stageRun(const ElementRun &Run) {
@@ -219,7 +200,7 @@ private:
                            Name));
     const SourceLocation Brace = Run.Opening;
     if (Brace.isMacroID())
-      Edits.refuse("the code to change is inside a macro");
+      Edits.refuseInMacro();
     if (Edits.refused())
       return;
     const SourceLocation Before = Run.Previous ? endOf(Run.Previous) : Brace;
@@ -228,7 +209,7 @@ private:
         !inSameBranch({Before, Last}, false, Context))
       Edits.refuse("the copy would begin or end under an #if");
     if (!(Before < Sources.getExpansionLoc(Run.Statements[0]->getBeginLoc())))
-      Edits.refuse("the code to change is inside a macro");
+      Edits.refuseInMacro();
 
     const bool Snake = Name.contains('_');
     const std::string Copy = Edits.freshName(
@@ -254,7 +235,7 @@ private:
         Sources.getExpansionLineNumber(Brace))
       Indentation += "  ";
     if (!isa<CompoundStmt>(Run.Block) && Braced.insert(Run.Block).second) {
-      Insertions[behind(Brace)].insert(0, " {");
+      Insertions[Edits.spanOf(Brace).End].insert(0, " {");
       addLines(Last, {"}"}, Edits.indentation(Brace), true);
     }
     addLines(Before, Lines, Indentation, false);

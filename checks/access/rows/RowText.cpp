@@ -21,7 +21,8 @@ public:
 
   /// `Counter` replaces the loop's counter, unless it is empty.
   std::string spell(const Expr *E, StringRef Counter) {
-    BodyText Text(Code.function(), Edits);
+    Editor Text = Edits.scratch();
+    Edits.requireOwnText(Code.function());
     if (!isPure(E, Code.function()->getASTContext()))
       Edits.refuse("an index has side effects");
     for (const DeclRefExpr *Reference : referencesIn(E)) {
@@ -35,23 +36,23 @@ public:
         Edits.refuse("'" + Variable->getNameAsString() +
                      "' may change inside the loop");
       else if (Inner)
-        Text.replace(Text.spanOf(Reference),
-                     asValueOf(Variable, Variable->getInit(),
-                               "(" + spell(Variable->getInit(), Counter) + ")",
-                               Edits));
+        Text.overwrite(
+            Text.spanOf(Reference),
+            asValueOf(Variable, Variable->getInit(),
+                      "(" + spell(Variable->getInit(), Counter) + ")", Edits));
       else if (Variable == Loop.Counter)
         replaceCounter(Reference, Counter, Text);
       if (Inner || Variable == Loop.Counter)
         noteWrap(Reference, E);
     }
-    return Text.text(E);
+    return Text.revised(E);
   }
 
   bool MayWrap = false;
 
 private:
   void replaceCounter(const DeclRefExpr *Reference, StringRef Counter,
-                      BodyText &Text) {
+                      Editor &Text) {
     const Stmt *Around = Code.parent(Reference);
     while (isa<ImplicitCastExpr>(Around))
       Around = Code.parent(Around);
@@ -60,10 +61,10 @@ private:
     if (Counter == "0" && Sum && Sum->getOpcode() == BO_Add &&
         Sum->getOperatorLoc().isFileID() &&
         Sum->getRHS()->IgnoreImpCasts() == Reference)
-      Text.replace({Text.spanOf(Sum->getLHS()).End, Text.spanOf(Reference).End},
-                   "");
+      Text.overwrite(
+          {Text.spanOf(Sum->getLHS()).End, Text.spanOf(Reference).End}, "");
     else if (!Counter.empty())
-      Text.replace(Text.spanOf(Reference), Counter.str());
+      Text.overwrite(Text.spanOf(Reference), Counter.str());
   }
 
   void noteWrap(const Expr *Part, const Expr *Whole) {
@@ -126,7 +127,7 @@ std::string spellLengthTest(const RowLoop &Loop, int64_t Least, Editor &Edits) {
 
 /// A variable that served only to index the rows would now draw a warning.
 static void eraseUnusedIndices(const PiecewiseLoop &New, const Stmt *Whole,
-                               BodyText &Body) {
+                               Editor &Body) {
   llvm::DenseSet<const Stmt *> Gone;
   const auto Drop = [&](const Stmt *Root) {
     forEachStatement(Root, [&](const Stmt *S) { Gone.insert(S); });
@@ -153,14 +154,15 @@ static void eraseUnusedIndices(const PiecewiseLoop &New, const Stmt *Whole,
 static std::string spellPiecewise(const PiecewiseLoop &New, const RowLoop &Loop,
                                   const TracedBody &Code, Editor &Edits) {
   const ForStmt *For = Loop.Statement;
-  BodyText Body(Code.function(), Edits);
+  const Style Look = Style::of(Code.function());
+  Editor Body = Edits.scratch();
   for (const auto &[Site, Element] : New.Elements)
-    Body.replace(Body.spanOf(Site), Element);
+    Body.overwrite(Body.spanOf(Site), Element);
   eraseUnusedIndices(New, For->getBody(), Body);
   const std::string Outer = Edits.indentation(For->getBeginLoc());
-  const std::string Inner = Outer + Body.step();
+  const std::string Inner = Outer + Look.Step;
   const auto Pragma = [&](const std::string &Words) {
-    return Words.empty() ? "" : Body.lines({"#pragma " + Words}, "");
+    return Words.empty() ? "" : Look.lines({"#pragma " + Words}, "");
   };
   const std::string Header =
       formatv("for (int {0} = 0; {0} < {1}; ++{0}, {2}", New.Index, New.Length,
@@ -169,14 +171,14 @@ static std::string spellPiecewise(const PiecewiseLoop &New, const RowLoop &Loop,
       For->getRParenLoc(),
       statementRange(For, Code.function()->getASTContext()).getEnd());
   return Pragma(New.OuterPragma) +
-         Body.lines(
+         Look.lines(
              {Edits.text({For->getBeginLoc(), For->getCond()->getEndLoc()}) +
               ";) {"},
              Outer) +
-         Body.lines(New.Before, Inner) + Pragma(New.InnerPragma) +
-         Body.lines({Header}, Inner) +
-         Body.indented(Body.text(Body.spanOf(Rest))) +
-         Body.lines(New.After, Inner) + Body.lines({"}"}, Outer);
+         Look.lines(New.Before, Inner) + Pragma(New.InnerPragma) +
+         Look.lines({Header}, Inner) +
+         Look.indented(Body.revised(Body.spanOf(Rest))) +
+         Look.lines(New.After, Inner) + Look.lines({"}"}, Outer);
 }
 
 void writePiecewise(const PiecewiseLoop &New, const RowLoop &Loop,
@@ -187,11 +189,12 @@ void writePiecewise(const PiecewiseLoop &New, const RowLoop &Loop,
   // A pragma stays with the original.
   const Stmt *Whole =
       isa<AttributedStmt>(Code.parent(For)) ? Code.parent(For) : For;
-  BodyText Text(Code.function(), Edits);
+  const Style Look = Style::of(Code.function());
+  Editor Text = Edits.scratch();
   const SourceLocation Last = statementRange(For, Context).getEnd();
-  const BodyText::Span Original = Text.spanOf({Whole->getBeginLoc(), Last});
+  const Span Original = Text.spanOf({Whole->getBeginLoc(), Last});
   if (Edits.refused() || Whole->getBeginLoc().isMacroID())
-    return Edits.refuse("the code to change is inside a macro");
+    return Edits.refuseInMacro();
   if (!inSameBranch({Whole->getBeginLoc(), Last}, false, Context))
     return Edits.refuse("the loop's pragma is under an #if");
 
@@ -205,21 +208,18 @@ void writePiecewise(const PiecewiseLoop &New, const RowLoop &Loop,
                                       "if (" + New.Condition + ") {"};
   if (Braces)
     Opening.insert(Opening.begin(), "{");
-  std::string Result = Text.lines(Opening, Outer);
+  std::string Result = Look.lines(Opening, Outer);
   if (OpensLine)
     Result.erase(0, Edits.newline(Last).size());
-  Result +=
-      Text.indented(spellPiecewise(New, Loop, Code, Edits)) +
-      Text.lines({"} else {"}, Outer) +
-      Text.indented(Text.lines(
-          {Text.text({Original.Begin, Text.endOfLine(Original.End)})}, Own)) +
-      Text.lines(std::vector<std::string>(1 + Braces, "}"), Outer);
-  const FileID File = Sources.getFileID(Whole->getBeginLoc());
-  Edits.replaceCharacters(
-      CharSourceRange::getCharRange(
-          Sources.getComposedLoc(File,
-                                 Original.Begin - (OpensLine ? Own.size() : 0)),
-          Sources.getComposedLoc(File, Text.endOfLine(Original.End))),
+  Result += Look.indented(spellPiecewise(New, Loop, Code, Edits)) +
+            Look.lines({"} else {"}, Outer) +
+            Look.indented(Look.lines(
+                {Text.revised({Original.Begin, Text.endOfLine(Original.End)})},
+                Own)) +
+            Look.lines(std::vector<std::string>(1 + Braces, "}"), Outer);
+  const int Margin = OpensLine ? static_cast<int>(Own.size()) : 0;
+  Edits.overwrite(
+      {Original.Begin.getLocWithOffset(-Margin), Edits.endOfLine(Original.End)},
       std::move(Result));
 }
 

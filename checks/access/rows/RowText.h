@@ -2,7 +2,8 @@
 #define CUDALINT_CHECKS_ACCESS_ROWS_ROWTEXT_H
 
 #include "checks/access/rows/RowLoops.h"
-#include "checks/rewrite/edit/BodyText.h"
+#include "checks/rewrite/edit/Editor.h"
+#include "checks/rewrite/edit/Style.h"
 #include "checks/rewrite/legality/TracedBody.h"
 
 namespace cudalint {

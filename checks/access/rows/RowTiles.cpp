@@ -91,7 +91,7 @@ RowTiles planTiles(const RowLoop &Loop, const TracedBody &Code,
     else
       Row.Address = spellRowAddress(First.Site, Loop, Code, Scratch);
     if (Scratch.refused()) {
-      Plan.Reason = std::get<Refusal>(Scratch.finish({})).Reason;
+      Plan.Reason = Scratch.whyRefused();
       continue;
     }
     Row.Loaded = !First.writes() || !isUnconditional(First, *Loop.Summary);

@@ -15,12 +15,15 @@
 #include "checks/access/rows/RowRewrites.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/rewrite/edit/Spelling.h"
+#include "checks/rewrite/edit/Statements.h"
+#include "checks/rewrite/edit/Style.h"
 #include "checks/rewrite/legality/IndexUses.h"
 #include "checks/rewrite/legality/Instantiations.h"
 #include "checks/rewrite/legality/KernelTraits.h"
 #include "checks/rewrite/legality/LaunchSites.h"
 #include "checks/rewrite/legality/Mutation.h"
 #include "checks/rewrite/legality/Resources.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -45,7 +48,7 @@ public:
         Loops(findRowLoops(Wanted, Instance, Trace)), Edits(Context),
         Lane(Edits.freshName("lane", Instance.Written)),
         Gap(Edits.freshName("gap", Instance.Written)),
-        Unit(Edits.indentationUnit(Instance.Written)) {
+        Unit(Style::of(Instance.Written).Step) {
     forEachSimpleStatement(
         Body, [&](const Stmt *S, const Stmt *Parent) { Parents[S] = Parent; });
   }
@@ -78,8 +81,8 @@ public:
     if (Wanted.Under.Launched.Block[0] % WarpSize != 0)
       Edits.refuse("the block's width is no multiple of a warp");
 
-    Edits.prepend(cast<CompoundStmt>(Instance.Written->getBody()),
-                  {"const int " + Lane + " = threadIdx.x % 32;"});
+    prepend(Instance.Written, {"const int " + Lane + " = threadIdx.x % 32;"},
+            Edits);
     requireBuiltins(Instance.Written, Edits);
     renumberRows();
     widenLaunches();
@@ -157,25 +160,19 @@ private:
     }
   }
 
-  /// Puts lines around a statement, and braces if it is not in a block.
-  void surround(const Stmt *S, ArrayRef<std::string> Before, StringRef Prefix,
-                ArrayRef<std::string> After) {
-    if (isa_and_nonnull<AttributedStmt>(Parents.lookup(S))) {
+  void enclose(const Stmt *S, ArrayRef<std::string> Before,
+               ArrayRef<std::string> After) {
+    const Stmt *Parent = Parents.lookup(S);
+    if (isa<AttributedStmt>(Parent))
       Edits.refuse("a pragma applies to the loop");
-      return;
-    }
-    const bool Braces = !isa_and_nonnull<CompoundStmt>(Parents.lookup(S));
-    const std::string Break = Edits.newline(S->getBeginLoc()).str() +
-                              Edits.indentation(S->getBeginLoc());
-    std::string Opening = Braces ? "{ " : "";
-    for (const std::string &Line : Before)
-      Opening += Line + Break;
-    std::string Closing;
-    for (const std::string &Line : After)
-      Closing += Break + Line;
-    Edits.insertBefore(S->getBeginLoc(), Opening + Prefix.str());
-    Edits.insertAfter(statementRange(S, Context).getEnd(),
-                      Closing + (Braces ? " }" : ""));
+    const SourceRange Whole = statementRange(S, Context);
+    const SourceManager &Sources = Context.getSourceManager();
+    if (Edits.spanOf(Whole).Begin != Sources.getExpansionLoc(Whole.getBegin()))
+      Edits.refuseInMacro();
+    if (!Edits.refused())
+      surround({Sources.getExpansionRange(Whole).getAsRange(),
+                isBodyOf(S, Parent) ? Parent : nullptr},
+               Before, After, Edits);
   }
 
   /// What the counter starts from, provided that nothing reads it afterwards.
@@ -231,7 +228,7 @@ private:
     std::vector<std::string> After = Before;
     for (const Reduction &Fold : Folds.Found)
       join(Fold, Before, After);
-    surround(Loop.Statement, Before, "", After);
+    enclose(Loop.Statement, Before, After);
   }
 
   void join(const Reduction &Fold, std::vector<std::string> &Before,
@@ -288,7 +285,8 @@ private:
                        "'");
       const std::vector<std::string> Fence(ReadElsewhere.contains(S),
                                            "__syncwarp();");
-      surround(S, Fence, "if (" + Lane + " == 0) ", Fence);
+      enclose(S, Fence, Fence);
+      Edits.insertBefore(S->getBeginLoc(), "if (" + Lane + " == 0) ");
     }
   }
 

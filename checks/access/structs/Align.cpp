@@ -187,9 +187,7 @@ public:
       if (!isLibrary(Declared))
         Finder.TraverseDecl(Declared);
     checkAddresses(Element, Alignment, Unit, Trial);
-    if (Trial.refused())
-      Known->second = std::get<Refusal>(Trial.finish({})).Reason;
-    return Known->second;
+    return Known->second = Trial.whyRefused();
   }
 
 private:

@@ -17,7 +17,7 @@ SourceLocation SoaConversion::written(SourceLocation Token) {
   while (Token.isMacroID() && Sources.isMacroArgExpansion(Token))
     Token = Sources.getImmediateSpellingLoc(Token);
   if (Token.isMacroID())
-    Edits.refuse("the code to change is inside a macro");
+    Edits.refuseInMacro();
   return Token;
 }
 
@@ -27,7 +27,7 @@ SourceLocation SoaConversion::leftBracket(const ArraySubscriptExpr *Subscript) {
                                          Context.getLangOpts());
   if (Next && Next->is(tok::l_square))
     return Next->getLocation();
-  Edits.refuse("the code to change is inside a macro");
+  Edits.refuseInMacro();
   return Base;
 }
 

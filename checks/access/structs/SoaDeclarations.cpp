@@ -55,7 +55,7 @@ void SoaConversion::retypeVariable(const VarDecl *Variable,
     const auto Next = Lexer::findNextToken(
         Before->getEndLoc(), Context.getSourceManager(), Context.getLangOpts());
     if (!Next)
-      Edits.refuse("the code to change is inside a macro");
+      Edits.refuseInMacro();
     return Next ? Next->getLocation() : Name;
   };
   // A declaration of several variables is cut where their types come to differ.
@@ -133,7 +133,7 @@ RewriteResult SoaConversion::finish(Fix Draft, const FunctionDecl *Kernel) {
               Declared->getLocation()))
         Users.push_back(Declared);
 
-  Arrays.define(Users, Edits.indentationUnit(Kernel));
+  Arrays.define(Users, Style::of(Kernel));
   for (const Decl *User : Retyped)
     if (const auto *Parameter = dyn_cast<ParmVarDecl>(User))
       retypeParameter(Parameter, Arrays.nameIn(User));

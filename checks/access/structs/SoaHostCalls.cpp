@@ -37,11 +37,11 @@ static constexpr HostFunction HostFunctions[] = {
     {"upload", "$ to, const void *from, size_t bytes, cudaMemcpyKind kind",
      "to.",
      "cudaMemcpy2D{1}(*c.array, c.size, structs + c.offset, sizeof({0}),\n"
-     "\t\t\t\t\tc.size, count, cudaMemcpyDeviceToDevice{2})",
+     "          c.size, count, cudaMemcpyDeviceToDevice{2})",
      "cudaMemcpy{1}(structs, from, bytes, kind{2})"},
     {"download", "void *to, $ from, size_t bytes, cudaMemcpyKind kind", "from.",
      "cudaMemcpy2D{1}(structs + c.offset, sizeof({0}), *c.array, c.size,\n"
-     "\t\t\t\t\tc.size, count, cudaMemcpyDeviceToDevice{2})",
+     "          c.size, count, cudaMemcpyDeviceToDevice{2})",
      nullptr, "cudaMemcpy{1}(to, structs, bytes, kind{2})"},
     {"copy", "$ to, $ from, size_t bytes, cudaMemcpyKind kind", "to.",
      "cudaMemcpy{1}(*c.array, *from.{3}(k).array, count * c.size, kind{2})"},
@@ -52,15 +52,15 @@ void SoaStruct::addColumnTable() {
   const std::string Record = unused("Column");
   // `offsetof` is a macro, to which a template's commas would part arguments.
   const bool HasComma = StringRef(Spelled).contains(',');
-  const std::string Row = "\t{{(void **)&this->{0}, offsetof(" +
+  const std::string Row = "  {{(void **)&this->{0}, offsetof(" +
                           (HasComma ? "Element" : Spelled) +
                           ", {0}), sizeof(*this->{0})},";
   Members["struct " + Record] =
-      " {\n\t\tvoid **array;\n\t\tsize_t offset, size;\n\t};";
+      " {\n    void **array;\n    size_t offset, size;\n  };";
   Members[Record + " " + unused("column") + "(int k)"] =
-      " {\n" + (HasComma ? "\t\tusing Element = " + Spelled + ";\n" : "") +
-      "\t\tconst " + Record + " all[] = {\n" + forEachColumn("", Row.c_str()) +
-      "\t\t};\n\t\treturn all[k];\n\t}";
+      " {\n" + (HasComma ? "    using Element = " + Spelled + ";\n" : "") +
+      "    const " + Record + " all[] = {\n" + forEachColumn("", Row.c_str()) +
+      "    };\n    return all[k];\n  }";
 }
 
 std::string SoaStruct::hostCall(HostCall Kind, bool Async) {
@@ -70,14 +70,14 @@ std::string SoaStruct::hostCall(HostCall Kind, bool Async) {
   const StringRef Suffix = Async ? "Async" : "";
   std::string Body = " {\n";
   const auto Line = [&](const std::string &Format) {
-    Body += "\t\t" +
+    Body += "    " +
             formatv(/*Validate=*/false, Format.c_str(), spell(Element), Suffix,
                     Async ? ", stream" : "", unused("column"))
                 .str() +
             "\n";
   };
   const auto Then = [&](const std::string &Call) {
-    Line("if (status == cudaSuccess)\n\t\t\tstatus = " + Call + ";");
+    Line("if (status == cudaSuccess)\n      status = " + Call + ";");
   };
   int64_t Padding = Layouts(Context).sizeOf(Element);
   for (const Column &Each : Columns)
@@ -87,7 +87,7 @@ std::string SoaStruct::hostCall(HostCall Kind, bool Async) {
     Line("*arrays = {{};");
   if (Kind != Release)
     Line("const size_t count = bytes / sizeof({0});");
-  Line(Staged ? "char *structs = nullptr;\n\t\tcudaError_t status = "
+  Line(Staged ? "char *structs = nullptr;\n    cudaError_t status = "
                 "cudaMalloc{1}(&structs, bytes{2});"
               : "cudaError_t status = cudaSuccess;");
   if (Form.CopyIn)
@@ -96,18 +96,18 @@ std::string SoaStruct::hostCall(HostCall Kind, bool Async) {
     Then("cudaMemset{1}(structs, 0, bytes{2})");
   Line("for (int k = 0; k < " + std::to_string(Columns.size()) +
        " && status == cudaSuccess; ++k) {{");
-  Line("\tconst " + unused("Column") + " c = " + Form.Arrays + "{3}(k);");
-  Line(std::string("\tstatus = ") + Form.Call + ";\n\t\t}");
+  Line("  const " + unused("Column") + " c = " + Form.Arrays + "{3}(k);");
+  Line(std::string("  status = ") + Form.Call + ";\n    }");
   if (Form.CopyOut)
     Then(Form.CopyOut);
   Line(Staged ? "const cudaError_t freed = cudaFree{1}(structs{2});\n"
-                "\t\treturn status == cudaSuccess ? freed : status;"
+                "    return status == cudaSuccess ? freed : status;"
               : "return status;");
 
   const std::string Name = unused(Form.Name + Suffix.str());
   Members[formatv("static cudaError_t {0}({1}{2})", Name, Form.Parameters,
-                  Async ? ",\n\t\t\tcudaStream_t stream = 0" : "")] =
-      Body + "\t}";
+                  Async ? ",\n      cudaStream_t stream = 0" : "")] =
+      Body + "  }";
   return Name;
 }
 

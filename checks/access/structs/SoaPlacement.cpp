@@ -35,7 +35,7 @@ static std::string nameFor(const RecordDecl *Record) {
   return Name.take_front().upper() + Name.substr(1).str() + "Arrays";
 }
 
-void SoaStruct::define(ArrayRef<const Decl *> Users, StringRef Indent) {
+void SoaStruct::define(ArrayRef<const Decl *> Users, Style Look) {
   const SourceManager &Sources = Context.getSourceManager();
   const auto Precedes = [&](const Decl *A, const Decl *B) {
     return Sources.isBeforeInTranslationUnit(startOf(A), startOf(B));
@@ -46,22 +46,18 @@ void SoaStruct::define(ArrayRef<const Decl *> Users, StringRef Indent) {
   if (!Precedes(Record, First))
     Edits.refuse("'" + spell(Element) + "' is defined after its first use");
 
-  const StringRef Newline = Edits.newline(startOf(First));
+  Look.Newline = Edits.newline(startOf(First));
   const auto Render = [&](StringRef Text) {
-    std::string Result;
-    for (const char &C : Text)
-      Result += C == '\t'   ? Indent
-                : C == '\n' ? Newline
-                : C == '$'  ? StringRef(StructName)
-                            : StringRef(&C, 1);
-    return Result;
+    return Look.adapt(Text, [&](StringRef Word) {
+      return Word == "$" ? StructName : Word.str();
+    });
   };
   // The members that `Present`, a struct's text without white space, lacks.
   const auto Missing = [&](StringRef Present) {
     std::string Text;
     for (const auto &[Signature, Body] : Members)
       if (!Present.contains(withoutSpace(Render(Signature))))
-        Text += "\n\t" + Signature + Body + "\n";
+        Text += "\n  " + Signature + Body + "\n";
     return Text;
   };
   for (unsigned Number = 1;; ++Number) {

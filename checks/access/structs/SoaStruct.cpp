@@ -96,7 +96,7 @@ void SoaStruct::collect(QualType Type, const std::string &Path,
 }
 
 std::string SoaStruct::declareFields(const RecordDecl *Record, unsigned Depth) {
-  const std::string Indent(Depth, '\t');
+  const std::string Indent(2 * size_t{Depth}, ' ');
   std::string Text;
   for (const FieldDecl *Field : Record->fields()) {
     std::string Name = Field->getNameAsString();
@@ -138,7 +138,7 @@ std::string SoaStruct::forEachColumn(StringRef Path, const char *Format) const {
   for (const Column &Each : Columns)
     if (StringRef Rest = Each.Path;
         Rest.consume_front(Path) && Rest.starts_with("."))
-      Text += "\t\t" +
+      Text += "    " +
               formatv(/*Validate=*/false, Format, Each.Path.substr(1), Rest,
                       unused("i"), unused("element"))
                   .str() +
@@ -153,18 +153,18 @@ std::string SoaStruct::load(StringRef Path, QualType Type) {
   // A constructor may be missing on the device, or may do more than is wanted.
   const std::string Declaration =
       Type->getAsCXXRecordDecl()->hasTrivialDefaultConstructor()
-          ? formatv("\t\t{0} {1};\n", Spelled, Value).str()
-          : formatv("\t\tunion Unconstructed {{\n"
-                    "\t\t\t__host__ __device__ Unconstructed() {{}\n"
-                    "\t\t\t{0} value;\n"
-                    "\t\t} {2};\n"
-                    "\t\t{0} &{1} = {2}.value;\n",
+          ? formatv("    {0} {1};\n", Spelled, Value).str()
+          : formatv("    union Unconstructed {{\n"
+                    "      __host__ __device__ Unconstructed() {{}\n"
+                    "      {0} value;\n"
+                    "    } {2};\n"
+                    "    {0} &{1} = {2}.value;\n",
                     Spelled, Value, unused("storage"))
                 .str();
   Members[formatv("__host__ __device__ {0} {1}(ptrdiff_t {2}) const", Spelled,
                   Name, unused("i"))] =
       " {\n" + Declaration + forEachColumn(Path, "{3}{1} = {0}[{2}];") +
-      "\t\treturn " + Value + ";\n\t}";
+      "    return " + Value + ";\n  }";
   return Name;
 }
 
@@ -173,7 +173,7 @@ std::string SoaStruct::store(StringRef Path, QualType Type) {
   Members[formatv("__host__ __device__ void {0}(ptrdiff_t {1}, {2} {3}) const",
                   Name, unused("i"), spell(Type.getCanonicalType()),
                   unused("element"))] =
-      " {\n" + forEachColumn(Path, "{0}[{2}] = {3}{1};") + "\t}";
+      " {\n" + forEachColumn(Path, "{0}[{2}] = {3}{1};") + "  }";
   return Name;
 }
 
@@ -181,24 +181,24 @@ std::string SoaStruct::update(StringRef Path, QualType Type) {
   const std::string Load = load(Path, Type);
   const std::string Store = store(Path, Type);
   const std::string Name = accessor("update", Path);
-  Members["template <typename Change>\n\t__host__ __device__ void " + Name +
+  Members["template <typename Change>\n  __host__ __device__ void " + Name +
           "(ptrdiff_t i, Change change) const"] =
-      formatv(" {{\n\t\tauto element = {0}(i);\n\t\tchange(element);\n"
-              "\t\t{1}(i, element);\n\t}",
+      formatv(" {{\n    auto element = {0}(i);\n    change(element);\n"
+              "    {1}(i, element);\n  }",
               Load, Store);
   return Name;
 }
 
 void SoaStruct::addOffset() {
   Members["__host__ __device__ $ operator+(ptrdiff_t " + unused("i") +
-          ") const"] = " {\n\t\t$ rest = *this;\n" +
+          ") const"] = " {\n    $ rest = *this;\n" +
                        forEachColumn("", "rest.{0} += {2};") +
-                       "\t\treturn rest;\n\t}";
+                       "    return rest;\n  }";
 }
 
 void SoaStruct::addPendingConversion() {
   Members["$(const " + spell(Element) + " *)"] =
-      "; // Undefined: launches have yet to pass arrays.\n\t$() = default;";
+      "; // Undefined: launches have yet to pass arrays.\n  $() = default;";
 }
 
 } // namespace cudalint

@@ -3,6 +3,7 @@
 
 #include "checks/analysis/ast/Layout.h"
 #include "checks/rewrite/edit/Editor.h"
+#include "checks/rewrite/edit/Style.h"
 #include "llvm/ADT/MapVector.h"
 #include <map>
 
@@ -43,8 +44,7 @@ public:
 
   /// Writes the struct above the first of `Users`, or completes the one that an
   /// earlier fix wrote.
-  void define(llvm::ArrayRef<const clang::Decl *> Users,
-              llvm::StringRef Indent);
+  void define(llvm::ArrayRef<const clang::Decl *> Users, Style Look);
   /// What one of those users calls it.
   std::string nameIn(const clang::Decl *User) const;
 
@@ -63,7 +63,7 @@ private:
   std::vector<Column> Columns;
   const clang::DeclContext *Scope = nullptr;
   std::string StructName;
-  // In these texts a tab is one level of indentation and `$` the struct's name.
+  // These texts are for `Style::adapt`, with `$` for the struct's name.
   std::string Fields;
   llvm::MapVector<std::string, std::string, std::map<std::string, unsigned>>
       Members;

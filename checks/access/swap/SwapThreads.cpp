@@ -1,11 +1,9 @@
 // swap-axes inside the block: each thread takes the position of another.
-//
-//   int row = threadIdx.x;      const unsigned rank = threadIdx.y * blockDim.x
-//   + threadIdx.x; int col = threadIdx.y;      int row = rank / blockDim.y;
-//                               int col = rank % blockDim.y;
 
 #include "checks/access/swap/SwapAxes.h"
 #include "checks/analysis/ast/Index.h"
+#include "checks/rewrite/edit/Statements.h"
+#include "checks/rewrite/edit/Style.h"
 #include "checks/rewrite/legality/IndexUses.h"
 #include "checks/rewrite/legality/Resources.h"
 #include "clang/Basic/SourceManager.h"
@@ -48,17 +46,16 @@ static void excuse(const Expr *Load, const FunctionDecl *Kernel,
                    Editor &Edits) {
   const SourceManager &Sources = Kernel->getASTContext().getSourceManager();
   const SourceLocation Start = Sources.getFileLoc(Load->getBeginLoc());
-  const StringRef Rest =
-      StringRef(Sources.getCharacterData(Start)).take_until([](char C) {
-        return C == '\r' || C == '\n';
-      });
+  const StringRef Rest = Edits.restOfLine(Start);
+  const SourceLocation End =
+      Start.getLocWithOffset(static_cast<int>(Rest.size()));
   if (Sources.isPointWithin(Start, Kernel->getBeginLoc(),
                             Kernel->getEndLoc()) &&
       !Rest.contains("/*") && !Rest.contains("R\"") &&
       !Rest.rtrim().ends_with("\\"))
-    Edits.insertAt(Start.getLocWithOffset(static_cast<int>(Rest.size())),
-                   " // NOLINT(cuda-access-strided): the next warp reads the "
-                   "other half of each sector");
+    Edits.overwrite({End, End},
+                    " // NOLINT(cuda-access-strided): the next warp reads the "
+                    "other half of each sector");
 }
 
 RewriteResult renumberThreads(const Target &Wanted, Renumbering New,
@@ -106,10 +103,10 @@ RewriteResult renumberThreads(const Target &Wanted, Renumbering New,
     Lines.insert(Lines.end(), {"unsigned " + llvm::join(Kept, ", ") + ";",
                                "if (" + llvm::join(New.Tests, " && ") + ") {"});
   for (const std::string &Change : Changes)
-    Lines.push_back((Always ? "" : Edits.indentationUnit(Kernel)) + Change);
+    Lines.push_back((Always ? "" : Style::of(Kernel).Step) + Change);
   if (!Always)
     Lines.emplace_back("}");
-  Edits.prepend(cast<CompoundStmt>(Kernel->getBody()), Lines);
+  prepend(Kernel, Lines, Edits);
   for (const Expr *Load : New.HalfLoads)
     excuse(Load, Kernel, Edits);
   if (!hasRegistersToSpare(Wanted.Unit, Wanted.Subject, PositionRegisters))

@@ -165,60 +165,59 @@ BackwardSlice sliceOf(const Expr *Site, ArrayRef<const Stmt *> Range,
 }
 
 /// A condition, or its opposite, in a form that can be an operand of `&&`.
-static std::string spellCondition(const Expr *Test, bool Holds,
-                                  BodyText &Text) {
+static std::string spellCondition(const Expr *Test, bool Holds, Editor &Text) {
   const Expr *Bare = Test->IgnoreImpCasts();
   const auto *Binary = dyn_cast<BinaryOperator>(Bare);
   if (Holds)
     return (Binary && Binary->getOpcode() > BO_LAnd) ||
                    isa<AbstractConditionalOperator>(Bare)
-               ? "(" + Text.text(Test) + ")"
-               : Text.text(Test);
+               ? "(" + Text.revised(Test) + ")"
+               : Text.revised(Test);
   if (Binary && Binary->getOperatorLoc().isFileID()) {
     if (Binary->getOpcode() == BO_LOr)
       return spellCondition(Binary->getLHS(), false, Text) + " && " +
              spellCondition(Binary->getRHS(), false, Text);
     if ((Binary->isRelationalOp() || Binary->isEqualityOp()) &&
         Binary->getLHS()->getType()->isIntegerType())
-      return Text.text(Binary->getLHS()) + " " +
+      return Text.revised(Binary->getLHS()) + " " +
              BinaryOperator::getOpcodeStr(
                  BinaryOperator::negateComparisonOp(Binary->getOpcode()))
                  .str() +
-             " " + Text.text(Binary->getRHS());
+             " " + Text.revised(Binary->getRHS());
   }
-  return "!(" + Text.text(Test) + ")";
+  return "!(" + Text.revised(Test) + ")";
 }
 
 /// From a variable's name to the end of its initializer.
-static BodyText::Span declaratorOf(const Decl *Variable, BodyText &Text) {
+static Span declaratorOf(const Decl *Variable, Editor &Text) {
   return Text.spanOf({Variable->getLocation(), Variable->getEndLoc()});
 }
 
 /// A declaration of some of the variables that a statement declares.
 static std::string spellDeclaration(const DeclStmt *Declaration,
                                     ArrayRef<const Decl *> Variables,
-                                    BodyText &Text) {
+                                    Editor &Text) {
   if (Declaration->isSingleDecl())
-    return Text.text(Declaration);
+    return Text.revised(Declaration);
   std::string Line =
-      Text.text({Text.spanOf(Declaration).Begin,
-                 declaratorOf(*Declaration->decl_begin(), Text).Begin});
+      Text.revised({Text.spanOf(Declaration).Begin,
+                    declaratorOf(*Declaration->decl_begin(), Text).Begin});
   for (const Decl *Variable : Variables)
-    Line += Text.text(declaratorOf(Variable, Text)) +
+    Line += Text.revised(declaratorOf(Variable, Text)) +
             (Variable == Variables.back() ? ";" : ", ");
   return Line;
 }
 
 std::vector<std::string> spellSlice(const BackwardSlice &Steps,
                                     ArrayRef<std::string> Statements,
-                                    const TracedBody &Code, BodyText &Text) {
+                                    const TracedBody &Code, Editor &Text) {
   std::vector<std::string> Lines;
   std::vector<std::string> Closings;
   std::string Indentation;
   const auto Open = [&](const std::string &Header) {
     Lines.push_back(Indentation + Header + "{");
     Closings.push_back(Indentation + "}");
-    Indentation += Text.step();
+    Indentation += Style::of(Code.function()).Step;
   };
   ArrayRef<BackwardSlice::Condition> Conditions = Steps.Conditions;
   const auto TestAllBefore = [&](const Stmt *Next) {
@@ -253,7 +252,7 @@ std::vector<std::string> spellSlice(const BackwardSlice &Steps,
 
 void removeUnused(ArrayRef<const VarDecl *> Variables,
                   ArrayRef<const Expr *> Moved, const TracedBody &Code,
-                  BodyText &Text) {
+                  Editor &Text) {
   const std::vector<const DeclRefExpr *> References = referencesIn(Code.body());
   SmallVector<const Expr *> Gone(Moved);
   llvm::DenseSet<const Decl *> Unused;
@@ -278,8 +277,8 @@ void removeUnused(ArrayRef<const VarDecl *> Variables,
     if (Kept.empty())
       Text.remove(Text.spanOf(Declaration));
     else if (Kept.size() < Declared)
-      Text.replace(Text.spanOf(Declaration),
-                   spellDeclaration(Declaration, Kept, Text));
+      Text.overwrite(Text.spanOf(Declaration),
+                     spellDeclaration(Declaration, Kept, Text));
   });
 }
 

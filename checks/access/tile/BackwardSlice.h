@@ -1,7 +1,8 @@
 #ifndef CUDALINT_CHECKS_ACCESS_TILE_BACKWARDSLICE_H
 #define CUDALINT_CHECKS_ACCESS_TILE_BACKWARDSLICE_H
 
-#include "checks/rewrite/edit/BodyText.h"
+#include "checks/rewrite/edit/Editor.h"
+#include "checks/rewrite/edit/Style.h"
 #include "checks/rewrite/legality/TracedBody.h"
 
 namespace cudalint {
@@ -34,12 +35,12 @@ BackwardSlice sliceOf(const clang::Expr *Site,
 /// own.
 std::vector<std::string> spellSlice(const BackwardSlice &Steps,
                                     llvm::ArrayRef<std::string> Statements,
-                                    const TracedBody &Code, BodyText &Text);
+                                    const TracedBody &Code, Editor &Text);
 
 /// Removes those of the variables that only the moved expressions used.
 void removeUnused(llvm::ArrayRef<const clang::VarDecl *> Variables,
                   llvm::ArrayRef<const clang::Expr *> Moved,
-                  const TracedBody &Code, BodyText &Text);
+                  const TracedBody &Code, Editor &Text);
 
 } // namespace cudalint
 

@@ -61,19 +61,19 @@ public:
   TileWriter(Program &Unit, const Kernel &Subject, const KernelTrace &Trace,
              bool Turned)
       : Unit(Unit), Subject(Subject), Turned(Turned), Code(Subject, Trace),
-        Edits(Unit.context()), Kept(Subject.Function, Edits),
-        Moved(Subject.Function, Edits), Rank(fresh("rank")),
+        Edits(Unit.context()), Moved(Edits.scratch()),
+        Look(Style::of(Subject.Function)), Rank(fresh("rank")),
         Threads{fresh("threadX"), fresh("threadY")}, Cell(fresh("cell")) {}
 
   RewriteResult write(ArrayRef<const Access *> Tiled, const Padding &Pad,
                       Fix Draft) {
+    Edits.requireOwnText(Subject.Function);
     std::vector<TiledScope> Scopes = planTiles(Unit, Code, Tiled, Draft, Edits);
     if (Edits.refused())
       return Edits.finish(std::move(Draft));
     for (const IndexUse &Use : findIndexUses(Subject.Function, Edits))
       if (Use.Read.Variable == Op::ThreadIdx && Use.Read.Axis < 2)
-        (Turned ? Kept : Moved)
-            .replace(Kept.spanOf(Use.Range), Threads[Use.Read.Axis]);
+        (Turned ? Edits : Moved).replace(Use.Range, Threads[Use.Read.Axis]);
     takeRegisters(Unit, Subject, TileRegisters, Draft, Edits);
     takeSharedMemory(Unit, Subject, declare(Tiled, Pad), Draft, Edits);
 
@@ -82,14 +82,14 @@ public:
     for (TiledScope &Scope : Scopes)
       for (const TiledAccess &A :
            llvm::concat<TiledAccess>(Scope.Loads, Scope.Stores)) {
-        Kept.replace(Kept.spanOf(A.Moved), cellOf(A, Turned));
+        Edits.overwrite(Edits.spanOf(A.Moved), cellOf(A, Turned));
         Copied.insert_range(A.Steps.Variables);
         Gone.push_back(A.Moved);
       }
-    removeUnused(Copied.getArrayRef(), Gone, Code, Kept);
+    removeUnused(Copied.getArrayRef(), Gone, Code, Edits);
     for (const TiledScope &Scope : Scopes)
       surround(Scope);
-    return Kept.finish(std::move(Draft));
+    return Edits.finish(std::move(Draft));
   }
 
 private:
@@ -130,18 +130,19 @@ private:
     Lines.insert(
         Lines.end(),
         {formatv("const auto {0} = [](unsigned x, unsigned y) {{", Cell),
-         Kept.step() + "const unsigned i = (threadIdx.z * blockDim.y + y) * "
-                       "blockDim.x + x;",
+         Look.Step + "const unsigned i = (threadIdx.z * blockDim.y + y) * "
+                     "blockDim.x + x;",
          formatv("{0}return i + i / {1}{2}; // Padding avoids bank conflicts.",
-                 Kept.step(), WarpSize,
+                 Look.Step, WarpSize,
                  Pad.Spelling == "1" ? "" : " * " + Pad.Spelling),
          "};",
          formatv("const unsigned {0} = threadIdx.y * blockDim.x + threadIdx.x;",
                  Rank),
          formatv("const unsigned {0} = {1} / blockDim.y;", Threads[0], Rank),
          formatv("const unsigned {0} = {1} % blockDim.y;", Threads[1], Rank)});
-    Kept.insert(Kept.endOfLine(Kept.spanOf(Code.body()->getLBracLoc()).End),
-                Kept.lines(Lines, indentationIn(Code.body())));
+    Edits.insertAt(
+        Edits.endOfLine(Edits.spanOf(Code.body()->getLBracLoc()).End),
+        Look.lines(Lines, indentationIn(Code.body())));
     return Bytes;
   }
 
@@ -151,7 +152,7 @@ private:
         Owner ? Owner->getBeginLoc() : Subject.Written->getBeginLoc());
     const std::string Inner =
         Edits.indentation(statementsIn(Block).front()->getBeginLoc());
-    return Inner == Outer ? Outer + Kept.step() : Inner;
+    return Inner == Outer ? Outer + Look.Step : Inner;
   }
 
   /// Accesses under the same conditions share one slice.
@@ -169,7 +170,7 @@ private:
         Steps.Variables.insert_range(A.Steps.Variables);
         Statements.push_back(
             formatv(A.Subject->writes() ? "{1} = {0};" : "{0} = {1};",
-                    cellOf(A, !Turned), Moved.text(A.Moved)));
+                    cellOf(A, !Turned), Moved.revised(A.Moved)));
       }
       llvm::append_range(Lines, spellSlice(Steps, Statements, Code, Moved));
     }
@@ -199,23 +200,25 @@ private:
 
     const SmallVector<const Stmt *> Statements = statementsIn(Scope.Block);
     const std::string Indentation = indentationIn(Scope.Block);
-    std::string Ending = Kept.lines(After, Indentation);
+    std::string Ending = Look.lines(After, Indentation);
     const Stmt *Owner = Code.parent(Scope.Block);
-    unsigned Start = 0;
+    SourceLocation Start;
     if (Scope.First > 0) {
-      Start = Kept.statement(Statements[Scope.First - 1]).End;
+      Start = Edits.statement(Statements[Scope.First - 1]).End;
     } else if (isa<CompoundStmt>(Scope.Block)) {
-      Start = Kept.spanOf(Scope.Block->getBeginLoc()).End;
+      Start = Edits.spanOf(Scope.Block->getBeginLoc()).End;
     } else {
       const auto *For = dyn_cast<ForStmt>(Owner);
-      Start = Kept.spanOf(For ? For->getRParenLoc()
+      Start = Edits
+                  .spanOf(For ? For->getRParenLoc()
                               : cast<WhileStmt>(Owner)->getRParenLoc())
                   .End;
-      Kept.insert(Start, " {");
-      Ending += Kept.lines({"}"}, Edits.indentation(Owner->getBeginLoc()));
+      Edits.insertAt(Start, " {");
+      Ending += Look.lines({"}"}, Edits.indentation(Owner->getBeginLoc()));
     }
-    Kept.insert(Kept.endOfLine(Start), Kept.lines(Before, Indentation));
-    Kept.insert(Kept.endOfLine(Kept.statement(Statements.back()).End), Ending);
+    Edits.insertAt(Edits.endOfLine(Start), Look.lines(Before, Indentation));
+    Edits.insertAt(Edits.endOfLine(Edits.statement(Statements.back()).End),
+                   Ending);
   }
 
   Program &Unit;
@@ -223,8 +226,9 @@ private:
   bool Turned;
   TracedBody Code;
   Editor Edits;
-  /// The kernel's own code, and the source of the copies.
-  BodyText Kept, Moved;
+  /// The source of the accesses that are made apart.
+  Editor Moved;
+  Style Look;
   std::string Rank;
   std::array<std::string, 2> Threads;
   std::string Cell;

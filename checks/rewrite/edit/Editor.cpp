@@ -2,6 +2,7 @@
 #include "checks/analysis/ast/Index.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
+#include <cstring>
 
 using namespace clang;
 
@@ -32,51 +33,98 @@ SourceRange statementRange(const Stmt *S, const ASTContext &Context) {
                                 : S->getEndLoc()};
 }
 
+static constexpr llvm::StringLiteral Blanks = " \t";
+static constexpr llvm::StringLiteral Clash =
+    "the same code would have to change in two ways";
+
+Editor Editor::scratch() {
+  Editor Copy(Context);
+  Copy.Owner = this;
+  return Copy;
+}
+
 void Editor::refuse(std::string Reason) {
-  if (Failure.empty())
+  assert(!Reason.empty() && "every refusal has a reason");
+  if (Owner)
+    Owner->refuse(std::move(Reason));
+  else if (Failure.empty())
     Failure = std::move(Reason);
 }
 
-CharSourceRange Editor::inFile(SourceRange Range) {
+const std::string &Editor::whyRefused() const {
+  return Owner ? Owner->whyRefused() : Failure;
+}
+
+Span Editor::spanOf(SourceRange Range) {
   const SourceManager &Sources = Context.getSourceManager();
   const CharSourceRange Written = Lexer::makeFileCharRange(
       CharSourceRange::getTokenRange(Range), Sources, Context.getLangOpts());
   if (Written.isInvalid())
-    refuse("the code to change is inside a macro");
+    refuseInMacro();
   else if (Sources.isInSystemHeader(Written.getBegin()))
     refuse("the code to change is in a system header");
-  return Written;
+  return {Written.getBegin(), Written.getEnd()};
+}
+
+void Editor::requireOwnText(const FunctionDecl *Function) {
+  const SourceRange Body = Function->getBody()->getSourceRange();
+  if (Body.getBegin().isMacroID())
+    refuseInMacro();
+  for (const LogicalLine *Line : directivesIn(Body, Context))
+    if (Line->Directive == "include")
+      refuse("part of the function is in another file");
+}
+
+static StringRef sourceOf(Span Where, const ASTContext &Context) {
+  return Lexer::getSourceText(
+      CharSourceRange::getCharRange(Where.Begin, Where.End),
+      Context.getSourceManager(), Context.getLangOpts());
 }
 
 std::string Editor::text(SourceRange Range) {
-  return Lexer::getSourceText(inFile(Range), Context.getSourceManager(),
-                              Context.getLangOpts())
-      .str();
+  return sourceOf(spanOf(Range), Context).str();
 }
 
-void Editor::add(CharSourceRange Range, std::string Text) {
-  if (refused())
-    return;
-  // A macro may use its argument twice, and templates share their source.
-  for (const Edit &Earlier : Edits) {
-    if (Earlier.Range.getAsRange() == Range.getAsRange() &&
-        Earlier.Text == Text)
-      return;
-    if (Earlier.Range.getBegin() < Range.getEnd() &&
-        Range.getBegin() < Earlier.Range.getEnd())
-      refuse("the same code would have to change in two ways");
-  }
-  for (Edit &Earlier : Edits)
-    if (Earlier.Range.getBegin() == Range.getBegin() &&
-        Earlier.Range.getEnd() == Range.getBegin()) {
-      Earlier = {Range, Earlier.Text + Text};
-      return;
+std::string Editor::revised(Span Where) const {
+  std::string Text;
+  SourceLocation Next = Where.Begin;
+  for (const Change &Made : Changes)
+    if (Where.contains(Made.Where)) {
+      Text += sourceOf({Next, Made.Where.Begin}, Context).str() + Made.Text;
+      Next = Made.Where.End;
     }
-  Edits.push_back({Range, std::move(Text)});
+  return Text + sourceOf({Next, Where.End}, Context).str();
+}
+
+std::string Editor::take(Span Where) {
+  std::string Text = revised(Where);
+  std::erase_if(Changes,
+                [&](const Change &Made) { return Where.contains(Made.Where); });
+  return Text;
+}
+
+void Editor::add(Span Where, std::string Text) {
+  if (refused() || (Where.Begin == Where.End && Text.empty()))
+    return;
+  assert(Where.Begin.isFileID() && Where.Begin <= Where.End &&
+         "a change is to characters of a file");
+  const auto Place = llvm::partition_point(Changes, [&](const Change &Earlier) {
+    return Earlier.Where.End <= Where.Begin;
+  });
+  if (Place != Changes.end() && Place->Where.overlaps(Where))
+    return refuse(Clash.str());
+  Changes.insert(Place, {Where, std::move(Text)});
+}
+
+void Editor::addOnce(Span Where, std::string Text) {
+  if (llvm::none_of(Changes, [&](const Change &Earlier) {
+        return Earlier.Where == Where && Earlier.Text == Text;
+      }))
+    add(Where, std::move(Text));
 }
 
 void Editor::replace(SourceRange Range, std::string Text) {
-  add(inFile(Range), std::move(Text));
+  addOnce(spanOf(Range), std::move(Text));
 }
 
 void Editor::insertBefore(SourceLocation Token, std::string Text) {
@@ -85,8 +133,8 @@ void Editor::insertBefore(SourceLocation Token, std::string Text) {
   if (Token.isMacroID() && !Sources.isMacroArgExpansion(Token))
     Lexer::isAtStartOfMacroExpansion(Token, Sources, Context.getLangOpts(),
                                      &Start);
-  Start = inFile(Start).getBegin();
-  add(CharSourceRange::getCharRange(Start, Start), std::move(Text));
+  Start = spanOf(Start).Begin;
+  addOnce({Start, Start}, std::move(Text));
 }
 
 void Editor::insertAfter(SourceLocation Token, std::string Text) {
@@ -94,27 +142,58 @@ void Editor::insertAfter(SourceLocation Token, std::string Text) {
   SourceLocation End = Token;
   if (Token.isMacroID() && !Sources.isMacroArgExpansion(Token))
     Lexer::isAtEndOfMacroExpansion(Token, Sources, Context.getLangOpts(), &End);
-  End = inFile(End).getEnd();
-  add(CharSourceRange::getCharRange(End, End), std::move(Text));
+  End = spanOf(End).End;
+  addOnce({End, End}, std::move(Text));
+}
+
+void Editor::insertAt(SourceLocation Character, std::string Text) {
+  if (Character.isMacroID())
+    refuseInMacro();
+  add({Character, Character}, std::move(Text));
+}
+
+void Editor::overwrite(Span Where, std::string Text) {
+  std::erase_if(Changes, [&](const Change &Earlier) {
+    return Earlier.Where != Where && Where.contains(Earlier.Where) &&
+           Where.overlaps(Earlier.Where);
+  });
+  addOnce(Where, std::move(Text));
+}
+
+void Editor::remove(Span Where) {
+  if (refused())
+    return;
+  const SourceManager &Sources = Context.getSourceManager();
+  const auto [File, Begin] = Sources.getDecomposedLoc(Where.Begin);
+  const StringRef Source = Sources.getBufferData(File);
+  const StringRef Break = Source.detectEOL();
+  const StringRef After =
+      Source.drop_front(Sources.getFileOffset(Where.End)).ltrim(Blanks);
+  Where.End = Sources.getComposedLoc(File, Source.size() - After.size());
+  if (StringRef Before = Source.take_front(Begin).rtrim(Blanks);
+      After.starts_with(Break)) {
+    Before.consume_back(Break);
+    Where.Begin = Sources.getComposedLoc(File, Before.size());
+  }
+  overwrite(Where, "");
+}
+
+void Editor::include(const Fix &Other) {
+  for (const Edit &New : Other.Edits) {
+    const Span Where = {New.Range.getBegin(), New.Range.getEnd()};
+    // Nothing says in which order two insertions would belong.
+    for (const Change &Earlier : Changes)
+      if (Earlier.Where == Where && Earlier.Text != New.Text)
+        refuse(Clash.str());
+    addOnce(Where, New.Text);
+  }
 }
 
 std::string Editor::indentation(SourceLocation Location) const {
   const SourceManager &Sources = Context.getSourceManager();
-  const auto [File, Offset] = Sources.getDecomposedExpansionLoc(Location);
-  const StringRef Buffer = Sources.getBufferData(File);
-  const size_t Break = Buffer.take_front(Offset).find_last_of("\r\n");
-  return Buffer.drop_front(Break == StringRef::npos ? 0 : Break + 1)
-      .take_while([](char C) { return C == ' ' || C == '\t'; })
+  return Lexer::getIndentationForLine(Sources.getExpansionLoc(Location),
+                                      Sources)
       .str();
-}
-
-std::string Editor::indentationUnit(const FunctionDecl *Function) const {
-  const auto *Body = dyn_cast<CompoundStmt>(Function->getBody());
-  if (!Body || Body->body_empty())
-    return "  ";
-  const size_t Outer = indentation(Body->getRBracLoc()).size();
-  const std::string Inner = indentation(Body->body_front()->getBeginLoc());
-  return Inner.size() > Outer ? Inner.substr(Outer) : "  ";
 }
 
 StringRef Editor::newline(SourceLocation Location) const {
@@ -124,36 +203,22 @@ StringRef Editor::newline(SourceLocation Location) const {
       .detectEOL();
 }
 
-void Editor::prepend(const CompoundStmt *Block, ArrayRef<std::string> Lines) {
-  const SourceManager &Sources = Context.getSourceManager();
-  const SourceLocation Brace = Block->getLBracLoc();
-  if (Brace.isMacroID()) {
-    refuse("the code to change is inside a macro");
-    return;
-  }
-  const SourceLocation First = Block->body_empty()
-                                   ? Block->getRBracLoc()
-                                   : Block->body_front()->getBeginLoc();
-  const bool SameLine = Sources.getExpansionLineNumber(First) ==
-                        Sources.getExpansionLineNumber(Brace);
-  const std::string Start =
-      newline(Brace).str() + indentation(First) + (SameLine ? "  " : "");
-  std::string Text;
-  for (const std::string &Line : Lines)
-    Text += Start + Line;
-  if (SameLine) {
-    insertAfter(Brace, Text + StringRef(Start).drop_back().str());
-    return;
-  }
-  // A comment after the brace stays on its line.
-  const StringRef Rest = Sources.getCharacterData(Brace);
-  StringRef Line =
-      Rest.take_until([](char C) { return C == '\r' || C == '\n'; });
-  if (Line.contains("/*") || Line.ends_with("\\"))
-    Line = "{";
-  const SourceLocation End =
-      Brace.getLocWithOffset(static_cast<int>(Line.size()));
-  add(CharSourceRange::getCharRange(End, End), Text);
+StringRef Editor::restOfLine(SourceLocation Character) const {
+  if (Character.isInvalid())
+    return "";
+  const char *Start = Context.getSourceManager().getCharacterData(Character);
+  return {Start, std::strcspn(Start, "\r\n")};
+}
+
+bool Editor::endsLine(SourceLocation Character) const {
+  const StringRef Rest = restOfLine(Character).trim(Blanks);
+  return Rest.empty() || (Rest.starts_with("//") && !Rest.ends_with("\\")) ||
+         (Rest.starts_with("/*") && Rest.find("*/", 2) == Rest.size() - 2);
+}
+
+SourceLocation Editor::endOfLine(SourceLocation Character) const {
+  return Character.getLocWithOffset(
+      endsLine(Character) ? static_cast<int>(restOfLine(Character).size()) : 0);
 }
 
 std::string Editor::freshName(StringRef Wanted, const Decl *Scope) {
@@ -178,8 +243,17 @@ std::string Editor::freshName(StringRef Wanted, const Decl *Scope) {
 
 RewriteResult Editor::finish(Fix Draft) {
   if (refused())
-    return Refusal{std::move(Draft.Rewrite), Failure};
-  Draft.Edits = std::move(Edits);
+    return Refusal{std::move(Draft.Rewrite), whyRefused()};
+  assert(Draft.Edits.empty() && "all edits go through the editor");
+  // Edits that start at one place become one, as their order matters.
+  for (const auto &[Where, Text] : Changes) {
+    if (Draft.Edits.empty() ||
+        Draft.Edits.back().Range.getBegin() != Where.Begin)
+      Draft.Edits.push_back(
+          {CharSourceRange::getCharRange(Where.Begin, Where.End)});
+    Draft.Edits.back().Range.setEnd(Where.End);
+    Draft.Edits.back().Text += Text;
+  }
   return Draft;
 }
 

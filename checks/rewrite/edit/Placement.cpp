@@ -1,9 +1,9 @@
 #include "checks/rewrite/edit/Placement.h"
+#include "checks/rewrite/edit/Style.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -91,7 +91,7 @@ static const Decl *firstDeviceCode(SourceLocation Use,
 static bool isDefinedAbove(const Helper &Added, SourceLocation Use,
                            const ASTContext &Context) {
   const WrittenFile &File = WrittenFile::at(Use, Context);
-  return any_of(File.mentionsOf(Added.Guard), [&](SourceLocation Mention) {
+  return any_of(File.mentionsOf(Added.guard()), [&](SourceLocation Mention) {
     const LogicalLine &Line = File.lineAt(Mention);
     return Mention < Use && Line.Directive == "ifndef" &&
            inSameBranch({Line.start(), Use}, true, Context);
@@ -101,15 +101,15 @@ static bool isDefinedAbove(const Helper &Added, SourceLocation Use,
 /// A name that the program already uses for something else, or "".
 static StringRef takenName(const Helper &Added, const WrittenFile &File,
                            const ASTContext &Context) {
-  const bool IsGuarded = Context.Idents.get(Added.Guard).hadMacroDefinition();
+  const bool IsGuarded = Context.Idents.get(Added.guard()).hadMacroDefinition();
   for (const StringRef Name : llvm::split(Added.Names, ' ')) {
     const bool IsDeclared = !Context.getTranslationUnitDecl()
                                  ->lookup(&Context.Idents.get(Name))
                                  .empty();
     if (IsGuarded && !IsDeclared)
-      return Added.Guard;
+      return Added.guard();
     if (!IsGuarded && (IsDeclared || (File.words().contains(Name) &&
-                                      !File.words().contains(Added.Guard))))
+                                      !File.words().contains(Added.guard()))))
       return Name;
   }
   return "";
@@ -117,34 +117,12 @@ static StringRef takenName(const Helper &Added, const WrittenFile &File,
 
 std::string helperName(StringRef Word, const ASTContext &Context) {
   const IdentifierInfo &Identifier = Context.Idents.get(Word);
-  const bool Clashes = isLetter(Word.front()) && Word != "memcpy" &&
-                       Word != "CUDART_VERSION" &&
-                       !Identifier.isKeyword(Context.getLangOpts()) &&
-                       Identifier.hadMacroDefinition();
+  const bool Clashes =
+      isLetter(Word.front()) &&
+      !llvm::is_contained({"memcpy", "CUDART_VERSION"}, Word) &&
+      !Identifier.isKeyword(Context.getLangOpts()) &&
+      Identifier.hadMacroDefinition();
   return (Word + (Clashes ? "_" : "")).str();
-}
-
-/// A line of a helper, with `Step` for each level of its indentation.
-static std::string adaptLine(StringRef Line, StringRef Step,
-                             const ASTContext &Context) {
-  constexpr size_t DeepestBlock = 10;
-  std::string Text;
-  // A line that starts further right is aligned with the one above.
-  if (Line.find_first_not_of(' ') <= DeepestBlock)
-    while (Line.consume_front("  "))
-      Text += Step;
-  while (!Line.empty()) {
-    StringRef Part =
-        Line.take_while([](char C) { return isAsciiIdentifierContinue(C); });
-    const bool IsWord = !Part.empty();
-    if (!IsWord)
-      Part = Line.starts_with("//")   ? Line
-             : Line.starts_with("\"") ? Line.take_front(Line.find('"', 1) + 1)
-                                      : Line.take_front();
-    Text += IsWord ? helperName(Part, Context) : Part.str();
-    Line = Line.drop_front(Part.size());
-  }
-  return Text;
 }
 
 void addHelper(const Helper &Added, const FunctionDecl *User, Editor &Edits) {
@@ -164,20 +142,17 @@ void addHelper(const Helper &Added, const FunctionDecl *User, Editor &Edits) {
         "the declaration around it begins in another file, or outside its #if");
 
   const FunctionDecl *Model = deviceCodeIn(First);
-  const std::string Step = Edits.indentationUnit(
-      Model->hasBody() && isa<CompoundStmt>(Model->getBody()) ? Model : User);
-  const std::string Newline = Edits.newline(Use).str();
+  const Style Look = Style::of(Model->hasBody() ? Model : User);
   const SourceLocation At = aboveComments(startOf(First), Sources);
   const bool OpensLine =
       Sources.getExpansionColumnNumber(At) == 1 ||
       File.take_front(Sources.getFileOffset(At)) == "\xEF\xBB\xBF";
-  std::string Text =
-      (OpensLine ? "" : Newline) +
-      ("#ifndef " + Added.Guard + Newline + "#define " + Added.Guard + Newline)
-          .str();
-  for (const StringRef Line : llvm::split(Added.Source.trim('\n'), '\n'))
-    Text += adaptLine(Line, Step, Context) + Newline;
-  Edits.insertAt(At, Text + "#endif" + Newline + Newline);
+  Edits.insertAt(
+      At, Look.adapt((OpensLine ? "" : "\n") + Added.Source.str() + "\n",
+                     [&](StringRef Word) {
+                       return Word == Added.guard() ? Word.str()
+                                                    : helperName(Word, Context);
+                     }));
 }
 
 } // namespace cudalint

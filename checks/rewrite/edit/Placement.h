@@ -15,13 +15,17 @@ clang::SourceLocation startOf(const clang::Decl *Declaration);
 clang::SourceLocation aboveComments(clang::SourceLocation Start,
                                     const clang::SourceManager &Sources);
 
-/// Device code that a fix adds to a file.
+/// Device code that a fix adds to a file. The build makes `NAME.cuh.inc`, a
+/// string, of each `NAME.cuh` in a layer's folder, less its opening comment.
 struct Helper {
-  llvm::StringLiteral Guard;
   /// What it declares, separated by spaces.
   llvm::StringLiteral Names;
-  /// Indented by two spaces a level.
+  /// Within an include guard, and indented by two spaces a level.
   llvm::StringLiteral Source;
+
+  llvm::StringRef guard() const {
+    return Source.split(' ').second.split('\n').first;
+  }
 };
 
 /// Defines a helper above the first device code that is compiled exactly when

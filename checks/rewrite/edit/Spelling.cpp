@@ -117,17 +117,4 @@ std::string asOperand(const Expr *E, Editor &Edits) {
   return Loose ? "(" + Edits.text(E) + ")" : Edits.text(E);
 }
 
-std::string indentedLike(StringRef File, StringRef Text) {
-  if (File.count("\n\t") <= File.count("\n  "))
-    return Text.str();
-  SmallVector<std::string> Lines;
-  for (StringRef Line : llvm::split(Text, '\n')) {
-    std::string &Indented = Lines.emplace_back();
-    while (Line.consume_front("  "))
-      Indented += '\t';
-    Indented += Line;
-  }
-  return llvm::join(Lines, "\n");
-}
-
 } // namespace cudalint

@@ -27,10 +27,6 @@ std::string asFactor(const clang::Expr *E, Editor &Edits);
 /// put to it as it is.
 std::string asOperand(const clang::Expr *E, Editor &Edits);
 
-/// `Text`, which is indented by two spaces a level, with tabs instead if most
-/// of the indented lines of `File` have them.
-std::string indentedLike(llvm::StringRef File, llvm::StringRef Text);
-
 } // namespace cudalint
 
 #endif

@@ -1,4 +1,5 @@
 #include "checks/rewrite/edit/Statements.h"
+#include "checks/rewrite/edit/Style.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -21,21 +22,6 @@ bool isBodyOf(const Stmt *S, const Stmt *Parent) {
   return false;
 }
 
-/// The end of a place's line, if no more than a comment follows the place.
-static SourceLocation lineEndAfter(SourceLocation Place,
-                                   const SourceManager &Sources) {
-  const StringRef Rest =
-      StringRef(Sources.getCharacterData(Place)).take_until([](char C) {
-        return C == '\r' || C == '\n';
-      });
-  const StringRef Comment = Rest.trim();
-  const bool EndsLine =
-      Comment.empty() || (Comment.starts_with("//") && !Rest.ends_with("\\")) ||
-      (Comment.starts_with("/*") && Comment.find("*/") == Comment.size() - 2);
-  return EndsLine ? Place.getLocWithOffset(static_cast<int>(Rest.size()))
-                  : SourceLocation();
-}
-
 /// The token that a body's brace can follow: no directive parts it from the
 /// body.
 static std::optional<Token> endOfHeader(const WrittenStatement &Body,
@@ -50,20 +36,19 @@ static std::optional<Token> endOfHeader(const WrittenStatement &Body,
 }
 
 void surround(const WrittenStatement &Statement, ArrayRef<std::string> Before,
-              ArrayRef<std::string> After, Editor &Edits,
-              const ASTContext &Context) {
+              ArrayRef<std::string> After, Editor &Edits) {
+  const ASTContext &Context = Edits.context();
   const SourceManager &Sources = Context.getSourceManager();
   const auto &[Range, Control] = Statement;
   const SourceLocation End = Lexer::getLocForEndOfToken(
       Range.getEnd(), 0, Sources, Context.getLangOpts());
-  const SourceLocation LineEnd = lineEndAfter(End, Sources);
   const std::string Newline = Edits.newline(Range.getBegin()).str();
   const std::string Indent = Edits.indentation(Range.getBegin());
   const std::optional<Token> Header =
       Control ? endOfHeader(Statement, Context) : std::nullopt;
   const bool HasOwnLines =
       Sources.getExpansionColumnNumber(Range.getBegin()) == Indent.size() + 1 &&
-      (LineEnd.isValid() || (!Control && After.empty())) &&
+      (Edits.endsLine(End) || (!Control && After.empty())) &&
       (!Control || Header);
   const std::string Break = HasOwnLines ? Newline + Indent : " ";
 
@@ -86,7 +71,26 @@ void surround(const WrittenStatement &Statement, ArrayRef<std::string> Before,
   if (!Head.empty())
     Edits.insertAt(Range.getBegin(), Head);
   if (!Tail.empty())
-    Edits.insertAt(HasOwnLines ? LineEnd : End, Tail);
+    Edits.insertAt(HasOwnLines ? Edits.endOfLine(End) : End, Tail);
+}
+
+void prepend(const FunctionDecl *Function, ArrayRef<std::string> Lines,
+             Editor &Edits) {
+  const SourceManager &Sources = Edits.context().getSourceManager();
+  const auto *Block = cast<CompoundStmt>(Function->getBody());
+  const SourceLocation Brace = Block->getLBracLoc();
+  if (Brace.isMacroID())
+    return Edits.refuseInMacro();
+  const SourceLocation First = Block->body_empty()
+                                   ? Block->getRBracLoc()
+                                   : Block->body_front()->getBeginLoc();
+  const bool SameLine = Sources.getExpansionLineNumber(First) ==
+                        Sources.getExpansionLineNumber(Brace);
+  const Style Look = Style::of(Function);
+  const std::string Indentation = Edits.indentation(First);
+  Edits.insertAt(Edits.endOfLine(Edits.spanOf(Brace).End),
+                 Look.lines(Lines, Indentation + (SameLine ? "  " : "")) +
+                     (SameLine ? Look.lines({" "}, Indentation) : ""));
 }
 
 } // namespace cudalint

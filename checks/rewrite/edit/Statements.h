@@ -23,8 +23,11 @@ struct WrittenStatement {
 /// has its own, and with braces if it needs them.
 void surround(const WrittenStatement &Statement,
               llvm::ArrayRef<std::string> Before,
-              llvm::ArrayRef<std::string> After, Editor &Edits,
-              const clang::ASTContext &Context);
+              llvm::ArrayRef<std::string> After, Editor &Edits);
+
+/// Adds statements at the top of a function's body, indented like its first.
+void prepend(const clang::FunctionDecl *Function,
+             llvm::ArrayRef<std::string> Lines, Editor &Edits);
 
 } // namespace cudalint
 

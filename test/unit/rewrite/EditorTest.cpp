@@ -1,4 +1,6 @@
 #include "checks/rewrite/edit/Editor.h"
+#include "checks/rewrite/edit/Statements.h"
+#include "checks/rewrite/edit/Style.h"
 #include "test/unit/analysis/Snippet.h"
 #include "clang/Rewrite/Core/Rewriter.h"
 
@@ -56,8 +58,59 @@ TEST(Editor, EditsAMacrosArgumentButNotItsBody) {
 TEST(Editor, KeepsTabsAndLineEndings) {
   Snippet Code("__global__ void k(int *p) {\r\n\t*p = 1;\r\n}\r\n");
   Editor Edits(Code.context());
-  Edits.prepend(bodyOf(Code), {std::string("++p;")});
+  prepend(Code.kernel(), {std::string("++p;")}, Edits);
   EXPECT_EQ(outcome(Edits, Code), "{\r\n\t++p;\r\n\t*p = 1;\r\n}");
+}
+
+TEST(Editor, GivesAPassageBackWithItsChanges) {
+  Snippet Code("__global__ void k(int *p) { *p = 1; }");
+  Editor Edits(Code.context());
+  const Span Whole = Edits.statement(firstAssignment(Code));
+  Edits.replace(firstAssignment(Code)->getRHS()->getSourceRange(), "2");
+  EXPECT_EQ(Edits.text(firstAssignment(Code)), "*p = 1");
+  const std::string Moved = Edits.take(Whole);
+  Edits.overwrite(Whole, "if (p) " + Moved);
+  EXPECT_EQ(outcome(Edits, Code), "{ if (p) *p = 2; }");
+}
+
+TEST(Editor, AScratchCopySharesOnlyItsRefusal) {
+  Snippet Code("__global__ void k(int *p) { *p = 1; }");
+  Editor Edits(Code.context());
+  Editor Copy = Edits.scratch();
+  Copy.replace(firstAssignment(Code)->getRHS()->getSourceRange(), "2");
+  EXPECT_EQ(Copy.revised(firstAssignment(Code)), "*p = 2");
+  EXPECT_EQ(outcome(Edits, Code), "{ *p = 1; }");
+  Copy.refuse("no");
+  EXPECT_EQ(Edits.whyRefused(), "no");
+}
+
+TEST(Editor, ClosesTwoBlocksAtOnePlace) {
+  Snippet Code("__global__ void k(int *p) { while (*p) if (p[1]) *p = 1; }");
+  Editor Edits(Code.context());
+  const auto *While = cast<WhileStmt>(bodyOf(Code)->body_front());
+  const auto *If = cast<IfStmt>(While->getBody());
+  surround({statementRange(If->getThen(), Code.context()), If},
+           {std::string("b;")}, {}, Edits);
+  surround({statementRange(If, Code.context()), While}, {std::string("a;")}, {},
+           Edits);
+  EXPECT_EQ(outcome(Edits, Code),
+            "{ while (*p) { a; if (p[1]) { b; *p = 1; } } }");
+}
+
+TEST(Editor, ACommentStaysOnItsLine) {
+  for (const std::string Comment : {"// why", "/* why */"}) {
+    Snippet Code("__global__ void k(int *p) { " + Comment + "\n  *p = 1;\n}");
+    Editor Edits(Code.context());
+    prepend(Code.kernel(), {std::string("++p;")}, Edits);
+    EXPECT_EQ(outcome(Edits, Code), "{ " + Comment + "\n  ++p;\n  *p = 1;\n}");
+  }
+}
+
+TEST(Style, IndentsWithTabsAndAlignsWithSpaces) {
+  const Style Look{.Newline = "\r\n", .Step = "\t"};
+  EXPECT_EQ(Look.adapt("{\n  call(a, // a\n       \"a\");\n}",
+                       [](StringRef Word) { return Word.upper(); }),
+            "{\r\n\tCALL(A, // a\r\n\t     \"a\");\r\n}");
 }
 
 TEST(Editor, AFreshNameIsNoVariableAndNoMacro) {
