@@ -1,5 +1,6 @@
 #include "checks/access/chunks/ChunkLoops.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/trace/Dependence.h"
 #include "checks/rewrite/legality/Mutation.h"
 #include "checks/rewrite/legality/Rounding.h"
 
@@ -7,15 +8,10 @@ using namespace clang;
 
 namespace cudalint {
 
-/// An address in which each counter stands for its loop's iteration.
-static Polynomial addressOf(const Access &A) {
-  return Expander(Expander::CountIterations)(A.Address);
-}
-
 std::optional<ChunkWalk> chunkWalkOf(const Access &A, Terms &T) {
   if (A.space() != Space::Global || A.Size == 0 || !isExact(A.Address))
     return std::nullopt;
-  const Polynomial Address = addressOf(A);
+  const Polynomial Address = Expander(Expander::CountIterations)(A.Address);
   for (const Loop *Around = A.Inside; Around; Around = Around->Parent) {
     Polynomial Step;
     for (const Term *Variable : Around->Variables)
@@ -28,15 +24,6 @@ std::optional<ChunkWalk> chunkWalkOf(const Access &A, Terms &T) {
       return ChunkWalk{Around, *Length};
   }
   return std::nullopt;
-}
-
-/// The variable to which `++i`, `i++`, `i += 1` or `i = i + 1` adds.
-static const VarDecl *counterOf(const Stmt *Increment) {
-  if (const auto *Unary = dyn_cast_or_null<UnaryOperator>(Increment))
-    return variableNamedBy(Unary->getSubExpr());
-  const auto *Binary = dyn_cast_or_null<BinaryOperator>(Increment);
-  return Binary && Binary->isAssignmentOp() ? variableNamedBy(Binary->getLHS())
-                                            : nullptr;
 }
 
 /// Whether a value may be below zero, which an unsigned test takes for huge: it
@@ -77,14 +64,13 @@ public:
           Walk && Walk->Length == Length)
         Walked.insert(Walk->Along);
     for (const Loop *Traced : Walked) {
-      ChunkLoop &Found =
-          Loops.emplace_back(ChunkLoop{Traced, Traced->Statement});
-      if (!takeApart(Found))
+      ChunkLoop &Found = Loops.emplace_back(ChunkLoop{countedLoopOf(*Traced)});
+      if (!findCount(Found))
         return {};
       checkEnd(Found);
       checkVariables(Found);
       assumeSameFusion(Code.trace(), *Traced, LoopChange::Widened, Draft);
-      if (Walked.size() > 1 && !exitsFrom(Found.Statement).empty())
+      if (Walked.size() > 1 && !exitsFrom(Found.Traced->Statement).empty())
         Edits.refuse("one of several loops returns from the kernel");
       for (const Loop *Outer = Traced->Parent; Outer; Outer = Outer->Parent)
         if (Walked.contains(Outer))
@@ -101,33 +87,18 @@ private:
     return "'" + textOf(E, Unit.context()) + "'";
   }
 
-  bool takeApart(ChunkLoop &L) {
-    if (!Code.holds(Code.body(), L.Statement)) {
+  bool findCount(ChunkLoop &L) {
+    if (!Code.holds(Code.body(), L.Traced->Statement)) {
       Edits.refuse("the loop is in another function");
       return false;
     }
-    const Stmt *Increment = nullptr;
-    if (const auto *For = dyn_cast<ForStmt>(L.Statement)) {
-      L.Body = For->getBody();
-      L.Condition = For->getConditionVariable() ? nullptr : For->getCond();
-      Increment = For->getInc();
-    } else if (const auto *While = dyn_cast<WhileStmt>(L.Statement)) {
-      L.Body = While->getBody();
-      L.Condition = While->getConditionVariable() ? nullptr : While->getCond();
-      for (const Stmt *Last : statementsIn(L.Body))
-        Increment = Last;
-    }
-    L.Counter = counterOf(Increment);
     for (const Term *Variable : L.Traced->Variables)
       if (stepOf(Variable) == Polynomial(1))
         L.Count = Variable;
-    if (!L.Condition || !L.Counter || !L.Count ||
-        !L.Counter->getType()->isIntegerType() ||
-        Unit.arena().Types.sizeOf(L.Counter->getType()) < 4) {
+    if (!L.Count || !L.countsInOnes()) {
       Edits.refuse("the loop does not count up in ones with an 'int' or wider");
       return false;
     }
-    L.Increment = cast<Expr>(Increment);
     return true;
   }
 
@@ -182,7 +153,7 @@ private:
       Edits.refuse(
           "the loop's condition is not an upper limit for its counter");
     for (const Stmt *Exit : exitsFrom(L.Body)) {
-      if (isa<ContinueStmt>(Exit) && isa<ForStmt>(L.Statement))
+      if (isa<ContinueStmt>(Exit) && L.header())
         continue;
       const Stmt *Branch = Code.parent(Exit);
       if (isa<CompoundStmt>(Branch) && statementsIn(Branch).size() == 1)
@@ -193,7 +164,7 @@ private:
       if (!Test || isa<ContinueStmt>(Exit) ||
           !Code.holds(If->getThen(), Exit) ||
           !llvm::is_contained(statementsIn(L.Body), If) ||
-          Code.loopAround(Exit) != L.Statement ||
+          Code.loopAround(Exit) != L.Traced->Statement ||
           !keepsFailing(Test, true, L) || !comesFirst(If, L))
         Edits.refuse("the loop can end early other than at an upper limit");
       L.Bounded = Bounded;
@@ -221,7 +192,7 @@ private:
                return S != L.Increment && mayChange(S, Variable);
              });
     };
-    for (const DeclRefExpr *Reference : referencesIn(L.Statement)) {
+    for (const DeclRefExpr *Reference : referencesIn(L.Traced->Statement)) {
       const auto *Variable = cast<VarDecl>(Reference->getDecl());
       if (Variable->hasLocalStorage() &&
           !Code.holds(L.Body, Code.declarationOf(Variable)) &&
@@ -258,39 +229,19 @@ private:
     return Chunks && *Chunks * Length * Polynomial(Stride) == Step;
   }
 
-  /// An address as a fixed start and the bytes that an iteration adds, if it
-  /// is linear in the counter.
-  std::optional<std::pair<Polynomial, int64_t>> lineOf(const Access &A) const {
+  /// Empty unless outer loops bring an element back only to the same iteration.
+  std::optional<AffineAccess> walkOf(const Access &A) const {
     const ChunkLoop *L = loopOf(A);
-    if (!L || !isExact(A.Address))
+    std::optional<AffineAccess> Walk = L ? affineIn(A, L->Count) : std::nullopt;
+    if (!Walk)
       return std::nullopt;
-    const Polynomial Address = addressOf(A);
-    const int64_t Stride = Address.coefficient(L->Count).constant().value_or(0);
-    Polynomial Start = Address.without(L->Count);
-    if (Stride == 0)
-      return std::nullopt;
-    // An outer loop must bring an element back only to the same iteration.
-    Polynomial Rest = Start;
+    Polynomial Rest = Walk->Start;
     for (const Loop *Outer = L->Traced->Parent; Outer; Outer = Outer->Parent)
       for (const Term *Variable : Outer->Variables)
-        if (L->Bounded && isWholeChunks(Rest.coefficient(Variable), Stride))
+        if (L->Bounded &&
+            isWholeChunks(Rest.coefficient(Variable), Walk->Stride))
           Rest = Rest.without(Variable);
-    if (Rest.inputs() & (FromLoop | FromUnknown))
-      return std::nullopt;
-    return std::pair(std::move(Start), std::abs(Stride));
-  }
-
-  /// Whether two accesses meet only within one iteration.
-  bool keepToTheirIteration(const Access &A, const Access &B) const {
-    const auto First = lineOf(A);
-    const auto Second = lineOf(B);
-    if (!First || !Second ||
-        addressOf(A).coefficient(loopOf(A)->Count) !=
-            addressOf(B).coefficient(loopOf(B)->Count))
-      return false;
-    const auto Distance = (Second->first - First->first).constant();
-    return Distance && *Distance + B.Size <= First->second &&
-           A.Size - *Distance <= First->second;
+    return Rest.inputs() & (FromLoop | FromUnknown) ? std::nullopt : Walk;
   }
 
   /// Threads that have no race are independent already, so only the accesses of
@@ -302,9 +253,10 @@ private:
       if (Other.space() != Space::Global || (Write.Kind == AccessKind::Atomic &&
                                              Other.Kind == AccessKind::Atomic))
         continue;
-      if (Other.Address->Base != Write.Address->Base)
-        assumeNoAlias(Write, Other, Draft);
-      else if (!keepToTheirIteration(Write, Other))
+      if (mayReorder(Write, Other, Draft))
+        continue;
+      const auto First = walkOf(Write), Second = walkOf(Other);
+      if (!First || !Second || mayConflictAcrossIterations(*First, *Second))
         Edits.refuse("one iteration may touch what another writes to " +
                      quoted(Write.Site));
     }

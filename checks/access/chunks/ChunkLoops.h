@@ -2,20 +2,14 @@
 #define CUDALINT_CHECKS_ACCESS_CHUNKS_CHUNKLOOPS_H
 
 #include "checks/analysis/symbolic/Polynomial.h"
+#include "checks/analysis/trace/CountedLoop.h"
 #include "checks/rewrite/edit/Editor.h"
 #include "checks/rewrite/legality/TracedBody.h"
 
 namespace cudalint {
 
 /// A loop in which a thread counts its way through a chunk of its own.
-struct ChunkLoop {
-  const Loop *Traced = nullptr;
-  const clang::Stmt *Statement = nullptr;
-  const clang::Stmt *Body = nullptr;
-  const clang::Expr *Condition = nullptr;
-  /// What adds one to the counter.
-  const clang::Expr *Increment = nullptr;
-  const clang::VarDecl *Counter = nullptr;
+struct ChunkLoop : CountedLoop {
   /// The counter's term.
   const Term *Count = nullptr;
   /// It is known to run no more often than a chunk has elements.

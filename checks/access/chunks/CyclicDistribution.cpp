@@ -5,27 +5,11 @@ using namespace clang;
 
 namespace cudalint {
 
-/// The counter's first value, if the loop's header gives it.
-static const Expr *startOf(const ChunkLoop &L) {
-  const auto *For = dyn_cast<ForStmt>(L.Statement);
-  const Stmt *Init = For ? For->getInit() : nullptr;
-  if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(Init))
-    return *std::prev(Declaration->decl_end()) == L.Counter &&
-                   L.Counter->getInitStyle() == VarDecl::CInit
-               ? L.Counter->getInit()
-               : nullptr;
-  const auto *Assignment = dyn_cast_or_null<BinaryOperator>(Init);
-  return Assignment && Assignment->getOpcode() == BO_Assign &&
-                 variableNamedBy(Assignment->getLHS()) == L.Counter
-             ? Assignment->getRHS()
-             : nullptr;
-}
-
 bool runsOnce(const ChunkLoop &L, const TracedBody &Code) {
-  const auto *For = dyn_cast<ForStmt>(L.Statement);
+  const ForStmt *For = L.header();
   const Stmt *Last = Code.body()->body_back();
   if (!L.Bounded || !For || For->getForLoc().isMacroID() ||
-      !isa<CompoundStmt>(Code.parent(For)) || !startOf(L) ||
+      !isa<CompoundStmt>(Code.parent(For)) || !L.Start ||
       llvm::any_of(exitsFrom(L.Body), [&](const Stmt *Exit) {
         return For != Last || isa<BreakStmt>(Exit);
       }))
@@ -51,9 +35,10 @@ void distributeCyclically(const ChunkLoop &L, const std::string &Item,
   const Style Look = Style::of(Code.function());
   const std::string Counter = L.Counter->getNameAsString();
   const std::string Offset = Item + " % " + Size;
-  const std::string Indentation = Edits.indentation(L.Statement->getBeginLoc());
-  const auto *For = dyn_cast<ForStmt>(L.Statement);
-  if (const Expr *Start = startOf(L)) {
+  const std::string Indentation =
+      Edits.indentation(L.Traced->Statement->getBeginLoc());
+  const ForStmt *For = L.header();
+  if (const Expr *Start = L.Start) {
     const Expr *Bare = Start->IgnoreImpCasts();
     const auto *Zero = dyn_cast<IntegerLiteral>(Bare);
     const auto *Binary = dyn_cast<BinaryOperator>(Bare);
@@ -75,8 +60,8 @@ void distributeCyclically(const ChunkLoop &L, const std::string &Item,
       Edits.insertAt(Where.End, (Loose ? ") + " : " + ") + Added);
     }
   } else if (!(For && For->getInit()) &&
-             isa<CompoundStmt>(Code.parent(L.Statement))) {
-    Edits.insertAt(Edits.spanOf(L.Statement).Begin,
+             isa<CompoundStmt>(Code.parent(L.Traced->Statement))) {
+    Edits.insertAt(Edits.spanOf(L.Traced->Statement).Begin,
                    Counter + " += " + Offset + ";" +
                        Look.lines({""}, Indentation));
   } else {

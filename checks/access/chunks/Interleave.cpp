@@ -100,7 +100,7 @@ private:
   void findRepeatedPart(ArrayRef<ChunkLoop> Loops) {
     const SmallVector<const Stmt *> All = statementsIn(Code.body());
     const auto *First = llvm::find_if(All, [&](const Stmt *S) {
-      return readsThread(S) || Code.holds(S, Loops.front().Statement);
+      return readsThread(S) || Code.holds(S, Loops.front().Traced->Statement);
     });
     for (const auto *Next = All.end(); Next != First;) {
       const Stmt *S = *--Next;
@@ -211,8 +211,8 @@ private:
   void replaceReturn(const Stmt *Return, ArrayRef<ChunkLoop> Loops) {
     const Stmt *Around = Code.loopAround(Return);
     if (cast<ReturnStmt>(Return)->getRetValue() ||
-        (Around &&
-         (Around != Loops.front().Statement || Code.loopAround(Around))))
+        (Around && (Around != Loops.front().Traced->Statement ||
+                    Code.loopAround(Around))))
       Edits.refuse("the kernel returns from within another loop");
     const bool StaysALoop = Around && !runsOnce(Loops.front(), Code);
     Edits.overwrite(Edits.spanOf(Return), StaysALoop ? "break" : "continue");

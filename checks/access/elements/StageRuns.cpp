@@ -5,7 +5,7 @@
 
 #include "checks/access/elements/ElementRun.h"
 #include "checks/analysis/ast/Source.h"
-#include "checks/analysis/trace/Aliasing.h"
+#include "checks/analysis/trace/Dependence.h"
 #include "checks/rewrite/edit/Placement.h"
 #include "checks/rewrite/edit/Spelling.h"
 #include "checks/rewrite/legality/Instantiations.h"
@@ -76,9 +76,12 @@ private:
                    "this build",
                    Run.Shape.Count, Run.Shape.Count == 1 ? "" : "s",
                    Run.Pointer->getName()));
-    for (const Access &A : Unit.trace(Subject).Accesses)
-      if (A.Address->Base != Base && (Run.Written || A.writes()) &&
-          mayAlias(Base, A.Address->Base))
+    const std::vector<Access> &All = Unit.trace(Subject).Accesses;
+    for (const Access &Own : All)
+      if (Own.Address->Base == Base &&
+          llvm::any_of(All, [&](const Access &Other) {
+            return conflictBetween(Own, Other) == Conflict::IfAliased;
+          }))
         assume(Assumption::NoOverlap, "the kernel's buffers do not overlap");
     for (const auto &Symbols : Unit.trace(Subject).Parameters)
       for (const Term *Symbol : Symbols)

@@ -1,5 +1,6 @@
 #include "checks/access/rows/Reductions.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/trace/Dependence.h"
 #include "checks/rewrite/legality/Mutation.h"
 
 using namespace clang;
@@ -111,7 +112,7 @@ static std::string findDependence(const RowLoop &Loop,
         Folds, [&](const Reduction &Fold) { return mentions(Fold, E); });
   };
   std::string WhyRefused;
-  const Stmt *Body = Loop.Statement->getBody();
+  const Stmt *Body = Loop.Body;
   for (const VarDecl *Variable : variablesUsedBy(Body, Holder)) {
     if (Inner.contains(Variable) || !mayChange(Body, Variable))
       continue;
@@ -133,8 +134,9 @@ static std::string findDependence(const RowLoop &Loop,
           return Stream.Address == A->Address;
         });
     for (const Access *Other : Loop.Accesses)
-      if (Other->Address->Base == A->Address->Base &&
-          (Other->Address != A->Address || !(IsRow || IsFolded(Other->Site))))
+      if (const Conflict Found = conflictBetween(*A, *Other);
+          Found == Conflict::SameBuffer ||
+          (Found == Conflict::SameAddress && !IsRow && !IsFolded(Other->Site)))
         WhyRefused = "the iterations depend on each other through '" +
                      A->Address->Base->About->Name + "'";
   }
@@ -144,7 +146,7 @@ static std::string findDependence(const RowLoop &Loop,
 Reductions findReductions(const RowLoop &Loop, const FunctionDecl *Holder) {
   const ASTContext &Context = Holder->getASTContext();
   llvm::DenseSet<const Decl *> Inner;
-  forEach<DeclStmt>(Loop.Statement->getBody(),
+  forEach<DeclStmt>(Loop.Body,
                     [&](const DeclStmt *S) { Inner.insert_range(S->decls()); });
   const auto Outlives = [&](const Expr *Target) {
     if (const VarDecl *Variable = variableNamedBy(Target))
@@ -156,12 +158,12 @@ Reductions findReductions(const RowLoop &Loop, const FunctionDecl *Holder) {
     });
     return Hoistable && llvm::any_of(Loop.Accesses, [&](const Access *A) {
              return A->Site == Target->IgnoreParenImpCasts() &&
-                    !changesIn(A->Address, *Loop.Summary);
+                    !changesIn(A->Address, *Loop.Traced);
            });
   };
 
   Reductions Result;
-  forEachSimpleStatement(Loop.Statement, [&](const Stmt *S, const Stmt *) {
+  forEachSimpleStatement(Loop.header(), [&](const Stmt *S, const Stmt *) {
     std::optional<Reduction> Fold = readFold(S, Context);
     if (!Fold || !Outlives(Fold->Accumulator))
       return;

@@ -9,13 +9,6 @@ using namespace clang;
 
 namespace cudalint {
 
-static bool isInside(const Access &A, const Loop *Repeated) {
-  for (const Loop *Around = A.Inside; Around; Around = Around->Parent)
-    if (Around == Repeated)
-      return true;
-  return false;
-}
-
 /// The loop variable with each step of which an access moves by its own size.
 static const Term *columnOf(const Access &A) {
   if (!isExact(A.Address))
@@ -34,49 +27,13 @@ static const Term *columnOf(const Access &A) {
   return nullptr;
 }
 
-/// False if the loop's header does more at first than start the counter.
-static bool readStart(RowLoop &Found) {
-  const Stmt *Init = Found.Statement->getInit();
-  if (const auto *Declared = dyn_cast_or_null<DeclStmt>(Init);
-      Declared && Declared->isSingleDecl() &&
-      Declared->getSingleDecl() == Found.Counter &&
-      Found.Counter->getInitStyle() == VarDecl::CInit)
-    Found.Start = Found.Counter->getInit();
-  else if (const auto *Assignment = dyn_cast_or_null<BinaryOperator>(Init);
-           Assignment && Assignment->getOpcode() == BO_Assign &&
-           variableNamedBy(Assignment->getLHS()) == Found.Counter)
-    Found.Start = Assignment->getRHS();
-  return !Init || (Found.Start && !isa<InitListExpr>(Found.Start) &&
-                   isPure(Found.Start, Found.Counter->getASTContext()));
-}
-
-/// Fills in the counter and the end, if the loop counts up by one.
-static bool readHeader(RowLoop &Found) {
-  const ForStmt *For = Found.Statement;
-  if (!For || !For->getCond() || !For->getInc() || For->getConditionVariable())
-    return false;
-  const auto *Test = dyn_cast<BinaryOperator>(For->getCond()->IgnoreParens());
-  if (!Test || !Test->isRelationalOp())
-    return false;
-  const bool Mirrored =
-      Test->getOpcode() == BO_GT || Test->getOpcode() == BO_GE;
-  Found.Counter = variableNamedBy(Mirrored ? Test->getRHS() : Test->getLHS());
-  Found.End = Mirrored ? Test->getLHS() : Test->getRHS();
-  Found.Inclusive = Test->getOpcode() == BO_LE || Test->getOpcode() == BO_GE;
-  if (!Found.Counter || !Found.Counter->getType()->isIntegerType() ||
-      !Found.End->getType()->isIntegerType() ||
-      Found.Counter->getASTContext().getTypeSize(Found.Counter->getType()) < 32)
-    return false;
-
-  const Expr *Increment = For->getInc()->IgnoreParens();
-  if (const auto *Unary = dyn_cast<UnaryOperator>(Increment))
-    return Unary->isIncrementOp() &&
-           variableNamedBy(Unary->getSubExpr()) == Found.Counter;
-  const auto *Add = dyn_cast<CompoundAssignOperator>(Increment);
-  const auto *One =
-      Add ? dyn_cast<IntegerLiteral>(Add->getRHS()->IgnoreImpCasts()) : nullptr;
-  return One && One->getValue() == 1 && Add->getOpcode() == BO_AddAssign &&
-         variableNamedBy(Add->getLHS()) == Found.Counter;
+/// Whether the header does no more at first than start the counter.
+static bool startsPlainly(const CountedLoop &L) {
+  const Stmt *Init = L.header()->getInit();
+  const auto *Declared = dyn_cast_or_null<DeclStmt>(Init);
+  return !Init || (L.Start && !isa<InitListExpr>(L.Start) &&
+                   (!Declared || Declared->isSingleDecl()) &&
+                   isPure(L.Start, L.Counter->getASTContext()));
 }
 
 /// Whether the loop, or anything that it calls, deals with other threads.
@@ -97,18 +54,18 @@ static bool synchronizes(const Stmt *Body, const Index &Functions) {
   return Found;
 }
 
-static std::string refusalIn(RowLoop &Found, Program &Unit) {
-  if (Found.Summary->Statement->getBeginLoc().isMacroID())
+static std::string refusalIn(const RowLoop &Found, Program &Unit) {
+  if (Found.Traced->Statement->getBeginLoc().isMacroID())
     return "the loop is inside a macro";
-  if (!readHeader(Found))
+  if (!Found.header() || !Found.Bound || !Found.countsInOnes())
     return "the loop along the row is no 'for' loop that counts up by one";
-  if (!readStart(Found))
+  if (!startsPlainly(Found))
     return "the loop's header does not simply give the counter its start";
-  const Stmt *Body = Found.Statement->getBody();
-  const Term *Test = Found.Summary->Condition;
+  const Stmt *Body = Found.Body;
+  const Term *Test = Found.Traced->Condition;
   if (mayChange(Body, Found.Counter) || !Test->isComparison() ||
-      changesIn((*Test)[1], *Found.Summary) || !isExact(Test) ||
-      !isPure(Found.End, Unit.context()))
+      changesIn((*Test)[1], *Found.Traced) || !isExact(Test) ||
+      !isPure(Found.Bound, Unit.context()))
     return "the loop changes its own counter or its end";
   bool HasLabel = false;
   forEach<LabelStmt>(Body, [&](const Stmt *) { HasLabel = true; });
@@ -125,7 +82,7 @@ static std::string refusalIn(RowLoop &Found, Program &Unit) {
     return "the loop declares a type, or a variable that threads share";
   if (synchronizes(Body, Unit.index()))
     return "the loop synchronizes with other threads";
-  if (hasPreprocessing(Found.Statement->getSourceRange(), Unit.context()))
+  if (hasPreprocessing(Found.header()->getSourceRange(), Unit.context()))
     return "the loop holds preprocessor directives";
   for (const Access *A : Found.Accesses)
     if (A->Size == 0 || A->space() == Space::Unknown ||
@@ -152,11 +109,9 @@ std::vector<RowLoop> findRowLoops(const Target &Wanted, const Kernel &Instance,
 
   std::vector<RowLoop> Loops;
   for (const auto &[Summary, Addresses] : Rows) {
-    RowLoop &Found = Loops.emplace_back(
-        RowLoop{.Summary = Summary,
-                .Statement = dyn_cast<ForStmt>(Summary->Statement)});
+    RowLoop &Found = Loops.emplace_back(RowLoop{countedLoopOf(*Summary)});
     for (const Access &A : Trace.Accesses)
-      if (isInside(A, Summary))
+      if (A.isInside(Summary))
         Found.Accesses.push_back(&A);
     for (const Term *Address : Addresses) {
       RowLoop::Stream &Stream =
@@ -169,8 +124,7 @@ std::vector<RowLoop> findRowLoops(const Target &Wanted, const Kernel &Instance,
   // Of two row loops, one inside the other, the inner one matters.
   for (RowLoop &Outer : Loops)
     for (const RowLoop &Inner : Loops)
-      if (&Inner != &Outer &&
-          isInside(*Inner.Accesses.front(), Outer.Summary) &&
+      if (&Inner != &Outer && Inner.Accesses.front()->isInside(Outer.Traced) &&
           Inner.Accesses.size() < Outer.Accesses.size())
         Outer.WhyRefused = "the loop holds another loop along a row";
   return Loops;

@@ -1,6 +1,7 @@
 #ifndef CUDALINT_CHECKS_ACCESS_ROWS_ROWLOOPS_H
 #define CUDALINT_CHECKS_ACCESS_ROWS_ROWLOOPS_H
 
+#include "checks/analysis/trace/CountedLoop.h"
 #include "checks/rewrite/edit/Editor.h"
 #include "checks/rewrite/legality/Target.h"
 
@@ -8,21 +9,13 @@ namespace cudalint {
 
 /// `for (j = start; j < end; ++j)` in a kernel's own body, in which each thread
 /// walks along a row of its own.
-struct RowLoop {
+struct RowLoop : CountedLoop {
   /// The accesses to one element of a row in each iteration.
   struct Stream {
     const Term *Address = nullptr;
     std::vector<const Access *> Accesses;
   };
 
-  const Loop *Summary = nullptr;
-  const clang::ForStmt *Statement = nullptr;
-  const clang::VarDecl *Counter = nullptr;
-  /// Null if the header does not give it.
-  const clang::Expr *Start = nullptr;
-  const clang::Expr *End = nullptr;
-  /// The condition is `j <= end`.
-  bool Inclusive = false;
   /// Only the wasteful ones.
   std::vector<Stream> Streams;
   /// All that the loop does to memory, inner loops and calls included.

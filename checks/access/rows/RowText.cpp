@@ -17,7 +17,7 @@ namespace {
 class Hoister {
 public:
   Hoister(const RowLoop &Loop, const TracedBody &Code, Editor &Edits)
-      : Loop(Loop), Body(Loop.Statement->getBody()), Code(Code), Edits(Edits) {}
+      : Loop(Loop), Body(Loop.Body), Code(Code), Edits(Edits) {}
 
   /// `Counter` replaces the loop's counter, unless it is empty.
   std::string spell(const Expr *E, StringRef Counter) {
@@ -102,8 +102,8 @@ RowAddress spellRowAddress(const Expr *Site, const RowLoop &Loop,
                            const TracedBody &Code, Editor &Edits) {
   Hoister Outside(Loop, Code, Edits);
   // Only its checks are wanted: the end must not change either.
-  Outside.spell(Loop.End, "");
-  const std::string End = asCounter(Loop.End, Loop, Edits);
+  Outside.spell(Loop.Bound, "");
+  const std::string End = asCounter(Loop.Bound, Loop, Edits);
   RowAddress Address{
       .Current = "&" + Outside.spell(Site, ""),
       .First =
@@ -116,7 +116,7 @@ RowAddress spellRowAddress(const Expr *Site, const RowLoop &Loop,
 }
 
 std::string spellLengthTest(const RowLoop &Loop, int64_t Least, Editor &Edits) {
-  const std::string End = asOperand(Loop.End, Edits);
+  const std::string End = asOperand(Loop.Bound, Edits);
   Least -= Loop.Inclusive;
   if (!Loop.Start)
     return formatv("{0} >= {1} + {2}", End, Loop.Counter->getName(), Least);
@@ -153,7 +153,7 @@ static void eraseUnusedIndices(const PiecewiseLoop &New, const Stmt *Whole,
 
 static std::string spellPiecewise(const PiecewiseLoop &New, const RowLoop &Loop,
                                   const TracedBody &Code, Editor &Edits) {
-  const ForStmt *For = Loop.Statement;
+  const ForStmt *For = Loop.header();
   const Style Look = Style::of(Code.function());
   Editor Body = Edits.scratch();
   for (const auto &[Site, Element] : New.Elements)
@@ -185,7 +185,7 @@ void writePiecewise(const PiecewiseLoop &New, const RowLoop &Loop,
                     const TracedBody &Code, Editor &Edits) {
   const ASTContext &Context = Code.function()->getASTContext();
   const SourceManager &Sources = Context.getSourceManager();
-  const ForStmt *For = Loop.Statement;
+  const ForStmt *For = Loop.header();
   // A pragma stays with the original.
   const Stmt *Whole =
       isa<AttributedStmt>(Code.parent(For)) ? Code.parent(For) : For;

@@ -1,5 +1,6 @@
 #include "checks/access/rows/RowTiles.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/trace/Dependence.h"
 #include "checks/rewrite/edit/Spelling.h"
 #include "checks/rewrite/legality/Mutation.h"
 
@@ -35,15 +36,14 @@ static std::string refusalFor(const RowLoop::Stream &Stream,
     if (!isPure(A->Site, Code.function()->getASTContext()))
       return "an index has side effects";
   if (llvm::none_of(Stream.Accesses, [&](const Access *A) {
-        return isUnconditional(*A, *Loop.Summary);
+        return isUnconditional(*A, *Loop.Traced);
       }))
     return "the row is touched only under a condition, so it may be shorter "
            "than the loop";
-  const bool Written =
-      llvm::any_of(Stream.Accesses, std::mem_fn(&Access::writes));
   for (const Access *Other : Loop.Accesses)
-    if (Other->Address != Stream.Address && (Written || Other->writes()) &&
-        Other->Address->Base == Stream.Address->Base)
+    if (llvm::any_of(Stream.Accesses, [&](const Access *A) {
+          return conflictBetween(*A, *Other) == Conflict::SameBuffer;
+        }))
       return "the loop writes to '" + Stream.Address->Base->About->Name +
              "' and uses it at another index";
   return "";
@@ -94,7 +94,7 @@ RowTiles planTiles(const RowLoop &Loop, const TracedBody &Code,
       Plan.Reason = Scratch.whyRefused();
       continue;
     }
-    Row.Loaded = !First.writes() || !isUnconditional(First, *Loop.Summary);
+    Row.Loaded = !First.writes() || !isUnconditional(First, *Loop.Traced);
     Row.Stored = llvm::any_of(Stream.Accesses, std::mem_fn(&Access::writes));
     Plan.Rows.push_back(std::move(Row));
   }
@@ -124,9 +124,8 @@ void requireTarget(const Target &Wanted, std::vector<RowTiles> &Plans,
 void assumeApart(const RowTiles &Plan, Fix &Draft) {
   for (const RowTiles::Row &Row : Plan.Rows)
     for (const Access *Other : Plan.Loop->Accesses)
-      if (Other->Address->Base != Row.Stream->Address->Base &&
-          (Row.Stored || Other->writes()))
-        assumeNoAlias(*Row.Stream->Accesses.front(), *Other, Draft);
+      for (const Access *Moved : Row.Stream->Accesses)
+        mayReorder(*Moved, *Other, Draft);
 }
 
 } // namespace cudalint

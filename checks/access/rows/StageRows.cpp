@@ -65,7 +65,7 @@ public:
     for (const RowTiles &Plan : Plans) {
       rewrite(Plan);
       assumeApart(Plan, Draft);
-      assumeSameFusion(Code.trace(), *Plan.Loop->Summary, LoopChange::Reshaped,
+      assumeSameFusion(Code.trace(), *Plan.Loop->Traced, LoopChange::Reshaped,
                        Draft);
     }
     if (hasRepeatedUpdates(Wanted.Unit, Instance))
@@ -125,7 +125,7 @@ private:
   void rewrite(const RowTiles &Plan) {
     const RowLoop &Loop = *Plan.Loop;
     const std::string Left =
-        formatv("{0} - {1}{2}", asFactor(Loop.End, Edits),
+        formatv("{0} - {1}{2}", asFactor(Loop.Bound, Edits),
                 Loop.Counter->getName(), Loop.Inclusive ? " + 1" : "");
     PiecewiseLoop New{
         .Comment = "Each thread needs a line of the tile.",
@@ -161,7 +161,7 @@ private:
     // Unrolling lets the tile's other loads overlap.
     if (llvm::all_of(
             Loop.Accesses,
-            [&](const Access *A) { return A->Inside == Loop.Summary; }) &&
+            [&](const Access *A) { return A->Inside == Loop.Traced; }) &&
         Loop.Accesses.size() <= FewAccesses)
       New.InnerPragma = formatv("unroll {0}", Columns);
     writePiecewise(New, Loop, Code, Edits);

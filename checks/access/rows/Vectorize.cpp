@@ -15,7 +15,7 @@
 
 #include "checks/access/rows/RowRewrites.h"
 #include "checks/access/rows/RowTiles.h"
-#include "checks/analysis/trace/Aliasing.h"
+#include "checks/analysis/trace/Dependence.h"
 #include "checks/rewrite/edit/Placement.h"
 #include "checks/rewrite/edit/Spelling.h"
 #include "checks/rewrite/legality/Instantiations.h"
@@ -95,7 +95,7 @@ public:
         findRowLoops(Wanted, Instance, Code.trace());
     std::vector<RowTiles> Plans;
     for (const RowLoop &Loop : Loops)
-      if (Chosen.contains(Loop.Summary->Statement->getBeginLoc()))
+      if (Chosen.contains(Loop.Traced->Statement->getBeginLoc()))
         Plans.push_back(planTiles(Loop, Code, [&](const RowLoop::Stream &Row) {
           return isPlainlyRead(Row, Code);
         }));
@@ -109,7 +109,7 @@ public:
       });
       Rows = std::max(Rows, Plan.Rows.size());
       assumeApart(Plan, Draft);
-      assumeSameFusion(Code.trace(), *Plan.Loop->Summary, LoopChange::Reshaped,
+      assumeSameFusion(Code.trace(), *Plan.Loop->Traced, LoopChange::Reshaped,
                        Draft);
       rewrite(Plan);
     }
@@ -176,7 +176,7 @@ private:
 /// Whether the test at run time is likely to let a row through.
 static bool mayPassTest(const RowLoop::Stream &Row, const RowLoop &Loop,
                         const Target &Wanted) {
-  const Term *Count = tripCount(*Loop.Summary, Wanted.Unit.arena().T);
+  const Term *Count = tripCount(*Loop.Traced, Wanted.Unit.arena().T);
   if (!Count)
     return false;
   Warp Sampled(Wanted.Under.Launched, Wanted.Unit.ranges(Wanted.Subject), {});
@@ -194,7 +194,7 @@ static bool mayPassTest(const RowLoop::Stream &Row, const RowLoop &Loop,
 /// Whether the loop only reads its rows, with little arithmetic, and each once.
 /// A row that is read again comes from L1, where even the test would show.
 static bool isBoundByItsRows(const RowLoop &Loop, Layouts &Types) {
-  for (const cudalint::Loop *Outer = Loop.Summary->Parent; Outer;
+  for (const cudalint::Loop *Outer = Loop.Traced->Parent; Outer;
        Outer = Outer->Parent)
     if (llvm::none_of(Outer->Variables, [&](const Term *Variable) {
           return Expander(Expander::CountIterations)(
@@ -202,17 +202,17 @@ static bool isBoundByItsRows(const RowLoop &Loop, Layouts &Types) {
               .mentions(Variable);
         }))
       return false;
-  const Workload Body = workloadOf(Loop.Summary->Statement, Types);
+  const Workload Body = workloadOf(Loop.Traced->Statement, Types);
   return Loop.Streams.size() <= MostRows && Body.Loops.size() == 1 &&
          Body.Operations <= MostOperations &&
          llvm::none_of(Loop.Accesses, [&](const Access *A) {
            // The compiler keeps a sum in a register, if nothing may see it.
            return A->writes() &&
                   (A->Kind == AccessKind::Atomic ||
-                   changesIn(A->Address, *Loop.Summary) ||
+                   changesIn(A->Address, *Loop.Traced) ||
                    llvm::any_of(Loop.Accesses, [&](const Access *Other) {
                      return Other->Address != A->Address &&
-                            mayAlias(Other->Address->Base, A->Address->Base);
+                            mayConflict(*Other, *A);
                    }));
          });
 }
@@ -235,10 +235,10 @@ std::vector<RewriteResult> vectorize(const Target &Wanted) {
         Passing += !Loop.WhyRefused.empty() || mayPassTest(Row, Loop, Wanted);
       }
     if (Passing > 0)
-      Possible.insert(Loop.Summary->Statement->getBeginLoc());
+      Possible.insert(Loop.Traced->Statement->getBeginLoc());
     if (Passing == Loop.Streams.size() && Loop.WhyRefused.empty() &&
         isBoundByItsRows(Loop, Unit.arena().Types))
-      Gainful.insert(Loop.Summary->Statement->getBeginLoc());
+      Gainful.insert(Loop.Traced->Statement->getBeginLoc());
   }
   if (!IsRead)
     return {};

@@ -177,7 +177,7 @@ private:
 
   /// What the counter starts from, provided that nothing reads it afterwards.
   const Expr *startOf(const RowLoop &Loop) {
-    if (isa_and_nonnull<DeclStmt>(Loop.Statement->getInit()))
+    if (isa_and_nonnull<DeclStmt>(Loop.header()->getInit()))
       return Loop.Start;
     llvm::DenseSet<const Stmt *> InOwnLoop;
     forEach<ForStmt>(Body, [&](const ForStmt *For) {
@@ -205,8 +205,7 @@ private:
       return Edits.refuse(Loop.WhyRefused);
     const Reductions Folds = findReductions(Loop, Instance.Function);
     const Expr *Start = startOf(Loop);
-    if (!Folds.WhyRefused.empty() || !Start ||
-        !Parents.contains(Loop.Statement))
+    if (!Folds.WhyRefused.empty() || !Start || !Parents.contains(Loop.header()))
       return Edits.refuse(Folds.WhyRefused.empty()
                               ? "the loop's counter is used outside it"
                               : Folds.WhyRefused);
@@ -217,18 +216,18 @@ private:
                           Zero->getLocation().isFileID()
                       ? Lane
                       : asFactor(Start, Edits) + " + " + Lane);
-    Edits.replace(Loop.Statement->getInc()->getSourceRange(),
+    Edits.replace(Loop.header()->getInc()->getSourceRange(),
                   Loop.Counter->getNameAsString() + " += 32");
 
     // A lane may touch what another lane wrote before, or will write after.
     const bool Shares = llvm::any_of(Loop.Accesses, [&](const Access *A) {
-      return A->writes() && changesIn(A->Address, *Loop.Summary);
+      return A->writes() && changesIn(A->Address, *Loop.Traced);
     });
     std::vector<std::string> Before(Shares, "__syncwarp();");
     std::vector<std::string> After = Before;
     for (const Reduction &Fold : Folds.Found)
       join(Fold, Before, After);
-    enclose(Loop.Statement, Before, After);
+    enclose(Loop.header(), Before, After);
   }
 
   void join(const Reduction &Fold, std::vector<std::string> &Before,

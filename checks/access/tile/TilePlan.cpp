@@ -102,9 +102,7 @@ static void checkOrder(Program &Unit, TiledScope &Scope, const TracedBody &Code,
                        Fix &Draft, Editor &Edits) {
   const Stmt *First = statementsIn(Scope.Block)[Scope.First];
   const auto Overtake = [&](const Access &Earlier, const Access &Later) {
-    if (Earlier.Address->Base != Later.Address->Base)
-      assumeNoAlias(Earlier, Later, Draft);
-    else
+    if (!mayReorder(Earlier, Later, Draft))
       Edits.refuse("'" + textOf(Later.Site, Unit.context()) +
                    "' has to follow '" + textOf(Earlier.Site, Unit.context()) +
                    "', which is in the same buffer");

@@ -26,6 +26,12 @@ struct Access {
 
   Space space() const { return Address->space(); }
   bool writes() const { return Kind != AccessKind::Load; }
+  bool isInside(const Loop *Repeated) const {
+    const Loop *Around = Inside;
+    while (Around && Around != Repeated)
+      Around = Around->Parent;
+    return Around != nullptr;
+  }
 };
 
 /// A call of `tex2D` or one of its kin.

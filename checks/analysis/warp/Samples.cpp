@@ -17,13 +17,13 @@ std::deque<Warp> tellingWarps(const LaunchConfig &Launched,
   const unsigned Last = warpsInBlock(Launched) - 1;
   // The first and the last warp of a block often have work of their own, and so
   // has the first block.
-  const Sample Spread[] = {
+  const Sample Places[] = {
       {{0, 0, 0}, 0, 0, 0},        {{1, 1, 1}, 0, 1, 1},
       {{2, 1, 1}, 1, 0, 0},        {{1, 2, 1}, Last, 0, 0},
       {{3, 3, 2}, Last / 2, 2, 3}, {{2, 2, 2}, 0, 7, 2},
   };
   std::deque<Warp> Warps;
-  for (Sample Taken : Spread) {
+  for (Sample Taken : Places) {
     Taken.WarpIndex = std::min(Taken.WarpIndex, Last);
     Taken.Order = Order;
     Taken.SmallValues = SmallValues;

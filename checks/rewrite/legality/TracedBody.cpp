@@ -1,6 +1,6 @@
 #include "checks/rewrite/legality/TracedBody.h"
 #include "checks/analysis/ast/Source.h"
-#include "checks/analysis/trace/Aliasing.h"
+#include "checks/analysis/trace/Dependence.h"
 #include "checks/rewrite/legality/Instantiations.h"
 #include "checks/rewrite/legality/KernelTraits.h"
 #include "checks/rewrite/legality/Mutation.h"
@@ -186,16 +186,18 @@ std::string refusalToTrade(const Target &Wanted) {
   return WhyRefused;
 }
 
-void assumeNoAlias(const Access &A, const Access &B, Fix &Draft) {
+bool mayReorder(const Access &A, const Access &B, Fix &Draft) {
+  if (const Conflict Found = conflictBetween(A, B);
+      Found != Conflict::IfAliased)
+    return Found == Conflict::None;
   const Term *First = A.Address->Base;
   const Term *Second = B.Address->Base;
-  if (!mayAlias(First, Second))
-    return;
   if (Second->Id < First->Id)
     std::swap(First, Second);
   Draft.Assumes.add(Assumption::NoOverlap,
                     "assumes that '" + First->About->Name + "' and '" +
                         Second->About->Name + "' do not overlap");
+  return true;
 }
 
 } // namespace cudalint

@@ -68,9 +68,9 @@ std::vector<const clang::DeclRefExpr *> referencesIn(const clang::Stmt *S);
 /// can.
 std::string refusalToTrade(const Target &Wanted);
 
-/// Records in a fix that it needs two accesses to be to different buffers: as
-/// an assumption, unless `__restrict__` says so.
-void assumeNoAlias(const Access &A, const Access &B, Fix &Draft);
+/// Whether a fix may change the order of two accesses. Where that takes their
+/// buffers to be apart, the fix gets the assumption.
+bool mayReorder(const Access &A, const Access &B, Fix &Draft);
 
 } // namespace cudalint
 

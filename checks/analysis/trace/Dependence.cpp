@@ -1,0 +1,33 @@
+#include "checks/analysis/trace/Dependence.h"
+#include "checks/analysis/trace/Aliasing.h"
+
+namespace cudalint {
+
+Conflict conflictBetween(const Access &A, const Access &B) {
+  if (!A.writes() && !B.writes())
+    return Conflict::None;
+  if (A.Address->Base != B.Address->Base)
+    return mayAlias(A.Address->Base, B.Address->Base) ? Conflict::IfAliased
+                                                      : Conflict::None;
+  return A.Address == B.Address ? Conflict::SameAddress : Conflict::SameBuffer;
+}
+
+std::optional<AffineAccess> affineIn(const Access &A, const Term *Count) {
+  assert(stepOf(Count) == Polynomial(1) && "the term counts iterations");
+  if (!isExact(A.Address))
+    return std::nullopt;
+  const Polynomial Address = Expander(Expander::CountIterations)(A.Address);
+  const int64_t Stride = Address.coefficient(Count).constant().value_or(0);
+  if (Stride == 0)
+    return std::nullopt;
+  return AffineAccess{Address.without(Count), Stride, A.Size};
+}
+
+bool mayConflictAcrossIterations(const AffineAccess &A, const AffineAccess &B) {
+  const std::optional<int64_t> Distance = (B.Start - A.Start).constant();
+  const int64_t Room = std::abs(A.Stride);
+  return A.Stride != B.Stride || !Distance || *Distance + B.Size > Room ||
+         A.Size - *Distance > Room;
+}
+
+} // namespace cudalint
