@@ -107,7 +107,7 @@ static void makeTwoDimensional(const ApiCall &Call, const Allocation &Buffer,
                                Editor &Edits) {
   StringRef Name = Call.Name;
   const bool Async = Name.consume_back("Async");
-  if (Name != "cudaMemcpy" && Name != "cudaMemset") {
+  if (Call.Model->isDriver()) {
     Edits.refuse("the driver's 2D calls take a descriptor");
     return;
   }
@@ -119,7 +119,7 @@ static void makeTwoDimensional(const ApiCall &Call, const Allocation &Buffer,
     Edits.refuse("the call does not cover whole rows of the buffer");
 
   const std::string Width = Names.width(Buffer);
-  for (unsigned Index = 0; Index < (Name == "cudaMemcpy" ? 2 : 1); ++Index) {
+  for (unsigned Index = 0; Index < (Call.is(ApiKind::Copy) ? 2 : 1); ++Index) {
     const Operand &Pointer = Call.Arguments[Index];
     const Allocation *Side = Host.bufferOf(Pointer.Value);
     const bool Pitched =

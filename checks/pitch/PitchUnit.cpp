@@ -41,7 +41,7 @@ static bool isWrongEverywhere(Program &Unit, const WrongUnit &Fault,
   };
   const std::vector<Transfer> Transfers = findTransfers(Unit.host());
   const auto TakesBytes = [&](const ApiCall &Call) {
-    return Call.Name == "cudaMalloc3D" ||
+    return Call.is(ApiKind::Allocate3D) ||
            llvm::any_of(Transfers, [&](const Transfer &Made) {
              return Made.Call == &Call && IsIt(Made.Width) &&
                     !Made.WidthInElements;

@@ -6,11 +6,6 @@ namespace cudalint {
 
 using Argument = ApiCall::Argument;
 
-static StringRef withoutAsync(StringRef Name) {
-  Name.consume_back("Async");
-  return Name;
-}
-
 static std::optional<int64_t> constantOf(const Operand &Value) {
   return Value ? Value.Value->constant() : std::nullopt;
 }
@@ -41,19 +36,18 @@ static int64_t formatSize(const Operand &Format, const Operand &Channels) {
 std::vector<DeviceArray> findArrays(const HostTrace &Host) {
   std::vector<DeviceArray> Arrays;
   for (const ApiCall &Call : Host.Calls) {
+    if (!Call.is(ApiKind::AllocateArray))
+      continue;
     const auto &Passed = Call.Arguments;
     DeviceArray Made{.Call = &Call};
-    if (Call.Name == "cudaMallocArray") {
-      Made.Width = Passed[2];
-      Made.ElementSize = formatSize(Passed[1]);
-    } else if (Call.Name == "cudaMalloc3DArray" ||
-               Call.Name == "cudaMallocMipmappedArray") {
-      Made.Width = Passed[2][".width"];
-      Made.ElementSize = formatSize(Passed[1]);
-    } else if (Call.Name == "cuArrayCreate" || Call.Name == "cuArray3DCreate") {
+    if (Call.Model->isDriver()) {
       Made.Width = Passed[1][".Width"];
       Made.ElementSize =
           formatSize(Passed[1][".Format"], Passed[1][".NumChannels"]);
+    } else {
+      Made.Width =
+          Passed[2].Fields.empty() ? Operand(Passed[2]) : Passed[2][".width"];
+      Made.ElementSize = formatSize(Passed[1]);
     }
     if (!Made.Width)
       continue;
@@ -66,28 +60,6 @@ std::vector<DeviceArray> findArrays(const HostTrace &Host) {
 
 namespace {
 
-/// Where a call with plain arguments has what. A pitch follows its pointer, and
-/// the height follows the width.
-struct Signature {
-  llvm::StringLiteral Name;
-  std::array<int, 2> Pointers;
-  int Array;
-  unsigned Width;
-  /// The size of what the width counts.
-  int64_t Unit;
-};
-
-constexpr int None = -1;
-constexpr Signature Signatures[] = {
-    {"cudaMemcpy2D", {0, 2}, None, 4, 1},
-    {"cudaMemcpy2DToArray", {3, None}, 0, 5, 1},
-    {"cudaMemcpy2DFromArray", {0, None}, 2, 5, 1},
-    {"cudaMemset2D", {0, None}, None, 3, 1},
-    {"cuMemsetD2D8", {0, None}, None, 3, 1},
-    {"cuMemsetD2D16", {0, None}, None, 3, 2},
-    {"cuMemsetD2D32", {0, None}, None, 3, 4},
-};
-
 class TransferReader {
 public:
   explicit TransferReader(const HostTrace &Host) : Arrays(findArrays(Host)) {}
@@ -95,21 +67,18 @@ public:
   /// Has no `Width` if the call is no transfer.
   Transfer read(const ApiCall &Call) {
     Made = {.Call = &Call};
-    const StringRef Name = withoutAsync(Call.Name);
     const auto &Passed = Call.Arguments;
-    for (const Signature &Known : Signatures)
-      if (Known.Name == Name)
-        readPlain(Known, Passed);
-    if (Name == "cudaMemcpy3D" || Name == "cudaMemcpy3DPeer")
+    if (Call.is(ApiKind::Rows))
+      readPlain(*Call.Model, Passed);
+    else if (Call.is(ApiKind::Copy3D))
       readCopy3D(Passed[0]);
-    else if (Name == "cudaMemset3D")
+    else if (Call.is(ApiKind::Fill3D))
       readMemset3D(Passed);
-    else if (Name == "cuMemcpy2D" || Name == "cuMemcpy2DUnaligned" ||
-             Name == "cuMemcpy3D")
+    else if (Call.is(ApiKind::DriverRows))
       readDriverCopy(Passed[0]);
-    else if (Name == "cudaCreateTextureObject" || Name == "cuTexObjectCreate")
-      readResource(Passed[1], Name.starts_with("cuda"));
-    else if (Name == "cudaBindTexture2D")
+    else if (Call.is(ApiKind::CreateTexture))
+      readResource(Passed[1], !Call.Model->isDriver());
+    else if (Call.Model && Call.Model->Memory == TextureMemory::Pitched)
       readBinding(Passed);
     return Made;
   }
@@ -131,11 +100,11 @@ private:
     Made.ElementSize = Size;
   }
 
-  void readPlain(const Signature &Known, llvm::ArrayRef<Argument> Passed) {
+  void readPlain(const ApiFunction &Known, llvm::ArrayRef<Argument> Passed) {
     for (const int Pointer : Known.Pointers)
-      if (Pointer != None)
+      if (Pointer != ApiFunction::None)
         addSide(Passed[Pointer], Passed[Pointer + 1]);
-    if (Known.Array != None)
+    if (Known.Array != ApiFunction::None)
       setArray(Passed[Known.Array]);
     Made.Width = Passed[Known.Width];
     Made.Height = Passed[Known.Width + 1];
@@ -219,15 +188,10 @@ std::vector<Transfer> findTransfers(const HostTrace &Host) {
 }
 
 std::vector<FlatTransfer> findFlatTransfers(const HostTrace &Host) {
-  static constexpr std::pair<llvm::StringLiteral, unsigned> Known[] = {
-      {"cudaMemcpy", 2},   {"cudaMemset", 1},   {"cuMemcpy", 2},
-      {"cuMemcpyHtoD", 2}, {"cuMemcpyDtoH", 2}, {"cuMemcpyDtoD", 2},
-      {"cuMemsetD8", 1}};
   std::vector<FlatTransfer> Transfers;
   for (const ApiCall &Call : Host.Calls)
-    for (const auto &[Name, Pointers] : Known)
-      if (Name == withoutAsync(Call.Name))
-        Transfers.push_back({&Call, Pointers});
+    if (Call.is(ApiKind::Copy) || Call.is(ApiKind::Fill))
+      Transfers.push_back({&Call, Call.is(ApiKind::Copy) ? 2U : 1U});
   return Transfers;
 }
 

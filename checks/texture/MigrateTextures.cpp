@@ -262,7 +262,7 @@ private:
 
   void migrateBind(const TextureReference &Reference, const ReferenceUse &Use) {
     const CallExpr *Call = Use.Call;
-    const BindFunction &Known = *bindFunction(calleeName(Call));
+    const ApiFunction &Known = *bindFunction(calleeName(Call));
     const auto Arguments = ArrayRef(Call->getArgs(), Call->getNumArgs())
                                .take_until(llvm::IsaPred<CXXDefaultArgExpr>)
                                .drop_front(Known.Reference);

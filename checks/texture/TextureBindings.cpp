@@ -84,7 +84,7 @@ static Texture describe(const TextureReference &Reference,
 }
 
 static void readBinding(Texture &Made, const ApiCall &Call,
-                        const BindFunction &Known, const ArrayShapes &Arrays,
+                        const ApiFunction &Known, const ArrayShapes &Arrays,
                         Textures &Into) {
   const auto Rest = ArrayRef(Call.Arguments).drop_front(Known.Reference + 1);
   Made.Call = &Call;
@@ -117,7 +117,7 @@ void addReferences(Program &Unit, const ArrayShapes &Arrays, Textures &Into) {
     const Term *Region =
         Unit.arena().Statics.lookup(Reference.Variable->getCanonicalDecl());
     for (const ApiCall &Call : Unit.host().Calls) {
-      const BindFunction *Known = bindFunction(Call.Name);
+      const ApiFunction *Known = bindFunction(Call.Name);
       if (!Known || Call.Arguments.size() <= Known->Reference + 1)
         continue;
       const ApiCall::Argument &State = Call.Arguments[Known->Reference];

@@ -7,18 +7,9 @@ using namespace clang;
 
 namespace cudalint {
 
-const BindFunction *bindFunction(StringRef Name) {
-  static constexpr BindFunction Functions[] = {
-      {"cudaBindTexture", 1, TextureMemory::Linear},
-      {"cudaBindTexture2D", 1, TextureMemory::Pitched},
-      {"cudaBindTextureToArray", 0, TextureMemory::Array},
-      {"cudaBindTextureToMipmappedArray", 0, TextureMemory::Mipmapped},
-      {"cudaBindSurfaceToArray", 0, TextureMemory::Array},
-  };
-  for (const BindFunction &Known : Functions)
-    if (Known.Name == Name)
-      return &Known;
-  return nullptr;
+const ApiFunction *bindFunction(StringRef Name) {
+  const ApiFunction *Known = apiFunction(Name);
+  return Known && Known->Kind == ApiKind::BindReference ? Known : nullptr;
 }
 
 StringRef calleeName(const CallExpr *Call) {

@@ -4,28 +4,12 @@
 #define CUDALINT_CHECKS_TEXTURE_TEXTUREREFERENCES_H
 
 #include "checks/analysis/ast/Index.h"
+#include "checks/analysis/cuda/Api.h"
 
 namespace cudalint {
 
-enum class TextureMemory : uint8_t {
-  Unknown,
-  Array,
-  Mipmapped,
-  Linear,
-  Pitched
-};
-
-/// A function that binds a reference to memory. The memory follows the
-/// reference among its arguments, and then comes an optional format.
-struct BindFunction {
-  llvm::StringLiteral Name;
-  /// The position of the reference.
-  unsigned Reference;
-  TextureMemory Memory;
-};
-
-/// Null if the name is no such function's.
-const BindFunction *bindFunction(llvm::StringRef Name);
+/// Null unless the name is that of a function which binds a reference.
+const ApiFunction *bindFunction(llvm::StringRef Name);
 
 /// The name that a call is written with, also where a template leaves the
 /// callee open.

@@ -7,29 +7,12 @@ using namespace clang;
 namespace cudalint {
 
 namespace {
-/// A function that takes the address of a handle and then a format.
-struct ArrayAllocator {
-  llvm::StringLiteral Name;
-  /// The arguments that hold the height and the flags. Zero for the driver,
-  /// which has them beside the format.
-  unsigned Extent = 0, Flags = 0;
-};
-
 /// Where a resource descriptor keeps one kind of memory.
 struct ResourceKind {
   TextureMemory Memory;
   llvm::StringLiteral Runtime, Driver;
 };
 } // namespace
-
-static constexpr ArrayAllocator ArrayAllocators[] = {
-    {"cudaMallocArray", 3, 4},
-    {"cudaMalloc3DArray", 2, 3},
-    {"cudaMallocMipmappedArray", 2, 4},
-    {"cuArrayCreate"},
-    {"cuArray3DCreate"},
-    {"cuMipmappedArrayCreate"},
-};
 
 /// By the value of `resType`.
 static constexpr ResourceKind ResourceKinds[] = {
@@ -68,17 +51,18 @@ static bool spansAxis(Operand Extent) {
          constantOf(Extent).value_or(2) > 1;
 }
 
-static ArrayShape shapeOf(const ApiCall &Call, const ArrayAllocator &Known) {
+static ArrayShape shapeOf(const ApiCall &Call) {
+  const ApiFunction &Known = *Call.Model;
   const ApiCall::Argument &Described = Call.Arguments[1];
   ArrayShape Shape;
   Operand Height = Described[".Height"];
   Operand Depth = Described[".Depth"];
   Operand Flags = Described[".Flags"];
-  if (Known.Extent == 0) {
+  if (Known.isDriver()) {
     Shape.Format =
         driverFormat(Described[".Format"], Described[".NumChannels"]);
   } else {
-    const ApiCall::Argument &Extent = Call.Arguments[Known.Extent];
+    const ApiCall::Argument &Extent = Call.Arguments[Known.Height];
     Shape.Format = runtimeFormat(Described, "");
     Height = Extent.Fields.empty() ? Operand(Extent) : Extent[".height"];
     Depth = Extent[".depth"];
@@ -160,16 +144,10 @@ Textures findTextures(Program &Unit) {
   Textures Found;
   ArrayShapes Arrays;
   for (const ApiCall &Call : Unit.host().Calls) {
-    const bool IsDriver = Call.Name == "cuTexObjectCreate";
-    if ((IsDriver || Call.Name == "cudaCreateTextureObject") &&
-        Call.Arguments.size() == 4 && isSound(Call, Unit.index()))
-      addObject(Call, IsDriver, Arrays, Found);
-    for (const ArrayAllocator &Known : ArrayAllocators) {
-      if (Known.Name != Call.Name ||
-          Call.Arguments.size() <= std::max(Known.Flags, 1U) ||
-          !isSound(Call, Unit.index()))
-        continue;
-      const ArrayShape Shape = shapeOf(Call, Known);
+    if (Call.is(ApiKind::CreateTexture) && isSound(Call, Unit.index()))
+      addObject(Call, Call.Model->isDriver(), Arrays, Found);
+    if (Call.is(ApiKind::AllocateArray) && isSound(Call, Unit.index())) {
+      const ArrayShape Shape = shapeOf(Call);
       if (Shape.Format)
         Found.Formats.push_back({&Call, *Shape.Format});
       for (const Term *Handle : Call.Arguments[0].Results)

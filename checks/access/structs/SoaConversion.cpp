@@ -256,13 +256,10 @@ bool SoaConversion::coversWholeElements(const CallExpr *Call, unsigned Bytes) {
 }
 
 bool SoaConversion::followHostCall(const Expr *Pointer) {
-  static constexpr struct {
-    llvm::StringLiteral Name;
-    /// The position of the size, or 0.
-    unsigned Bytes;
-  } Known[] = {{"cudaMalloc", 1}, {"cudaFree", 0},
-               {"cudaMemset", 2}, {"cudaMemsetAsync", 2},
-               {"cudaMemcpy", 2}, {"cudaMemcpyAsync", 2}};
+  // Those that `SoaStruct::hostCall` stands in for.
+  static constexpr StringRef Replaced[] = {"cudaMalloc", "cudaFree",
+                                           "cudaMemset", "cudaMemsetAsync",
+                                           "cudaMemcpy", "cudaMemcpyAsync"};
   const Expr *Argument = Pointer;
   while (isa_and_nonnull<CastExpr, ParenExpr>(Code.parent(Argument)))
     Argument = cast<Expr>(Code.parent(Argument));
@@ -271,14 +268,16 @@ bool SoaConversion::followHostCall(const Expr *Pointer) {
     return false;
   const auto *Call = cast<CallExpr>(Code.parent(Argument));
   const StringRef Name = apiNameOf(Call->getDirectCallee());
-  const auto *Entry = llvm::find_if(
-      Known, [&](const auto &Candidate) { return Candidate.Name == Name; });
-  const bool ByAddress = Pointer->getType()->getPointeeType()->isPointerType();
-  if (Entry == std::end(Known) || ByAddress != (Name == "cudaMalloc"))
+  if (!llvm::is_contained(Replaced, Name))
     return false;
-  if (Entry->Bytes && !coversWholeElements(Call, Entry->Bytes))
+  const ApiKind Kind = apiFunction(Name)->Kind;
+  const bool ByAddress = Pointer->getType()->getPointeeType()->isPointerType();
+  if (ByAddress != (Kind == ApiKind::Allocate))
+    return false;
+  if (const unsigned Bytes = ByAddress ? 1 : 2;
+      Kind != ApiKind::Release && !coversWholeElements(Call, Bytes))
     Edits.refuse(formatv("'{0}' is not known to be a whole number of elements",
-                         textOf(Call->getArg(Entry->Bytes), Context)));
+                         textOf(Call->getArg(Bytes), Context)));
   if (Argument->IgnoreParenImpCasts() != Pointer)
     Edits.replace(Argument->getSourceRange(), Edits.text(Pointer));
   HostCalls[Call] |= 1U << Parameter->getFunctionScopeIndex();

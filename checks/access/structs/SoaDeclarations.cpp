@@ -3,7 +3,7 @@
 
 #include "checks/access/structs/SoaConversion.h"
 #include "checks/analysis/ast/Source.h"
-#include "checks/analysis/trace/HostTrace.h"
+#include "checks/analysis/cuda/Api.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 
@@ -82,14 +82,14 @@ void SoaConversion::retypeVariable(const VarDecl *Variable,
                                   Declarator[-1].getLocation()}));
 }
 
-static SoaStruct::HostCall kindOf(StringRef Name, unsigned Converted) {
-  if (Name.starts_with("cudaMemcpy"))
+static SoaStruct::HostCall kindOf(ApiKind Kind, unsigned Converted) {
+  if (Kind == ApiKind::Copy)
     return Converted == 1   ? SoaStruct::Upload
            : Converted == 2 ? SoaStruct::Download
                             : SoaStruct::Copy;
-  if (Name.starts_with("cudaMemset"))
+  if (Kind == ApiKind::Fill)
     return SoaStruct::Fill;
-  return Name == "cudaFree" ? SoaStruct::Release : SoaStruct::Allocate;
+  return Kind == ApiKind::Release ? SoaStruct::Release : SoaStruct::Allocate;
 }
 
 RewriteResult SoaConversion::finish(Fix Draft, const FunctionDecl *Kernel) {
@@ -112,8 +112,9 @@ RewriteResult SoaConversion::finish(Fix Draft, const FunctionDecl *Kernel) {
   std::vector<std::pair<const CallExpr *, std::string>> Renamed;
   for (const auto &[Call, Converted] : HostCalls) {
     const StringRef Name = apiNameOf(Call->getDirectCallee());
-    Renamed.emplace_back(Call, Arrays.hostCall(kindOf(Name, Converted),
-                                               Name.ends_with("Async")));
+    Renamed.emplace_back(
+        Call, Arrays.hostCall(kindOf(apiFunction(Name)->Kind, Converted),
+                              Name.ends_with("Async")));
     Users.push_back(writtenForm(Code.holder(Call)));
   }
   // A later fix may need the struct for another kernel of the file.

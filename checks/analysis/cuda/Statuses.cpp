@@ -1,5 +1,6 @@
 #include "checks/analysis/cuda/Statuses.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/cuda/Api.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/GlobPattern.h"
@@ -44,9 +45,6 @@ static constexpr std::pair<StringRef, CallRole> RolePatterns[] = {
      CallRole::Teardown},
     {"ncclComm{Abort,Finalize,Deregister}", CallRole::Teardown},
 };
-
-static constexpr StringRef VersionSuffixes[] = {"_ptds", "_ptsz", "_v2", "_v3",
-                                                "_v4"};
 
 ArrayRef<StatusKind> statusKinds() { return Kinds; }
 
@@ -94,15 +92,14 @@ const CallExpr *asStatusCall(const Stmt *S) {
 }
 
 std::string calleeName(const CallExpr *Call, const ASTContext &Context) {
-  StringRef Name = nameOf(Call->getDirectCallee());
+  const StringRef Name = nameOf(Call->getDirectCallee());
   if (Name.empty())
     return textOf(isa<CXXOperatorCallExpr>(Call) ? Call->getArg(0)
                                                  : Call->getCallee(),
                   Context);
-  if (isApi(Call->getDirectCallee()))
-    for (const StringRef Suffix : VersionSuffixes)
-      Name.consume_back(Suffix);
-  return Name.str();
+  return (isApi(Call->getDirectCallee()) ? apiNameOf(Call->getDirectCallee())
+                                         : Name)
+      .str();
 }
 
 bool isInsideAssert(const Stmt *S, const ASTContext &Context) {

@@ -7,34 +7,22 @@ using namespace clang;
 
 namespace cudalint {
 
-bool HostTracer::callLibrary(const Call &C) {
-  struct Model {
-    llvm::StringLiteral Name;
-    unsigned Arguments;
-    void (HostTracer::*Run)(const Call &);
-  };
-  static constexpr Model Models[] = {
-      {"cudaMalloc", 2, &HostTracer::allocate},
-      {"cudaMallocAsync", 2, &HostTracer::allocate},
-      {"cudaMallocManaged", 2, &HostTracer::allocate},
-      {"cuMemAlloc", 2, &HostTracer::allocate},
-      {"cudaMallocPitch", 4, &HostTracer::allocatePitched},
-      {"cuMemAllocPitch", 4, &HostTracer::allocatePitched},
-      {"cudaMalloc3D", 2, &HostTracer::allocate3D},
-      {"cudaLaunchKernel", 5, &HostTracer::launchWithArray},
-      {"cudaLaunchCooperativeKernel", 5, &HostTracer::launchWithArray},
-      {"cudaLaunchKernelEx", 2, &HostTracer::launchWithConfiguration},
-      {"cudaMemcpyToSymbol", 4, &HostTracer::upload},
-      {"cudaMemcpyToSymbolAsync", 4, &HostTracer::upload},
-      {"memset", 3, &HostTracer::clear},
-  };
-  const StringRef Name = apiNameOf(C.Callee);
-  for (const Model &Known : Models)
-    if (Known.Name == Name && C.Arguments.size() >= Known.Arguments) {
-      (this->*Known.Run)(C);
-      return true;
-    }
-  return false;
+bool HostTracer::callApi(const Call &C, ApiKind Kind) {
+  if (Kind == ApiKind::Allocate)
+    addAllocation(C, C.Arguments[1]);
+  else if (Kind == ApiKind::AllocatePitched)
+    allocatePitched(C);
+  else if (Kind == ApiKind::Allocate3D)
+    allocate3D(C);
+  else if (Kind == ApiKind::Launch)
+    launchWithArray(C);
+  else if (Kind == ApiKind::LaunchEx)
+    launchWithConfiguration(C);
+  else if (Kind == ApiKind::Upload)
+    upload(C);
+  else
+    return false;
+  return true;
 }
 
 Launch *HostTracer::addLaunch(const Call &C, const FunctionDecl *Kernel,
@@ -151,8 +139,6 @@ Allocation &HostTracer::addAllocation(const Call &C, const Term *Bytes) {
                  .Bytes = Bytes,
                  .Element = Types.sizeOf(Element) ? Element : QualType()});
 }
-
-void HostTracer::allocate(const Call &C) { addAllocation(C, C.Arguments[1]); }
 
 void HostTracer::allocatePitched(const Call &C) {
   HasPitch = true;

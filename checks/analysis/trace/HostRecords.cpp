@@ -24,6 +24,9 @@ ApiCall HostTracer::describeCall(const Call &C) {
                  .Name = apiNameOf(C.Callee),
                  .Order = Result.Calls.size() + Result.Launches.size(),
                  .Scope = valuesInScope(C.Site)};
+  if (const ApiFunction *Model = apiFunction(Record.Name);
+      Model && C.Arguments.size() >= Model->Arguments)
+    Record.Model = Model;
   for (const auto [Site, Value] : llvm::zip(C.ArgumentSites, C.Arguments)) {
     ApiCall::Argument &Passed = Record.Arguments.emplace_back();
     Passed.Value = Value;

@@ -1,7 +1,6 @@
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/cuda/Arithmetic.h"
 #include "checks/analysis/trace/HostTracer.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -18,19 +17,6 @@ const Allocation *HostTrace::allocationOf(const Term *Pointer) const {
   return Found == Allocations.end() ? nullptr : &*Found;
 }
 
-StringRef apiNameOf(const FunctionDecl *Function) {
-  StringRef Name = nameOf(Function);
-  for (const StringRef Suffix : {"_ptds", "_ptsz", "_v2", "_v3"})
-    Name.consume_back(Suffix);
-  return Name;
-}
-
-bool isCudaApi(const FunctionDecl *Function) {
-  StringRef Name = nameOf(Function);
-  return (Name.consume_front("cuda") || Name.consume_front("cu")) &&
-         !Name.empty() && llvm::isUpper(Name.front()) && isLibrary(Function);
-}
-
 static bool returnsStatus(const FunctionDecl *Function) {
   const EnumDecl *Type = Function->getReturnType()->getAsEnumDecl();
   return Type && Type->getIdentifier() &&
@@ -39,14 +25,12 @@ static bool returnsStatus(const FunctionDecl *Function) {
 
 /// Whether a call makes something whose properties later code must respect.
 static bool setsUp(const FunctionDecl *Function) {
-  const StringRef Name = apiNameOf(Function);
-  return isCudaApi(Function) &&
-         llvm::any_of(
-             ArrayRef<StringRef>{
-                 "AllocPitch", "MallocPitch", "Malloc3D", "MallocArray",
-                 "MallocMipmappedArray", "ArrayCreate", "Array3DCreate",
-                 "CreateTextureObject", "TexObjectCreate", "BindTexture"},
-             [&](StringRef Part) { return Name.contains(Part); });
+  using enum ApiKind;
+  const ApiFunction *Model = apiFunction(apiNameOf(Function));
+  return Model && isLibrary(Function) &&
+         llvm::is_contained({AllocatePitched, Allocate3D, AllocateArray,
+                             CreateTexture, BindReference},
+                            Model->Kind);
 }
 
 HostTracer::HostTracer(Arena &Shared, const Index &Functions)
@@ -189,13 +173,17 @@ const Term *HostTracer::modelCall(const Call &C) {
     return noteHostBuffer(C.Site, fresh(C.Site->getType()), C.Arguments[0]);
   if (const Term *Value = trackLength(C))
     return Value;
+  if (nameOf(C.Callee) == "memset" && C.Arguments.size() == 3) {
+    clear(C);
+    return T.undefined();
+  }
   if (!isCudaApi(C.Callee) || !isa<CallExpr>(C.Site))
-    return callLibrary(C) ? T.undefined() : nullptr;
+    return nullptr;
   ApiCall Record = describeCall(C);
   const Term *Value = T.undefined();
   if (Record.Name.starts_with("cudaCreateChannelDesc"))
     describeChannels(C);
-  else if (!callLibrary(C))
+  else if (!Record.Model || !callApi(C, Record.Model->Kind))
     Value = skipCall(C);
   addResults(Record, C);
   Result.Calls.push_back(std::move(Record));

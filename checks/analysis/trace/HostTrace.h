@@ -2,6 +2,7 @@
 #define CUDALINT_CHECKS_ANALYSIS_TRACE_HOSTTRACE_H
 
 #include "checks/analysis/ast/Index.h"
+#include "checks/analysis/cuda/Api.h"
 #include "checks/analysis/symbolic/Polynomial.h"
 #include "checks/analysis/trace/Interpreter.h"
 
@@ -43,6 +44,8 @@ struct ApiCall {
   const CallPath *Path = nullptr;
   /// Without the suffixes that macros add, such as `_v2` and `_ptds`.
   llvm::StringRef Name;
+  /// Null for a function that the table does not have.
+  const ApiFunction *Model = nullptr;
   std::vector<Argument> Arguments;
   /// The scalars of a returned struct, such as a channel format.
   std::vector<const Term *> Returned;
@@ -50,6 +53,8 @@ struct ApiCall {
   size_t Order = 0;
   /// The integers in scope. Filled only once there is a pitched allocation.
   std::vector<NamedValue> Scope;
+
+  bool is(ApiKind Kind) const { return Model && Model->Kind == Kind; }
 };
 
 /// One way in which host code comes to launch a kernel.
@@ -106,9 +111,6 @@ struct HostTrace {
 
   const Allocation *allocationOf(const Term *Pointer) const;
 };
-
-/// A function's name without the suffixes that CUDA's macros add.
-llvm::StringRef apiNameOf(const clang::FunctionDecl *Function);
 
 /// Runs every host function that leads to the CUDA API, starting from those
 /// that nothing in the unit calls. What such a root sets up in globals and in

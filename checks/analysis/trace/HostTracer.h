@@ -5,9 +5,6 @@
 
 namespace cudalint {
 
-/// A function of the CUDA runtime or driver, or of a library named like them.
-bool isCudaApi(const clang::FunctionDecl *Function);
-
 /// The interpreter behind `traceHost`.
 class HostTracer : Interpreter {
 public:
@@ -42,9 +39,8 @@ private:
   std::function<void()> checkpoint() override;
 
   // HostCalls.cpp
-  /// Models a call to the CUDA runtime or the C library. False if it is
-  /// unknown.
-  bool callLibrary(const Call &C);
+  /// False if the call does nothing that is followed.
+  bool callApi(const Call &C, ApiKind Kind);
   void allocatePitched(const Call &C);
   void allocate3D(const Call &C);
   Allocation &addAllocation(const Call &C, const Term *Bytes);
@@ -54,7 +50,6 @@ private:
   Launch *addLaunch(const Call &C, const clang::FunctionDecl *Kernel,
                     const Term *Grid, const Term *Block,
                     const Term *SharedBytes);
-  void allocate(const Call &C);
   void upload(const Call &C);
   void clear(const Call &C);
   void describeChannels(const Call &C);
