@@ -9,12 +9,21 @@ using namespace llvm;
 
 namespace cudalint {
 
+static const std::vector<CheckFamily> &families() {
+  static const std::vector<CheckFamily> All = {
+      accessFamily(),
+      pitchFamily(),
+      textureFamily(),
+      errorFamily(),
+  };
+  return All;
+}
+
 ArrayRef<Check> allChecks() {
   static const std::vector<Check> All = [] {
     std::vector<Check> Joined;
-    for (const ArrayRef<Check> Family :
-         {accessChecks(), pitchChecks(), textureChecks(), errorChecks()})
-      append_range(Joined, Family);
+    for (const CheckFamily &Each : families())
+      append_range(Joined, Each.Checks);
     return Joined;
   }();
   return All;
@@ -26,13 +35,10 @@ const Check *findCheck(StringRef Name) {
   return Found == allChecks().end() ? nullptr : Found;
 }
 
-llvm::ArrayRef<llvm::StringLiteral> allRewrites() {
-  static constexpr llvm::StringLiteral Names[] = {
-      "swap-axes",       "stage-tile",       "interleave",   "soa",
-      "align",           "stage-rows",       "warp-per-row", "stage-elements",
-      "pitch-copy",      "pitch-rows",       "pitch-unit",   "correct-scale",
-      "spell-out-clamp", "migrate-textures", "add-check",    "vectorize",
-  };
+SmallVector<StringRef> allRewrites() {
+  SmallVector<StringRef> Names;
+  for (const CheckFamily &Each : families())
+    append_range(Names, Each.Rewrites);
   return Names;
 }
 

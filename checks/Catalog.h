@@ -13,7 +13,7 @@ llvm::ArrayRef<Check> allChecks();
 const Check *findCheck(llvm::StringRef Name);
 
 /// The names that fixes go by.
-llvm::ArrayRef<llvm::StringLiteral> allRewrites();
+llvm::SmallVector<llvm::StringRef> allRewrites();
 
 /// What is wrong with setting `check-name.Option` to a value, and what may have
 /// been meant. Empty if nothing is.

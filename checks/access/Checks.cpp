@@ -1,5 +1,6 @@
 // The family's checks, with their help and options.
 
+#include "checks/access/Rewrites.h"
 #include "checks/access/Waste.h"
 #include "checks/check/CheckOptions.h"
 
@@ -48,6 +49,6 @@ static constexpr Check Checks[] = {
      /*OnByDefault=*/false},
 };
 
-llvm::ArrayRef<Check> accessChecks() { return Checks; }
+CheckFamily accessFamily() { return {Checks, accessRewrites()}; }
 
 } // namespace cudalint

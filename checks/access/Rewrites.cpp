@@ -5,15 +5,45 @@
 #include "checks/access/structs/StructRewrites.h"
 #include "checks/access/swap/SwapAxes.h"
 #include "checks/access/tile/StageTile.h"
-#include "llvm/Support/TimeProfiler.h"
 
 namespace cudalint {
 
-/// Among fixes of equal rank, the earlier rewrite changes less or gains more.
-static constexpr std::vector<RewriteResult> (*Rewrites[])(const Target &) = {
-    swapAxes,          stageTile, interleave, alignSmallStructs, splitStructs,
-    alignLargeStructs, vectorize, stageRows,  warpPerRow,        stageElements,
+namespace {
+struct AccessRewrite {
+  llvm::StringLiteral Name;
+  std::vector<RewriteResult> (*Run)(const Target &);
+  /// The most that a fix of it can be.
+  Applies Best = Applies::Always;
 };
+} // namespace
+
+/// Among fixes of equal rank, the earlier rewrite changes less or gains more.
+static constexpr AccessRewrite Rewrites[] = {
+    {"swap-axes", swapAxes},
+    // Barriers cost time where the matrix is narrow.
+    {"stage-tile", stageTile, Applies::OnRequest},
+    // Short chunks and launches that do not fill the GPU lose.
+    {"interleave", interleave, Applies::OnRequest},
+    {"align", alignSmallStructs},
+    {"soa", splitStructs},
+    {"align", alignLargeStructs},
+    {"vectorize", vectorize},
+    // Tiles leave room for fewer blocks, which short rows and small launches
+    // pay for.
+    {"stage-rows", stageRows, Applies::OnRequest},
+    // Short rows leave most lanes idle.
+    {"warp-per-row", warpPerRow, Applies::OnRequest},
+    // The gain hangs on the elements' size and on the rest of the kernel.
+    {"stage-elements", stageElements, Applies::OnRequest},
+};
+
+std::vector<llvm::StringRef> accessRewrites() {
+  std::vector<llvm::StringRef> Names;
+  for (const AccessRewrite &Each : Rewrites)
+    if (!llvm::is_contained(Names, Each.Name))
+      Names.push_back(Each.Name);
+  return Names;
+}
 
 /// Code that is in no file of the project may launch a kernel that it can name.
 static void assumeNoOtherCallers(Fix &Offered) {
@@ -31,16 +61,21 @@ static unsigned rankOf(const RewriteResult &Result) {
              : UINT_MAX;
 }
 
-std::vector<RewriteResult> offerRewrites(const Target &Wanted) {
+std::vector<RewriteResult> offerRewrites(const Target &Wanted,
+                                         FixesWanted Which) {
   if (Wanted.Wasteful.front()->State != Prediction::Predicted)
     return {Refusal{"any rewrite", "no order of the threads is known to suit "
                                    "addresses that cannot be predicted"}};
-  const llvm::TimeTraceScope Timed("Rewrite", Wanted.Subject.Name);
   std::vector<RewriteResult> Results;
-  for (const auto Rewrite : Rewrites)
-    for (RewriteResult &Result : Rewrite(Wanted)) {
-      if (auto *Offered = std::get_if<Fix>(&Result))
+  for (const AccessRewrite &Each : Rewrites) {
+    if (Which == FixesWanted::Count && Each.Best != Applies::Always)
+      continue;
+    for (RewriteResult &Result : Each.Run(Wanted)) {
+      std::visit([&](auto &Made) { Made.Rewrite = Each.Name; }, Result);
+      if (auto *Offered = std::get_if<Fix>(&Result)) {
+        Offered->When = std::max(Offered->When, Each.Best);
         assumeNoOtherCallers(*Offered);
+      }
       Results.insert(
           llvm::upper_bound(Results, rankOf(Result),
                             [](unsigned Rank, const RewriteResult &Other) {
@@ -48,6 +83,7 @@ std::vector<RewriteResult> offerRewrites(const Target &Wanted) {
                             }),
           std::move(Result));
     }
+  }
   return Results;
 }
 

@@ -83,11 +83,11 @@ static Finding report(Program &P, const Group &Found,
   llvm::erase_if(Accesses, [](const Prediction *Mild) {
     return !Mild->wastes(WastefulRatio);
   });
-  if (Accesses.empty())
-    return Result;
-  for (RewriteResult &Offer :
-       offerRewrites({P, *Found.Subject, *Found.Under, Accesses}))
-    Result.offer(std::move(Offer));
+  if (!Accesses.empty())
+    Result.Rewrite = [&P, Subject = Found.Subject, Under = Found.Under,
+                      Accesses](FixesWanted Which) {
+      return offerRewrites({P, *Subject, *Under, Accesses}, Which);
+    };
   return Result;
 }
 

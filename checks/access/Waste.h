@@ -6,7 +6,7 @@
 
 namespace cudalint {
 
-llvm::ArrayRef<Check> accessChecks();
+CheckFamily accessFamily();
 
 /// Why an access wastes sectors. Each kind has a check of its own.
 enum class WasteKind : uint8_t { Strided, Float3, ArrayOfStructs, Indirect };

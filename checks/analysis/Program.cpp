@@ -1,4 +1,5 @@
 #include "checks/analysis/Program.h"
+#include "checks/analysis/ast/Flow.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/warp/Prediction.h"
 #include "clang/Basic/SourceManager.h"
@@ -20,6 +21,7 @@ struct Program::Stages {
 
   Arena Shared;
   Index Functions;
+  Flows Graphs{Functions};
   Preprocessor *Macros;
   std::vector<Kernel> Kernels;
   std::map<const Kernel *, PerKernel> Results;
@@ -79,6 +81,8 @@ ArrayRef<Kernel> Program::kernels() const { return Computed->Kernels; }
 Arena &Program::arena() { return Computed->Shared; }
 
 const Index &Program::index() const { return Computed->Functions; }
+
+Flows &Program::flows() { return Computed->Graphs; }
 
 std::string Program::whyNotAnalysed(const Kernel &K) {
   if (K.Function->isDependentContext())

@@ -21,6 +21,7 @@ class FunctionDecl;
 
 namespace cudalint {
 
+class Flows;
 class Index;
 struct Arena;
 struct KernelPrediction;
@@ -65,6 +66,7 @@ public:
 
   Arena &arena();
   const Index &index() const;
+  Flows &flows();
   const HostTrace &host();
   const KernelTrace &trace(const Kernel &K);
   const ParameterRanges &ranges(const Kernel &K);

@@ -45,6 +45,13 @@ struct Check {
   bool OnByDefault = true;
 };
 
+/// What one folder of checks brings to the catalog.
+struct CheckFamily {
+  llvm::ArrayRef<Check> Checks;
+  /// The names that its fixes go by.
+  std::vector<llvm::StringRef> Rewrites;
+};
+
 } // namespace cudalint
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "checks/rewrite/edit/Fix.h"
 #include "clang/Basic/SourceLocation.h"
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,22 @@ struct Note {
   std::string Message;
 };
 
+/// Which of a finding's fixes are to be worked out.
+enum class FixesWanted : uint8_t {
+  None,
+  /// Enough to tell whether `--fix` mends it, with `--unsafe-fixes` or without.
+  Count,
+  All,
+};
+
+/// What the rewrites make of a finding.
+struct Offers {
+  /// Alternatives, the preferred one first. Findings in one kernel may carry
+  /// the same fix.
+  std::vector<Fix> Fixes;
+  std::vector<Refusal> Refusals;
+};
+
 /// One report of a check. All locations are file locations in user code.
 struct Finding {
   clang::SourceLocation Where;
@@ -23,10 +40,8 @@ struct Finding {
   /// Every place that the finding covers, `Where` first.
   std::vector<clang::SourceLocation> Sites;
   std::vector<Note> Notes;
-  /// Alternatives, the preferred one first. Findings in one kernel may carry
-  /// the same fix.
-  std::vector<Fix> Fixes;
-  std::vector<Refusal> Refusals;
+  /// Runs only for a finding that is shown, and after its check has returned.
+  std::function<std::vector<RewriteResult>(FixesWanted)> Rewrite;
   /// The kernel that the finding was seen in, if any.
   const Kernel *Subject = nullptr;
   /// For wasteful accesses: the launch and the predictions behind the finding.
@@ -35,12 +50,13 @@ struct Finding {
   /// at all sites, over the whole kernel.
   double Cost = 0;
 
-  void offer(RewriteResult Result) {
-    if (auto *Offered = std::get_if<Fix>(&Result))
-      Fixes.push_back(std::move(*Offered));
-    else
-      Refusals.push_back(std::get<Refusal>(std::move(Result)));
+  /// Sets `Rewrite`, for a finding that has one rewrite.
+  void offer(std::function<RewriteResult()> Only) {
+    Rewrite = [Only = std::move(Only)](FixesWanted) {
+      return std::vector{Only()};
+    };
   }
+  Offers offers(FixesWanted Wanted = FixesWanted::All) const;
 };
 
 } // namespace cudalint

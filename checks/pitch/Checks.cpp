@@ -1,6 +1,7 @@
 // The family's checks, with their help.
 
 #include "checks/pitch/PitchChecks.h"
+#include "checks/pitch/PitchFixes.h"
 
 namespace cudalint {
 
@@ -22,6 +23,8 @@ static constexpr Check Checks[] = {
      Concern::Correctness, checkPitchMismatch},
 };
 
-llvm::ArrayRef<Check> pitchChecks() { return Checks; }
+CheckFamily pitchFamily() {
+  return {Checks, {PitchCopy, PitchRows, PitchUnit}};
+}
 
 } // namespace cudalint

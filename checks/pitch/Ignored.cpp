@@ -48,10 +48,9 @@ std::vector<Finding> checkPitchIgnored(Program &P, OptionLookup /*Option*/) {
                     "mistake shows once it changes");
     Findings.noteWay(*New, Use.Path, Use.Where);
     if (Use.Steps == RowUse::Packed)
-      New->offer(Repairs.of(&Use));
+      New->offer([&] { return Repairs.of(&Use); });
     // Any launch will do to run the fix: it holds for all of them.
-    if (Use.Where.Subject &&
-        (New->Fixes.empty() || !New->Fixes.front().Padded.empty()))
+    if (Use.Where.Subject)
       New->Under = &P.predictions(*Use.Where.Subject).front();
   }
   return Findings.take();

@@ -23,7 +23,7 @@ std::vector<Finding> checkPitchMismatch(Program &P, OptionLookup /*Option*/) {
     Findings.noteAllocation(*New, *Use.Other);
     Findings.noteWay(*New, Use.Path, Use.Where);
     if (Use.Pitch)
-      New->offer(Repairs.of(&Use));
+      New->offer([&] { return Repairs.of(&Use); });
   }
   return Findings.take();
 }

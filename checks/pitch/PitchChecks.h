@@ -7,7 +7,7 @@
 
 namespace cudalint {
 
-llvm::ArrayRef<Check> pitchChecks();
+CheckFamily pitchFamily();
 
 std::vector<Finding> checkPitchIgnored(Program &P, OptionLookup Option);
 std::vector<Finding> checkPitchMismatch(Program &P, OptionLookup Option);

@@ -143,7 +143,7 @@ static RewriteResult fixOneExecution(Program &Unit, const RowUse &Fault,
                                      ArrayRef<RowUse> All) {
   Editor Edits(Unit.context());
   Measures Names(Unit, *Fault.Call, Edits);
-  Fix Draft{.Rewrite = "pitch-copy",
+  Fix Draft{.Rewrite = PitchCopy.str(),
             .Title = "make it a 2D call with the pitch",
             .Assumes = {{Assumption::Behaviour,
                          "changes which bytes '" + Fault.Call->Name.str() +

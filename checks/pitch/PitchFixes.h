@@ -8,6 +8,10 @@
 
 namespace cudalint {
 
+inline constexpr llvm::StringLiteral PitchCopy = "pitch-copy";
+inline constexpr llvm::StringLiteral PitchRows = "pitch-rows";
+inline constexpr llvm::StringLiteral PitchUnit = "pitch-unit";
+
 /// Scales a width or pitch. `All` are the unit's faults: the expression must be
 /// wrong in the same way wherever it is used.
 RewriteResult correctUnit(Program &Unit, const WrongUnit &Fault,

@@ -58,7 +58,7 @@ RewriteResult PitchRepairs::mendAlone(const Part &One,
     return transferWithPitch(Unit, Use, Uses);
   if (Use.Steps == RowUse::Packed)
     return indexThroughPitch(Unit, Use, Rows);
-  return Refusal{"pitch-rows", "the code is not given the right stride"};
+  return Refusal{PitchRows.str(), "the code is not given the right stride"};
 }
 
 static void merge(const Fix &From, Fix &Into, Editor &Edits) {
@@ -115,7 +115,7 @@ RewriteResult PitchRepairs::mendTogether(const void *Group) {
       Members.push_back(&Each);
     }
   if (std::string Reason = refusalFor(Group, Members); !Reason.empty())
-    return Refusal{"", std::move(Reason)};
+    return Refusal{.Reason = std::move(Reason)};
 
   Fix All;
   Editor Edits(Unit.context());

@@ -17,7 +17,6 @@ using llvm::formatv;
 
 namespace cudalint {
 
-static constexpr llvm::StringLiteral Name = "pitch-rows";
 static constexpr llvm::StringLiteral HiddenRows =
     "part of an index is chosen or loaded, and may hold whole rows";
 
@@ -225,7 +224,7 @@ hasOtherUses(Program &Unit, const Step &Taken,
 RewriteResult stepInBytes(Program &Unit, const WrongStep &Fault,
                           ArrayRef<WrongStep> All, std::vector<RowStep> &Rows) {
   if (!Fault.Where.Subject || Fault.Divisor != 1)
-    return Refusal{Name.str(),
+    return Refusal{PitchRows.str(),
                    Fault.Where.Subject
                        ? "the kernel is not given the pitch in bytes"
                        : "only kernels' arithmetic is rewritten"};
@@ -247,7 +246,7 @@ RewriteResult stepInBytes(Program &Unit, const WrongStep &Fault,
       .rewrite(*Fault.Taken);
   if (Rows.size() == Before)
     Edits.refuse("the pitch is no factor of the index");
-  return Edits.finish({.Rewrite = Name.str(),
+  return Edits.finish({.Rewrite = PitchRows.str(),
                        .Title = "add the pitch in bytes",
                        .Assumes = changesIn(Fault.Taken->Path->Function)});
 }
@@ -338,7 +337,7 @@ RewriteResult indexThroughPitch(Program &Unit, const RowUse &Fault,
   const Kernel &Subject = *Fault.Where.Subject;
   const KernelTrace &Trace = Unit.trace(Subject);
   const auto Refuse = [](std::string Reason) {
-    return Refusal{Name.str(), std::move(Reason)};
+    return Refusal{PitchRows.str(), std::move(Reason)};
   };
   const Term *Base = llvm::find_if(Trace.Accesses, [&](const Access &A) {
                        return A.Site == Fault.Site;
@@ -367,7 +366,7 @@ RewriteResult indexThroughPitch(Program &Unit, const RowUse &Fault,
     }
 
   Editor Edits(Unit.context());
-  Fix Draft{.Rewrite = Name.str(),
+  Fix Draft{.Rewrite = PitchRows.str(),
             .Title = "step through the rows by the pitch",
             .Assumes = changesIn(Subject.Written)};
   PaddedRows &Place = Draft.Padded.emplace_back(PaddedRows{

@@ -110,7 +110,7 @@ static std::string sizeText(const WrongUnit &Fault, Editor &Edits) {
 RewriteResult correctUnit(Program &Unit, const WrongUnit &Fault,
                           ArrayRef<WrongUnit> All) {
   const bool Multiply = Fault.Needs == WrongUnit::NeedsBytes;
-  Fix Draft{.Rewrite = "pitch-unit",
+  Fix Draft{.Rewrite = PitchUnit.str(),
             .Title = Multiply ? "multiply by the element size"
                               : "take the element size out",
             .Assumes = {{Assumption::Behaviour,

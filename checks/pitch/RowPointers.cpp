@@ -71,7 +71,7 @@ public:
     for (const RowStep &Step : Steps)
       replace(Step);
     removeUnused();
-    return Edits.finish({.Rewrite = "pitch-rows"});
+    return Edits.finish({});
   }
 
 private:
@@ -271,8 +271,8 @@ RewriteResult writeRowSteps(ArrayRef<RowStep> Steps) {
     if (Earlier == Distinct.end())
       Distinct.push_back(Step);
     else if (Earlier->Row != Step.Row || Earlier->Column != Step.Column)
-      return Refusal{"pitch-rows",
-                     "the same code would have to change in two ways"};
+      return Refusal{.Reason =
+                         "the same code would have to change in two ways"};
   }
   llvm::stable_sort(Distinct, [](const RowStep &A, const RowStep &B) {
     return A.Site->getBeginLoc() < B.Site->getBeginLoc();

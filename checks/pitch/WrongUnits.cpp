@@ -37,7 +37,7 @@ static void reportCalls(Program &P, PitchFindings &Findings) {
       Findings.note(*New, Fault.Call, "it is passed here");
     if (Fault.Witness)
       Findings.note(*New, Fault.Witness, "rows are taken to be longer here");
-    New->offer(Repairs.of(&Fault));
+    New->offer([&] { return Repairs.of(&Fault); });
   }
 }
 
@@ -67,7 +67,7 @@ static void reportSteps(Program &P, PitchFindings &Findings) {
     Findings.noteWay(*New, Taken.Path, Fault.Where);
     if (Fault.Inexact)
       Findings.note(*New, Taken.Site, "the quotient is used as a stride here");
-    New->offer(Repairs.of(&Fault));
+    New->offer([&] { return Repairs.of(&Fault); });
   }
 }
 

@@ -1,6 +1,8 @@
 // The family's checks, with their help.
 
 #include "checks/texture/Checks.h"
+#include "checks/texture/MigrateTextures.h"
+#include "checks/texture/TextureSettings.h"
 
 namespace cudalint {
 
@@ -25,6 +27,8 @@ static constexpr Check Checks[] = {
      Concern::Correctness, checkTextureReferences},
 };
 
-llvm::ArrayRef<Check> textureChecks() { return Checks; }
+CheckFamily textureFamily() {
+  return {Checks, {CorrectScale, SpellOutClamp, MigrateTextures}};
+}
 
 } // namespace cudalint

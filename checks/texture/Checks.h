@@ -5,7 +5,7 @@
 
 namespace cudalint {
 
-llvm::ArrayRef<Check> textureChecks();
+CheckFamily textureFamily();
 
 std::vector<Finding> checkTextureChannels(Program &Unit, OptionLookup Option);
 std::vector<Finding> checkTextureSampling(Program &Unit, OptionLookup Option);

@@ -55,7 +55,7 @@ public:
     }
     if (!Edits.refused())
       addHelpers(References);
-    return Edits.finish({.Rewrite = "migrate-textures",
+    return Edits.finish({.Rewrite = MigrateTextures.str(),
                          .Title = "turn the references into objects",
                          .Assumes = assumptions(References)});
   }

@@ -7,6 +7,8 @@
 
 namespace cudalint {
 
+inline constexpr llvm::StringLiteral MigrateTextures = "migrate-textures";
+
 /// Turns each reference into an object in a `__constant__` variable of the same
 /// name, so that no kernel's signature changes. It takes all of a unit's
 /// references or none, since one that is left keeps the unit from building.

@@ -11,6 +11,24 @@ using llvm::formatv;
 
 namespace cudalint {
 
+namespace {
+
+/// A unit's references, and the one fix that they share.
+struct SharedMigration {
+  explicit SharedMigration(Program &Unit)
+      : Unit(Unit), References(findTextureReferences(Unit.index())) {}
+
+  const RewriteResult &result() {
+    return Result ? *Result : Result.emplace(migrateTextures(Unit, References));
+  }
+
+  Program &Unit;
+  std::vector<TextureReference> References;
+  std::optional<RewriteResult> Result;
+};
+
+} // namespace
+
 /// Host code that gets at a reference by its name.
 static void checkLookups(const Index &Functions, TextureFindings &Out) {
   static constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral>
@@ -36,19 +54,15 @@ static void checkLookups(const Index &Functions, TextureFindings &Out) {
 std::vector<Finding> checkTextureReferences(Program &Unit,
                                             OptionLookup /*Option*/) {
   TextureFindings Out(Unit.context());
-  const std::vector<TextureReference> References =
-      findTextureReferences(Unit.index());
-  if (!References.empty()) {
-    const RewriteResult Migration = migrateTextures(Unit, References);
-    for (const TextureReference &Reference : References)
-      if (Finding *Made = Out.add(
-              Reference.Variable->getLocation(),
-              formatv("'{0}' is a {1} reference, which CUDA 12 removed: use a "
-                      "{1} object",
-                      Reference.Variable->getName(),
-                      Reference.IsSurface ? "surface" : "texture")))
-        Made->offer(Migration);
-  }
+  for (const TextureReference &Reference :
+       Unit.memo<SharedMigration>().References)
+    if (Finding *Made = Out.add(
+            Reference.Variable->getLocation(),
+            formatv("'{0}' is a {1} reference, which CUDA 12 removed: use a "
+                    "{1} object",
+                    Reference.Variable->getName(),
+                    Reference.IsSurface ? "surface" : "texture")))
+      Made->offer([&Unit] { return Unit.memo<SharedMigration>().result(); });
   checkLookups(Unit.index(), Out);
   return Out.take();
 }

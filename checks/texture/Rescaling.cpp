@@ -216,10 +216,12 @@ static void checkValues(NormalizedValues &Values, const Kernel &Reader,
                               Format->peak()));
       if (Found)
         Found->offer(
-            servesOneScale(Site, Format->peak(), Unit, Known)
-                ? correctScale(Site, Gain, Format->peak(), Unit.context())
-                : Refusal{CorrectScale.str(),
-                          "the code scales other values too"});
+            [&Unit, Site, Gain, Peak = Format->peak(),
+             Alone = servesOneScale(Site, Format->peak(), Unit, Known)] {
+              return Alone ? correctScale(Site, Gain, Peak, Unit.context())
+                           : Refusal{CorrectScale.str(),
+                                     "the code scales other values too"};
+            });
     }
     if (Found) {
       Found->Subject = &Reader;

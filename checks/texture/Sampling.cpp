@@ -62,7 +62,8 @@ static void checkRepeating(const Texture &Made, const Textures &Known,
     return;
   for (const Expr *Request : Requests)
     Out.addSite(*Found, Request->getBeginLoc());
-  Found->offer(spellOutClamp(Requests, Context));
+  Found->offer(
+      [Requests, &Context] { return spellOutClamp(Requests, Context); });
 }
 
 /// One mode on the leading axes and none on the rest is an oversight where the

@@ -87,7 +87,7 @@ RewriteResult spellOutClamp(ArrayRef<const Expr *> Modes,
                         : "cudaAddressModeClamp");
   }
   return Edits.finish(
-      {.Rewrite = "spell-out-clamp",
+      {.Rewrite = SpellOutClamp.str(),
        .Title = "ask for the clamping that takes place",
        .Assumes = {{Assumption::Behaviour,
                     "assumes that the texture was not meant to repeat"},

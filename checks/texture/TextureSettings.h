@@ -10,6 +10,7 @@
 namespace cudalint {
 
 inline constexpr llvm::StringLiteral CorrectScale = "correct-scale";
+inline constexpr llvm::StringLiteral SpellOutClamp = "spell-out-clamp";
 
 /// Makes a product that multiplies by `Wrong` multiply by `Right`.
 ///

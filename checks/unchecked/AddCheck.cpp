@@ -38,7 +38,8 @@ class AddCheck::Draft {
 public:
   /// Finds the place in the file of the statement that makes a call. If a macro
   /// made it, that is the whole use of the macro.
-  Draft(AddCheck &Owner, const CallExpr *Call, const Stmt *S, const Flow &In)
+  Draft(const AddCheck &Owner, const CallExpr *Call, const Stmt *S,
+        const Flow &In)
       : Owner(Owner), Context(Owner.P.context()),
         Sources(Context.getSourceManager()), Call(Call), In(In) {
     const auto *Device = In.function()->getAttr<CUDADeviceAttr>();
@@ -283,7 +284,7 @@ private:
     return !Edits.refused();
   }
 
-  AddCheck &Owner;
+  const AddCheck &Owner;
   ASTContext &Context;
   const SourceManager &Sources;
   const CallExpr *Call;
@@ -316,7 +317,7 @@ static SourceRange writtenRange(const Expr *E, const ASTContext &Context) {
 }
 
 RewriteResult AddCheck::around(const CallExpr *Call, const Expr *Statement,
-                               const Flow &In) {
+                               const Flow &In) const {
   Draft D(*this, Call, Statement, In);
   const StatusKind *Kind = statusKindOf(Statement->getType());
   if (writtenRange(Statement, P.context()) != D.range())
@@ -332,7 +333,8 @@ RewriteResult AddCheck::around(const CallExpr *Call, const Expr *Statement,
 }
 
 RewriteResult AddCheck::afterStore(const CallExpr *Call, const Stmt *Statement,
-                                   const VarDecl *Variable, const Flow &In) {
+                                   const VarDecl *Variable,
+                                   const Flow &In) const {
   Draft D(*this, Call, Statement, In);
   D.refuseIfExpected();
   if (Variable->getLocation().isMacroID())
@@ -345,7 +347,7 @@ RewriteResult AddCheck::afterStore(const CallExpr *Call, const Stmt *Statement,
 }
 
 RewriteResult AddCheck::afterLaunch(const CUDAKernelCallExpr *Launch,
-                                    const Flow &In) {
+                                    const Flow &In) const {
   Draft D(*this, Launch, Launch, In);
   D.append(D.spell("cudaGetLastError") + "()", /*IsVariable=*/false,
            runtimeStatus());
@@ -357,7 +359,8 @@ RewriteResult AddCheck::afterLaunch(const CUDAKernelCallExpr *Launch,
   return D.finish(More);
 }
 
-RewriteResult AddCheck::insteadOfAssert(const CallExpr *Call, const Flow &In) {
+RewriteResult AddCheck::insteadOfAssert(const CallExpr *Call,
+                                        const Flow &In) const {
   Draft D(*this, Call, Call, In);
   const StatusKind &Kind = *statusKindOf(Call->getType());
   const SourceRange Written = writtenRange(Call, P.context());

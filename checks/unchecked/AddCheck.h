@@ -17,36 +17,32 @@ class AddCheck {
 public:
   static constexpr llvm::StringLiteral Name = "add-check";
 
-  AddCheck(Program &P, Flows &Unit, CheckerNames Configured)
-      : P(P), Unit(Unit), Configured(std::move(Configured)) {}
+  AddCheck(Program &P, CheckerNames Configured)
+      : P(P), Configured(std::move(Configured)) {}
 
   /// Turns the statement `call;` into `CHECK(call);`.
   RewriteResult around(const clang::CallExpr *Call,
-                       const clang::Expr *Statement, const Flow &In);
+                       const clang::Expr *Statement, const Flow &In) const;
   /// Adds `CHECK(Variable);` after the statement that stores a call's status.
   RewriteResult afterStore(const clang::CallExpr *Call,
                            const clang::Stmt *Statement,
-                           const clang::VarDecl *Variable, const Flow &In);
+                           const clang::VarDecl *Variable,
+                           const Flow &In) const;
   /// Adds `CHECK(cudaGetLastError());`.
   RewriteResult afterLaunch(const clang::CUDAKernelCallExpr *Launch,
-                            const Flow &In);
+                            const Flow &In) const;
   /// Turns `assert(call == success);` into `CHECK(call);`.
-  RewriteResult insteadOfAssert(const clang::CallExpr *Call, const Flow &In);
+  RewriteResult insteadOfAssert(const clang::CallExpr *Call,
+                                const Flow &In) const;
 
 private:
   class Draft;
 
-  /// These are made for the first finding.
-  Checkers &checkers() {
-    return Discovered ? *Discovered : Discovered.emplace(P, Unit);
-  }
-  CheckSites &sites() { return Sites ? *Sites : Sites.emplace(P, Unit); }
+  Checkers &checkers() const { return P.memo<Checkers>(); }
+  CheckSites &sites() const { return P.memo<CheckSites>(); }
 
   Program &P;
-  Flows &Unit;
   CheckerNames Configured;
-  std::optional<Checkers> Discovered;
-  std::optional<CheckSites> Sites;
 };
 
 } // namespace cudalint

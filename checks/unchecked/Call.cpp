@@ -16,8 +16,8 @@ namespace {
 class CallCheck {
 public:
   CallCheck(Program &P, OptionLookup Option)
-      : Context(P.context()), Out(Context, Option), Unit(P.index()),
-        Rewrite(P, Unit, Out.checkerNames()), Errors(Unit),
+      : Context(P.context()), Out(Context, Option), Unit(P.flows()),
+        Rewrite(P, Out.checkerNames()), Errors(Unit),
         ReportTeardown(Out.flag("ReportTeardown")),
         Patterns(Out.list("IgnoredFunctions")) {
     for (const std::string &Pattern : Patterns)
@@ -48,7 +48,7 @@ private:
 
   const ASTContext &Context;
   StatusReporter Out;
-  Flows Unit;
+  Flows &Unit;
   AddCheck Rewrite;
   LastError Errors;
   bool ReportTeardown;
@@ -201,7 +201,8 @@ void CallCheck::reportLost(const CallExpr *Call, const StatusUse &Use,
     if (F && Pair && Pair->isCommaOp())
       StatusReporter::refuse(*F, "the call is only part of a statement");
     else if (F)
-      F->offer(Rewrite.around(Call, cast<Expr>(Use.Carrier), In));
+      F->offer(std::bind_front(&AddCheck::around, Rewrite, Call,
+                               cast<Expr>(Use.Carrier), std::cref(In)));
     return;
   }
   if (Use.Outcome == UseKind::Ignored) {
@@ -231,7 +232,8 @@ void CallCheck::reportLost(const CallExpr *Call, const StatusUse &Use,
              isa<ReturnStmt>(Use.LostAt) ? Use.LostAt->getBeginLoc()
                                          : Use.LostAt->getEndLoc(),
              "the function can end here without reading it");
-  F->offer(Rewrite.afterStore(Call, Use.Carrier, Use.Variable, In));
+  F->offer(std::bind_front(&AddCheck::afterStore, Rewrite, Call, Use.Carrier,
+                           Use.Variable, std::cref(In)));
 }
 
 void CallCheck::check(const CallExpr *Call, const Flow &In) {
@@ -251,7 +253,8 @@ void CallCheck::check(const CallExpr *Call, const Flow &In) {
               Call,
               quoted(Call) +
                   " is called inside 'assert', so NDEBUG removes the call"))
-        F->offer(Rewrite.insteadOfAssert(Call, In));
+        F->offer(std::bind_front(&AddCheck::insteadOfAssert, Rewrite, Call,
+                                 std::cref(In)));
     return;
   }
   if (const CallExpr *Second = HasEffect ? repetitionOf(Call, In) : nullptr) {

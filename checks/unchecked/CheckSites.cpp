@@ -44,9 +44,10 @@ static SmallVector<const FunctionDecl *> exitHandlersOf(const FunctionDecl *F) {
   return Handlers;
 }
 
-CheckSites::CheckSites(Program &P, Flows &Unit)
-    : Context(P.context()), Sources(Context.getSourceManager()), Stale(Unit) {
-  const Index &All = Unit.index();
+CheckSites::CheckSites(Program &P)
+    : Context(P.context()), Sources(Context.getSourceManager()),
+      Stale(P.flows()) {
+  const Index &All = P.index();
   for (const auto &[Function, Entry] : All.functions()) {
     if (isa<CXXDestructorDecl>(Function) ||
         Function->hasAttr<DestructorAttr>() || isDeleter(Function, Entry))

@@ -9,7 +9,7 @@ namespace cudalint {
 /// Works out how a unit's code may fail where.
 class CheckSites {
 public:
-  CheckSites(Program &P, Flows &Unit);
+  explicit CheckSites(Program &P);
 
   /// For a call or a launch whose statement starts at `Place`.
   CheckSite of(const clang::CallExpr *Call, clang::SourceLocation Place,

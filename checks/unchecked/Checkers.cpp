@@ -181,9 +181,9 @@ void Checkers::addFunctions() {
       addFunction(F, 0, Known.emplace_back(Checker{.Name = nameOf(F).str()}));
 }
 
-Checkers::Checkers(Program &P, Flows &Unit)
+Checkers::Checkers(Program &P)
     : PP(P.preprocessor()), Context(P.context()),
-      Sources(Context.getSourceManager()), Unit(Unit) {
+      Sources(Context.getSourceManager()), Unit(P.flows()) {
   for (const FunctionDecl *F : llvm::make_first_range(Unit.index().functions()))
     if (!isa<CXXMethodDecl>(F) && !F->isTemplateInstantiation())
       Defined[nameOf(F)].push_back(F);

@@ -83,7 +83,7 @@ struct CheckSite {
 
 class Checkers {
 public:
-  Checkers(Program &P, Flows &Unit);
+  explicit Checkers(Program &P);
 
   /// The checker that suits a site, or null. The one that the site's function
   /// uses most wins, then the one that its file does.

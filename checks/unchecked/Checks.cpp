@@ -1,6 +1,7 @@
 // The family's checks, with their help and options.
 
 #include "checks/check/CheckOptions.h"
+#include "checks/unchecked/AddCheck.h"
 #include "checks/unchecked/Unchecked.h"
 
 namespace cudalint {
@@ -36,6 +37,6 @@ static constexpr Check Checks[] = {
      Concern::ErrorHandling, findUncheckedLaunches, LaunchOptions},
 };
 
-llvm::ArrayRef<Check> errorChecks() { return Checks; }
+CheckFamily errorFamily() { return {Checks, {AddCheck::Name}}; }
 
 } // namespace cudalint

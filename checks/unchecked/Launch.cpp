@@ -14,8 +14,8 @@ std::vector<Finding> findUncheckedLaunches(Program &P, OptionLookup Option) {
   const ASTContext &Context = P.context();
   StatusReporter Out(Context, Option);
   const bool ReportExported = Out.flag("ReportExported");
-  Flows Unit(P.index());
-  AddCheck Rewrite(P, Unit, Out.checkerNames());
+  Flows &Unit = P.flows();
+  const AddCheck Rewrite(P, Out.checkerNames());
   LastError Errors(Unit);
 
   for (const Flow *In : Unit.onHost()) {
@@ -43,7 +43,7 @@ std::vector<Finding> findUncheckedLaunches(Program &P, OptionLookup Option) {
           useOf(Error.Fetch, *In, Unit).Outcome == UseKind::Discarded)
         StatusReporter::refuse(*F, "the code discards the error on purpose");
       else
-        F->offer(Rewrite.afterLaunch(Launch, *In));
+        F->offer([=] { return Rewrite.afterLaunch(Launch, *In); });
     }
   }
   return Out.take();

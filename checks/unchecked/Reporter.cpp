@@ -36,7 +36,8 @@ void StatusReporter::note(Finding &F, SourceLocation Where,
 }
 
 void StatusReporter::refuse(Finding &F, std::string Reason) {
-  F.Refusals.push_back({AddCheck::Name.str(), std::move(Reason)});
+  F.offer(
+      [No = Refusal{AddCheck::Name.str(), std::move(Reason)}] { return No; });
 }
 
 } // namespace cudalint

@@ -7,7 +7,7 @@
 
 namespace cudalint {
 
-llvm::ArrayRef<Check> errorChecks();
+CheckFamily errorFamily();
 
 std::vector<Finding> findUncheckedCalls(Program &P, OptionLookup Option);
 std::vector<Finding> findUncheckedLaunches(Program &P, OptionLookup Option);

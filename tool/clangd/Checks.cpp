@@ -185,7 +185,7 @@ private:
     }
     for (const Note &N : F.Notes)
       diag(N.Where, "%0", DiagnosticIDs::Note) << N.Message;
-    for (const Fix &Offer : F.Fixes)
+    for (const Fix &Offer : F.offers().Fixes)
       if (std::optional<std::string> Title = titleOf(Offer, Context)) {
         DiagnosticBuilder QuickFix = diag(Offer.Edits.front().Range.getBegin(),
                                           "%0", DiagnosticIDs::Note)

@@ -29,13 +29,23 @@ namespace {
 
 enum ExitStatus : uint8_t { Clean = 0, HasFindings = 1, Failed = 2 };
 
+FixesWanted fixesWanted(const Options &O) {
+  if (!O.NewBaselineFile.empty())
+    return FixesWanted::None;
+  return O.SummaryOnly && !O.makesFixes() && !O.needsHarnesses()
+             ? FixesWanted::Count
+             : FixesWanted::All;
+}
+
 Expected<LintSettings> settingsFor(const Options &O) {
   Expected<Toolkit> Kit = findToolkit(O.CudaPath);
   if (!Kit)
     return Kit.takeError();
   return LintSettings{
       .Parse = {*Kit, defaultCacheDir(), /*Shortcuts=*/!O.NoShortcuts},
-      .Wanted = {.AccessTables = O.Explain, .Harnesses = O.needsHarnesses()},
+      .Wanted = {.AccessTables = O.Explain,
+                 .Harnesses = O.needsHarnesses(),
+                 .Fixes = fixesWanted(O)},
       .Jobs = O.Jobs,
       .TimeLimit = std::chrono::seconds(O.TimeLimitSeconds),
       .MemoryLimit = O.MemoryLimit,

@@ -67,13 +67,13 @@ std::string keyOf(const LintedUnit &U) {
 
 std::string keyOf(const LintSettings &Settings) {
   const Toolkit &Kit = Settings.Parse.Kit;
-  const auto &[AccessTables, Harnesses] = Settings.Wanted;
+  const auto &[AccessTables, Harnesses, Fixes] = Settings.Wanted;
   // A newly installed GCC changes the search path, and no file or flag.
   const auto SystemDirs = expectedToOptional(systemIncludeDirs(Kit));
   return Key(FormatVersion, buildIdentity(),
              clangCommand({}, Kit, Pass::Device).Shared,
              SystemDirs.value_or(std::vector<std::string>()),
-             includeEnvironment(), AccessTables, Harnesses,
+             includeEnvironment(), AccessTables, Harnesses, Fixes,
              Settings.Parse.Shortcuts)
       .Text;
 }

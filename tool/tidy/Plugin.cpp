@@ -120,20 +120,21 @@ private:
 
   /// `--fix` applies the fix on the warning; `--fix-notes` those on notes.
   void report(const Finding &F, const SourceManager &Sources) {
-    auto Automatic = llvm::find_if(F.Fixes, [&](const Fix &Offer) {
+    const std::vector<Fix> Fixes = F.offers().Fixes;
+    auto Automatic = llvm::find_if(Fixes, [&](const Fix &Offer) {
       return Offer.isSafe() && Offer.When == Applies::Always &&
              staysWithinUnit(Offer, Sources);
     });
     {
       DiagnosticBuilder Warning = diag(F.Where, "%0") << F.Message;
-      if (Automatic != F.Fixes.end() && Unit->isFirstUse(*Automatic))
+      if (Automatic != Fixes.end() && Unit->isFirstUse(*Automatic))
         attach(*Automatic, Warning);
     }
     for (const Note &N : F.Notes)
       diag(N.Where, "%0", DiagnosticIDs::Note) << N.Message;
-    if (Automatic != F.Fixes.end())
+    if (Automatic != Fixes.end())
       return;
-    for (const Fix &Offer : F.Fixes)
+    for (const Fix &Offer : Fixes)
       if (Offer.When != Applies::Never && Unit->isFirstUse(Offer))
         attach(Offer, diag(F.Where, "%0", DiagnosticIDs::Note)
                           << describe(Offer, Sources));

@@ -67,8 +67,8 @@ std::optional<FixResult> detach(const Fix &F, Locator &Places) {
   return Result;
 }
 
-FindingResult detach(const Finding &F, StringRef Check, Locator &Places,
-                     SiteNamer &Sites) {
+FindingResult detach(const Finding &F, const Offers &Made, StringRef Check,
+                     Locator &Places, SiteNamer &Sites) {
   // Nested loops can multiply a cost beyond what readers of JSON can hold.
   constexpr double MaxCost = 1e15;
   FindingResult Result{.Check = Check.str(),
@@ -82,9 +82,9 @@ FindingResult detach(const Finding &F, StringRef Check, Locator &Places,
       Result.Sites.push_back(Sites.name(Where));
   for (const Note &N : F.Notes)
     Result.Notes.push_back({Places.place(N.Where), N.Message});
-  for (const Refusal &R : F.Refusals)
+  for (const Refusal &R : Made.Refusals)
     Result.Refusals.push_back({R.Rewrite, R.Reason});
-  for (const Fix &Offer : F.Fixes) {
+  for (const Fix &Offer : Made.Fixes) {
     if (std::optional<FixResult> Detached = detach(Offer, Places))
       Result.Fixes.push_back(std::move(*Detached));
     else
@@ -181,12 +181,17 @@ void runChecks(Program &P, const UnitChecks &Checks, Extras Wanted,
     for (const Finding &F : findingsOf(C, P, Checks, Places)) {
       if (NoLint.suppress(C.Name, F.Where))
         continue;
+      const Offers Made = F.offers(Wanted.Fixes);
       FindingResult &New =
-          Result.Findings.emplace_back(detach(F, C.Name, Places, Sites));
+          Result.Findings.emplace_back(detach(F, Made, C.Name, Places, Sites));
       refuseEditsWhereOff(New, Checks);
-      if (Wanted.Harnesses && F.Under)
-        addLanes(P, F, New);
-      if (Wanted.Harnesses && F.Under && !New.Fixes.empty())
+      // A correction can be run only if it says which rows are padded.
+      if (!Wanted.Harnesses || !F.Under ||
+          (C.About == Concern::Correctness && !Made.Fixes.empty() &&
+           Made.Fixes.front().Padded.empty()))
+        continue;
+      addLanes(P, F, New);
+      if (!New.Fixes.empty())
         New.Harness =
             llvm::formatv("{0}", llvm::json::Value(describeHarness(
                                      P, *F.Subject, F.Under->Launched,

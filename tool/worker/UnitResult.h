@@ -4,7 +4,7 @@
 #ifndef CUDALINT_TOOL_WORKER_UNITRESULT_H
 #define CUDALINT_TOOL_WORKER_UNITRESULT_H
 
-#include "checks/rewrite/edit/Fix.h"
+#include "checks/check/Finding.h"
 #include <compare>
 #include <cstdint>
 #include <string>
@@ -221,6 +221,7 @@ struct UserFile {
 struct Extras {
   bool AccessTables = false;
   bool Harnesses = false;
+  FixesWanted Fixes = FixesWanted::All;
 };
 
 struct UnitResult {

@@ -27,7 +27,6 @@ using llvm::formatv;
 
 namespace cudalint {
 
-static constexpr llvm::StringLiteral RewriteName = "interleave";
 /// Up to this length, a block's items can be counted in 32 bits.
 static constexpr int64_t LongestShortChunk = 1 << 20;
 /// For the item and its owner.
@@ -282,12 +281,9 @@ std::vector<RewriteResult> interleave(const Target &Wanted) {
   const std::optional<ChunkWalk> Walk = chunkWalkOf(First, T);
   if (!Walk || First.Size > Wanted.Wasteful.front()->Moves.Width)
     return {};
-  Fix Draft{.Rewrite = RewriteName.str(),
-            .Title = "let the block's threads take turns through their chunks",
-            // Short chunks and launches that do not fill the GPU lose.
-            .When = Applies::OnRequest};
+  Fix Draft{.Title = "let the block's threads take turns through their chunks"};
   if (std::string WhyRefused = refusalToTrade(Wanted); !WhyRefused.empty())
-    return {Refusal{Draft.Rewrite, std::move(WhyRefused)}};
+    return {Refusal{.Reason = std::move(WhyRefused)}};
   assumeAnyOrder(traitsOf(Unit, Wanted.Subject), Draft);
 
   RewriteResult Result = rewriteInstantiations(
@@ -298,13 +294,13 @@ std::vector<RewriteResult> interleave(const Target &Wanted) {
             if (const auto Own = chunkWalkOf(A, T))
               return Interleaver(Unit, Instance, Trace, Own->Length)
                   .write(Draft);
-        return Refusal{Draft.Rewrite, "no loop walks through a chunk"};
+        return Refusal{.Reason = "no loop walks through a chunk"};
       });
   if (std::holds_alternative<Fix>(Result))
     for (const Prediction &P : Wanted.Under.Accesses)
       if (std::string WhyRefused = refusalFor(P, *Walk, Wanted);
           !WhyRefused.empty())
-        return {Refusal{Draft.Rewrite, std::move(WhyRefused)}};
+        return {Refusal{.Reason = std::move(WhyRefused)}};
   return {std::move(Result)};
 }
 

@@ -160,11 +160,8 @@ static RewriteResult stageWhole(const Target &Wanted,
       !Sources.isInMainFile(Sources.getExpansionLoc(Holder->getLocation())))
     Edits.refuse("a host compiler may read '" + Holder->getNameAsString() +
                  "' in its header");
-  // Whether it gains hangs on the elements' size and on the rest of the kernel.
-  Fix Draft{.Rewrite = "stage-elements",
-            .Title =
-                "move each warp's elements together, through shared memory",
-            .When = Applies::OnRequest};
+  Fix Draft{.Title =
+                "move each warp's elements together, through shared memory"};
   if (storesPadding(Whole, Unit.arena().Types))
     Draft.Assumes.add(Assumption::Layout,
                       "also writes the padding between fields");

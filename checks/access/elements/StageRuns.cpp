@@ -263,10 +263,8 @@ private:
   /// The line breaks that follow insertions in the middle of a line.
   std::map<SourceLocation, std::string> Breaks;
   llvm::DenseSet<const Stmt *> Braced;
-  Fix Draft{.Rewrite = "stage-elements",
-            .Title = "work on a copy of each thread's elements, which its warp "
-                     "moves through shared memory",
-            .When = Applies::OnRequest};
+  Fix Draft{.Title = "work on a copy of each thread's elements, which its warp "
+                     "moves through shared memory"};
   /// Moves that need as much shared memory use the same.
   std::set<int64_t> Areas;
   int64_t CopyBytes = 0;
@@ -293,7 +291,7 @@ RewriteResult stageRuns(const Target &Wanted) {
   };
   for (const Kernel *Instance : instantiationsOf(Unit, Wanted.Subject)) {
     if (Unit.predictions(*Instance).empty() || Instance->Guessed)
-      return Refusal{Made->Rewrite, "not every instantiation is known"};
+      return Refusal{.Reason = "not every instantiation is known"};
     for (const KernelPrediction &Under : Unit.predictions(*Instance)) {
       if (&Under == &Wanted.Under)
         continue;
@@ -301,8 +299,8 @@ RewriteResult stageRuns(const Target &Wanted) {
           RunStager(Unit, *Instance, Under.Launched).stage(Buffers);
       if (const auto *Also = std::get_if<Fix>(&Other);
           !Also || !std::ranges::equal(Also->Edits, Made->Edits, SameText))
-        return Refusal{Made->Rewrite, "a thread's elements differ between "
-                                      "launches or instantiations"};
+        return Refusal{.Reason = "a thread's elements differ between "
+                                 "launches or instantiations"};
     }
   }
   return Result;

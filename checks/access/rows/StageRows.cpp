@@ -30,8 +30,6 @@ using llvm::formatv;
 
 namespace cudalint {
 
-static constexpr llvm::StringLiteral Name = "stage-rows";
-
 static constexpr Helper CopyRows = {
     "copyRows",
 #include "checks/access/rows/CopyRows.cuh.inc"
@@ -174,11 +172,7 @@ private:
   std::vector<RowLoop> Loops;
   std::vector<RowTiles> Plans;
   Editor Edits;
-  /// Tiles leave room for fewer blocks, which short rows and small launches pay
-  /// for.
-  Fix Draft{.Rewrite = Name.str(),
-            .Title = "move the rows through tiles in shared memory",
-            .When = Applies::OnRequest};
+  Fix Draft{.Title = "move the rows through tiles in shared memory"};
   /// The name of each tile, by its type and number.
   std::map<std::pair<std::string, unsigned>, std::string> Tiles;
   int64_t Threads;

@@ -31,8 +31,6 @@ using llvm::formatv;
 
 namespace cudalint {
 
-static constexpr llvm::StringLiteral Name = "vectorize";
-
 static constexpr Helper WideLoads = {
     "WideLoad suitsWideLoads loadWide",
 #include "checks/access/rows/WideLoads.cuh.inc"
@@ -243,9 +241,9 @@ std::vector<RewriteResult> vectorize(const Target &Wanted) {
   if (!IsRead)
     return {};
   if (Possible.empty())
-    return {
-        Refusal{Name.str(),
-                "the rows are not aligned, or no multiple of 128 bytes long"}};
+    return {Refusal{
+        .Reason =
+            "the rows are not aligned, or no multiple of 128 bytes long"}};
   for (const Prediction &P : Wanted.Under.Accesses) {
     Total += P.cost();
     if (P.Subject->Inside && P.Sectors >= FewestSectors &&
@@ -258,9 +256,8 @@ std::vector<RewriteResult> vectorize(const Target &Wanted) {
         Wanted, Sway::Expression,
         [&](const Kernel &Instance, const KernelTrace &Trace) {
           return Vectorizer(Wanted, Instance, Trace)
-              .run(Chosen, {.Rewrite = Name.str(),
-                            .Title = "read each row 16 bytes at a time",
-                            .When = When});
+              .run(Chosen,
+                   {.Title = "read each row 16 bytes at a time", .When = When});
         });
   };
   if (Mended >= WorthwhileShare * Total)

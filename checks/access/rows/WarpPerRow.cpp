@@ -55,7 +55,6 @@ public:
 
   RewriteResult run() {
     Fix Draft{
-        .Rewrite = "warp-per-row",
         .Title = "give each row to a warp",
         .Assumes = {{Assumption::Rounding, "reorders sums"},
                     {Assumption::Launch, "launches 32 times the blocks"},
@@ -65,8 +64,6 @@ public:
                      "assumes that no output overlaps an input"}},
         .ChangedInterfaces = {Instance.Written},
         .Launch = LaunchChange::WarpPerRow,
-        // Short rows leave most lanes idle.
-        .When = Applies::OnRequest,
         .Tolerance = SingleTolerance};
     const KernelTraits Traits = traitsOf(Wanted.Unit, Instance);
     if (!Traits.WhyRefused.empty())

@@ -245,7 +245,6 @@ static std::vector<RewriteResult> align(const Target &Wanted, bool Small) {
   // Half as many instructions may gain nothing, and may lose.
   const bool Gains = Alignment >= 4 * Types.alignmentOf(Element);
   Fix Draft{
-      .Rewrite = "align",
       .Title = formatv("align {0} to {1} bytes", Name, Alignment),
       .Assumes = {{Assumption::Layout,
                    formatv("assumes that every {0} lies at a multiple of {1} "

@@ -150,14 +150,13 @@ std::vector<RewriteResult> splitStructs(const Target &Wanted) {
   if (!walksStructs(Reported, Wanted.Unit.arena().Types))
     return {};
   if (!parameterOf(*Reported.Subject, Wanted.Unit, Wanted.Subject))
-    return {Refusal{"soa", "the array is not a parameter of the kernel"}};
+    return {Refusal{.Reason = "the array is not a parameter of the kernel"}};
 
   const Mentions &Code = Wanted.Unit.memo<Mentions>();
   std::vector<RewriteResult> Offers;
   RewriteResult Whole =
       convert(Wanted, Code, SoaConversion::WholeUnit,
-              {.Rewrite = "soa",
-               .Assumes = {{Assumption::Layout,
+              {.Assumes = {{Assumption::Layout,
                             "changes the buffer's layout on the device and the "
                             "signatures that take it"},
                            {Assumption::Resources,
@@ -171,8 +170,7 @@ std::vector<RewriteResult> splitStructs(const Target &Wanted) {
   if (!Escape.empty())
     Offers.push_back(
         convert(Wanted, Code, SoaConversion::DeviceCode,
-                {.Rewrite = "soa",
-                 .Assumes = {{Assumption::Callers,
+                {.Assumes = {{Assumption::Callers,
                               "leaves the host code to you: " + Escape}},
                  .When = Applies::Never}));
   return Offers;

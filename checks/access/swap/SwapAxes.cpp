@@ -136,19 +136,19 @@ static std::string refusalIn(const KernelTraits &Traits) {
 
 std::vector<RewriteResult> swapAxes(const Target &Wanted) {
   Program &Unit = Wanted.Unit;
-  Fix Draft{.Rewrite = "swap-axes"};
+  Fix Draft;
   const auto &Block = Wanted.Under.Launched.Block;
   if (Block[1] == 1 && Block[2] == 1)
-    return {Refusal{Draft.Rewrite, "the block has only one dimension"}};
+    return {Refusal{.Reason = "the block has only one dimension"}};
   const KernelTraits Traits = traitsOf(Unit, Wanted.Subject);
   if (std::string WhyRefused = refusalIn(Traits); !WhyRefused.empty())
-    return {Refusal{Draft.Rewrite, std::move(WhyRefused)}};
+    return {Refusal{.Reason = std::move(WhyRefused)}};
   const SmallVector<LaneOrder> Orders = ordersFor(Wanted);
   const auto *Order = llvm::find_if(Orders, [&](LaneOrder Tried) {
     return refusalFor(Tried, Wanted).empty();
   });
   if (Order == Orders.end())
-    return {Refusal{Draft.Rewrite, refusalFor(YFirst, Wanted)}};
+    return {Refusal{.Reason = refusalFor(YFirst, Wanted)}};
 
   assumeAnyOrder(Traits, Draft);
   assumeThisBuild(Unit, Wanted.Subject, Sway::Code, Draft);

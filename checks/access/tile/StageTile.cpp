@@ -26,7 +26,6 @@ using llvm::formatv;
 
 namespace cudalint {
 
-static constexpr llvm::StringLiteral RewriteName = "stage-tile";
 static constexpr LaneOrder YFirst = {{1, 0, 2}};
 /// With more, fewer blocks would fit on a multiprocessor.
 static constexpr int64_t MostTileBytes = 36 * 1024;
@@ -272,12 +271,9 @@ static Padding paddingFor(const LaunchConfig &Launched, int64_t ElementBytes) {
 }
 
 static RewriteResult stage(const Target &Wanted, const Division &Chosen) {
-  Fix Draft{.Rewrite = RewriteName.str(),
-            .Title = "transpose through a tile in shared memory",
-            // Barriers cost time where the matrix is narrow.
-            .When = Applies::OnRequest};
+  Fix Draft{.Title = "transpose through a tile in shared memory"};
   if (!Chosen.WhyRefused.empty())
-    return Refusal{Draft.Rewrite, Chosen.WhyRefused};
+    return Refusal{.Reason = Chosen.WhyRefused};
   assumeAnyOrder(traitsOf(Wanted.Unit, Wanted.Subject), Draft);
   const Padding Pad =
       paddingFor(Wanted.Under.Launched, Chosen.Tiled.front()->Size);
@@ -311,7 +307,7 @@ std::vector<RewriteResult> stageTile(const Target &Wanted) {
       }))
     return {};
   if (std::string WhyRefused = refusalToTrade(Wanted); !WhyRefused.empty())
-    return {Refusal{RewriteName.str(), std::move(WhyRefused)}};
+    return {Refusal{.Reason = std::move(WhyRefused)}};
 
   if (Ways[1].rank() < Ways[0].rank())
     std::swap(Ways[0], Ways[1]);

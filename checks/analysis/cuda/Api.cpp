@@ -30,7 +30,7 @@ static constexpr ApiFunction array(llvm::StringLiteral Name, int Height,
           .Flags = Flags};
 }
 
-static constexpr ApiFunction bind(llvm::StringLiteral Name, int Reference,
+static constexpr ApiFunction bind(llvm::StringLiteral Name, unsigned Reference,
                                   TextureMemory Memory) {
   return {.Name = Name,
           .Kind = BindReference,

@@ -58,7 +58,8 @@ struct ApiFunction {
   int Width = None;
   /// For `AllocateArray`. The driver has them beside the format.
   int Height = None, Flags = None;
-  int Reference = None;
+  /// For `BindReference`.
+  unsigned Reference = 0;
 
   /// The size of what `Width` counts.
   int64_t Unit = 1;

@@ -58,16 +58,16 @@ static RewriteResult agreeOn(const Target &Wanted, Rigour Level,
   for (const Kernel *Instance : instantiationsOf(Unit, Wanted.Subject)) {
     if (!Unit.whyNotAnalysed(*Instance).empty() ||
         !rigorousTrace(Unit, *Instance, Level).Failure.empty())
-      return Refusal{Agreed->Rewrite,
-                     "'" + Instance->Name + "' could not be analysed"};
+      return Refusal{.Reason =
+                         "'" + Instance->Name + "' could not be analysed"};
     if (Instance == &Wanted.Subject)
       continue;
     const RewriteResult Other =
         Rewrite(*Instance, rigorousTrace(Unit, *Instance, Level));
     const auto *Made = std::get_if<Fix>(&Other);
     if (!Made || !llvm::equal(Made->Edits, Agreed->Edits, isSameEdit))
-      return Refusal{Agreed->Rewrite,
-                     "it does not suit '" + Instance->Name + "' as well"};
+      return Refusal{.Reason =
+                         "it does not suit '" + Instance->Name + "' as well"};
     Agreed->Assumes.add(Made->Assumes);
     Agreed->When = std::max(Agreed->When, Made->When);
     Agreed->Tolerance = std::max(Agreed->Tolerance, Made->Tolerance);
