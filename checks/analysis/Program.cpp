@@ -127,6 +127,8 @@ const HostTrace &Program::host() {
 }
 
 const KernelTrace &Program::trace(const Kernel &K) {
+  assert(&K >= kernels().begin() && &K < kernels().end() &&
+         "results are kept by the address of the unit's own entry");
   std::optional<KernelTrace> &Trace = Computed->Results[&K].Trace;
   if (!Trace) {
     const llvm::TimeTraceScope Timed("TraceKernel", K.Name);

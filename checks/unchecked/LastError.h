@@ -42,7 +42,7 @@ private:
   /// What the rest of a function does with the error.
   struct Outlook {
     Flow::Reach Ahead;
-    LaunchErrorUse UseKind;
+    LaunchErrorUse Use;
   };
   using Visited = llvm::DenseSet<const clang::FunctionDecl *>;
 

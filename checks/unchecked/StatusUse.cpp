@@ -169,8 +169,8 @@ static StatusUse followVariable(const VarDecl *Variable, const Expr *Value,
 }
 
 /// `Read`, `Returned` or `Ignored`.
-static UseKind fateOfParameter(const FunctionDecl *Function, unsigned Number,
-                               Flows &Unit, unsigned Depth) {
+static UseKind useOfParameter(const FunctionDecl *Function, unsigned Number,
+                              Flows &Unit, unsigned Depth) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Function);
   const Flow *Body = isLibrary(Function) ? nullptr : Unit.of(Function);
   if (!Body || Depth > MaxDepth || Number >= Function->getNumParams() ||
@@ -201,7 +201,7 @@ static StatusUse followArgument(const Expr *Argument, const CallExpr *Call,
     return {};
   if (isa<CXXOperatorCallExpr>(Call) && isa<CXXMethodDecl>(Callee))
     --Number;
-  const UseKind Inside = fateOfParameter(Callee, Number, Unit, Depth);
+  const UseKind Inside = useOfParameter(Callee, Number, Unit, Depth);
   if (Inside == UseKind::Read)
     return {};
   if (holdsAny(nameOf(Callee), DiscardingWords))
@@ -301,7 +301,7 @@ StatusUse useOf(const Expr *Value, const Flow &In, Flows &Unit) {
 
 bool readsParameter(const FunctionDecl *Function, unsigned Number,
                     Flows &Unit) {
-  return fateOfParameter(Function, Number, Unit, 0) == UseKind::Read;
+  return useOfParameter(Function, Number, Unit, 0) == UseKind::Read;
 }
 
 const ValueDecl *filledThrough(const Expr *Argument) {

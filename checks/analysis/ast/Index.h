@@ -1,3 +1,8 @@
+// Questions that the AST and the text answer, with no values involved: which
+// functions a unit has (`Index`), in which order one does things (`Flow`,
+// `Jumps`), how a type is laid out (`Layout`), and what is written (`Source`,
+// `WrittenFile`).
+
 #ifndef CUDALINT_CHECKS_ANALYSIS_AST_INDEX_H
 #define CUDALINT_CHECKS_ANALYSIS_AST_INDEX_H
 

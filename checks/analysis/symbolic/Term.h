@@ -1,3 +1,7 @@
+// The language in which the analysis says what code computes. A `Term` keeps
+// the shape of its expression, `Terms` makes each one once, and a `Polynomial`
+// is a term multiplied out, for comparing sums and finding strides.
+
 #ifndef CUDALINT_CHECKS_ANALYSIS_SYMBOLIC_TERM_H
 #define CUDALINT_CHECKS_ANALYSIS_SYMBOLIC_TERM_H
 

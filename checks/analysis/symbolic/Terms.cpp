@@ -255,6 +255,7 @@ const Term *Terms::simplify(Op Kind, const Term *A, const Term *B) {
 }
 
 const Term *Terms::binary(Op Kind, const Term *A, const Term *B) {
+  assert(A && B && Kind >= Op::Add && "not an operation on two terms");
   if (isLiteral(A) && isLiteral(B)) {
     if ((Kind == Op::Div || Kind == Op::Rem) && B->Value == 0)
       return unknown("a division by zero");

@@ -151,6 +151,7 @@ void Interpreter::runInitializers(const CXXConstructorDecl *Constructor) {
 
 const Term *Interpreter::enter(const Call &C) {
   const FunctionDecl *Function = C.Callee;
+  assert(Function->getBody() && "only a definition can be entered");
   Entered.insert(Function);
   Frame Callee{.Invocation = C,
                .Path = &Shared.Paths.emplace_back(

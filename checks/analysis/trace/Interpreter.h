@@ -1,3 +1,8 @@
+// From code to terms. One `Interpreter` runs both sides: `KernelTrace` records
+// a kernel's accesses, and `HostTrace` the host's calls of the API.
+// `CountedLoop`, `Aliasing` and `Dependence` answer questions about a kernel's
+// trace.
+
 #ifndef CUDALINT_CHECKS_ANALYSIS_TRACE_INTERPRETER_H
 #define CUDALINT_CHECKS_ANALYSIS_TRACE_INTERPRETER_H
 

@@ -17,6 +17,7 @@ const Term *Store::valueOf(Cell Where) {
 }
 
 void Store::set(Cell Where, const Term *Value) {
+  assert(Value && "a cell without a value holds `undefined`");
   const Term *&Slot = Values[Where];
   if (Slot == Value)
     return;
@@ -37,6 +38,7 @@ Store::Changes Store::changesSince(Mark Start, unsigned FirstInner) const {
 }
 
 void Store::rollBack(Mark Start) {
+  assert(Start <= mark() && "an inner path has undone more than it did");
   for (; Journal.size() > Start; Journal.pop_back())
     Values[Journal.back().first] = Journal.back().second;
 }

@@ -1,3 +1,7 @@
+// From terms to sectors. A `LaunchConfig` gives the block and the constants,
+// `Samples` chooses warps, `Warp` evaluates a term for each of their lanes, and
+// `Sectors` counts what those addresses touch.
+
 #ifndef CUDALINT_CHECKS_ANALYSIS_WARP_PREDICTION_H
 #define CUDALINT_CHECKS_ANALYSIS_WARP_PREDICTION_H
 
