@@ -1,12 +1,5 @@
-// cuda-access-lint:
-//
-//   load/    paths -> translation units and their flags
-//   parse/   a unit -> an AST, as nvcc would read it
-//   run/     units -> plain results, each from a worker process
-//   report/  results -> one report, less what a baseline holds -> text, JSON,
-//   SARIF fix/     a report -> changed sources bundle/  a report -> what
-//   cuda-access-verify runs verify/  its verdicts -> the fixes to apply, and an
-//   HTML page
+// cuda-access-lint: takes the paths on the command line through the folders of
+// `tool`, in the order of docs/architecture.md.
 
 #include "tool/lint/Fixes.h"
 #include "tool/lint/Scope.h"
@@ -21,6 +14,7 @@
 #include "tool/run/Schedule.h"
 #include "tool/support/CacheFolder.h"
 #include "tool/support/Paths.h"
+#include "llvm/ADT/ScopeExit.h"
 
 using namespace cudalint;
 using namespace llvm;
@@ -41,8 +35,12 @@ Expected<LintSettings> settingsFor(const Options &O) {
   Expected<Toolkit> Kit = findToolkit(O.CudaPath);
   if (!Kit)
     return Kit.takeError();
+  SmallString<128> SpareDir;
+  sys::fs::createUniquePath("cuda-access-lint-%%%%%%%%%%%%%%%%", SpareDir,
+                            /*MakeAbsolute=*/true);
   return LintSettings{
-      .Parse = {*Kit, defaultCacheDir(), /*Shortcuts=*/!O.NoShortcuts},
+      .Parse = {*Kit, defaultCacheDir(), /*Shortcuts=*/!O.NoShortcuts,
+                SpareDir.str().str()},
       .Wanted = {.AccessTables = O.Explain,
                  .Harnesses = O.needsHarnesses(),
                  .Fixes = fixesWanted(O)},
@@ -146,6 +144,8 @@ Expected<ExitStatus> lint(const Options &O) {
   Expected<LintSettings> Settings = settingsFor(O);
   if (!Settings)
     return Settings.takeError();
+  const scope_exit RemoveSpare(
+      [&] { sys::fs::remove_directories(Settings->Parse.SpareDir); });
   auto SystemDirs = systemIncludeDirs(Settings->Parse.Kit);
   if (!SystemDirs)
     return SystemDirs.takeError();

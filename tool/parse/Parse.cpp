@@ -139,7 +139,7 @@ llvm::Error parse(const Unit &U, Pass Side, const ParseSettings &Settings,
     return Attempt(Asked, nullptr, /*SkipsBodies=*/false).run();
 
   PrecompiledPrelude Prelude(Asked.Command.Shared, Settings.CacheDir,
-                             Settings.Scratch.get());
+                             Settings.SpareDir);
   if (Side == Pass::Device)
     Prelude.addLibraries(U.Libraries);
   // Each attempt takes one shortcut fewer than the one before.

@@ -8,7 +8,6 @@
 #include "tool/parse/dialect/PreprocessorLog.h"
 #include "tool/parse/dialect/SourceFileSystem.h"
 #include "tool/parse/precompiled/FileProbes.h"
-#include "tool/parse/precompiled/ScratchCache.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace clang {
@@ -24,8 +23,9 @@ struct ParseSettings {
   std::string CacheDir;
   /// Whether to use precompiled headers and `takeLibraryShortcuts`.
   bool Shortcuts = true;
-  /// For the preludes that the folder cannot take. May be null.
-  std::shared_ptr<ScratchCache> Scratch = std::make_shared<ScratchCache>();
+  /// A temporary folder for the preludes that `CacheDir` cannot take. It is
+  /// made when needed. May be empty.
+  std::string SpareDir;
 };
 
 /// A unit just after its last token. Valid only during the callback.

@@ -3,6 +3,7 @@
 #include "tool/run/LibraryPlan.h"
 #include "tool/run/ResultCache.h"
 #include "tool/support/Archive.h"
+#include "tool/support/CacheFolder.h"
 #include "tool/support/Paths.h"
 #include "tool/support/Progress.h"
 #include "tool/support/Workers.h"

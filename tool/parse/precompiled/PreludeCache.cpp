@@ -1,10 +1,10 @@
 #include "tool/parse/precompiled/PreludeCache.h"
 #include "tool/parse/dialect/ClangCommand.h"
 #include "tool/parse/dialect/EmbeddedHeaders.h"
-#include "tool/parse/precompiled/ScratchCache.h"
 #include "tool/support/Paths.h"
 #include "clang/Basic/Version.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -40,41 +40,24 @@ std::string keyOf(ArrayRef<std::string> Arguments,
   return Key;
 }
 
-/// The right to build an entry. The system ends it if the process dies.
-class BuildLock {
-public:
-  BuildLock(StringRef EntryPath, ScratchCache *Scratch, bool Wait) {
-    OwnsFile =
-        !EntryPath.empty() &&
-        !sys::fs::create_directories(sys::path::parent_path(EntryPath)) &&
-        !sys::fs::openFileForWrite(EntryPath + ".lock", File,
-                                   sys::fs::CD_OpenAlways);
-    if (!OwnsFile)
-      File = Scratch ? Scratch->descriptor() : -1;
-    std::error_code Code =
-        Wait ? sys::fs::lockFile(File) : sys::fs::tryLockFile(File);
-    // Where the file system has no locks, some work is done twice.
-    IsHeld = !Code || (OwnsFile && Wait);
-  }
-  BuildLock(const BuildLock &) = delete;
-  ~BuildLock() {
-    std::ignore =
-        OwnsFile ? sys::fs::closeFile(File) : sys::fs::unlockFile(File);
-  }
-
-  bool isHeld() const { return IsHeld; }
-
-private:
-  int File = -1;
-  bool OwnsFile, IsHeld;
-};
+/// Opens the lock of the first entry whose folder can be written. Gives -1 if
+/// none can.
+int openLock(ArrayRef<std::string> Paths) {
+  for (const std::string &Path : Paths)
+    if (int File = -1;
+        !Path.empty() &&
+        !sys::fs::create_directories(sys::path::parent_path(Path)) &&
+        !sys::fs::openFileForWrite(Path + ".lock", File,
+                                   sys::fs::CD_OpenAlways))
+      return File;
+  return -1;
+}
 
 } // namespace
 
 PrecompiledPrelude::PrecompiledPrelude(ArrayRef<std::string> Shared,
-                                       StringRef CacheDir,
-                                       ScratchCache *Scratch)
-    : Shared(Shared), CacheDir(CacheDir), Scratch(Scratch) {
+                                       StringRef CacheDir, StringRef SpareDir)
+    : Shared(Shared), CacheDir(CacheDir), SpareDir(SpareDir) {
   Prelude = obtain(preludePath(), "");
   if (Prelude && Prelude->header().empty())
     Prelude.reset();
@@ -126,25 +109,33 @@ PrecompiledPrelude::obtain(StringRef Source, StringRef ExtraKey) const {
     return std::nullopt;
 
   std::string Key = keyOf(Arguments, **Compiler) + ExtraKey.str();
-  std::string Path =
-      cacheEntryPath(CacheDir, Prelude ? "libraries" : "prelude", Key);
+  const StringRef Kind = Prelude ? "libraries" : "prelude";
+  const std::string Path = cacheEntryPath(CacheDir, Kind, Key);
+  const std::string Spare = cacheEntryPath(SpareDir, Kind, Key);
   auto Stored = [&] {
-    auto Found = Scratch ? ifCurrent(Scratch->find(Key)) : std::nullopt;
+    auto Found = ifCurrent(readCacheEntry(Spare));
     return Found ? std::move(Found) : ifCurrent(readCacheEntry(Path));
   };
   if (auto Found = Stored())
     return Found;
-  // To parse the libraries is quicker than to wait for them.
-  BuildLock Lock(Path, Scratch, /*Wait=*/!Prelude);
-  if (!Lock.isHeld())
+  // The system lets go of the lock if this process dies.
+  int Lock = openLock({Path, Spare});
+  if (Lock < 0)
+    return std::nullopt;
+  const scope_exit Unlock([&] { std::ignore = sys::fs::closeFile(Lock); });
+  // To parse the libraries is quicker than to wait for them. Where the file
+  // system has no locks, the prelude may be built twice.
+  if (!Prelude)
+    std::ignore = sys::fs::lockFile(Lock);
+  else if (sys::fs::tryLockFile(Lock))
     return std::nullopt;
   if (auto Found = Stored())
     return Found;
 
   std::string Entry = Precompiled::build(**Compiler, Files);
   pruneCacheDir(CacheDir);
-  if (!writeCacheEntry(Path, Entry) && Scratch)
-    Scratch->add(Key, Entry);
+  if (!writeCacheEntry(Path, Entry))
+    writeCacheEntry(Spare, Entry);
   auto Storage = MemoryBuffer::getMemBufferCopy(Entry);
   StringRef Bytes = Storage->getBuffer();
   return Precompiled::unpack({std::move(Storage), Bytes});

@@ -7,17 +7,15 @@
 
 namespace cudalint {
 
-class ScratchCache;
-
 /// What comes precompiled before a unit: the prelude, and on top of it perhaps
 /// some library headers.
 class PrecompiledPrelude {
 public:
   /// `Shared` is that part of a `ClangCommand`. A header is built if none is
   /// stored that is whole and up to date, and goes to `CacheDir` or, failing
-  /// that, to `Scratch`. Several processes may do this at once.
+  /// that, to `SpareDir`. Several processes may do this at once.
   PrecompiledPrelude(llvm::ArrayRef<std::string> Shared,
-                     llvm::StringRef CacheDir, ScratchCache *Scratch);
+                     llvm::StringRef CacheDir, llvm::StringRef SpareDir);
 
   /// Does nothing if the headers have errors, or while another process is
   /// precompiling them.
@@ -39,8 +37,7 @@ private:
                                     llvm::StringRef ExtraKey) const;
 
   std::vector<std::string> Shared;
-  std::string CacheDir;
-  ScratchCache *Scratch;
+  std::string CacheDir, SpareDir;
   std::optional<Precompiled> Prelude, Libraries;
   std::string LibrarySource;
 };
