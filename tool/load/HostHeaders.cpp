@@ -1,6 +1,6 @@
 #include "tool/load/HostHeaders.h"
 #include "tool/support/Paths.h"
-#include "tool/support/ProgramOutput.h"
+#include "tool/support/Process.h"
 #include "toolkit/Places.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"

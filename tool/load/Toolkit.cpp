@@ -2,7 +2,7 @@
 #include "tool/BuildSettings.h"
 #include "tool/load/HostHeaders.h"
 #include "tool/support/Paths.h"
-#include "tool/support/ProgramOutput.h"
+#include "tool/support/Process.h"
 #include "toolkit/Places.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

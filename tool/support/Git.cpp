@@ -1,11 +1,7 @@
 #include "tool/support/Git.h"
 #include "tool/support/Paths.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "tool/support/Process.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Program.h"
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 using namespace llvm;
 
@@ -16,40 +12,18 @@ namespace cudalint {
 static Expected<std::string> git(StringRef WorkTree,
                                  ArrayRef<StringRef> Arguments,
                                  const Twine &IfSilent = "git failed") {
-  const ErrorOr<std::string> Program = sys::findProgramByName("git");
-  if (!Program)
-    return createStringError("git is not in PATH");
-  // Neither stream needs a disk, which may be full or read-only.
-  int Output[2];
-  if (pipe2(Output, O_CLOEXEC) != 0)
-    return errorCodeToError(errnoAsErrorCode());
-  const int Complaints = memfd_create("git", MFD_CLOEXEC);
-  const scope_exit Close([&] {
-    close(Output[0]);
-    close(Complaints);
-  });
-  SmallVector<StringRef> Command = {*Program, "--no-optional-locks", "-C",
-                                    WorkTree};
-  append_range(Command, Arguments);
-  const auto PathOf = [](int File) {
-    return "/dev/fd/" + std::to_string(File);
-  };
-  const sys::ProcessInfo Child =
-      sys::ExecuteNoWait(*Program, Command, std::nullopt,
-                         {StringRef(), PathOf(Output[1]), PathOf(Complaints)});
-  close(Output[1]);
-  SmallString<0> Text;
-  Error Unread = sys::fs::readNativeFileToEOF(Output[0], Text);
-  const bool Succeeded = Child.Pid != sys::ProcessInfo::InvalidPid &&
-                         sys::Wait(Child, std::nullopt).ReturnCode == 0;
-  if (Unread)
-    return Unread;
-  if (Succeeded)
-    return Text.str().str();
-  Text.clear();
-  consumeError(sys::fs::readNativeFileToEOF(Complaints, Text));
-  return Text.empty() ? createStringError(IfSilent)
-                      : createStringError("git says: " + Text.str().trim());
+  std::vector<std::string> Command = {"git", "--no-optional-locks", "-C",
+                                      WorkTree.str()};
+  for (const StringRef Argument : Arguments)
+    Command.push_back(Argument.str());
+  Expected<ProgramResult> Run = runProgram(Command);
+  if (!Run)
+    return Run.takeError();
+  if (Run->Succeeded)
+    return std::move(Run->Output);
+  return Run->Errors.empty()
+             ? createStringError(IfSilent)
+             : createStringError("git says: " + StringRef(Run->Errors).trim());
 }
 
 /// Adds the paths that a command lists, each ended by a null.

@@ -1,9 +1,9 @@
 #include "tool/verify/Runtime.h"
 #include "tool/support/Paths.h"
+#include "tool/support/Process.h"
 #include "tool/verify/Bundle.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
@@ -46,18 +46,15 @@ Expected<Verdicts> verifyHere(const Report &R, ArrayRef<LintedUnit> Units,
     return Verdicts();
 
   const std::string Result = joinPath(Scratch, "result.json");
-  const std::string Table = joinPath(Scratch, "table.txt");
-  SmallVector<StringRef> Command = {*Runtime, "-o", Result, Bundle};
+  std::vector<std::string> Command = {*Runtime, "-o", Result, Bundle};
   append_range(Command, Arguments);
-  std::string Complaint;
-  sys::ExecuteAndWait(*Runtime, Command, std::nullopt,
-                      {std::nullopt, StringRef(Table), std::nullopt}, 0, 0,
-                      &Complaint);
-  if (auto Text = MemoryBuffer::getFile(Table))
-    errs() << (*Text)->getBuffer();
+  Expected<ProgramResult> Run = runProgram(Command, {.ShowsErrors = true});
+  if (!Run)
+    return Run.takeError();
+  errs() << Run->Output;
   if (!sys::fs::exists(Result))
     return createStringError("nothing was verified, so nothing was changed" +
-                             (Complaint.empty() ? "" : ": " + Complaint));
+                             (Run->Errors.empty() ? "" : ": " + Run->Errors));
   return Verdicts::read(Result, Units);
 }
 

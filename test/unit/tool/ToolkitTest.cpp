@@ -1,7 +1,7 @@
 #include "tool/load/Toolkit.h"
 #include "tool/load/HostHeaders.h"
 #include "tool/support/Paths.h"
-#include "tool/support/ProgramOutput.h"
+#include "tool/support/Process.h"
 #include "toolkit/Places.h"
 #include "gmock/gmock.h"
 #include <fstream>
