@@ -13,6 +13,7 @@
 #include "tool/output/Text.h"
 #include "tool/run/Schedule.h"
 #include "tool/support/CacheFolder.h"
+#include "tool/support/Draft.h"
 #include "tool/support/Paths.h"
 #include "llvm/ADT/ScopeExit.h"
 
@@ -52,9 +53,7 @@ Expected<LintSettings> settingsFor(const Options &O) {
 }
 
 Error flushOutput() {
-  outs().flush();
-  const std::error_code Code = outs().error();
-  outs().clear_error();
+  const std::error_code Code = writeAll(outs(), "");
   return Code ? createStringError("cannot write the report: " + Code.message())
               : Error::success();
 }

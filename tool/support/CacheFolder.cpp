@@ -1,9 +1,9 @@
 #include "tool/support/CacheFolder.h"
+#include "tool/support/OutputFile.h"
 #include "tool/support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
@@ -54,22 +54,9 @@ std::optional<CacheEntry> readCacheEntry(StringRef Path) {
   return CacheEntry{std::move(*Storage), Bytes};
 }
 
-// llvm::writeToOutput would abort the program on a full disk.
 bool writeCacheEntry(StringRef Path, StringRef Bytes) {
-  if (Path.empty() || sys::fs::create_directories(sys::path::parent_path(Path)))
-    return false;
-  std::string Part =
-      (Path + ".part-" + Twine(sys::Process::GetRandomNumber())).str();
-  std::error_code Code;
-  raw_fd_ostream Out(Part, Code, sys::fs::CD_CreateNew);
-  if (Code)
-    return false;
-  FileRemover Remover(Part);
-  Out << Bytes << checksumOf(Path, Bytes);
-  Out.close();
-  bool IsWhole = !Out.has_error();
-  Out.clear_error();
-  return IsWhole && !sys::fs::rename(Part, Path);
+  return !Path.empty() &&
+         !writeAnew(Path, (Bytes + checksumOf(Path, Bytes)).str());
 }
 
 void pruneCacheDir(StringRef CacheDir) {

@@ -16,11 +16,16 @@ namespace cudalint {
 /// The only way for an ordinary user to link a file that has no name.
 constexpr StringLiteral OpenFiles = "/proc/self/fd/";
 
+static std::string folderOf(StringRef File) {
+  return sys::path::has_parent_path(File) ? sys::path::parent_path(File).str()
+                                          : ".";
+}
+
 static std::string freshNameBeside(StringRef File) {
   SmallString<64> Name;
   sys::fs::createUniquePath(".cuda-access-lint-%%%%%%%%%%%%", Name,
                             /*MakeAbsolute=*/false);
-  return joinPath(sys::path::parent_path(File), Name);
+  return joinPath(folderOf(File), Name);
 }
 
 /// Access control lists are among these. What may not be set is left out.
@@ -39,6 +44,13 @@ static void copyAttributes(const std::string &From, int To) {
   }
 }
 
+std::error_code writeAll(raw_fd_ostream &Out, StringRef Bytes) {
+  (Out << Bytes).flush();
+  const std::error_code Code = Out.error();
+  Out.clear_error();
+  return Code;
+}
+
 Draft::~Draft() {
   if (Descriptor >= 0)
     close(Descriptor);
@@ -46,19 +58,25 @@ Draft::~Draft() {
     unlink(Name.c_str());
 }
 
-std::error_code Draft::create() {
+std::error_code Draft::create(unsigned Mode) {
   constexpr int Flags = O_WRONLY | O_CLOEXEC;
   if (sys::fs::exists(OpenFiles))
-    Descriptor = open(sys::path::parent_path(File).str().c_str(),
-                      Flags | O_TMPFILE, 0600);
+    Descriptor = open(folderOf(File).c_str(), Flags | O_TMPFILE, Mode);
   if (Descriptor >= 0)
     return {};
   std::string Fresh = freshNameBeside(File);
-  Descriptor = open(Fresh.c_str(), Flags | O_CREAT | O_EXCL, 0600);
+  Descriptor = open(Fresh.c_str(), Flags | O_CREAT | O_EXCL, Mode);
   if (Descriptor < 0)
     return errnoAsErrorCode();
   Name = std::move(Fresh);
   return {};
+}
+
+std::error_code Draft::writeNew(StringRef Bytes, unsigned Mode) {
+  if (std::error_code Code = create(Mode))
+    return Code;
+  raw_fd_ostream Out(Descriptor, /*shouldClose=*/false);
+  return writeAll(Out, Bytes);
 }
 
 std::error_code Draft::write(StringRef Bytes) {
@@ -69,15 +87,8 @@ std::error_code Draft::write(StringRef Bytes) {
     return std::make_error_code(std::errc::permission_denied);
   if (std::error_code Code = sys::fs::access(File, sys::fs::AccessMode::Write))
     return Code;
-  if (std::error_code Code = create())
+  if (std::error_code Code = writeNew(Bytes, 0600))
     return Code;
-
-  raw_fd_ostream Out(Descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
-  Out << Bytes;
-  if (std::error_code Code = Out.error()) {
-    Out.clear_error();
-    return Code;
-  }
   // Only root may give a file away; others become its owner, as in an editor.
   if (sys::fs::changeFileOwnership(Descriptor, Status.getUser(),
                                    Status.getGroup()))
@@ -104,6 +115,8 @@ std::error_code Draft::name() {
 }
 
 std::error_code Draft::replace() {
+  if (std::error_code Code = name())
+    return Code;
   std::error_code Code = sys::fs::rename(Name, File);
   if (!Code)
     Name.clear();

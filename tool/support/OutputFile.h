@@ -10,6 +10,10 @@ namespace cudalint {
 /// and permissions are kept. A pipe, a device or `-` is simply written to.
 llvm::Error writeWhole(llvm::StringRef File, llvm::StringRef Text);
 
+/// The same in a folder of this program's own, which is made if need be.
+/// Nothing is kept of what had the name before.
+std::error_code writeAnew(llvm::StringRef File, llvm::StringRef Text);
+
 } // namespace cudalint
 
 #endif

@@ -39,8 +39,7 @@ static std::string commit(ArrayRef<FileChange> Changes,
       continue;
     std::string Problem = cannotWrite(Change.File, Code);
     for (const FileChange &Made : Changes.take_front(Index))
-      if (Draft Old(Made.File);
-          Old.write(Made.Before) || Old.name() || Old.replace())
+      if (Draft Old(Made.File); Old.write(Made.Before) || Old.replace())
         Problem += "; '" + displayPath(Made.File) + "' stays fixed";
     return Problem;
   }

@@ -2,6 +2,7 @@
 #include "tool/fix/EditSet.h"
 #include "tool/parse/dialect/SourceFileSystem.h"
 #include "tool/support/InputFile.h"
+#include "tool/support/OutputFile.h"
 #include "tool/support/Paths.h"
 #include "tool/support/ReplaceFiles.h"
 #include "tool/verify/LibraryHeaders.h"
@@ -164,11 +165,12 @@ public:
                                  "': another file would have its name");
     // Neither git nor the next run of the linter should see the copies.
     Contents[".gitignore"] = "*\n";
+    Contents["manifest.json"] = formatv("{0}\n", json::Value(manifest()));
     for (const auto &[Name, Text] : Contents)
-      if (Error Failure = writeFile(joinPath(Directory, Name), Text))
-        return Failure;
-    return writeFile(joinPath(Directory, "manifest.json"),
-                     formatv("{0}\n", json::Value(manifest())).str());
+      if (const std::error_code Code =
+              writeAnew(joinPath(Directory, Name), Text))
+        return createFileError(joinPath(Directory, Name), Code);
+    return Error::success();
   }
 
 private:
@@ -255,16 +257,6 @@ private:
                         {"sources", std::move(SourceList)},
                         {"units", std::move(UnitList)},
                         {"kernels", std::move(KernelList)}};
-  }
-
-  static Error writeFile(const std::string &Path, StringRef Text) {
-    if (const std::error_code Code =
-            sys::fs::create_directories(sys::path::parent_path(Path)))
-      return createFileError(Path, Code);
-    return writeToOutput(Path, [&](raw_ostream &Out) {
-      Out << Text;
-      return Error::success();
-    });
   }
 
   std::string Root;
