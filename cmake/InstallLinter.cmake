@@ -5,8 +5,9 @@ install(FILES README.md CONTRIBUTING.md DESTINATION ${CUDALINT_INSTALL_DOCS}
         COMPONENT linter)
 install(DIRECTORY docs examples DESTINATION ${CUDALINT_INSTALL_DOCS}
         COMPONENT linter)
-# Parts of clang-tidy and clangd are linked statically.
-cudalint_install_licences(linter ${CUDALINT_LIBRARY_clangTidy})
+# CLI11 and parts of clang-tidy and clangd are linked statically.
+find_package(CLI11 REQUIRED)
+cudalint_install_licences(linter ${CUDALINT_LIBRARY_clangTidy} ${CLI11_CONFIG})
 
 # Headers that the scripts fetched would vanish with the build folder. They are
 # NVIDIA's, so no package holds them.

@@ -3,225 +3,219 @@
 #include "checks/check/Suggestion.h"
 #include "tool/BuildSettings.h"
 #include "clang/Basic/Version.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Threading.h"
+#include "llvm/Support/WithColor.h"
+#include <CLI/CLI.hpp>
 
 using namespace llvm;
 
 namespace cudalint {
 
-static std::string overview() {
-  std::string Text = "Finds slow and faulty memory accesses in CUDA code. "
-                     "Compiler flags may follow '--'.\n\nCHECKS:\n";
-  raw_string_ostream Out(Text);
+static std::string listOfChecks() {
+  std::string Text = "Checks:";
   for (const Check &C : allChecks())
-    Out << "  " << left_justify(C.Name, 24) << C.Summary
-        << (C.OnByDefault ? "\n" : " (off by default)\n");
+    Text += formatv("\n  {0,-28}{1}{2}", C.Name, C.Summary,
+                    C.OnByDefault ? "" : " (off by default)");
   return Text;
 }
 
-namespace {
+/// An empty value is what an unset variable in a script gives.
+static std::string refuseEmpty(const std::string &Value) {
+  return Value.empty() ? "the value is empty" : "";
+}
 
-/// Reads one of an option's values, and suggests one for a misspelling.
-template <class Choice> struct ChoiceParser : cl::parser<Choice> {
-  using cl::parser<Choice>::parser;
+/// `Names` are those of the enumerators, in order.
+template <class Enum>
+static void addChoice(CLI::App &App, const char *Name, Enum &Choice,
+                      StringRef Noun, const std::vector<StringRef> &Names,
+                      const char *Help) {
+  const auto Choose = [=, &Choice](const std::string &Value) {
+    if (!is_contained(Names, Value))
+      throw CLI::ValidationError(Name, noSuch(Noun, Value, Names));
+    Choice = Enum(find(Names, Value) - Names.begin());
+  };
+  App.add_option_function<std::string>(Name, Choose, Help)
+      ->option_text(join(Names, "|"));
+}
 
-  bool parse(cl::Option &O, StringRef Name, StringRef Text, Choice &Value) {
-    SmallVector<StringRef> Known;
-    for (unsigned Index = 0; Index < this->getNumOptions(); ++Index)
-      Known.push_back(this->getOption(Index));
-    if (!is_contained(Known, Text))
-      return O.error(noSuch(O.ValueStr, Text, Known));
-    return cl::parser<Choice>::parse(O, Name, Text, Value);
+static void setColor(bool IsOn) {
+  if (IsOn)
+    WithColor::setAutoDetectFunction([](const raw_ostream &) { return true; });
+  else
+    WithColor::setAutoDetectFunction([](const raw_ostream &) { return false; });
+}
+
+static void declare(CLI::App &App, Options &O,
+                    std::vector<std::string> &Globs) {
+  App.option_defaults()->take_last();
+  const auto Add = [&](const char *Name, const char *Form, auto &Value,
+                       const char *Help) {
+    return App.add_option(Name, Value, Help)
+        ->option_text(Form)
+        ->allow_extra_args(false);
+  };
+  Add("-p", "DIR", O.Database,
+      "Folder of compile_commands.json (default: search for one)");
+  Add("--checks", "GLOBS", Globs,
+      "Checks to add, or with '-' to remove, as in clang-tidy")
+      ->take_all();
+  Add("--exclude", "PATTERN", O.Excludes,
+      "Leave out what matches these .gitignore patterns")
+      ->take_all();
+  App.add_flag("--list-checks", O.ListChecks,
+               "List the checks, whether each is on, and their options");
+  Add("--threshold", "RATIO", O.Threshold,
+      "Report an access from this many times the ideal sectors (default: 1.9)")
+      ->check(refuseEmpty);
+  Add("--baseline", "FILE", O.BaselineFile,
+      "Report and fix only the findings that this file does not hold")
+      ->check(refuseEmpty);
+  Add("--write-baseline", "FILE", O.NewBaselineFile,
+      "Accept the present findings, by creating or updating this file")
+      ->check(refuseEmpty);
+  Add("--changed-since", "REV", O.ChangedSince,
+      "Lint only what changed since the branch left this git revision")
+      ->check(refuseEmpty);
+  App.add_flag("--with-includers", O.WithIncluders,
+               "Also lint the project's files that include a named one");
+  addChoice(App, "--format", O.Output, "format",
+            {"text", "json", "sarif", "github"},
+            "The form of standard output (default: text)");
+  addChoice(App, "--sort", O.Sort, "order", {"cost", "file"},
+            "Bugs and then the costliest waste (default), or by file and line");
+  App.add_flag(
+      "--summary", O.SummaryOnly,
+      "Show only how many findings each check has, and how many are fixable");
+  App.add_flag(
+      "--explain", O.Explain,
+      "Show the cost of every global access, and why a fix was refused");
+  App.add_flag("--diff", O.Diff, "Show the safe fixes");
+  App.add_flag("--fix", O.Fix, "Apply the safe fixes");
+  Add("--export-fixes", "FILE", O.ExportFile,
+      "Write the safe fixes as YAML for clang-apply-replacements")
+      ->check(refuseEmpty);
+  App.add_flag("--unsafe-fixes", O.UnsafeFixes,
+               "Show or apply the unsafe fixes too");
+  Add("--rewrite", "NAME,...", O.Rewrites,
+      "Take only these rewrites, even if not known to gain")
+      ->take_all();
+  Add("--emit-bundle", "DIR", O.BundleDir,
+      "Write the fixes as a bundle for cuda-access-verify");
+  App.add_flag("--verify", O.Verify,
+               "Run the fixes on this GPU; with --fix, apply only the winners");
+  Add("--verify-arg", "OPTION", O.VerifyArguments,
+      "Pass an option to cuda-access-verify, such as --set=n=4096")
+      ->take_all();
+  Add("--verified", "FILE", O.VerifiedFile,
+      "As --verify, with the result of 'cuda-access-verify -o FILE'");
+  Add("--html", "FILE", O.HtmlFile,
+      "Also write the findings, fixes and verdicts as one HTML page");
+  Add("-j", "N", O.Jobs, "Files to lint at once (default: one for each core)")
+      ->check(refuseEmpty);
+  Add("--time-limit", "SECONDS", O.TimeLimitSeconds,
+      "Give up on a file after this long (default: 300; 0: never)")
+      ->check(refuseEmpty);
+  Add("--memory-limit", "MIB", O.MemoryLimit,
+      "Give up on a file that needs more (default: 4096; 0: never)")
+      ->check(refuseEmpty);
+  App.add_flag("--no-cache", O.NoCache,
+               "Reuse no earlier results, and store none");
+  App.add_flag("--no-shortcuts", O.NoShortcuts,
+               "Parse all library code, with no precompiled header (slower)");
+  Add("--debug-dir", "DIR", O.DebugDir,
+      "Write each unit's kernel traces and time profile there");
+  App.add_flag("--allow-incomplete", O.AllowIncomplete,
+               "Do not exit with 2 because some code was not analysed");
+  Add("--cuda-path", "DIR", O.CudaPath,
+      "CUDA Toolkit whose headers to use (default: search for one)");
+  App.add_flag("--color")->description(
+      "=true or =false: colour the output (default: on a terminal)");
+  App.set_version_flag("--version",
+                       formatv("cuda-access-lint {0} (Clang {1})",
+                               ProgramVersion, CLANG_VERSION_STRING)
+                           .str());
+}
+
+/// The arguments for CLI11, last first. It lacks three of clang-tidy's
+/// spellings: `-fix`, `-p=build`, and `--checks=` for an empty value.
+static std::vector<std::string> respell(ArrayRef<const char *> Arguments,
+                                        const CLI::App &App) {
+  std::vector<std::string> Words;
+  for (const StringRef Word : reverse(Arguments)) {
+    const auto [Name, Value] = Word.ltrim('-').split('=');
+    const std::string Usual = (Name.size() == 1 ? "-" : "--") + Name.str();
+    if (!Word.starts_with("-") || !App.get_option_no_throw(Usual))
+      Words.push_back(Word.str());
+    else if (!Word.contains('='))
+      Words.push_back(Usual);
+    else if (Value.empty() || Name.size() == 1)
+      append_values(Words, Value.str(), Usual);
+    else
+      Words.push_back(Usual + "=" + Value.str());
   }
-};
+  return Words;
+}
 
-/// Refuses an empty value, which is what an unset variable in a script gives.
-struct NonEmptyParser : cl::parser<std::string> {
-  using parser::parser;
+/// With CLI11's own delimiter, `--exclude=,` would take the next argument.
+static std::vector<std::string> splitAtCommas(ArrayRef<std::string> Lists) {
+  std::vector<std::string> Items;
+  for (const StringRef List : Lists)
+    for (const StringRef Item : split(List, ','))
+      Items.push_back(Item.str());
+  return Items;
+}
 
-  bool parse(cl::Option &O, StringRef /*Name*/, StringRef Text,
-             std::string &Value) {
-    Value = Text;
-    return Text.empty() && O.error("the value is empty");
-  }
-};
-
-template <class T> using ChoiceOption = cl::opt<T, false, ChoiceParser<T>>;
-using NonEmptyOption = cl::opt<std::string, false, NonEmptyParser>;
-
-} // namespace
+static Error unknownOption(StringRef Word, const CLI::App &App) {
+  std::vector<std::string> Known;
+  for (const CLI::Option *Option : App.get_options())
+    Known.push_back(Option->get_name());
+  const StringRef Name = Word.split('=').first;
+  return createStringError(
+      "there is no option '" + Name + "'; " +
+      didYouMean(Name, to_vector_of<StringRef>(Known))
+          .value_or("see --help, and put compiler flags after '--'"));
+}
 
 Expected<Options> parseOptions(int Count, const char *const *Arguments) {
-  // LLVM's libraries register hundreds of options of their own.
-  for (cl::Option *Foreign :
-       to_vector(make_second_range(cl::getRegisteredOptions())))
-    if (!is_contained({"help", "h", "version", "color"}, Foreign->ArgStr))
-      Foreign->removeArgument();
-
-  static cl::OptionCategory Group("Linter options");
-  cl::cat Ours(Group);
-  static cl::list<std::string> Paths(cl::Positional, Ours,
-                                     cl::desc("[FILE|DIR]... [-- FLAGS]"));
-  static cl::opt<std::string> Database(
-      "p", Ours, cl::value_desc("dir"),
-      cl::desc("Folder of compile_commands.json (default: search for one)"));
-  static cl::list<std::string> Checks(
-      "checks", Ours, cl::value_desc("globs"),
-      cl::desc("Checks to add, or with '-' to remove, as in clang-tidy"));
-  static cl::list<std::string> Excludes(
-      "exclude", Ours, cl::value_desc("pattern"), cl::CommaSeparated,
-      cl::desc("Leave out what matches these .gitignore patterns"));
-  static cl::opt<bool> ListChecks(
-      "list-checks", Ours,
-      cl::desc("List the checks, whether each is on, and their options"));
-  static NonEmptyOption Threshold(
-      "threshold", Ours, cl::value_desc("ratio"),
-      cl::desc("Report an access from this many times the ideal sectors "
-               "(default: 1.9)"));
-  static NonEmptyOption BaselineFile(
-      "baseline", Ours, cl::value_desc("file"),
-      cl::desc(
-          "Report and fix only the findings that this file does not hold"));
-  static NonEmptyOption NewBaselineFile(
-      "write-baseline", Ours, cl::value_desc("file"),
-      cl::desc(
-          "Accept the present findings, by creating or updating this file"));
-  static NonEmptyOption ChangedSince(
-      "changed-since", Ours, cl::value_desc("rev"),
-      cl::desc(
-          "Lint only what changed since the branch left this git revision"));
-  static cl::opt<bool> WithIncluders(
-      "with-includers", Ours,
-      cl::desc("Also lint the project's files that include a named one"));
-  static ChoiceOption<Format> Output(
-      "format", Ours, cl::value_desc("format"), cl::desc("Output format"),
-      cl::init(Format::Text),
-      cl::values(
-          clEnumValN(Format::Text, "text", "as Clang prints warnings"),
-          clEnumValN(Format::Json, "json", "one JSON object"),
-          clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0, for code scanning"),
-          clEnumValN(Format::GitHub, "github",
-                     "annotations for GitHub Actions")));
-  static ChoiceOption<Order> Sort(
-      "sort", Ours, cl::value_desc("order"), cl::desc("Order of the findings"),
-      cl::init(Order::Cost),
-      cl::values(clEnumValN(Order::Cost, "cost",
-                            "bugs, then the costliest waste (default)"),
-                 clEnumValN(Order::File, "file", "by file and line")));
-  static cl::opt<bool> SummaryOnly(
-      "summary", Ours,
-      cl::desc("Show only how many findings each check has, and how many are "
-               "fixable"));
-  static cl::opt<bool> Explain(
-      "explain", Ours,
-      cl::desc("Show the cost of every global access, and why a fix was "
-               "refused"));
-  static cl::opt<bool> Diff("diff", Ours, cl::desc("Show the safe fixes"));
-  static cl::opt<bool> Fix("fix", Ours, cl::desc("Apply the safe fixes"));
-  static NonEmptyOption ExportFile(
-      "export-fixes", Ours, cl::value_desc("file"),
-      cl::desc("Write the safe fixes as YAML for clang-apply-replacements"));
-  static cl::opt<bool> UnsafeFixes(
-      "unsafe-fixes", Ours, cl::desc("Show or apply the unsafe fixes too"));
-  static cl::list<std::string> Rewrites(
-      "rewrite", Ours, cl::value_desc("name"), cl::CommaSeparated,
-      cl::desc("Take only these rewrites, even if not known to gain"));
-  static cl::opt<std::string> BundleDir(
-      "emit-bundle", Ours, cl::value_desc("dir"),
-      cl::desc("Write the fixes as a bundle for cuda-access-verify"));
-  static cl::opt<bool> Verify(
-      "verify", Ours,
-      cl::desc(
-          "Run the fixes on this GPU; with --fix, apply only the winners"));
-  static cl::list<std::string> VerifyArguments(
-      "verify-arg", Ours, cl::value_desc("option"),
-      cl::desc("Pass an option to cuda-access-verify, such as --set=n=4096"));
-  static cl::opt<std::string> VerifiedFile(
-      "verified", Ours, cl::value_desc("file"),
-      cl::desc("As --verify, with the result of 'cuda-access-verify -o file'"));
-  static cl::opt<std::string> HtmlFile(
-      "html", Ours, cl::value_desc("file"),
-      cl::desc("Also write the findings, fixes and verdicts as one HTML page"));
-  static cl::opt<unsigned> Jobs(
-      "j", Ours, cl::Prefix, cl::value_desc("n"),
-      cl::desc("Files to lint at once (default: one for each core)"));
-  static cl::opt<unsigned> TimeLimit(
-      "time-limit", Ours, cl::init(300), cl::value_desc("seconds"),
-      cl::desc("Give up on a file after this long (default: 300; 0: never)"));
-  static cl::opt<unsigned> MemoryLimit(
-      "memory-limit", Ours, cl::init(4096), cl::value_desc("MiB"),
-      cl::desc("Give up on a file that needs more (default: 4096; 0: never)"));
-  static cl::opt<bool> NoCache(
-      "no-cache", Ours, cl::desc("Reuse no earlier results, and store none"));
-  static cl::opt<bool> NoShortcuts(
-      "no-shortcuts", Ours,
-      cl::desc("Parse all library code, with no precompiled header (slower)"));
-  static cl::opt<std::string> DebugDir(
-      "debug-dir", Ours, cl::value_desc("dir"),
-      cl::desc("Write each unit's kernel traces and time profile there"));
-  static cl::opt<bool> AllowIncomplete(
-      "allow-incomplete", Ours,
-      cl::desc("Do not exit with 2 because some code was not analysed"));
-  static cl::opt<std::string> CudaPath(
-      "cuda-path", Ours, cl::value_desc("dir"),
-      cl::desc("CUDA Toolkit whose headers to use (default: search for one)"));
-  cl::SetVersionPrinter([](raw_ostream &Out) {
-    Out << "cuda-access-lint " << ProgramVersion << " (Clang "
-        << CLANG_VERSION_STRING << ")\n";
-  });
-
   const char *const *End = Arguments + Count;
   const char *const *Dashes = std::find(Arguments, End, StringRef("--"));
-  std::string Complaint;
-  raw_string_ostream Complaints(Complaint);
-  static const std::string Overview = overview();
-  // A bad value is reported on standard error, and leaves no complaint here.
-  if (!cl::ParseCommandLineOptions(int(Dashes - Arguments), Arguments, Overview,
-                                   &Complaints)) {
-    SmallVector<StringRef> Sentences;
-    for (StringRef Line : split(StringRef(Complaint).trim(), '\n'))
-      Sentences.push_back(Line.split(": ").second.split("  Try:").first);
-    return createStringError(Complaint.empty() ? "wrong usage; see --help"
-                                               : join(Sentences, " "));
+  SmallVector<const char *> Own(Arguments + 1, Dashes);
+  BumpPtrAllocator Storage;
+  if (Error Failure = cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
+                          .expandResponseFiles(Own))
+    return Failure;
+
+  Options O{.CompilerFlags = {Dashes + (Dashes != End), End}};
+  CLI::App App("Finds slow and faulty memory accesses in CUDA code.",
+               "cuda-access-lint [FILE|DIR]...");
+  App.footer("Compiler flags may follow '--'.\n\n" + listOfChecks());
+  App.allow_extras();
+  std::vector<std::string> Globs;
+  declare(App, O, Globs);
+  try {
+    App.parse(respell(Own, App));
+    if (const CLI::Option &Color = *App["--color"])
+      setColor(Color.as<bool>());
+  } catch (const CLI::Success &Request) {
+    std::exit(App.exit(Request));
+  } catch (const CLI::ParseError &Failure) {
+    return createStringError(Failure.what());
   }
 
-  Options O{.Paths = Paths,
-            .Excludes = Excludes,
-            .CompilerFlags = {Dashes + (Dashes != End), End},
-            .Rewrites = Rewrites,
-            .Database = Database,
-            .CudaPath = CudaPath,
-            .Checks = join(Checks, ","),
-            .Threshold = Threshold,
-            .BaselineFile = BaselineFile,
-            .NewBaselineFile = NewBaselineFile,
-            .ChangedSince = ChangedSince,
-            .ExportFile = ExportFile,
-            .BundleDir = BundleDir,
-            .VerifiedFile = VerifiedFile,
-            .HtmlFile = HtmlFile,
-            .DebugDir = DebugDir,
-            .VerifyArguments = VerifyArguments,
-            .Output = Output,
-            .Sort = Sort,
-            .Jobs = Jobs ? Jobs : hardware_concurrency().compute_thread_count(),
-            .TimeLimitSeconds = TimeLimit,
-            .MemoryLimit = MemoryLimit,
-            .WithIncluders = WithIncluders,
-            .ListChecks = ListChecks,
-            .SummaryOnly = SummaryOnly,
-            .Explain = Explain,
-            .Diff = Diff,
-            .Fix = Fix,
-            .UnsafeFixes = UnsafeFixes,
-            .Verify = Verify,
-            .NoCache = NoCache,
-            .NoShortcuts = NoShortcuts,
-            .AllowIncomplete = AllowIncomplete};
+  O.Checks = join(Globs, ",");
+  O.Excludes = splitAtCommas(O.Excludes);
+  O.Rewrites = splitAtCommas(O.Rewrites);
+  O.Paths = App.remaining();
+  for (const StringRef Path : O.Paths)
+    if (Path.starts_with("-"))
+      return unknownOption(Path, App);
   if (O.Paths.empty())
     O.Paths = {"."};
+  if (O.Jobs == 0)
+    O.Jobs = hardware_concurrency().compute_thread_count();
   if (Error Failure = checkOptions(O))
     return Failure;
   return O;

@@ -34,9 +34,9 @@ struct Options {
   std::vector<std::string> VerifyArguments;
   Format Output = Format::Text;
   Order Sort = Order::Cost;
-  unsigned Jobs = 1;
-  unsigned TimeLimitSeconds = 0;
-  unsigned MemoryLimit = 0;
+  unsigned Jobs = 0;
+  unsigned TimeLimitSeconds = 300;
+  unsigned MemoryLimit = 4096;
   bool WithIncluders = false;
   bool ListChecks = false;
   bool SummaryOnly = false;
