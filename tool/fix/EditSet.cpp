@@ -75,4 +75,21 @@ std::string EditSet::apply(const std::string &File, StringRef Text) const {
   return Result;
 }
 
+FileReplacements EditSet::replacements() const {
+  FileReplacements All;
+  for (const auto &[File, Edits] : ByFile) {
+    std::vector<FileEdit> Joined;
+    for (const FileEdit &E : make_second_range(Edits)) {
+      if (Joined.empty() ||
+          Joined.back().Offset + Joined.back().Length != E.Offset)
+        Joined.push_back({.Offset = E.Offset});
+      Joined.back().Length += E.Length;
+      Joined.back().Text += E.Text;
+    }
+    for (const FileEdit &E : Joined)
+      cantFail(All[File].add({File, E.Offset, E.Length, E.Text}));
+  }
+  return All;
+}
+
 } // namespace cudalint

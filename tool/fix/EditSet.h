@@ -2,16 +2,23 @@
 #define CUDALINT_TOOL_FIX_EDITSET_H
 
 #include "tool/worker/UnitResult.h"
+#include "clang/Tooling/Core/Replacement.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <map>
 
 namespace cudalint {
 
+/// For each file, by its canonical path.
+using FileReplacements = std::map<std::string, clang::tooling::Replacements>;
+
 /// The edits of several fixes, none of which disturbs another.
 class EditSet {
 public:
   enum class Outcome : uint8_t { Added, AlreadyThere, Conflict };
+
+  EditSet() = default;
+  explicit EditSet(llvm::ArrayRef<FileEdit> Fix) { add(Fix); }
 
   /// Adds all the edits of one fix, or none. An edit that is already there is
   /// shared. Two insertions at one place conflict, as no order is the right
@@ -22,6 +29,9 @@ public:
 
   /// `Text` is the file's contents, which the edits must lie within.
   std::string apply(const std::string &File, llvm::StringRef Text) const;
+
+  /// Edits that touch are made one, so that they can be applied in any order.
+  FileReplacements replacements() const;
 
 private:
   /// By offset, then length. One fix's insertions at one place keep their

@@ -150,7 +150,7 @@ Expected<Fixer::Trial> Fixer::attempt(ArrayRef<Choice> Choices) {
     if (Error Failure = load(File))
       return Failure;
 
-  Trial T{.Texts = Current};
+  Trial T{.Texts = Current, .Edits = Edits.replacements()};
   for (const std::string &File : Files)
     T.Texts[File] = Edits.apply(File, Current[File]);
   std::vector<LintedUnit *> Batch;
@@ -189,6 +189,8 @@ Error Fixer::applySound(ArrayRef<Choice> Choices) {
   }
   for (auto &[File, Text] : Best.Texts)
     Current[File] = std::move(Text);
+  for (const auto &[File, Edits] : Best.Edits)
+    Merged[File] = Merged[File].merge(Edits);
   for (auto &[Index, U] : Best.Relinted)
     Units[Index] = std::move(U);
   // What failed in an earlier round may succeed when it is worked out anew.

@@ -29,6 +29,9 @@ public:
 
   std::vector<FileChange> changes() const;
 
+  /// What turns the files as they were into those of `changes`.
+  const FileReplacements &replacements() const { return Merged; }
+
   /// One line for each fix that was tried and withdrawn, or never reached.
   std::vector<Remark> dropped() const {
     const auto Remarks = llvm::make_second_range(Dropped);
@@ -44,6 +47,7 @@ private:
   /// The sources with some fixes made, and the units that read a changed file.
   struct Trial {
     Overlay Texts;
+    FileReplacements Edits;
     std::map<size_t, LintedUnit> Relinted;
     /// How the fixes broke the code. Empty if they did not.
     std::string Damage;
@@ -69,6 +73,7 @@ private:
   UnitFinder &Finder;
   const LintSettings &Settings;
   Overlay Original, Current;
+  FileReplacements Merged;
   size_t Applied = 0;
   /// Why each fix was withdrawn. Its offsets move between rounds, so it is
   /// known by its finding.

@@ -99,7 +99,7 @@ Expected<Report> makeFixes(Fixer F, const Report &Before,
       printDiff(Change, outs());
     return Before;
   }
-  Expected<std::string> Yaml = exportFixes(Before, F.changes(), Permits);
+  Expected<std::string> Yaml = exportFixes(Before, F.replacements(), Permits);
   if (!Yaml)
     return Yaml.takeError();
   if (Error Failure = writeWhole(O.ExportFile, *Yaml))

@@ -127,8 +127,7 @@ static void writeFix(const FixResult &Fix, const Verdict *Said, bool Open,
       Open ? " open" : "", Fix.Rewrite, escaped(Fix.Title),
       Fix.isSafe() ? "" : " (unsafe: " + escaped(Fix.Assumes.text()) + ")",
       describe(Said));
-  EditSet Edits;
-  Edits.add(Fix.Edits);
+  const EditSet Edits(Fix.Edits);
   std::string Patch;
   raw_string_ostream Lines(Patch);
   for (const std::string &File : Edits.files()) {

@@ -1,10 +1,10 @@
 #include "tool/output/Sarif.h"
 #include "checks/Catalog.h"
 #include "tool/BuildSettings.h"
+#include "tool/fix/EditSet.h"
 #include "tool/merge/Rank.h"
 #include "tool/merge/Summary.h"
 #include "tool/merge/Wording.h"
-#include "tool/output/Replacements.h"
 #include "tool/output/SourceText.h"
 #include "tool/support/Paths.h"
 #include "llvm/Support/JSON.h"
@@ -144,15 +144,17 @@ private:
   }
 
   Object fix(const FixResult &Fix) {
-    std::map<std::string, Array> ByFile;
-    for (const FileEdit &E : joinTouching(Fix.Edits))
-      ByFile[E.File].push_back(
-          Object{{"deletedRegion", region(E.File, E.Offset, E.Length)},
-                 {"insertedContent", Object{{"text", E.Text}}}});
     Array Changes;
-    for (auto &[File, Replacements] : ByFile)
+    for (const auto &[File, Edits] : EditSet(Fix.Edits).replacements()) {
+      Array Replacements;
+      for (const clang::tooling::Replacement &E : Edits)
+        Replacements.push_back(Object{
+            {"deletedRegion", region(File, E.getOffset(), E.getLength())},
+            {"insertedContent",
+             Object{{"text", E.getReplacementText().str()}}}});
       Changes.push_back(Object{{"artifactLocation", artifact(File)},
                                {"replacements", std::move(Replacements)}});
+    }
     return Object{{"description", message(describe(Fix))},
                   {"artifactChanges", std::move(Changes)},
                   {"properties",

@@ -190,8 +190,7 @@ private:
 
   json::Object describe(const std::string &Id, const FixResult &Fix,
                         const json::Object &Kernel) {
-    EditSet Edits;
-    Edits.add(Fix.Edits);
+    const EditSet Edits(Fix.Edits);
     json::Array Files;
     json::Array Hashes;
     for (const std::string &File : Edits.files()) {

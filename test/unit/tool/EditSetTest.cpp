@@ -34,5 +34,14 @@ TEST(EditSet, KeepsTheOrderOfOneFixsInsertions) {
   EXPECT_EQ(Edits.apply("f", "abc"), "a(([Bc");
 }
 
+TEST(EditSet, JoinsEditsThatTouch) {
+  const FileReplacements Joined =
+      EditSet({at(1, 1, "B"), at(1, 0, "("), at(2, 0, ")"), at(4, 1, "")})
+          .replacements();
+  using clang::tooling::Replacement;
+  EXPECT_EQ(std::vector(Joined.at("f").begin(), Joined.at("f").end()),
+            (std::vector<Replacement>{{"f", 1, 1, "(B)"}, {"f", 4, 1, ""}}));
+}
+
 } // namespace
 } // namespace cudalint
