@@ -1,6 +1,6 @@
-#include "tool/output/Annotations.h"
 #include "tool/merge/Summary.h"
 #include "tool/merge/Wording.h"
+#include "tool/output/Formats.h"
 #include "tool/output/SourceText.h"
 #include "tool/support/Paths.h"
 

@@ -1,6 +1,6 @@
-#include "tool/output/CheckList.h"
 #include "checks/Catalog.h"
 #include "tool/merge/Wording.h"
+#include "tool/output/Formats.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/JSON.h"
 

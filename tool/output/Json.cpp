@@ -1,8 +1,8 @@
-#include "tool/output/Json.h"
+#include "llvm/Support/JSON.h"
 #include "tool/merge/Summary.h"
 #include "tool/merge/Wording.h"
+#include "tool/output/Formats.h"
 #include "tool/support/Paths.h"
-#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 

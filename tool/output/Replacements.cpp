@@ -1,5 +1,5 @@
-#include "tool/output/Replacements.h"
 #include "tool/merge/Wording.h"
+#include "tool/output/Formats.h"
 #include "tool/support/Paths.h"
 #include "clang/Tooling/DiagnosticsYaml.h"
 #include "llvm/Support/JSON.h"

@@ -1,5 +1,5 @@
-#include "tool/output/Tables.h"
 #include "tool/merge/Wording.h"
+#include "tool/output/Formats.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <array>

@@ -1,5 +1,5 @@
-#include "tool/output/Text.h"
 #include "tool/merge/Wording.h"
+#include "tool/output/Formats.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/MemoryBuffer.h"
