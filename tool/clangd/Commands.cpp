@@ -3,7 +3,6 @@
 #include "tool/load/CompileDatabase.h"
 #include "tool/load/SourceTree.h"
 #include "tool/parse/dialect/ClangCommand.h"
-#include "tool/parse/dialect/EmbeddedHeaders.h"
 #include "tool/support/Paths.h"
 #include "llvm/Support/Path.h"
 
@@ -14,10 +13,6 @@ namespace cudalint {
 namespace {
 
 constexpr StringRef InferredFrom = "inferred from ";
-
-/// How the command line's flags begin that an editor is better without.
-constexpr StringRef BatchFlags[] = {"-Wno-everything", "-fno-spell-checking",
-                                    "-resource-dir="};
 
 bool hasCudaExtension(StringRef File) {
   return kindOf(File) == FileKind::Cuda || kindOf(File) == FileKind::CudaHeader;
@@ -38,29 +33,6 @@ std::vector<std::string> toolkitPlaces(const CompileCommand &Command,
     Places.push_back(canonicalPath(
         "../..", canonicalPath(Command.CommandLine[0], Command.Directory)));
   return Places;
-}
-
-/// What only adds to a host compiler's command.
-std::vector<std::string> hostAdditions(const Toolkit &Kit) {
-  std::vector<std::string> Flags = {"-D__CUDALINT_CUDA_VERSION=" +
-                                        std::to_string(Kit.CudaVersion),
-                                    "-idirafter", EmbeddedIncludeDir.str()};
-  for (const std::string &Dir : Kit.IncludeDirs)
-    append_values(Flags, "-isystem", Dir);
-  append_range(Flags, Kit.HostFlags);
-  return Flags;
-}
-
-std::vector<std::string> readingFlags(const ClangCommand &Batch) {
-  std::vector<std::string> Flags;
-  for (StringRef Flag : drop_begin(Batch.Shared))
-    if (Flag != "-w" && none_of(BatchFlags, [&](StringRef Dropped) {
-          return Flag.starts_with(Dropped);
-        }))
-      Flags.push_back(Flag.str());
-  // It warns of what nvcc accepts, such as `#pragma unroll(4)`.
-  Flags.emplace_back("-Wno-cuda-compat");
-  return Flags;
 }
 
 class CudaLender : public CompilationDatabase {
@@ -146,7 +118,6 @@ void adaptCommand(CompileCommand &Command, StringRef File,
     errs() << "cuda-access-clangd: " << File << ": " << Trouble << '\n';
 
   const Unit &U = Found->Input;
-  ClangCommand Batch = clangCommand(U, *Kit, Pass::Device);
   std::vector<std::string> Line = {Wanted.ByNvcc ? "clang"
                                                  : Command.CommandLine[0]};
   std::vector<std::string> Written;
@@ -163,16 +134,18 @@ void adaptCommand(CompileCommand &Command, StringRef File,
     append_values(Line, "-include", preludePath());
   append_range(Line, Written);
   if (U.Lang == Language::Cuda || Wanted.ByNvcc || Found->FlagsAreNew) {
-    append_range(Line, readingFlags(Batch));
     // Headers that are included by force need have no guard.
     Unit Rest = U;
     if (!Wanted.ByNvcc)
       erase_if(Rest.Flags.ForcedIncludes, [&](const std::string &Header) {
         return is_contained(Wanted.Flags.ForcedIncludes, Header);
       });
-    append_range(Line, clangCommand(Rest, *Kit, Pass::Device).Own);
+    const auto [Shared, Own] =
+        clangCommand(Rest, *Kit, Pass::Device, Audience::Editor);
+    append_range(Line, drop_begin(Shared));
+    append_range(Line, Own);
   } else {
-    append_range(Line, hostAdditions(*Kit));
+    append_range(Line, toolkitFlags(*Kit));
   }
   if (!Found->Includer.empty())
     append_values(Line, "-include", Found->Includer);

@@ -1,44 +1,12 @@
 #include "tool/clangd/FileSystems.h"
 #include "tool/parse/dialect/Chevrons.h"
-#include "tool/parse/dialect/EmbeddedHeaders.h"
-#include "tool/support/Paths.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace cudalint {
 namespace {
-
-class EmbeddingFileSystem : public vfs::ProxyFileSystem {
-public:
-  using ProxyFileSystem::ProxyFileSystem;
-
-  ErrorOr<vfs::Status> status(const Twine &Path) override {
-    return holderOf(Path).status(Path);
-  }
-  bool exists(const Twine &Path) override {
-    return holderOf(Path).exists(Path);
-  }
-  ErrorOr<std::unique_ptr<vfs::File>>
-  openFileForRead(const Twine &Path) override {
-    return holderOf(Path).openFileForRead(Path);
-  }
-
-private:
-  FileSystem &holderOf(const Twine &Path) {
-    // Threads only read it, and may still do so at exit.
-    static FileSystem *const Embedded = [] {
-      auto *Files = new vfs::InMemoryFileSystem;
-      for (const EmbeddedHeader &Header : embeddedHeaders())
-        Files->addFile(joinPath(EmbeddedIncludeDir, Header.Name),
-                       /*ModificationTime=*/1,
-                       MemoryBuffer::getMemBuffer(Header.Text));
-      return Files;
-    }();
-    return isUnder(Path.str(), EmbeddedIncludeDir) ? *Embedded
-                                                   : getUnderlyingFS();
-  }
-};
 
 class RepairedFile : public vfs::File {
 public:
@@ -78,11 +46,6 @@ public:
 };
 
 } // namespace
-
-std::unique_ptr<vfs::FileSystem>
-withEmbeddedHeaders(std::unique_ptr<vfs::FileSystem> Disk) {
-  return std::make_unique<EmbeddingFileSystem>(std::move(Disk));
-}
 
 IntrusiveRefCntPtr<vfs::FileSystem>
 withClosedChevrons(IntrusiveRefCntPtr<vfs::FileSystem> Files) {

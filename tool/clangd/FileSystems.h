@@ -5,10 +5,6 @@
 
 namespace cudalint {
 
-/// `Disk`, and the headers of `tool/parse/include`.
-std::unique_ptr<llvm::vfs::FileSystem>
-withEmbeddedHeaders(std::unique_ptr<llvm::vfs::FileSystem> Disk);
-
 /// `Files`, with spaced launch chevrons closed up. No file changes its size.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 withClosedChevrons(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);

@@ -4,9 +4,9 @@
 
 #include "checks/Catalog.h"
 #include "tool/clangd/Commands.h"
-#include "tool/clangd/FileSystems.h"
 #include "tool/clangd/Selection.h"
 #include "tool/parse/dialect/Chevrons.h"
+#include "tool/parse/dialect/SourceFileSystem.h"
 
 using namespace clang;
 using namespace clang::tooling;
@@ -51,7 +51,7 @@ hookInferCommands(std::unique_ptr<CompilationDatabase> Listed) {
 }
 
 std::unique_ptr<llvm::vfs::FileSystem> hookOpenDisk() {
-  return withEmbeddedHeaders(realOpenDisk());
+  return std::make_unique<EmbeddingFileSystem>(realOpenDisk());
 }
 
 TidyProvider hookCombineProviders(std::vector<TidyProvider> Providers) {

@@ -89,22 +89,34 @@ static void addCudaFlags(std::vector<std::string> &Flags, const Unit &U,
                 ("-D__CUDA_ARCH_LIST__=" + Number + "0").str());
 }
 
-ClangCommand clangCommand(const Unit &U, const Toolkit &Kit, Pass Side) {
+std::vector<std::string> toolkitFlags(const Toolkit &Kit) {
+  std::vector<std::string> Flags = {"-D__CUDALINT_CUDA_VERSION=" +
+                                    std::to_string(Kit.CudaVersion)};
+  for (const std::string &Dir : Kit.IncludeDirs)
+    append_values(Flags, "-isystem", Dir);
+  append_values(Flags, "-idirafter", EmbeddedIncludeDir.str());
+  llvm::append_range(Flags, Kit.HostFlags);
+  return Flags;
+}
+
+ClangCommand clangCommand(const Unit &U, const Toolkit &Kit, Pass Side,
+                          Audience For) {
   ClangCommand Command;
   std::vector<std::string> &Shared = Command.Shared, &Own = Command.Own;
   append_values(Shared, "clang", "-fsyntax-only", "--no-default-config",
-                "-resource-dir=" + Kit.ClangResourceDir, "-ferror-limit=0",
-                "-fno-spell-checking", "-Wno-everything", "-w",
-                "-fno-caret-diagnostics", "-std=" + standardOf(U),
-                "-D__CUDALINT_CUDA_VERSION=" + std::to_string(Kit.CudaVersion));
+                "-ferror-limit=0", "-fno-caret-diagnostics",
+                "-std=" + standardOf(U));
+  // Clang warns of what nvcc accepts, such as `#pragma unroll(4)`.
+  if (For == Audience::Editor)
+    Shared.emplace_back("-Wno-cuda-compat");
+  else
+    append_values(Shared, "-resource-dir=" + Kit.ClangResourceDir,
+                  "-fno-spell-checking", "-Wno-everything", "-w");
   if (U.Lang == Language::Cuda)
     addCudaFlags(Shared, U, Side);
   else
     Shared.emplace_back(U.Lang == Language::C ? "-xc" : "-xc++");
-  for (const std::string &Dir : Kit.IncludeDirs)
-    append_values(Shared, "-isystem", Dir);
-  append_values(Shared, "-idirafter", EmbeddedIncludeDir.str());
-  llvm::append_range(Shared, Kit.HostFlags);
+  llvm::append_range(Shared, toolkitFlags(Kit));
   llvm::append_range(Shared, U.Flags.Dialect);
 
   for (const std::string &Macro : U.Flags.Macros)

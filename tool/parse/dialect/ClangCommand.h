@@ -28,7 +28,14 @@ struct ClangCommand {
   std::vector<std::string> Own;
 };
 
-ClangCommand clangCommand(const Unit &U, const Toolkit &Kit, Pass Side);
+/// An editor shows Clang's warnings too, and brings Clang's own headers.
+enum class Audience : bool { Checks, Editor };
+
+ClangCommand clangCommand(const Unit &U, const Toolkit &Kit, Pass Side,
+                          Audience For = Audience::Checks);
+
+/// The part of that command that leads to the toolkit and the embedded headers.
+std::vector<std::string> toolkitFlags(const Toolkit &Kit);
 
 /// The header that is included before every file.
 std::string preludePath();

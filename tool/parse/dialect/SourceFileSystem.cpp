@@ -37,21 +37,32 @@ bool isVirtual(const Twine &Path) {
 
 uint64_t hashContents(StringRef Bytes) { return xxh3_64bits(Bytes); }
 
-SourceFileSystem::SourceFileSystem(const Overlay &Texts, Respellings Respelled)
-    : ProxyFileSystem(vfs::getRealFileSystem()), Texts(Texts),
-      Respelled(std::move(Respelled)) {
+EmbeddingFileSystem::EmbeddingFileSystem(IntrusiveRefCntPtr<FileSystem> Disk)
+    : ProxyFileSystem(std::move(Disk)) {
   for (const EmbeddedHeader &Header : embeddedHeaders())
     addVirtualFile(joinPath(EmbeddedIncludeDir, Header.Name), Header.Text);
 }
 
-void SourceFileSystem::addVirtualFile(StringRef Path, StringRef Bytes) {
-  Virtual.addFileNoOwn(Path, /*ModificationTime=*/0, {Bytes, Path});
+void EmbeddingFileSystem::addVirtualFile(StringRef Path, StringRef Bytes) {
+  // A preamble takes a file without a time for one that is not on the disk.
+  Virtual.addFileNoOwn(Path, /*ModificationTime=*/1, {Bytes, Path});
 }
 
+ErrorOr<vfs::Status> EmbeddingFileSystem::status(const Twine &Path) {
+  return isVirtual(Path) ? Virtual.status(Path) : ProxyFileSystem::status(Path);
+}
+
+ErrorOr<std::unique_ptr<vfs::File>>
+EmbeddingFileSystem::openFileForRead(const Twine &Path) {
+  return (isVirtual(Path) ? Virtual : getUnderlyingFS()).openFileForRead(Path);
+}
+
+SourceFileSystem::SourceFileSystem(const Overlay &Texts, Respellings Respelled)
+    : EmbeddingFileSystem(vfs::getRealFileSystem()), Texts(Texts),
+      Respelled(std::move(Respelled)) {}
+
 ErrorOr<vfs::Status> SourceFileSystem::status(const Twine &Path) {
-  if (isVirtual(Path))
-    return Virtual.status(Path);
-  ErrorOr<vfs::Status> Status = ProxyFileSystem::status(Path);
+  ErrorOr<vfs::Status> Status = EmbeddingFileSystem::status(Path);
   if (Status && !Texts.empty())
     if (auto Text = Texts.find(canonicalPath(Path.str())); Text != Texts.end())
       return vfs::Status::copyWithNewSize(*Status, Text->second.size());
@@ -61,8 +72,8 @@ ErrorOr<vfs::Status> SourceFileSystem::status(const Twine &Path) {
 ErrorOr<std::unique_ptr<vfs::File>>
 SourceFileSystem::openFileForRead(const Twine &Path) {
   if (isVirtual(Path))
-    return Virtual.openFileForRead(Path);
-  ErrorOr<vfs::Status> Status = ProxyFileSystem::status(Path);
+    return EmbeddingFileSystem::openFileForRead(Path);
+  ErrorOr<vfs::Status> Status = EmbeddingFileSystem::status(Path);
   if (!Status)
     return Status.getError();
   // A pipe or a device could block, or never end.
@@ -71,7 +82,7 @@ SourceFileSystem::openFileForRead(const Twine &Path) {
 
   std::string Canonical = canonicalPath(Path.str());
   if (StringRef(Canonical).ends_with(".pch"))
-    return ProxyFileSystem::openFileForRead(Path);
+    return EmbeddingFileSystem::openFileForRead(Path);
   std::string Text;
   if (auto Found = Texts.find(Canonical); Found != Texts.end()) {
     Text = Found->second;

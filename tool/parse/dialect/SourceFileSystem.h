@@ -16,15 +16,28 @@ using Overlay = std::map<std::string, std::string>;
 /// Identifies a file's bytes, to notice that they changed.
 uint64_t hashContents(llvm::StringRef Bytes);
 
-/// The disk as the parser sees it: with the embedded headers, the overlay,
-/// spaced launch chevrons closed up, and headers named as
-/// the disk spells them.
-class SourceFileSystem : public llvm::vfs::ProxyFileSystem {
+/// `Disk`, and the embedded headers.
+class EmbeddingFileSystem : public llvm::vfs::ProxyFileSystem {
+public:
+  explicit EmbeddingFileSystem(llvm::IntrusiveRefCntPtr<FileSystem> Disk);
+
+  /// Adds a file beside those headers. `Bytes` must outlive this.
+  void addVirtualFile(llvm::StringRef Path, llvm::StringRef Bytes);
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const llvm::Twine &Path) override;
+  bool exists(const llvm::Twine &Path) override { return bool(status(Path)); }
+
+private:
+  llvm::vfs::InMemoryFileSystem Virtual;
+};
+
+/// The disk as the command line's parser sees it: also with the overlay, spaced
+/// launch chevrons closed up, and headers named as the disk spells them.
+class SourceFileSystem : public EmbeddingFileSystem {
 public:
   explicit SourceFileSystem(const Overlay &Texts, Respellings Respelled = {});
-
-  /// Adds a file that exists only in memory. `Bytes` must outlive this.
-  void addVirtualFile(llvm::StringRef Path, llvm::StringRef Bytes);
 
   /// The hash of a file as it was read, before any repair.
   uint64_t hashOf(llvm::StringRef Canonical) const {
@@ -38,12 +51,10 @@ public:
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
   openFileForRead(const llvm::Twine &Path) override;
-  bool exists(const llvm::Twine &Path) override { return bool(status(Path)); }
 
 private:
   const Overlay &Texts;
   Respellings Respelled;
-  llvm::vfs::InMemoryFileSystem Virtual;
   llvm::StringMap<uint64_t> Hashes;
   std::string Refusal;
 };
