@@ -1,5 +1,4 @@
 #include "tool/clangd/Project.h"
-#include "tool/load/RawTokens.h"
 #include "tool/load/UnitFinder.h"
 #include "tool/parse/dialect/ClangCommand.h"
 #include "tool/support/InputFile.h"
@@ -11,9 +10,6 @@ namespace cudalint {
 
 /// How long files that are opened or indexed together share one scan.
 constexpr std::chrono::seconds ScanLife(10);
-
-constexpr StringRef DeviceWords[] = {"__device__", "__global__", "__host__",
-                                     "__constant__"};
 
 struct Project::Loader {
   explicit Loader(std::vector<std::string> SystemDirs)
@@ -37,14 +33,9 @@ const Project::Glance &Project::glanceAt(const std::string &File) {
   Glance &Known = Glances[File];
   if (FileStamp Now = stampOf(File); Now != Known.Stamp) {
     Known = {.Stamp = Now};
-    std::string Text = expectedToOptional(readSource(File)).value_or("");
-    SourceScan Scan = scanSource(Text);
-    Known.HasDeviceCode = Scan.hasCudaSyntax();
-    forEachRawStatement(Text, [&](ArrayRef<RawToken> Tokens) {
-      Known.HasDeviceCode |= any_of(Tokens, [](const RawToken &T) {
-        return !T.InDirective && is_contained(DeviceWords, T.Text);
-      });
-    });
+    const SourceScan Scan =
+        scanSource(expectedToOptional(readSource(File)).value_or(""));
+    Known.HasDeviceCode = Scan.hasCudaSyntax() || Scan.HasDeviceWord;
     Known.NamesCuda =
         Scan.CallsCuda || any_of(Scan.Includes, [](const Include &Line) {
           return Line.namesCudaHeader() ||

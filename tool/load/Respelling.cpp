@@ -1,4 +1,5 @@
 #include "tool/load/Respelling.h"
+#include "tool/load/SourceScan.h"
 #include "tool/support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -48,14 +49,9 @@ std::optional<std::string> Respeller::find(StringRef Directory,
 
 void respellIncludes(std::string &Text,
                      const std::map<std::string, std::string> &Names) {
-  for (const auto &[Written, Right] : Names)
-    for (size_t At = 0; (At = Text.find(Written, At + 1)) != Text.npos;) {
-      StringRef Before = StringRef(Text).take_front(At);
-      if ((Before.consume_back("\"") || Before.consume_back("<")) &&
-          Before.rtrim(" \t").ends_with("include") &&
-          is_contained({'"', '>'}, Text[At + Written.size()]))
-        Text.replace(At, Written.size(), Right);
-    }
+  for (const Include &Line : scanSource(Text).Includes)
+    if (const auto Right = Names.find(Line.Name); Right != Names.end())
+      Text.replace(Line.Offset, Line.Name.size(), Right->second);
 }
 
 } // namespace cudalint

@@ -30,6 +30,21 @@ constexpr StringLiteral HeadKeywords[] = {
     "__launch_bounds__", "__attribute__", "__cluster_dims__", "__maxnreg__",
     "decltype",          "noexcept",      "requires"};
 
+constexpr StringLiteral DeviceWords[] = {"__device__", "__global__", "__host__",
+                                         "__constant__"};
+
+constexpr StringLiteral Directives[] = {
+    "define", "elif",   "elifdef", "elifndef", "else",    "endif",
+    "error",  "if",     "ifdef",   "ifndef",   "include", "include_next",
+    "line",   "pragma", "undef",   "warning"};
+
+constexpr StringLiteral DeclarationStarts[] = {
+    "__constant__", "__device__", "__forceinline__", "__global__", "__host__",
+    "class",        "const",      "constexpr",       "double",     "enum",
+    "extern",       "float",      "inline",          "int",        "namespace",
+    "static",       "struct",     "template",        "typedef",    "unsigned",
+    "using",        "void"};
+
 /// The word before `Index`, skipping one list of template arguments.
 static const RawToken *nameBefore(ArrayRef<RawToken> Tokens, size_t Index) {
   int Depth = 0;
@@ -55,7 +70,8 @@ static std::optional<Include> includeAt(ArrayRef<RawToken> Tokens,
   bool Angled = Rest.consume_front("<");
   if (!Angled && !Rest.consume_front("\""))
     return std::nullopt;
-  return Include{Rest.substr(0, Rest.find_first_of("\">\n")).str(), Angled};
+  return Include{Rest.substr(0, Rest.find_first_of("\">\n")).str(), Angled,
+                 unsigned(Rest.begin() - Text.begin())};
 }
 
 static unsigned offsetOf(const RawToken &T, StringRef Text) {
@@ -130,6 +146,7 @@ static void scanMacro(ArrayRef<RawToken> Line, KernelMacros &Macros) {
 /// `Line` is one directive.
 static void scanDirective(ArrayRef<RawToken> Line, StringRef Text,
                           SourceScan &Scan) {
+  Scan.LexesAsCxx &= Line.size() > 1 && is_contained(Directives, Line[1].Text);
   if (Line.size() < 3)
     return;
   if (std::optional<Include> Found = includeAt(Line, Text)) {
@@ -155,8 +172,13 @@ bool Include::namesCudaHeader() const {
 
 static void scanStatement(ArrayRef<RawToken> Tokens, StringRef Text,
                           SourceScan &Scan) {
-  for (size_t I = 0; I + 1 < Tokens.size(); ++I) {
-    const RawToken &T = Tokens[I], &Next = Tokens[I + 1];
+  for (size_t I = 0; I < Tokens.size(); ++I) {
+    const RawToken &T = Tokens[I];
+    if (!T.InDirective) {
+      Scan.HasCode = true;
+      Scan.HasDeviceWord |= is_contained(DeviceWords, T.Text);
+      Scan.LexesAsCxx &= !T.is(tok::unknown);
+    }
     if (T.is(tok::hash) && T.StartsLine) {
       const auto Rest = Tokens.drop_front(I + 1).take_until(
           [](const RawToken &Later) { return Later.StartsLine; });
@@ -164,15 +186,15 @@ static void scanStatement(ArrayRef<RawToken> Tokens, StringRef Text,
     } else if (T.is(tok::less) && opensLaunch(Tokens, I)) {
       const RawToken *Name = nameBefore(Tokens, I);
       Scan.Launched.insert(Name ? Name->Text.str() : "");
-    } else if (!T.isWord() || T.InDirective) {
+    } else if (!T.isWord() || T.InDirective || I + 1 == Tokens.size()) {
       continue;
     } else if (marksKernel(Tokens, I, Scan.Macros)) {
       if (auto Found = kernelAt(Tokens, I, Text, Scan.Macros))
         Scan.Kernels.push_back(std::move(*Found));
-    } else if (Next.is(tok::l_paren)) {
+    } else if (Tokens[I + 1].is(tok::l_paren)) {
       Scan.CallsCuda |= isCudaApiName(T.Text);
       Scan.DefinesMain |= T.Text == "main";
-    } else if (Next.isWord()) {
+    } else if (Tokens[I + 1].isWord()) {
       Scan.NeedsCxx20 |=
           T.Text == "concept" || T.Text == "consteval" || T.Text == "requires";
     }
@@ -181,7 +203,11 @@ static void scanStatement(ArrayRef<RawToken> Tokens, StringRef Text,
 
 SourceScan scanSource(StringRef Text, KernelMacros Known) {
   SourceScan Scan{.Macros = std::move(Known)};
+  bool IsFirst = true;
   forEachRawStatement(Text, [&](ArrayRef<RawToken> Tokens) {
+    if (std::exchange(IsFirst, false) && !Tokens.empty())
+      Scan.LexesAsCxx = Tokens[0].InDirective ||
+                        is_contained(DeclarationStarts, Tokens[0].Text);
     scanStatement(Tokens, Text, Scan);
   });
   return Scan;

@@ -13,6 +13,8 @@ namespace cudalint {
 struct Include {
   std::string Name;
   bool Angled = false;
+  /// Of the name.
+  unsigned Offset = 0;
 
   bool namesCudaHeader() const;
 };
@@ -47,6 +49,10 @@ struct SourceScan {
   bool CallsCuda = false;
   bool DefinesMain = false;
   bool NeedsCxx20 = false;
+  /// These are about its tokens outside directives.
+  bool HasCode = false, HasDeviceWord = false;
+  /// It begins as a source does, and has no token or directive that C++ lacks.
+  bool LexesAsCxx = true;
   /// Nothing is known of the file, so it may hold anything.
   bool IsUnreadable = false;
 

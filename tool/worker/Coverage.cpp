@@ -1,6 +1,5 @@
 #include "tool/worker/Coverage.h"
 #include "checks/analysis/ast/Index.h"
-#include "tool/load/RawTokens.h"
 #include "tool/parse/dialect/EmbeddedHeaders.h"
 #include "tool/parse/dialect/UserFunctions.h"
 #include "tool/support/Paths.h"
@@ -89,14 +88,6 @@ static StringRef textOf(const SkippedBranch &Branch, const ParsedUnit &Parsed) {
                               Parsed.Sema.getLangOpts());
 }
 
-static bool holdsCode(StringRef Text) {
-  bool Found = false;
-  forEachRawStatement(Text, [&](ArrayRef<RawToken> Tokens) {
-    Found |= !llvm::all_of(Tokens, std::mem_fn(&RawToken::InDirective));
-  });
-  return Found;
-}
-
 std::string lossIn(const FunctionDecl &Function, const ParsedUnit &Parsed) {
   if (Parsed.Errors.empty() && Parsed.Log.MissingHeaders.empty())
     return "";
@@ -108,7 +99,7 @@ std::string lossIn(const FunctionDecl &Function, const ParsedUnit &Parsed) {
     const StringRef Text = textOf(Branch, Parsed);
     if (!Fault.empty() &&
         (isKernel(&Function) || Function.hasAttr<CUDADeviceAttr>()
-             ? holdsCode(Text)
+             ? scanSource(Text).HasCode
              : scanSource(Text).hasCudaCode()))
       return llvm::formatv(
           "'{0}' leaves out code from line {1}, and {2}", Branch.Text,

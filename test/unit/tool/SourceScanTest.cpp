@@ -8,10 +8,11 @@ namespace cudalint {
 namespace {
 
 TEST(SourceScan, FindsIncludesOutsideComments) {
-  EXPECT_THAT(scanSource("#include <a/b.h>\n # include \"c d.h\"\n"
-                         "/*\n#include <no.h>\n*/\n#include MACRO\n")
-                  .Includes,
-              ElementsAre(FieldsAre("a/b.h", true), FieldsAre("c d.h", false)));
+  EXPECT_THAT(
+      scanSource("#include <a/b.h>\n # include \"c d.h\"\n"
+                 "/*\n#include <no.h>\n*/\n#include MACRO\n")
+          .Includes,
+      ElementsAre(FieldsAre("a/b.h", true, 10), FieldsAre("c d.h", false, 29)));
 }
 
 TEST(SourceScan, NamesKernelDefinitions) {
