@@ -81,18 +81,11 @@ private:
   OtherUse search(StringRef Kernel, const std::string &Home, StringRef Root) {
     SourceTree Tree({});
     IncludeGraph Graph(Tree, {});
-    auto Defines = [&](const std::string &File) {
-      return File != Home &&
-             any_of(Graph.scan(File).Kernels,
-                    [&](const WrittenKernel &K) { return K.Name == Kernel; });
-    };
     OtherUse Use;
     for (const auto &[File, Read] : Sources) {
       if (!StringRef(Read.Text).contains(Kernel) ||
-          canonicalPath(File) == Home || !names(Read.Text, Kernel))
-        continue;
-      // It may have a kernel of its own with the same name.
-      if (Defines(File) || any_of(Graph.follow(File, {}).Files, Defines))
+          canonicalPath(File) == Home || !names(Read.Text, Kernel) ||
+          Graph.hasNamesake(File, Kernel, Home))
         continue;
       if (Graph.scan(File).Launched.contains(Kernel.str()))
         return {.IsCertain = true};

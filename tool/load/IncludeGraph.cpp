@@ -216,6 +216,15 @@ KernelMacros IncludeGraph::kernelMacrosOf(const std::set<std::string> &Files,
   }
 }
 
+bool IncludeGraph::hasNamesake(const std::string &File, StringRef Kernel,
+                               StringRef Home) {
+  return any_of(follow(File, {}).Files, [&](const std::string &Read) {
+    return Read != Home &&
+           any_of(scan(Read).Kernels,
+                  [&](const WrittenKernel &K) { return K.Name == Kernel; });
+  });
+}
+
 std::vector<std::string> IncludeGraph::includersOf(const std::string &File) {
   std::string Root = Tree.projectRoot(File);
   auto [Index, IsNew] = FilesIncluding.try_emplace(Root);

@@ -45,6 +45,11 @@ public:
   KernelMacros kernelMacrosOf(const std::set<std::string> &Files,
                               const CompileFlags &Flags);
 
+  /// Whether `File`, or what it includes, defines another kernel with the name
+  /// of one in `Home`.
+  bool hasNamesake(const std::string &File, llvm::StringRef Kernel,
+                   llvm::StringRef Home);
+
   /// The project's files that include `File` directly.
   std::vector<std::string> includersOf(const std::string &File);
 

@@ -37,17 +37,10 @@ CrossUnitFixes::unreadLauncher(const ChangedKernel &Kernel) {
           Files->second.push_back(File);
 
   std::string Name = unqualified(Kernel.Id.Name);
-  for (const std::string &File : Files->second) {
-    if (!Graph.scan(File).Launched.contains(Name))
-      continue;
-    // It may launch a kernel of its own with the same name.
-    if (none_of(Graph.follow(File, {}).Files, [&](const std::string &Read) {
-          return Read != Home &&
-                 any_of(Graph.scan(Read).Kernels,
-                        [&](const WrittenKernel &K) { return K.Name == Name; });
-        }))
+  for (const std::string &File : Files->second)
+    if (Graph.scan(File).Launched.contains(Name) &&
+        !Graph.hasNamesake(File, Name, Home))
       return File;
-  }
   return std::nullopt;
 }
 

@@ -39,6 +39,14 @@ std::string asUtf8(StringRef Bytes) {
   return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
 }
 
+std::string percentEncoded(StringRef Bytes,
+                           function_ref<bool(char)> IsSpecial) {
+  std::string Text;
+  for (const char C : Bytes)
+    Text += IsSpecial(C) ? "%" + toHex(StringRef(&C, 1)) : std::string(1, C);
+  return Text;
+}
+
 std::string logLine(StringRef Text) {
   std::string Line;
   const size_t Start = Text.find_if([](char C) { return C > ' '; });

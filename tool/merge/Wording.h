@@ -20,6 +20,10 @@ std::string describe(const FixResult &Fix);
 /// Bytes that are not UTF-8 become U+FFFD.
 std::string asUtf8(llvm::StringRef Bytes);
 
+/// Writes `%XX` for each byte that is special.
+std::string percentEncoded(llvm::StringRef Bytes,
+                           llvm::function_ref<bool(char)> IsSpecial);
+
 /// One line for a log, with its end. Nothing in `Text` can start another, steer
 /// a terminal, or be taken for a command by a CI system.
 std::string logLine(llvm::StringRef Text);

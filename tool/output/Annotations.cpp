@@ -13,13 +13,8 @@ constexpr StringLiteral SpecialInMessages = "%\r\n";
 constexpr StringLiteral SpecialInProperties = "%\r\n:,";
 
 std::string escaped(StringRef Text, StringRef Special) {
-  std::string Result;
-  for (const char C : asUtf8(Text))
-    if (Special.contains(C))
-      Result += "%" + toHex(StringRef(&C, 1));
-    else
-      Result += C;
-  return Result;
+  return percentEncoded(asUtf8(Text),
+                        [&](char C) { return Special.contains(C); });
 }
 
 class Annotator {

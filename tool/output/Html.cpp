@@ -3,9 +3,9 @@
 #include "tool/merge/Summary.h"
 #include "tool/merge/Wording.h"
 #include "tool/output/Formats.h"
+#include "tool/output/SourceText.h"
 #include "tool/support/Paths.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -34,15 +34,10 @@ static std::string escaped(StringRef Text) {
   return Result;
 }
 
-static std::string contentsOf(const std::string &File) {
-  auto Text = MemoryBuffer::getFile(File);
-  return Text ? (*Text)->getBuffer().str() : "";
-}
-
-static void writeSource(const FindingResult &F, raw_ostream &Out) {
+static void writeSource(const FindingResult &F, StringRef Text,
+                        raw_ostream &Out) {
   constexpr unsigned Around = 4;
   constexpr size_t MaxLineBytes = 1000;
-  const std::string Text = contentsOf(F.Where.File);
   Out << "<pre>";
   unsigned Number = 0;
   for (const StringRef Line : split(Text, '\n')) {
@@ -121,7 +116,7 @@ static std::string describe(const Verdict *Said) {
 }
 
 static void writeFix(const FixResult &Fix, const Verdict *Said, bool Open,
-                     raw_ostream &Out) {
+                     SourceTexts &Texts, raw_ostream &Out) {
   Out << formatv(
       "<details{0}><summary><code>{1}</code>: {2}{3}{4}</summary><pre>",
       Open ? " open" : "", Fix.Rewrite, escaped(Fix.Title),
@@ -131,7 +126,7 @@ static void writeFix(const FixResult &Fix, const Verdict *Said, bool Open,
   std::string Patch;
   raw_string_ostream Lines(Patch);
   for (const std::string &File : Edits.files()) {
-    const std::string Before = contentsOf(File);
+    const std::string Before = Texts[File].bytes().str();
     printDiff({File, Before, Edits.apply(File, Before)}, Lines);
   }
   for (const StringRef Line : split(StringRef(Patch).rtrim(), '\n'))
@@ -166,10 +161,11 @@ std::string htmlPage(const Report &R, const Verdicts &Measured) {
     Out << " Fixes were verified on: " << escaped(Measured.device()) << '.';
   Out << "</p>\n";
   writeTroubles(R, Out);
+  SourceTexts Texts;
   for (const ReportedFinding &F : R.Findings) {
     Out << formatv("<section><h2>{0} <small>{1}</small></h2><p>{2}</p>\n",
                    escaped(describe(F.Where)), F.Check, escaped(F.Message));
-    writeSource(F, Out);
+    writeSource(F, Texts[F.Where.File].bytes(), Out);
     Out << "<ul>";
     for (const Remark &Note : F.Notes)
       Out << "<li>" << escaped(describe(Note.Where) + ": " + Note.Message)
@@ -181,7 +177,7 @@ std::string htmlPage(const Report &R, const Verdicts &Measured) {
     Out << "</ul>\n";
     writePictures(F, Out);
     for (const FixResult &Fix : F.Fixes)
-      writeFix(Fix, Measured.of(F, Fix), &Fix == &F.Fixes.front(), Out);
+      writeFix(Fix, Measured.of(F, Fix), &Fix == &F.Fixes.front(), Texts, Out);
     Out << "</section>\n";
   }
   Out << "</body></html>\n";

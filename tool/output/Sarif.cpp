@@ -7,8 +7,8 @@
 #include "tool/output/Formats.h"
 #include "tool/output/SourceText.h"
 #include "tool/support/Paths.h"
+#include "tool/verify/Bundle.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/SHA256.h"
 
 using namespace llvm;
 using json::Array;
@@ -39,14 +39,10 @@ std::string escaped(StringRef Text) {
 
 Object message(StringRef Text) { return Object{{"text", escaped(Text)}}; }
 
-std::string percentEncoded(StringRef Path) {
-  std::string Uri;
-  for (const char C : Path)
-    if (isAlnum(C) || StringRef("/-._~").contains(C))
-      Uri += C;
-    else
-      Uri += "%" + toHex(StringRef(&C, 1));
-  return Uri;
+std::string asUri(StringRef Path) {
+  return percentEncoded(Path, [](char C) {
+    return !isAlnum(C) && !StringRef("/-._~").contains(C);
+  });
 }
 
 Object rule(const Check &C) {
@@ -77,9 +73,7 @@ Object rule(const Check &C) {
 std::string fingerprint(const FindingResult &F) {
   const Site &S = F.Sites.front();
   const std::string Key = F.Check + '\0' + S.Function + '\0' + S.Code;
-  const auto Hash = SHA256::hash(arrayRefFromStringRef(Key));
-  return toHex(ArrayRef(Hash).take_front(8), /*LowerCase=*/true) + ":" +
-         std::to_string(S.Twins + 1);
+  return sha256(Key).substr(0, 16) + ":" + std::to_string(S.Twins + 1);
 }
 
 class SarifWriter {
@@ -108,8 +102,8 @@ public:
                                      {"toolExecutionNotifications",
                                       std::move(Notifications)}}}},
         {"originalUriBaseIds",
-         Object{{RootId, Object{{"uri", "file://" + percentEncoded(joinPath(
-                                                        Root, ""))}}}}},
+         Object{
+             {RootId, Object{{"uri", "file://" + asUri(joinPath(Root, ""))}}}}},
         {"columnKind", "utf16CodeUnits"},
         {"results", std::move(Results)}};
   }
@@ -117,8 +111,8 @@ public:
 private:
   Object artifact(StringRef File) const {
     if (!isUnder(File, Root))
-      return Object{{"uri", "file://" + percentEncoded(File)}};
-    return Object{{"uri", percentEncoded(relativeTo(File, Root))},
+      return Object{{"uri", "file://" + asUri(File)}};
+    return Object{{"uri", asUri(relativeTo(File, Root))},
                   {"uriBaseId", RootId}};
   }
 

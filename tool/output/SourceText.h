@@ -18,6 +18,8 @@ class SourceText {
 public:
   explicit SourceText(std::string Bytes);
 
+  llvm::StringRef bytes() const { return Bytes; }
+
   /// A byte that is not UTF-8 counts as one unit, and a byte-order mark as
   /// none.
   TextPosition positionOf(size_t Offset) const;

@@ -1,8 +1,8 @@
 #include "tool/merge/Wording.h"
 #include "tool/output/Formats.h"
+#include "tool/output/SourceText.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Format.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Unicode.h"
 #include "llvm/Support/WithColor.h"
 
@@ -100,16 +100,11 @@ private:
   }
 
   void quote(const Place &Where) {
-    std::unique_ptr<MemoryBuffer> &File = Files[Where.File];
-    if (!File) {
-      auto Read = MemoryBuffer::getFile(Where.File);
-      if (!Read)
-        return;
-      File = std::move(*Read);
-    }
+    const StringRef File = Texts[Where.File].bytes();
+    if (File.empty())
+      return;
     size_t Byte = Where.Column - 1;
-    ShownLine Shown =
-        showAround(File->getBuffer().substr(Where.Offset - Byte), Byte);
+    ShownLine Shown = showAround(File.substr(Where.Offset - Byte), Byte);
     std::string Number = std::to_string(Where.Line);
     unsigned Gutter = std::max<unsigned>(GutterWidth, Number.size());
     Out << right_justify(Number, Gutter) << " | " << Shown.Text << '\n';
@@ -120,7 +115,7 @@ private:
   }
 
   raw_ostream &Out;
-  StringMap<std::unique_ptr<MemoryBuffer>> Files;
+  SourceTexts Texts;
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "tool/verify/Bundle.h"
 #include "tool/fix/EditSet.h"
+#include "tool/merge/Wording.h"
 #include "tool/parse/dialect/SourceFileSystem.h"
 #include "tool/support/InputFile.h"
 #include "tool/support/OutputFile.h"
@@ -28,12 +29,9 @@ std::string bundledPath(StringRef Path) {
   SmallVector<std::string> Names;
   for (const StringRef Name : split(Path, '/')) {
     const bool IsUtf8 = json::isUTF8(Name);
-    std::string &Plain = Names.emplace_back();
-    for (const char C : Name)
-      if (isASCII(C) ? isPrint(C) && C != '"' && C != '\\' : IsUtf8)
-        Plain += C;
-      else
-        Plain += "%" + toHex(StringRef(&C, 1));
+    Names.push_back(percentEncoded(Name, [&](char C) {
+      return isASCII(C) ? !isPrint(C) || C == '"' || C == '\\' : !IsUtf8;
+    }));
   }
   return join(Names, "/");
 }
