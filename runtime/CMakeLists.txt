@@ -50,54 +50,11 @@ const cudalint::verify::FileSet &cudalint::verify::embeddedFiles() {
 }
 ]])
 
+set(folders base bundle capture compare compile gpu inputs report trial)
+list(TRANSFORM folders APPEND /*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS ${folders})
 add_library(cudalint_runtime STATIC
-  ${CMAKE_CURRENT_BINARY_DIR}/Embedded.cpp
-  Verify.cpp
-  base/Files.cpp
-  base/Process.cpp
-  base/Text.cpp
-  bundle/Bundle.cpp
-  bundle/Flags.cpp
-  bundle/Manifest.cpp
-  bundle/Node.cpp
-  bundle/Term.cpp
-  capture/AddressMap.cpp
-  capture/Capture.cpp
-  capture/Command.cpp
-  capture/Encode.cpp
-  capture/Pointees.cpp
-  capture/Request.cpp
-  compare/Arguments.cpp
-  compare/Pair.cpp
-  compile/Builds.cpp
-  compile/Nvcc.cpp
-  compile/SharedMemory.cpp
-  compile/Symbols.cpp
-  gpu/Device.cpp
-  gpu/Driver.cpp
-  gpu/Handles.cpp
-  gpu/Toolbox.cpp
-  inputs/Footprints.cpp
-  inputs/Hazards.cpp
-  inputs/Interval.cpp
-  inputs/Launch.cpp
-  inputs/Overlap.cpp
-  inputs/Plan.cpp
-  inputs/Ranges.cpp
-  inputs/Scenario.cpp
-  inputs/Variables.cpp
-  inputs/Variations.cpp
-  report/Json.cpp
-  report/ProgressLine.cpp
-  report/Report.cpp
-  report/Table.cpp
-  trial/Arena.cpp
-  trial/Contender.cpp
-  trial/Judge.cpp
-  trial/Replay.cpp
-  trial/Statistics.cpp
-  trial/Trial.cpp
-  trial/Workspace.cpp)
+            ${CMAKE_CURRENT_BINARY_DIR}/Embedded.cpp Verify.cpp ${sources})
 # The search for races takes seconds for each kernel unless it is optimised.
 set_source_files_properties(inputs/Footprints.cpp inputs/Interval.cpp PROPERTIES
                             COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)

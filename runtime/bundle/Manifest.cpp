@@ -334,13 +334,8 @@ std::optional<Scalar> scalarNamed(std::string_view Name) {
 
 Bundle parseManifest(std::string_view Text) {
   Node Root = Node::parse(Text);
-  if (Root.stringOf("format") != "cuda-access-bundle")
-    Root.fail("'format' is not \"cuda-access-bundle\"");
-  int64_t Version = Root["version"].integer(1, INT32_MAX);
-  if (Version > NewestVersion)
-    Root.fail(text("the bundle has version {} and this program reads up to {}; "
-                   "use a newer cuda-access-verify",
-                   Version, NewestVersion));
+  int64_t Version = Root.versionAs("bundle", NewestVersion);
+
   Bundle B;
   for (const Node &Item : Root["sources"].items()) {
     std::string Path = readPath(Item["path"]);

@@ -88,6 +88,17 @@ unsigned Node::index(size_t Count, const char *What) const {
   return unsigned(Result);
 }
 
+int64_t Node::versionAs(const char *Noun, int64_t Newest) const {
+  if (stringOf("format") != text("cuda-access-{}", Noun))
+    fail(text("'format' is not \"cuda-access-{}\"", Noun));
+  int64_t Version = (*this)["version"].integer(1, INT32_MAX);
+  if (Version > Newest)
+    fail(text("the {} has version {} and this program reads up to {}; "
+              "use a newer cuda-access-verify",
+              Noun, Version, Newest));
+  return Version;
+}
+
 void Node::fail(const std::string &Problem) const {
   throw Error("{}{}{}", Place, Place.empty() ? "" : ": ", Problem);
 }

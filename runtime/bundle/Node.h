@@ -32,6 +32,9 @@ public:
   /// An index into `Count` things called `What`.
   unsigned index(size_t Count, const char *What) const;
 
+  /// The version of a manifest, which must be of a `cuda-access-NOUN`.
+  int64_t versionAs(const char *Noun, int64_t Newest) const;
+
   [[noreturn]] void fail(const std::string &Problem) const;
 
 private:

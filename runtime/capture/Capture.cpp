@@ -82,13 +82,7 @@ Capture loadCapture(const fs::path &Directory) {
   std::string Text = readFile(Manifest);
   try {
     Node Root = Node::parse(Text);
-    if (Root.stringOf("format") != "cuda-access-capture")
-      Root.fail("'format' is not \"cuda-access-capture\"");
-    if (int64_t Version = Root["version"].integer(1, INT32_MAX);
-        Version > NewestVersion)
-      Root.fail(text("the capture has version {} and this program reads up to "
-                     "{}; use a newer cuda-access-verify",
-                     Version, NewestVersion));
+    Root.versionAs("capture", NewestVersion);
     Capture Result;
     for (const Node &Item : Root["launches"].items())
       Result.Launches.push_back(readLaunch(Item, fs::absolute(Directory)));
