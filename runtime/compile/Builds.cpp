@@ -28,7 +28,7 @@ size_t Builds::add(const Kernel &K, FileSet Overlay) {
   const Unit *Of = &B.Units[K.UnitIndex];
   size_t Index =
       std::ranges::find_if(Variants,
-                           [&](const Variant &V) {
+                           [&](const SourceVariant &V) {
                              return V.Of == Of && V.Overlay == Overlay;
                            }) -
       Variants.begin();

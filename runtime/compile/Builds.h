@@ -47,7 +47,7 @@ private:
               const std::vector<std::string> &Others) const;
 
   const Bundle &B;
-  std::vector<Variant> Variants;
+  std::vector<SourceVariant> Variants;
   std::vector<Cubin> Cubins;
   /// For each variant; empty unless shared memory has to be compared.
   std::vector<std::string> Ptx;

@@ -28,7 +28,8 @@ enum class Reference : uint8_t { ByName, AmongOverloads, None };
 
 std::string markerOf(size_t Index) { return text("kernel-{}-by-name", Index); }
 
-std::string wrapperOf(const Variant &V, const std::vector<Reference> &Ways) {
+std::string wrapperOf(const SourceVariant &V,
+                      const std::vector<Reference> &Ways) {
   std::string Text = text("#include \"{}\"\n", RemovedApis);
   for (const Macro &M : V.Of->Flags.Macros) {
     Text += text("#undef {}\n", M.Name.substr(0, M.Name.find('(')));
@@ -53,7 +54,8 @@ std::string wrapperOf(const Variant &V, const std::vector<Reference> &Ways) {
 }
 
 /// Writes the sources and returns the unit's arguments.
-std::vector<std::string> layOut(const Variant &V, const fs::path &Directory) {
+std::vector<std::string> layOut(const SourceVariant &V,
+                                const fs::path &Directory) {
   writeFile(Directory / RemovedApis, embeddedFiles().at(RemovedApis));
   for (const auto &[Path, Content] : *V.Sources) {
     auto Replaced = V.Overlay.find(Path);
@@ -142,7 +144,7 @@ std::string architectureFor(const std::string &Gpu, std::string_view Wanted) {
   return Suits ? Gpu + Wanted.back() : Gpu;
 }
 
-Cubin Nvcc::compile(const Variant &V) const {
+Cubin Nvcc::compile(const SourceVariant &V) const {
   if (!V.Of->Flags.Relocatable)
     return build(V, Product::Whole);
   // Without -rdc, nvcc defines the variables that other units would.
@@ -153,7 +155,7 @@ Cubin Nvcc::compile(const Variant &V) const {
   return Linked;
 }
 
-Cubin Nvcc::build(const Variant &V, Product Wanted) const {
+Cubin Nvcc::build(const SourceVariant &V, Product Wanted) const {
   ScratchDirectory Scratch;
   std::string Target =
       "-arch=" + architectureFor(Architecture, V.Of->Flags.Architecture);

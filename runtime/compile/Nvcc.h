@@ -7,7 +7,7 @@
 namespace cudalint::verify {
 
 /// A translation unit with some of its files replaced.
-struct Variant {
+struct SourceVariant {
   const FileSet *Sources = nullptr;
   const Unit *Of = nullptr;
   FileSet Overlay;
@@ -30,13 +30,15 @@ public:
   Nvcc(const std::string &Program, std::string Architecture);
 
   /// These are safe to call from several threads.
-  Cubin compile(const Variant &V) const;
+  Cubin compile(const SourceVariant &V) const;
   /// The image is PTX that keeps the functions that other units can call.
-  Cubin translate(const Variant &V) const { return build(V, Product::Ptx); }
+  Cubin translate(const SourceVariant &V) const {
+    return build(V, Product::Ptx);
+  }
 
 private:
   enum class Product : uint8_t { Whole, Linked, Ptx };
-  Cubin build(const Variant &V, Product Wanted) const;
+  Cubin build(const SourceVariant &V, Product Wanted) const;
 
   fs::path Program;
   std::string Architecture;

@@ -1,5 +1,5 @@
 // The runtime's own kernels, compiled for the card along with the bundle.
-// Toolbox.cpp launches them.
+// HelperKernels.cpp launches them.
 
 #include "runtime/gpu/Elements.h"
 

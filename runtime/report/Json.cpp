@@ -22,7 +22,7 @@ std::string dump(const Json &Value, int Indent) {
 }
 
 Json toJson(const Timing &T) {
-  const Comparison &C = T.Times;
+  const TimeComparison &C = T.Times;
   Json J{{"change", nameOf(C.Change)},
          {"originalMicroseconds", C.Original},
          {"rewrittenMicroseconds", C.Rewritten},

@@ -60,7 +60,7 @@ Row rowOf(const Entry &E) {
   Row R{E.K->Name, E.C->Rewrite, nameOf(E.Result.Result)};
   if (!E.Result.Time)
     return R;
-  const Comparison &C = E.Result.Time->Times;
+  const TimeComparison &C = E.Result.Time->Times;
   R.insert(R.end(), {duration(C.Original), duration(C.Rewritten),
                      text("{:.2f}× ({:.2f}–{:.2f}) {}", C.Ratio, C.Low, C.High,
                           nameOf(C.Change))});

@@ -29,7 +29,7 @@ struct Mismatch {
 };
 
 struct Timing {
-  Comparison Times;
+  TimeComparison Times;
   /// The least bytes that each kernel moves, by estimate.
   double OriginalBytes = 0, RewrittenBytes = 0;
   /// Microseconds to change the layout there and back, if the rewrite does.

@@ -43,16 +43,16 @@ void PairedTimes::add(double Original, double Rewritten) {
 bool PairedTimes::suffices(double Elapsed) const {
   if (Ratios.size() < LeastPairs)
     return false;
-  Comparison C = compare();
+  TimeComparison C = compare();
   return C.High / C.Low <= 1 + TightWidth || Ratios.size() >= MostPairs ||
          Elapsed >= MostSeconds;
 }
 
-Comparison PairedTimes::compare() const {
+TimeComparison PairedTimes::compare() const {
   size_t Rank = intervalRank(Ratios.size());
   size_t Skipped = Rank ? Rank - 1 : 0;
-  Comparison C{median(Originals), median(Rewrites),         median(Ratios),
-               Ratios[Skipped],   Ratios.rbegin()[Skipped], Ratios.size()};
+  TimeComparison C{median(Originals), median(Rewrites),         median(Ratios),
+                   Ratios[Skipped],   Ratios.rbegin()[Skipped], Ratios.size()};
   if (Rank == 0 || std::abs(C.Original - C.Rewritten) < LeastMicroseconds)
     return C;
   if (C.Low > LeastRatio)

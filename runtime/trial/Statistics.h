@@ -12,7 +12,7 @@ enum class Speed : uint8_t { Faster, Slower, Unchanged };
 double median(std::vector<double> Values);
 
 /// How a rewrite's time compares with the original's.
-struct Comparison {
+struct TimeComparison {
   /// Median microseconds.
   double Original = 0, Rewritten = 0;
   /// The median of original over rewritten time, and its confidence interval.
@@ -31,7 +31,7 @@ public:
   /// Whether to stop, after `Elapsed` seconds of measuring.
   bool suffices(double Elapsed) const;
   /// Needs a pair. Claims no change until there are enough for an interval.
-  Comparison compare() const;
+  TimeComparison compare() const;
 
 private:
   std::vector<double> Originals, Rewrites, Ratios;

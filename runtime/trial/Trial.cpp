@@ -1,6 +1,6 @@
 #include "runtime/trial/Trial.h"
 #include "runtime/base/Text.h"
-#include "runtime/trial/Contender.h"
+#include "runtime/trial/KernelVariant.h"
 
 namespace cudalint::verify {
 namespace {
@@ -15,10 +15,10 @@ constexpr Seconds WarmUp{0.05};
 /// What a block can have unless the program asks for more.
 constexpr unsigned UsualSharedBytes = 48 << 10;
 
-class Referee {
+class TrialRunner {
 public:
-  Referee(const Trial &T, const StepListener &Announce)
-      : T(T), Announce(Announce), Gpu(T.DeviceOrdinal), Tools(Gpu, T.Support),
+  TrialRunner(const Trial &T, const StepListener &Announce)
+      : T(T), Announce(Announce), Gpu(T.DeviceOrdinal), Helpers(Gpu, T.Support),
         Evidence(T.C.Tolerance) {}
 
   Outcome run() {
@@ -51,29 +51,29 @@ private:
     return O;
   }
 
-  std::optional<Contender> &begin(Party Who) {
+  std::optional<KernelVariant> &begin(Party Who) {
     Announce({int(Who), Activity, T.Limit});
     return Who == Party::Original ? Original : Rewritten;
   }
 
   /// Ends a run whose kernel has been launched.
-  void finish(const Contender &Who) {
+  void finish(const KernelVariant &Who) {
     synchronize();
     Who.collect();
     Space->checkGuards();
   }
 
   void runOnce(Party Which) {
-    Contender &Who = *begin(Which);
+    KernelVariant &Who = *begin(Which);
     Who.prepare();
     Who.launch();
     finish(Who);
   }
 
-  void runOriginal(const Scenario &S, Judge &Into) {
+  void runOriginal(const Scenario &S, Comparison &Into) {
     Activity = titleOf(S);
     Announce({int(Party::Runtime), Activity});
-    Space.emplace(Tools, S.kernelOr(T.K), S, T.C.Layouts);
+    Space.emplace(Helpers, S.kernelOr(T.K), S, T.C.Layouts);
 
     begin(Party::Original)->bind(*Space);
     runOnce(Party::Original);
@@ -81,14 +81,14 @@ private:
     repeatOriginal(Into);
   }
 
-  void repeatOriginal(Judge &Into) {
+  void repeatOriginal(Comparison &Into) {
     for (int I = 0; I < OriginalRepeats; ++I) {
       runOnce(Party::Original);
       Into.sawOriginal(Space->compareWithExpected(false));
     }
   }
 
-  void runRewrite(const Scenario &S, Judge &Into) {
+  void runRewrite(const Scenario &S, Comparison &Into) {
     begin(Party::Rewrite);
     if (std::string Lack = shortage(S); !Lack.empty())
       throw Error("{}", Lack);
@@ -136,7 +136,7 @@ private:
       return "the original cannot launch";
     }
 
-    Judge Own = Evidence;
+    Comparison Own = Evidence;
     try {
       runOriginal(S, Own);
     } catch (const Error &Failure) {
@@ -156,9 +156,9 @@ private:
   }
 
   double timeOnce(Party Which) {
-    Contender &Who = *begin(Which);
+    KernelVariant &Who = *begin(Which);
     Who.prepare();
-    return Tools.time([&] { Who.launch(); });
+    return Helpers.time([&] { Who.launch(); });
   }
 
   Timing time() {
@@ -189,7 +189,7 @@ private:
       Announce({int(Party::Runtime), Activity});
       std::vector<double> Rounds;
       for (int I = 0; I < ConversionRounds; ++I)
-        Rounds.push_back(Tools.time([&] { Space->convertAsNeeded(); }));
+        Rounds.push_back(Helpers.time([&] { Space->convertAsNeeded(); }));
       Result.Conversion = median(Rounds);
     }
     return Result;
@@ -198,9 +198,9 @@ private:
   const Trial &T;
   const StepListener &Announce;
   Context Gpu;
-  Toolbox Tools;
-  Judge Evidence;
-  std::optional<Contender> Original, Rewritten;
+  HelperKernels Helpers;
+  Comparison Evidence;
+  std::optional<KernelVariant> Original, Rewritten;
   std::optional<Workspace> Space;
   std::string Activity;
   std::map<std::string, std::string> Skipped;
@@ -214,8 +214,8 @@ std::string titleOf(const Scenario &S) {
 
 Outcome Trial::run(const StepListener &Announce) const {
   Announce({int(Party::Runtime), "starting the GPU"});
-  Referee Match(*this, Announce);
-  Outcome Result = Match.run();
+  TrialRunner Runner(*this, Announce);
+  Outcome Result = Runner.run();
   Announce({int(Party::Runtime), "releasing the GPU"});
   return Result;
 }

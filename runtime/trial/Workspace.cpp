@@ -3,12 +3,12 @@
 
 namespace cudalint::verify {
 
-Workspace::Workspace(const Toolbox &Tools, const Kernel &K, const Scenario &S,
-                     const std::vector<Layout> &Layouts)
-    : Tools(Tools), Places(K, S, Layouts), Initial(Places.Bytes),
+Workspace::Workspace(const HelperKernels &Helpers, const Kernel &K,
+                     const Scenario &S, const std::vector<Layout> &Layouts)
+    : Helpers(Helpers), Places(K, S, Layouts), Initial(Places.Bytes),
       Live(Places.Bytes), Expected(Places.Bytes) {
   for (const Fill &F : Places.fills(Live.address()))
-    Tools.fill(Initial, F);
+    Helpers.fill(Initial, F);
   for (unsigned I = 0; I < Places.Buffers.size(); ++I)
     if (std::string Content = Places.recorded(I, Live.address());
         !Content.empty())
@@ -30,8 +30,8 @@ Workspace::Workspace(const Toolbox &Tools, const Kernel &K, const Scenario &S,
 
 void Workspace::convert(const DeviceMemory &In, unsigned Target,
                         bool ToPlanes) const {
-  Tools.convert(In, Places.elementsOf(Target), PlaneTables.at(Target),
-                ToPlanes);
+  Helpers.convert(In, Places.elementsOf(Target), PlaneTables.at(Target),
+                  ToPlanes);
 }
 
 void Workspace::copyRows(const DeviceMemory &In, bool ToPadded) const {
@@ -71,7 +71,7 @@ void Workspace::convertAsNeeded() const {
 void Workspace::checkGuards() const {
   for (const GuardZone &Zone : Places.Guards) {
     auto [Offset, Size] = Zone.Bytes;
-    Tally T = Tools.compare(Initial, Live, {Offset, 1, Size, 1, Scalar::U8});
+    Tally T = Helpers.compare(Initial, Live, {Offset, 1, Size, 1, Scalar::U8});
     if (T.Differing == 0)
       continue;
     uint64_t First = indexOfRank(T.WorstRank);
@@ -90,7 +90,7 @@ std::vector<Output> Workspace::keepAsExpected() {
   for (unsigned I = 0; I < Places.Buffers.size(); ++I) {
     Output O{I, Places.K.Buffers[I].Name};
     for (const Column &C : Places.columnsOf(I)) {
-      Tally T = Tools.compare(Initial, Expected, C.Where);
+      Tally T = Helpers.compare(Initial, Expected, C.Where);
       Expectations.push_back(
           {I, C, T.Differing > 0, T.Finite ? T.Magnitude / T.Finite : 0});
       O.Changed += T.Differing;
@@ -112,8 +112,8 @@ void Workspace::findRepeatedResults() {
     if (E.Written || !(Idle || Places.S.Inputs.Buffers[E.Target].Written))
       continue;
     // Against noise, the tally takes in every value.
-    Tools.fill(Live, {Where, Pattern::Noise, Places.S.Seed, 0, 0});
-    Tally T = Tools.compare(Live, Expected, Where);
+    Helpers.fill(Live, {Where, Pattern::Noise, Places.S.Seed, 0, 0});
+    Tally T = Helpers.compare(Live, Expected, Where);
     E.Written = true;
     E.Typical = T.Finite ? T.Magnitude / T.Finite : 0;
   }
@@ -154,7 +154,7 @@ std::vector<Difference> Workspace::compareWithExpected(bool Merged) const {
     if (Merged && !E.Values.Of && PlaneTables.contains(E.Target) &&
         !Places.K.Buffers[E.Target].Element.Fields.empty())
       continue;
-    Tally T = Tools.compare(Expected, Live, E.Values.Where, E.Typical);
+    Tally T = Helpers.compare(Expected, Live, E.Values.Where, E.Typical);
     if (T.Differing == 0)
       continue;
     Difference D = describe(E, indexOfRank(T.WorstRank));

@@ -1,9 +1,9 @@
 #ifndef CUDALINT_RUNTIME_TRIAL_WORKSPACE_H
 #define CUDALINT_RUNTIME_TRIAL_WORKSPACE_H
 
-#include "runtime/gpu/Toolbox.h"
+#include "runtime/gpu/HelperKernels.h"
 #include "runtime/trial/Arena.h"
-#include "runtime/trial/Judge.h"
+#include "runtime/trial/Comparison.h"
 
 namespace cudalint::verify {
 
@@ -12,7 +12,7 @@ namespace cudalint::verify {
 /// same addresses, so pointers in the results compare equal.
 class Workspace {
 public:
-  Workspace(const Toolbox &Tools, const Kernel &K, const Scenario &S,
+  Workspace(const HelperKernels &Helpers, const Kernel &K, const Scenario &S,
             const std::vector<Layout> &Layouts);
 
   const Arena &arena() const { return Places; }
@@ -47,7 +47,7 @@ private:
   void copyRows(const DeviceMemory &In, bool ToPadded) const;
   Difference describe(const Expectation &E, uint64_t Index) const;
 
-  const Toolbox &Tools;
+  const HelperKernels &Helpers;
   Arena Places;
   DeviceMemory Initial, Live, Expected;
   std::map<unsigned, DeviceMemory> PlaneTables;

@@ -1,5 +1,5 @@
 #include "runtime/report/Report.h"
-#include "runtime/trial/Judge.h"
+#include "runtime/trial/Comparison.h"
 #include <gmock/gmock.h>
 #include <random>
 
@@ -16,33 +16,33 @@ Difference difference(unsigned Target, double Error,
 Outcome decide(double Declared, const std::vector<Difference> &OfOriginal,
                const std::vector<Difference> &OfRewrite,
                const std::vector<Output> &Outputs = {{0, "p", 10, 10}}) {
-  Judge J(Declared);
+  Comparison J(Declared);
   J.sawOutputs(Outputs);
   J.sawRewrite(OfRewrite);
   J.sawOriginal(OfOriginal);
   return J.decide();
 }
 
-TEST(Judge, EqualBitsAreIdenticalEvenWithATolerance) {
+TEST(Comparison, EqualBitsAreIdenticalEvenWithATolerance) {
   EXPECT_EQ(decide(0, {}, {}).Result, Verdict::Identical);
   EXPECT_EQ(decide(1e-3, {}, {}).Result, Verdict::Identical);
 }
 
-TEST(Judge, EvenTheSignOfZeroIsADifference) {
+TEST(Comparison, EvenTheSignOfZeroIsADifference) {
   Outcome O = decide(0, {}, {difference(0, 0)});
   EXPECT_EQ(O.Result, Verdict::Different);
   EXPECT_EQ(O.Reason, "p[17].x is 2.5 where the original gives 1.5; 3 values "
                       "differ in the odd scenario");
 }
 
-TEST(Judge, ADeclaredToleranceIsALimit) {
+TEST(Comparison, ADeclaredToleranceIsALimit) {
   Outcome O = decide(1e-4, {}, {difference(0, 1e-5)});
   EXPECT_EQ(O.Result, Verdict::WithinTolerance);
   EXPECT_EQ(O.LargestError, 1e-5);
   EXPECT_EQ(decide(1e-4, {}, {difference(0, 2e-4)}).Result, Verdict::Different);
 }
 
-TEST(Judge, NoiseExcusesOnlyItsOwnBuffer) {
+TEST(Comparison, NoiseExcusesOnlyItsOwnBuffer) {
   std::vector Noise{difference(0, 1e-6)};
   EXPECT_EQ(decide(0, Noise, {difference(0, 3e-6)}).Result,
             Verdict::WithinTolerance);
@@ -50,7 +50,7 @@ TEST(Judge, NoiseExcusesOnlyItsOwnBuffer) {
   EXPECT_EQ(decide(0, Noise, {difference(1, 3e-6)}).Result, Verdict::Different);
 }
 
-TEST(Judge, ARacingOriginalProvesNothing) {
+TEST(Comparison, ARacingOriginalProvesNothing) {
   for (const Difference &Race :
        {difference(0, 0.1), difference(0, INFINITY, Scalar::I32)}) {
     EXPECT_EQ(decide(0, {Race}, {}).Result, Verdict::NotVerified);
@@ -58,7 +58,7 @@ TEST(Judge, ARacingOriginalProvesNothing) {
   }
 }
 
-TEST(Judge, NoOutputOrOnlyNanProvesNothing) {
+TEST(Comparison, NoOutputOrOnlyNanProvesNothing) {
   EXPECT_THAT(decide(0, {}, {}, {{0, "p", 0, 0}}).Reason,
               HasSubstr("no memory"));
   Outcome O = decide(0, {}, {}, {{0, "p", 9, 9}, {1, "q", 9, 0}});
@@ -68,7 +68,7 @@ TEST(Judge, NoOutputOrOnlyNanProvesNothing) {
   EXPECT_TRUE(decide(0, {}, {}, {{1, "q", 9, 0}, {1, "q", 9, 4}}).passed());
 }
 
-TEST(Judge, SpellsValuesByType) {
+TEST(Comparison, SpellsValuesByType) {
   EXPECT_EQ(spellValue(Scalar::I16, 0xfffe), "-2");
   EXPECT_EQ(spellValue(Scalar::U16, 0xfffe), "65534");
   EXPECT_EQ(spellValue(Scalar::F32, 0x3f800001), "1.0000001");
@@ -76,7 +76,7 @@ TEST(Judge, SpellsValuesByType) {
 }
 
 /// Times with 5% of noise, and a tenfold outlier in every seventh pair.
-Comparison measure(double Original, double Rewritten, unsigned Seed) {
+TimeComparison measure(double Original, double Rewritten, unsigned Seed) {
   std::mt19937 Random(Seed);
   std::lognormal_distribution<double> Noise(0, 0.05);
   PairedTimes Times;
@@ -89,7 +89,7 @@ Comparison measure(double Original, double Rewritten, unsigned Seed) {
 TEST(Statistics, TheIntervalCoversTheTrueRatio) {
   int Covered = 0;
   for (unsigned Seed = 0; Seed < 200; ++Seed) {
-    Comparison C = measure(300, 100, Seed);
+    TimeComparison C = measure(300, 100, Seed);
     Covered += C.Low <= 3 && 3 <= C.High;
     ASSERT_EQ(C.Change, Speed::Faster);
   }

@@ -1,16 +1,16 @@
-#include "runtime/trial/Contender.h"
+#include "runtime/trial/KernelVariant.h"
 #include "runtime/base/Text.h"
 
 namespace cudalint::verify {
 
-Contender::Contender(const Binary &Compiled, const Candidate *Rewrite)
+KernelVariant::KernelVariant(const Binary &Compiled, const Candidate *Rewrite)
     : Code(Compiled.Image), Function(Code.function(Compiled.Entry)),
       Rewrite(Rewrite) {
   for (const std::string &Name : Compiled.Variables)
     Variables.push_back(Name.empty() ? DeviceRange() : Code.variable(Name));
 }
 
-void Contender::bind(const Workspace &To) {
+void KernelVariant::bind(const Workspace &To) {
   Space = &To;
   std::vector<uint64_t> Addresses;
   for (const DeviceRange &Variable : Variables)
@@ -29,21 +29,21 @@ void Contender::bind(const Workspace &To) {
                   int(Shape.SharedBytes));
 }
 
-unsigned Contender::attribute(CUfunction_attribute Which) const {
+unsigned KernelVariant::attribute(CUfunction_attribute Which) const {
   int Value = 0;
   CUDALINT_CALL(cuFuncGetAttribute, &Value, Which, Function);
   return Value;
 }
 
-unsigned Contender::mostThreads() const {
+unsigned KernelVariant::mostThreads() const {
   return attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
 }
 
-unsigned Contender::staticSharedBytes() const {
+unsigned KernelVariant::staticSharedBytes() const {
   return attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
 }
 
-void Contender::checkParameters() const {
+void KernelVariant::checkParameters() const {
   // Drivers before CUDA 12.4 cannot tell.
   auto *Query =
       reinterpret_cast<CUresult (*)(CUfunction, size_t, size_t *, size_t *)>(
@@ -61,7 +61,7 @@ void Contender::checkParameters() const {
                 join(Taken, ", "), join(Given, ", "));
 }
 
-void Contender::copyVariables(bool IntoModule) const {
+void KernelVariant::copyVariables(bool IntoModule) const {
   for (size_t I = 0; I < Variables.size(); ++I) {
     auto [InModule, Size] = Variables[I];
     if (!InModule)
@@ -75,19 +75,19 @@ void Contender::copyVariables(bool IntoModule) const {
   }
 }
 
-void Contender::prepare() const {
+void KernelVariant::prepare() const {
   Space->restore();
   copyVariables(true);
 }
 
-void Contender::launch() {
+void KernelVariant::launch() {
   std::vector<void *> Pointers;
   for (std::vector<char> &Value : Values)
     Pointers.push_back(Value.data());
   verify::launch(Function, Shape, std::move(Pointers));
 }
 
-void Contender::collect() const {
+void KernelVariant::collect() const {
   copyVariables(false);
   if (Rewrite)
     Space->mergePlanes();

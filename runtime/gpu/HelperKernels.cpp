@@ -1,8 +1,8 @@
-#include "runtime/gpu/Toolbox.h"
+#include "runtime/gpu/HelperKernels.h"
 
 namespace cudalint::verify {
 
-Toolbox::Toolbox(const Context &Gpu, std::string_view Image)
+HelperKernels::HelperKernels(const Context &Gpu, std::string_view Image)
     : Code(Image),
       Multiprocessors(Gpu.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)),
       Total(sizeof(Tally)),
@@ -10,8 +10,8 @@ Toolbox::Toolbox(const Context &Gpu, std::string_view Image)
   CUDALINT_CALL(cuMemsetD8, Zeros.address(), 0, Zeros.size());
 }
 
-void Toolbox::run(const char *Name, uint64_t Count,
-                  std::vector<void *> Arguments) const {
+void HelperKernels::run(const char *Name, uint64_t Count,
+                        std::vector<void *> Arguments) const {
   constexpr unsigned Threads = 256, BlocksPerMultiprocessor = 8;
   unsigned Blocks = std::min<uint64_t>(
       Count / Threads + 1, Multiprocessors * BlocksPerMultiprocessor);
@@ -19,13 +19,14 @@ void Toolbox::run(const char *Name, uint64_t Count,
          std::move(Arguments));
 }
 
-void Toolbox::fill(const DeviceMemory &Arena, Fill What) const {
+void HelperKernels::fill(const DeviceMemory &Arena, Fill What) const {
   CUdeviceptr Base = Arena.address();
   run("fill", What.Where.Count * What.Where.Run, {&Base, &What});
 }
 
-Tally Toolbox::compare(const DeviceMemory &First, const DeviceMemory &Second,
-                       Lattice Where, double Typical) const {
+Tally HelperKernels::compare(const DeviceMemory &First,
+                             const DeviceMemory &Second, Lattice Where,
+                             double Typical) const {
   CUdeviceptr A = First.address(), B = Second.address(), Out = Total.address();
   CUDALINT_CALL(cuMemsetD8, Out, 0, sizeof(Tally));
   run("compare", Where.Count * Where.Run, {&A, &B, &Where, &Typical, &Out});
@@ -34,14 +35,14 @@ Tally Toolbox::compare(const DeviceMemory &First, const DeviceMemory &Second,
   return Result;
 }
 
-void Toolbox::convert(const DeviceMemory &Arena, Lattice Elements,
-                      const DeviceMemory &Planes, bool ToPlanes) const {
+void HelperKernels::convert(const DeviceMemory &Arena, Lattice Elements,
+                            const DeviceMemory &Planes, bool ToPlanes) const {
   CUdeviceptr Base = Arena.address(), Table = Planes.address();
   unsigned Count = Planes.size() / sizeof(Plane);
   run("convert", Elements.Count, {&Base, &Elements, &Table, &Count, &ToPlanes});
 }
 
-double Toolbox::time(const std::function<void()> &Enqueue) {
+double HelperKernels::time(const std::function<void()> &Enqueue) {
   CUdeviceptr Base = Zeros.address(), Flag = Released.address();
   uint64_t Words = Zeros.size() / 16;
   run("evict", Words, {&Base, &Words});

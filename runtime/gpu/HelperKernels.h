@@ -1,5 +1,5 @@
-#ifndef CUDALINT_RUNTIME_GPU_TOOLBOX_H
-#define CUDALINT_RUNTIME_GPU_TOOLBOX_H
+#ifndef CUDALINT_RUNTIME_GPU_HELPERKERNELS_H
+#define CUDALINT_RUNTIME_GPU_HELPERKERNELS_H
 
 #include "runtime/gpu/Elements.h"
 #include "runtime/gpu/Handles.h"
@@ -8,9 +8,9 @@
 namespace cudalint::verify {
 
 /// Launches the kernels of Kernels.cu.
-class Toolbox {
+class HelperKernels {
 public:
-  Toolbox(const Context &Gpu, std::string_view Image);
+  HelperKernels(const Context &Gpu, std::string_view Image);
 
   void fill(const DeviceMemory &Arena, Fill What) const;
   Tally compare(const DeviceMemory &First, const DeviceMemory &Second,

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_RUNTIME_TRIAL_JUDGE_H
-#define CUDALINT_RUNTIME_TRIAL_JUDGE_H
+#ifndef CUDALINT_RUNTIME_TRIAL_COMPARISON_H
+#define CUDALINT_RUNTIME_TRIAL_COMPARISON_H
 
 #include "runtime/bundle/Scalar.h"
 #include "runtime/trial/Outcome.h"
@@ -29,10 +29,10 @@ std::string spellValue(Scalar Type, uint64_t Bits);
 /// Gathers the evidence of all scenarios and gives the verdict. It waits for
 /// all of them because an original that sums in no fixed order may repeat
 /// itself on a small problem by chance.
-class Judge {
+class Comparison {
 public:
   /// `Declared` is the tolerance that the candidate asks for.
-  explicit Judge(double Declared) : Declared(Declared) {}
+  explicit Comparison(double Declared) : Declared(Declared) {}
 
   void sawOutputs(const std::vector<Output> &Outputs);
   void sawOriginal(const std::vector<Difference> &Differences);

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_RUNTIME_TRIAL_CONTENDER_H
-#define CUDALINT_RUNTIME_TRIAL_CONTENDER_H
+#ifndef CUDALINT_RUNTIME_TRIAL_KERNELVARIANT_H
+#define CUDALINT_RUNTIME_TRIAL_KERNELVARIANT_H
 
 #include "runtime/compile/Builds.h"
 #include "runtime/trial/Workspace.h"
@@ -7,10 +7,10 @@
 namespace cudalint::verify {
 
 /// The original kernel or a rewritten one, loaded on the GPU.
-class Contender {
+class KernelVariant {
 public:
   /// `Rewrite` is null for the original.
-  Contender(const Binary &Compiled, const Candidate *Rewrite);
+  KernelVariant(const Binary &Compiled, const Candidate *Rewrite);
 
   /// Makes the arguments and the launch for a workspace, which must outlive the
   /// calls below. Throws an Error if the kernel takes other parameters.

@@ -1,4 +1,4 @@
-#include "runtime/trial/Judge.h"
+#include "runtime/trial/Comparison.h"
 #include "runtime/base/Text.h"
 #include <algorithm>
 
@@ -45,7 +45,7 @@ std::string spellValue(Scalar Type, uint64_t Bits) {
   return Type == Scalar::Pointer ? text("{:#x}", Bits) : text("{}", Bits);
 }
 
-void Judge::sawOutputs(const std::vector<Output> &Outputs) {
+void Comparison::sawOutputs(const std::vector<Output> &Outputs) {
   for (const Output &O : Outputs) {
     if (O.Changed == 0)
       continue;
@@ -54,18 +54,18 @@ void Judge::sawOutputs(const std::vector<Output> &Outputs) {
   }
 }
 
-void Judge::sawOriginal(const std::vector<Difference> &Differences) {
+void Comparison::sawOriginal(const std::vector<Difference> &Differences) {
   for (const Difference &D : Differences)
     if (Difference &Worst = Noise.try_emplace(D.Target, D).first->second;
         D.Error > Worst.Error)
       Worst = D;
 }
 
-void Judge::sawRewrite(const std::vector<Difference> &Differences) {
+void Comparison::sawRewrite(const std::vector<Difference> &Differences) {
   Seen.insert(Seen.end(), Differences.begin(), Differences.end());
 }
 
-std::optional<double> Judge::toleranceFor(unsigned Target) const {
+std::optional<double> Comparison::toleranceFor(unsigned Target) const {
   auto Found = Noise.find(Target);
   if (Found == Noise.end())
     return Declared;
@@ -76,7 +76,7 @@ std::optional<double> Judge::toleranceFor(unsigned Target) const {
   return std::max(Declared, NoiseMargin * std::max(D.Error, LastDigit));
 }
 
-std::string Judge::objection() const {
+std::string Comparison::objection() const {
   for (const auto &[Target, D] : Noise)
     if (!toleranceFor(Target))
       return text(
@@ -93,7 +93,7 @@ std::string Judge::objection() const {
   return "";
 }
 
-Outcome Judge::decide() const {
+Outcome Comparison::decide() const {
   Outcome Pass = Outcome::of(Verdict::Identical, "");
   for (const Difference &D : Seen) {
     std::optional<double> Tolerance = toleranceFor(D.Target);
