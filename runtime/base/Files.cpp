@@ -38,13 +38,13 @@ void replaceFile(const fs::path &Path, std::string_view Content) {
   // A device or a pipe is written to, and a link keeps pointing at its file.
   bool Special = fs::exists(Path) && !fs::is_regular_file(Path);
   fs::path Target = fs::is_regular_file(Path) ? fs::canonical(Path) : Path;
-  fs::path Draft = text("{}.{}.tmp", Target.string(), getpid());
+  fs::path Temporary = text("{}.{}.tmp", Target.string(), getpid());
   if (Special ? tryWrite(Path, Content)
-              : tryWrite(Draft, Content) &&
-                    std::rename(Draft.c_str(), Target.c_str()) == 0)
+              : tryWrite(Temporary, Content) &&
+                    std::rename(Temporary.c_str(), Target.c_str()) == 0)
     return;
   std::string Cause = std::strerror(errno);
-  unlink(Draft.c_str());
+  unlink(Temporary.c_str());
   throw Error("cannot write '{}': {}", Path.string(), Cause);
 }
 

@@ -181,7 +181,7 @@ struct CompileFlags {
   bool Relocatable = false;
 };
 
-struct Unit {
+struct BundledUnit {
   std::string Main;
   CompileFlags Flags;
   /// Under the sources; absolute only for kernels compared by hand.
@@ -193,7 +193,7 @@ struct Bundle {
   FileSet Sources;
   /// The SHA-256 of each source, in lower-case hexadecimal.
   std::map<std::string, std::string> Hashes;
-  std::vector<Unit> Units;
+  std::vector<BundledUnit> Units;
   std::vector<Kernel> Kernels;
 };
 

@@ -63,8 +63,8 @@ std::string readSourcePath(const Node &N, const Bundle &B) {
   return Path;
 }
 
-Unit readUnit(const Node &N, const Bundle &B) {
-  Unit U;
+BundledUnit readUnit(const Node &N, const Bundle &B) {
+  BundledUnit U;
   U.Main = readSourcePath(N["main"], B);
   std::vector<std::string> Flags;
   for (const Node &Flag : N.itemsOf("flags"))

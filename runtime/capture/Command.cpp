@@ -19,11 +19,11 @@ fs::path findLibrary() {
               LibraryName, Own.string());
 }
 
-/// The finished launches of a draft, in order. Removes the others.
-std::vector<std::string> takeLaunches(const fs::path &Draft) {
+/// The finished launches of a staging directory, in order. Removes the others.
+std::vector<std::string> takeLaunches(const fs::path &Staging) {
   std::vector<std::string> Launches;
-  for (unsigned I = 1; fs::exists(Draft / std::to_string(I)); ++I) {
-    fs::path Item = Draft / std::to_string(I) / LaunchFile;
+  for (unsigned I = 1; fs::exists(Staging / std::to_string(I)); ++I) {
+    fs::path Item = Staging / std::to_string(I) / LaunchFile;
     bool Finished = fs::exists(Item);
     if (Finished)
       Launches.push_back(readFile(Item));
@@ -50,29 +50,29 @@ Capture captureProgram(const std::vector<std::string> &Command,
   setenv("CUDA_INJECTION64_PATH", findLibrary().c_str(), 1);
   // A kernel's module, which names its variables, must load before its launch.
   setenv("CUDA_MODULE_LOADING", "EAGER", 1);
-  ScratchDirectory Draft(Target.parent_path());
-  Request.Draft = Draft.path();
+  ScratchDirectory Staging(Target.parent_path());
+  Request.Staging = Staging.path();
   Request.putInEnvironment();
   if (std::optional<std::string> Failure = runInForeground(Command))
     Warn(text("'{}' {}", Command[0], *Failure));
 
-  fs::path Notes = Draft.path() / NotesFile;
+  fs::path Notes = Staging.path() / NotesFile;
   bool Injected = fs::exists(Notes);
   std::istringstream Lines(Injected ? readFile(Notes) : "");
   for (std::string Line; std::getline(Lines, Line);)
     Warn(Line);
   fs::remove(Notes);
 
-  std::vector<std::string> Launches = takeLaunches(Draft.path());
+  std::vector<std::string> Launches = takeLaunches(Staging.path());
   if (Launches.empty())
     throw Error("nothing was captured: {}",
                 !Injected ? "the program did not start CUDA"
                 : Lines.str().empty()
                     ? "no launch matched --kernel and --launch"
                     : "see above");
-  writeFile(Draft.path() / "capture.json", encodeCapture(Launches));
-  loadCapture(Draft.path());
-  fs::rename(Draft.path(), Target);
+  writeFile(Staging.path() / "capture.json", encodeCapture(Launches));
+  loadCapture(Staging.path());
+  fs::rename(Staging.path(), Target);
   return loadCapture(Target);
 }
 

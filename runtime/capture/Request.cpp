@@ -25,7 +25,7 @@ bool CaptureRequest::wants(const std::string &Symbol) const {
 
 void CaptureRequest::putInEnvironment() const {
   std::ostringstream Out;
-  Out << std::quoted(Draft.string()) << std::quoted(CuptiPath) << MostBytes
+  Out << std::quoted(Staging.string()) << std::quoted(CuptiPath) << MostBytes
       << ' ' << Ordinals.size();
   for (uint64_t Ordinal : Ordinals)
     Out << ' ' << Ordinal;
@@ -42,7 +42,7 @@ CaptureRequest CaptureRequest::fromEnvironment() {
   std::string Word;
   size_t Count = 0;
   In >> std::quoted(Word) >> std::quoted(R.CuptiPath) >> R.MostBytes >> Count;
-  R.Draft = Word;
+  R.Staging = Word;
   R.Ordinals.clear();
   for (uint64_t Ordinal = 0; R.Ordinals.size() < Count && In >> Ordinal;)
     R.Ordinals.push_back(Ordinal);

@@ -2,7 +2,7 @@
 #define CUDALINT_RUNTIME_CAPTURE_REQUEST_H
 
 // What the capture command and the library inside the program say to each
-// other: a request through the environment, and files in a draft directory.
+// other: a request through the environment, and files in a staging directory.
 
 #include "runtime/base/Files.h"
 #include <vector>
@@ -10,7 +10,7 @@
 namespace cudalint::verify {
 
 struct CaptureRequest {
-  fs::path Draft;
+  fs::path Staging;
   /// Patterns as in a shell; none stands for every kernel.
   std::vector<std::string> Kernels;
   /// Each counts the launches of one kernel from 1.
@@ -27,9 +27,9 @@ struct CaptureRequest {
   static CaptureRequest fromEnvironment();
 };
 
-/// In the draft: a line for each thing that could not be recorded.
+/// In the staging directory: a line for each thing that could not be recorded.
 constexpr const char *NotesFile = "notes";
-/// In the draft's directory of each launch, written last.
+/// In the directory of each launch, written last.
 constexpr const char *LaunchFile = "launch.json";
 
 } // namespace cudalint::verify

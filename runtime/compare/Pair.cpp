@@ -45,7 +45,7 @@ Bundle bundlePair(const PairOptions &Options) {
     B.Hashes[File] = sha256(readFile(File));
   B.Sources[MainFile] = includeOf(First.File);
 
-  Unit U{MainFile, parseFlags(Options.Flags), {}, {}};
+  BundledUnit U{MainFile, parseFlags(Options.Flags), {}, {}};
   for (const std::string &Directory : Options.IncludeDirs) {
     if (!fs::is_directory(Directory))
       throw Error("-I {}: there is no such directory", Directory);

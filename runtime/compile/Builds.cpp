@@ -25,7 +25,7 @@ size_t Builds::add(const Kernel &K, FileSet Overlay) {
   std::erase_if(Overlay, [&](const auto &File) {
     return B.Sources.at(File.first) == File.second;
   });
-  const Unit *Of = &B.Units[K.UnitIndex];
+  const BundledUnit *Of = &B.Units[K.UnitIndex];
   size_t Index =
       std::ranges::find_if(Variants,
                            [&](const SourceVariant &V) {
@@ -49,7 +49,7 @@ void Builds::request(const Kernel &K) {
 }
 
 void Builds::requestSupport() {
-  static const Unit Own{"runtime/gpu/Kernels.cu", {}, {"."}, {}};
+  static const BundledUnit Own{"runtime/gpu/Kernels.cu", {}, {"."}, {}};
   Support = Variants.size();
   Variants.push_back({&embeddedFiles(), &Own, {}, {}});
 }

@@ -9,7 +9,7 @@ namespace cudalint::verify {
 /// A translation unit with some of its files replaced.
 struct SourceVariant {
   const FileSet *Sources = nullptr;
-  const Unit *Of = nullptr;
+  const BundledUnit *Of = nullptr;
   FileSet Overlay;
   /// The kernels that the cubin must hold.
   std::vector<const Kernel *> Kernels;

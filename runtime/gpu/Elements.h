@@ -52,7 +52,7 @@ CUDALINT_SHARED uint64_t randomBits(uint64_t Seed, uint64_t Index) {
 /// The value at an index; only the low bytes that its type has count.
 CUDALINT_SHARED uint64_t fillBits(const Fill &F, uint64_t Index) {
   uint64_t Random = randomBits(F.Seed, Index);
-  double Unit = double(Random >> 11) / double(uint64_t(1) << 53);
+  double Fraction = double(Random >> 11) / double(uint64_t(1) << 53);
   Scalar Type = F.Where.Type;
   if (F.With == Pattern::Noise)
     return Random;
@@ -67,8 +67,8 @@ CUDALINT_SHARED uint64_t fillBits(const Fill &F, uint64_t Index) {
     return uint64_t(double(Place) / double(F.Where.Count) * double(F.Value));
   }
   if (isReal(Type))
-    return encodeReal(Type,
-                      F.With == Pattern::Signed ? 2 * Unit - 1 : Unit + 0.25);
+    return encodeReal(Type, F.With == Pattern::Signed ? 2 * Fraction - 1
+                                                      : Fraction + 0.25);
   if (Type == Scalar::Bool)
     return Random & 1;
   // Not zero, so that it can divide; not large, so that it can count.

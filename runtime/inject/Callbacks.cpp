@@ -58,7 +58,7 @@ void report(Recorder &R, const CUpti_CallbackData &D, PendingLaunch Pending) {
   for (const Dim3 &Extent : {Grid, Block})
     if (std::ranges::min(Extent) < 1 || std::ranges::max(Extent) > INT32_MAX ||
         SharedBytes > INT32_MAX)
-      Pending.Obstacle = "its geometry is invalid";
+      Pending.Refusal = "its geometry is invalid";
   if (D.symbolName)
     R.launching(D.symbolName, Pending);
 }
@@ -71,7 +71,7 @@ void onLaunch(Recorder &R, const CUpti_CallbackData &D) {
   if constexpr (requires { P.extra; })
     Pending.Extra = P.extra;
   else
-    Pending.Obstacle = "it is cooperative";
+    Pending.Refusal = "it is cooperative";
   report(R, D, Pending);
 }
 
@@ -86,7 +86,7 @@ void onLaunchEx(Recorder &R, const CUpti_CallbackData &D) {
   for (const auto &A : std::span(P.config->attrs, P.config->numAttrs))
     if (A.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION ||
         (A.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE && A.value.cooperative))
-      Pending.Obstacle = "it is cooperative or sets a cluster size";
+      Pending.Refusal = "it is cooperative or sets a cluster size";
   report(R, D, Pending);
 }
 

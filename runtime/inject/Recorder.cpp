@@ -42,10 +42,11 @@ std::vector<std::string> argumentsOf(CUfunction Function,
   return Result;
 }
 
-/// Several processes may share a draft, and only one can create a directory.
-fs::path claimDirectory(const fs::path &Draft) {
+/// Several processes may share a staging directory, and only one can create a
+/// directory.
+fs::path claimDirectory(const fs::path &Staging) {
   for (unsigned I = 1;; ++I)
-    if (fs::create_directory(Draft / std::to_string(I)))
+    if (fs::create_directory(Staging / std::to_string(I)))
       return std::to_string(I);
 }
 
@@ -94,7 +95,7 @@ void Recorder::loaded(std::string_view Cubin) {
 void Recorder::note(const std::string &Text) {
   std::scoped_lock Lock(Names);
   if (Noted.insert(Text).second)
-    std::ofstream(Request.Draft / NotesFile, std::ios::app)
+    std::ofstream(Request.Staging / NotesFile, std::ios::app)
         << (Text.empty() ? Text : Text + "\n");
 }
 
@@ -105,16 +106,16 @@ void Recorder::launching(const std::string &Symbol,
   if (!std::ranges::count(Request.Ordinals, L.Ordinal) ||
       !Request.wants(Symbol))
     return;
-  fs::path Directory = claimDirectory(Request.Draft);
+  fs::path Directory = claimDirectory(Request.Staging);
   try {
     record(L, Pending, Directory);
-    replaceFile(Request.Draft / Directory / LaunchFile, encodeLaunch(L));
+    replaceFile(Request.Staging / Directory / LaunchFile, encodeLaunch(L));
   } catch (const std::exception &Failure) {
     note(text("launch {} of {} was not captured: {}", L.Ordinal,
               Signature(Symbol).plainName(), Failure.what()));
     for (const Allocation &A : L.Allocations)
       if (!A.File.empty())
-        fs::remove(Request.Draft / A.File);
+        fs::remove(Request.Staging / A.File);
   }
 }
 
@@ -160,7 +161,7 @@ void Recorder::checkArguments(const CapturedLaunch &L,
 
 uint64_t Recorder::roomLeft() const {
   uint64_t Used = 0;
-  for (const auto &Item : fs::recursive_directory_iterator(Request.Draft))
+  for (const auto &Item : fs::recursive_directory_iterator(Request.Staging))
     if (Item.path().extension() == ".bin")
       Used += Item.file_size();
   return Request.MostBytes - std::min(Used, Request.MostBytes);
@@ -168,8 +169,8 @@ uint64_t Recorder::roomLeft() const {
 
 void Recorder::record(CapturedLaunch &L, const PendingLaunch &Pending,
                       const fs::path &Directory) {
-  if (!Pending.Obstacle.empty())
-    throw Error("{}", Pending.Obstacle);
+  if (!Pending.Refusal.empty())
+    throw Error("{}", Pending.Refusal);
   CUstreamCaptureStatus Graph = CU_STREAM_CAPTURE_STATUS_NONE;
   CUDALINT_CALL(cuStreamIsCapturing, Pending.Stream, &Graph);
   if (Graph != CU_STREAM_CAPTURE_STATUS_NONE)
@@ -214,7 +215,7 @@ void Recorder::record(CapturedLaunch &L, const PendingLaunch &Pending,
     Allocation &A = L.Allocations[I];
     A.PointsTo = std::move(Targets);
     A.File = Directory / text("{}.bin", I);
-    writeFile(Request.Draft / A.File, Content);
+    writeFile(Request.Staging / A.File, Content);
   }
 }
 

@@ -18,11 +18,11 @@ struct PendingLaunch {
   CUstream Stream = nullptr;
   void **Parameters = nullptr, **Extra = nullptr;
   /// Why such a launch cannot be replayed, if it cannot.
-  std::string Obstacle;
+  std::string Refusal;
 };
 
 /// Follows a program's use of the driver and writes the chosen launches into
-/// the draft. Any of the program's threads may call any member.
+/// the staging directory. Any of the program's threads may call any member.
 class Recorder {
 public:
   explicit Recorder(CaptureRequest Request) : Request(std::move(Request)) {}

@@ -13,8 +13,8 @@ constexpr Number AssumedTrips = 16;
 /// Loop bounds in memory are kept low enough for this many accesses.
 constexpr double MostLoadedWork = 0x1p35;
 
-uint64_t roundUp(Number Bytes, uint64_t Unit) {
-  return (uint64_t(Bytes) + Unit - 1) / Unit * Unit;
+uint64_t roundUp(Number Bytes, uint64_t Multiple) {
+  return (uint64_t(Bytes) + Multiple - 1) / Multiple * Multiple;
 }
 
 /// Marks the buffers on whose content an address or a loop depends.

@@ -70,7 +70,7 @@ public:
         }
       }
     if (!Best)
-      throw Error("{}", Obstacle);
+      throw Error("{}", Refusal);
     return *Best;
   }
 
@@ -93,8 +93,8 @@ private:
         throw Error("no thread would access memory");
       return P;
     } catch (const Error &Failure) {
-      if (Obstacle.empty())
-        Obstacle = Failure.what();
+      if (Refusal.empty())
+        Refusal = Failure.what();
       return std::nullopt;
     }
   }
@@ -103,7 +103,7 @@ private:
   const ScenarioOptions &Options;
   VariableChooser Chooser;
   unsigned Overlaps = 0;
-  std::string Obstacle;
+  std::string Refusal;
 };
 
 } // namespace

@@ -52,15 +52,15 @@ std::set<unsigned> findBounds(const Kernel &K) {
 }
 
 /// The least constant by which any offset multiplies each variable.
-std::vector<Number> findUnits(const Kernel &K) {
+std::vector<Number> findScales(const Kernel &K) {
   std::vector<Number> Factor(K.Terms.size(), Infinity);
-  std::vector<Number> Units(K.Variables.size(), Infinity);
+  std::vector<Number> Scales(K.Variables.size(), Infinity);
   for (const Access &A : K.Accesses)
     Factor[A.Offset] = 1;
   for (TermId Id = K.Terms.size(); Id-- > 0;) {
     const Term &T = K.Terms[Id];
     if (T.Operation == Op::Variable)
-      Units[T.index()] = std::min(Units[T.index()], Factor[Id]);
+      Scales[T.index()] = std::min(Scales[T.index()], Factor[Id]);
     for (size_t I = 0; I < T.Args.size(); ++I) {
       Number By = 1;
       if (T.Operation == Op::Mul)
@@ -70,7 +70,7 @@ std::vector<Number> findUnits(const Kernel &K) {
       Factor[T.Args[I]] = std::min(Factor[T.Args[I]], Factor[Id] * By);
     }
   }
-  return Units;
+  return Scales;
 }
 
 /// A few small numbers, and those that the kernel compares the variable with.
@@ -161,11 +161,11 @@ void VariableChooser::findBlockSizes() {
 
 void VariableChooser::findStrides() {
   std::set<unsigned> Bounds = findBounds(K);
-  std::vector<Number> Units = findUnits(K);
+  std::vector<Number> Scales = findScales(K);
   for (unsigned I : findExtents(K))
     if (Uses[I].Kind == Role::Size && !Bounds.contains(I) &&
-        Units[I] < Infinity)
-      Uses[I] = {Role::Stride, {}, Infinity, Units[I]};
+        Scales[I] < Infinity)
+      Uses[I] = {Role::Stride, {}, Infinity, Scales[I]};
 }
 
 /// The plan in which one variable has `Value` and the other sizes `Scale`.
@@ -243,7 +243,7 @@ Number VariableChooser::strideFor(unsigned Index, const Plan &Packed,
       Row = std::max(Row, R[A.Offset].Hi - R[A.Offset].Lo + A.Size);
   }
   Row = (std::ceil(Row / Alignment) + (Round ? 0 : 1)) * Alignment;
-  return std::ceil(Row / Uses[Index].Unit);
+  return std::ceil(Row / Uses[Index].Scale);
 }
 
 Plan VariableChooser::plan(Shape S) const {

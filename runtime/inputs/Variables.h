@@ -41,7 +41,7 @@ private:
     /// The largest size with which the launch is valid.
     Number Cap = Infinity;
     /// The bytes by which one unit of a stride moves an address.
-    Number Unit = 0;
+    Number Scale = 0;
   };
 
   void findFlags();

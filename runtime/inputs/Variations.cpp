@@ -298,7 +298,7 @@ std::string excuseOf(const Candidate &C, const Variation &V) {
 std::vector<Variation> chooseVariations(const Kernel &K,
                                         const ScenarioOptions &Options,
                                         const std::vector<Scenario> &Scenarios,
-                                        const Unit &In) {
+                                        const BundledUnit &In) {
   if (!K.Limits || Scenarios.empty())
     return {};
   // The last is large, and the one before it has several blocks.

@@ -20,7 +20,7 @@ struct Variation {
 std::vector<Variation> chooseVariations(const Kernel &K,
                                         const ScenarioOptions &Options,
                                         const std::vector<Scenario> &Scenarios,
-                                        const Unit &In);
+                                        const BundledUnit &In);
 
 /// Skips those that the candidate's assumptions excuse it from.
 std::vector<Variation> claimedBy(const Candidate &C,

@@ -76,7 +76,7 @@ std::optional<double> Comparison::toleranceFor(unsigned Target) const {
   return std::max(Declared, NoiseMargin * std::max(D.Error, LastDigit));
 }
 
-std::string Comparison::objection() const {
+std::string Comparison::refusal() const {
   for (const auto &[Target, D] : Noise)
     if (!toleranceFor(Target))
       return text(
@@ -105,7 +105,7 @@ Outcome Comparison::decide() const {
     Pass.Tolerance = std::max(Pass.Tolerance, *Tolerance);
     Pass.LargestError = std::max(Pass.LargestError, D.Error);
   }
-  if (std::string Reason = objection(); !Reason.empty())
+  if (std::string Reason = refusal(); !Reason.empty())
     return Outcome::of(Verdict::NotVerified, Reason);
   if (Pass.Result == Verdict::WithinTolerance)
     Pass.Reason =

@@ -39,7 +39,7 @@ public:
   void sawRewrite(const std::vector<Difference> &Differences);
 
   /// Why agreement with the original would prove nothing, if it would not.
-  std::string objection() const;
+  std::string refusal() const;
   Outcome decide() const;
 
 private:

@@ -14,7 +14,7 @@ enum class Verdict : uint8_t {
   Different,   ///< The rewrite gives other results.
   Failed,      ///< It does not compile, faults, hangs or writes out of bounds.
   NotVerified, ///< Nothing is known about the rewrite.
-  Ready,       ///< A dry run found no obstacle.
+  Ready,       ///< A dry run found no reason to refuse it.
 };
 
 /// The worst value in a buffer that is not as the original left it.

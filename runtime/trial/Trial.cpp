@@ -144,15 +144,15 @@ private:
       synchronize();
       return text("the original failed: {}", Failure.what());
     }
-    if (Own.objection().empty())
+    if (Own.refusal().empty())
       runRewrite(S, Own);
     // What reads memory that it has not set may repeat until another has run.
     if (!Own.decide().passed())
       repeatOriginal(Own);
-    std::string Objection = Own.objection();
-    if (Objection.empty())
+    std::string Refusal = Own.refusal();
+    if (Refusal.empty())
       Evidence = Own;
-    return Objection;
+    return Refusal;
   }
 
   double timeOnce(Party Which) {

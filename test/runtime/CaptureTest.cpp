@@ -40,7 +40,7 @@ TEST(CaptureRequest, CrossesTheEnvironmentAndChoosesKernels) {
   CaptureRequest{"/a \"b\"", {"blur", "row *"}, {2, 5}, 9, ""}
       .putInEnvironment();
   CaptureRequest R = CaptureRequest::fromEnvironment();
-  EXPECT_EQ(R.Draft, "/a \"b\"");
+  EXPECT_EQ(R.Staging, "/a \"b\"");
   EXPECT_THAT(R.Kernels, testing::ElementsAre("blur", "row *"));
   EXPECT_THAT(R.Ordinals, testing::ElementsAre(2, 5));
   EXPECT_TRUE(R.wants("_ZN7filters4blurIdEEvPT_"));

@@ -42,7 +42,7 @@ public:
 
   Value N = variable("n");
   unsigned In = pointer("in"), Out = pointer("out");
-  Unit Own;
+  BundledUnit Own;
   std::vector<Variation> All;
 };
 

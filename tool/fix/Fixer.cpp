@@ -68,21 +68,21 @@ std::vector<Fixer::Choice> Fixer::choose(const Report &R,
   return Choices;
 }
 
-bool Fixer::addWitnesses(ArrayRef<Choice> Choices) {
+bool Fixer::addExtraIncluders(ArrayRef<Choice> Choices) {
   const size_t First = Units.size();
   std::set<std::string> Linted;
   for (const LintedUnit &U : Units)
     Linted.insert(U.Input.File);
   for (const auto &[Finding, Fix] : Choices)
     for (const FileEdit &E : Fix.Edits)
-      if (Witnessed.insert(E.File).second)
+      if (Followed.insert(E.File).second)
         for (const std::string &Main : Finder.mainFilesIncluding(E.File))
           if (Linted.insert(Main).second)
             for (Unit &U : Finder.unitsOf(Main)) {
               U.NoGuessesIn = U.MayRead;
               Units.push_back({.Input = std::move(U),
-                               .Checks = Units[Finding.Unit].Checks,
-                               .IsWitness = true});
+                               .Checks = Units[Finding.UnitIndex].Checks,
+                               .IsExtraIncluder = true});
             }
   std::vector<LintedUnit *> Batch;
   append_range(Batch, make_pointer_range(drop_begin(Units, First)));
@@ -90,7 +90,7 @@ bool Fixer::addWitnesses(ArrayRef<Choice> Choices) {
   return !Batch.empty();
 }
 
-void Fixer::noteObjections(ArrayRef<Choice> Choices, const Report &R) {
+void Fixer::noteRefusals(ArrayRef<Choice> Choices, const Report &R) {
   for (const Choice &Made : Choices) {
     const auto Now = find_if(R.Findings, [&](const ReportedFinding &F) {
       return F.Where == Made.Finding.Where && F.Message == Made.Finding.Message;
@@ -100,10 +100,10 @@ void Fixer::noteObjections(ArrayRef<Choice> Choices, const Report &R) {
     const auto Added =
         drop_begin(Now->Refusals, std::min(Now->Refusals.size(),
                                            Made.Finding.Refusals.size()));
-    const auto Objection = find_if(
+    const auto Refusal = find_if(
         Added, [&](const auto &No) { return No.Rewrite == Made.Fix.Rewrite; });
-    if (Objection != Added.end())
-      drop(Made, Objection->Reason);
+    if (Refusal != Added.end())
+      drop(Made, Refusal->Reason);
   }
 }
 
@@ -215,9 +215,9 @@ Expected<Report> Fixer::run(Filter Permits,
   for (unsigned Round = 0;; ++Round) {
     Report R = Merge();
     std::vector<Choice> Choices = choose(R, Permits);
-    while (addWitnesses(Choices)) {
+    while (addExtraIncluders(Choices)) {
       R = Merge();
-      noteObjections(Choices, R);
+      noteRefusals(Choices, R);
       Choices = choose(R, Permits);
     }
     if (Choices.empty() || Round == MaxRounds) {

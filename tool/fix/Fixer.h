@@ -56,9 +56,9 @@ private:
   std::vector<Choice> choose(const Report &R, Filter Permits) const;
   /// Lints the project's other units that include a file which is to change.
   /// False if there are none.
-  bool addWitnesses(llvm::ArrayRef<Choice> Choices);
-  /// Notes the choices that `R` no longer offers, for a witness's objection.
-  void noteObjections(llvm::ArrayRef<Choice> Choices, const Report &R);
+  bool addExtraIncluders(llvm::ArrayRef<Choice> Choices);
+  /// Notes the choices that `R` no longer offers, as an includer refuses them.
+  void noteRefusals(llvm::ArrayRef<Choice> Choices, const Report &R);
   void drop(const Choice &Given, const std::string &Reason);
   /// Turns the withdrawn fixes into refusals, so that no report promises them.
   void refuseWithdrawn(Report &R) const;
@@ -79,7 +79,7 @@ private:
   /// known by its finding.
   std::map<std::string, std::string> Withdrawn;
   /// The files whose includers have all been linted.
-  std::set<std::string> Witnessed;
+  std::set<std::string> Followed;
   /// Each with the finding and rewrite that it is about.
   std::vector<std::pair<std::string, Remark>> Dropped;
 };

@@ -18,7 +18,7 @@ static bool isLeftOut(const FixResult &Fix, const Options &O) {
 }
 
 /// Why the options rule a fix out. Empty if they do not.
-static std::string objectionTo(const FixResult &Fix, const Options &O) {
+static std::string refusalOf(const FixResult &Fix, const Options &O) {
   if (isLeftOut(Fix, O))
     return "--rewrite does not name it";
   const bool Named = !O.Rewrites.empty();
@@ -69,17 +69,14 @@ Expected<Verdicts> verifyFixes(const Report &R, ArrayRef<LintedUnit> Units,
 Expected<Report> makeFixes(Fixer F, const Report &Before,
                            function_ref<void(Report &)> Narrow,
                            const Verdicts &Measured, const Options &O) {
-  const auto Objection = [&](const FixResult &Fix) {
-    return objectionTo(Fix, O);
-  };
-  const Winners Best(Before, Measured, Objection);
+  const auto Refusal = [&](const FixResult &Fix) { return refusalOf(Fix, O); };
+  const Winners Best(Before, Measured, Refusal);
   if (O.usesVerdicts())
     for (const Remark &Decision : Best.decisions())
       errs() << logLine(describe(Decision.Where) + ": " + Decision.Message);
   const auto Permits = [&](const ReportedFinding &Finding,
                            const FixResult &Fix) {
-    return O.usesVerdicts() ? Best.contain(Finding, Fix)
-                            : Objection(Fix).empty();
+    return O.usesVerdicts() ? Best.contain(Finding, Fix) : Refusal(Fix).empty();
   };
   Expected<Report> After = F.run(Permits, Narrow);
   if (!After)

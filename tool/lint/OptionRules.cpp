@@ -29,9 +29,8 @@ static Error checkCompilerFlags(ArrayRef<std::string> Arguments) {
 }
 
 static Error checkValues(const Options &O) {
-  if (const std::string Objection = objectionToGlobs(O.Checks);
-      !Objection.empty())
-    return createStringError("--checks: " + Objection);
+  if (const std::string Refusal = refusalOfGlobs(O.Checks); !Refusal.empty())
+    return createStringError("--checks: " + Refusal);
   const SmallVector<StringRef> Rewrites(allRewrites());
   for (const std::string &Name : O.Rewrites)
     if (!is_contained(Rewrites, Name))

@@ -44,21 +44,21 @@ CrossUnitFixes::unreadLauncher(const ChangedKernel &Kernel) {
   return std::nullopt;
 }
 
-std::string CrossUnitFixes::objection(const FixResult &Fix,
-                                      const ReportedFinding &F,
-                                      ArrayRef<ReportedFinding> Same) {
+std::string CrossUnitFixes::refusal(const FixResult &Fix,
+                                    const ReportedFinding &F,
+                                    ArrayRef<ReportedFinding> Same) {
   auto Quoted = [](StringRef File) { return "'" + displayPath(File) + "'"; };
   for (const FileEdit &E : Fix.Edits)
     if (const StringRef Why = Tree.whyNotEditable(E.File); !Why.empty())
       return "it would edit " + Quoted(E.File) + ", which " + Why.str();
 
   for (auto [Index, U] : enumerate(Units)) {
-    if (Index == F.Unit)
+    if (Index == F.UnitIndex)
       continue;
     bool Reports = false, Agrees = false;
     for (const ReportedFinding &Other : Same) {
-      Reports |= Other.Unit == Index;
-      Agrees |= Other.Unit == Index && offers(Other, Fix);
+      Reports |= Other.UnitIndex == Index;
+      Agrees |= Other.UnitIndex == Index && offers(Other, Fix);
     }
     if (Reports && !Agrees)
       return "it does not suit " + Quoted(U.Input.File) +
@@ -86,7 +86,7 @@ std::string CrossUnitFixes::objection(const FixResult &Fix,
 void CrossUnitFixes::refuseUnsound(ReportedFinding &F,
                                    ArrayRef<ReportedFinding> Same) {
   erase_if(F.Fixes, [&](const FixResult &Fix) {
-    std::string Reason = objection(Fix, F, Same);
+    std::string Reason = refusal(Fix, F, Same);
     if (!Reason.empty())
       F.Refusals.push_back({Fix.Rewrite, Reason});
     return !Reason.empty();

@@ -18,8 +18,8 @@ public:
   void refuseUnsound(ReportedFinding &F, llvm::ArrayRef<ReportedFinding> Same);
 
 private:
-  std::string objection(const FixResult &Fix, const ReportedFinding &F,
-                        llvm::ArrayRef<ReportedFinding> Same);
+  std::string refusal(const FixResult &Fix, const ReportedFinding &F,
+                      llvm::ArrayRef<ReportedFinding> Same);
   /// A file of the project that no unit read and that launches the kernel.
   std::optional<std::string> unreadLauncher(const ChangedKernel &Kernel);
 

@@ -25,8 +25,8 @@ void keepGravest(std::map<Place, UnseenCode> &All, const UnseenCode &Code) {
 class Merger {
 public:
   Merger(ArrayRef<LintedUnit> Units, SourceTree &Tree, IncludeGraph &Graph)
-      : WithWitnesses(Units),
-        Units(Units.take_until(std::mem_fn(&LintedUnit::IsWitness))),
+      : AllUnits(Units),
+        Units(Units.take_until(std::mem_fn(&LintedUnit::IsExtraIncluder))),
         Tree(Tree), Graph(Graph) {}
 
   Report run() {
@@ -203,21 +203,22 @@ private:
         if (isWanted(U, Warning.Where))
           Merged.Warnings.insert(Warning);
     }
-    for (auto [Index, U] : drop_begin(enumerate(WithWitnesses), Units.size()))
+    for (auto [Index, U] : drop_begin(enumerate(AllUnits), Units.size()))
       for (const FindingResult &F : U.Result.Findings)
         if (auto Same = At.find({F.Where, F.Check}); Same != At.end())
           Same->second.push_back({F, Index});
-    CrossUnitFixes Guard(WithWitnesses, Tree, Graph);
+    CrossUnitFixes Guard(AllUnits, Tree, Graph);
     for (const std::vector<ReportedFinding> &Same : make_second_range(At)) {
       std::set<StringRef> Messages;
       for (const ReportedFinding &F : Same) {
-        if (F.Unit != Same.front().Unit || !Messages.insert(F.Message).second)
+        if (F.UnitIndex != Same.front().UnitIndex ||
+            !Messages.insert(F.Message).second)
           continue;
         ReportedFinding &Kept = Merged.Findings.emplace_back(F);
         for (const ReportedFinding &Other : Same)
           for (const Site &S : Other.Sites)
-            if (Other.Unit != F.Unit && Other.Unit < Units.size() &&
-                !is_contained(Kept.Sites, S))
+            if (Other.UnitIndex != F.UnitIndex &&
+                Other.UnitIndex < Units.size() && !is_contained(Kept.Sites, S))
               Kept.Sites.push_back(S);
         Guard.refuseUnsound(Kept, Same);
       }
@@ -265,7 +266,7 @@ private:
     append_range(Merged.Files, make_second_range(Own));
   }
 
-  ArrayRef<LintedUnit> WithWitnesses, Units;
+  ArrayRef<LintedUnit> AllUnits, Units;
   SourceTree &Tree;
   IncludeGraph &Graph;
   std::map<KernelId, Definition> Definitions;

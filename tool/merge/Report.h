@@ -20,7 +20,7 @@ struct FileReport {
 
 struct ReportedFinding : FindingResult {
   /// The index of the unit that it was taken from.
-  size_t Unit = 0;
+  size_t UnitIndex = 0;
   /// Its place from 1 in the order of likely cost, once that is worked out.
   size_t Rank = 0;
 };

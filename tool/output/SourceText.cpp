@@ -8,10 +8,10 @@ using namespace llvm;
 
 namespace cudalint {
 
-static SmallVector<UTF16> unitsOf(StringRef Bytes) {
-  SmallVector<UTF16> Units;
-  convertUTF8ToUTF16String(asUtf8(Bytes), Units);
-  return Units;
+static SmallVector<UTF16> codeUnitsOf(StringRef Bytes) {
+  SmallVector<UTF16> CodeUnits;
+  convertUTF8ToUTF16String(asUtf8(Bytes), CodeUnits);
+  return CodeUnits;
 }
 
 SourceText::SourceText(std::string Contents) : Bytes(std::move(Contents)) {
@@ -25,7 +25,7 @@ TextPosition SourceText::positionOf(size_t Offset) const {
   StringRef Before = StringRef(Bytes).slice(LineStarts[Line - 1], Offset);
   if (Line == 1)
     Before.consume_front("\uFEFF");
-  return {unsigned(Line), unsigned(unitsOf(Before).size() + 1)};
+  return {unsigned(Line), unsigned(codeUnitsOf(Before).size() + 1)};
 }
 
 /// The hash of a line is the first 100 units from its start, blanks aside, as
@@ -37,14 +37,14 @@ static std::vector<std::string> hashLines(StringRef Bytes) {
   std::vector<UTF16> Digits;
   std::vector<size_t> Starts = {0};
   UTF16 Previous = 0;
-  for (const UTF16 Unit : unitsOf(Bytes)) {
-    if (Unit == '\r' || (Unit == '\n' && Previous != '\r')) {
+  for (const UTF16 CodeUnit : codeUnitsOf(Bytes)) {
+    if (CodeUnit == '\r' || (CodeUnit == '\n' && Previous != '\r')) {
       Digits.push_back('\n');
       Starts.push_back(Digits.size());
-    } else if (Unit != ' ' && Unit != '\t' && Unit != '\n') {
-      Digits.push_back(Unit);
+    } else if (CodeUnit != ' ' && CodeUnit != '\t' && CodeUnit != '\n') {
+      Digits.push_back(CodeUnit);
     }
-    Previous = Unit;
+    Previous = CodeUnit;
   }
   Digits.push_back(EndOfFile);
   Digits.resize(Digits.size() + Window);

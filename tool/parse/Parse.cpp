@@ -44,7 +44,7 @@ public:
                                                           Asked.U.Respelled)) {}
 
   /// Whether a parse with fewer shortcuts could end otherwise.
-  bool isWorthRepeating() const { return !Finished && obstacle().empty(); }
+  bool isWorthRepeating() const { return !Finished && refusal().empty(); }
 
   llvm::Error run() {
     std::vector<std::string> Arguments = Asked.Command.Shared;
@@ -60,8 +60,8 @@ public:
       return Compiler.takeError();
     (*Compiler)->setVirtualFileSystem(Asked.Probes.watch(Files));
     (*Compiler)->ExecuteAction(*this);
-    if (!obstacle().empty())
-      return llvm::createStringError(obstacle());
+    if (!refusal().empty())
+      return llvm::createStringError(refusal());
     if (Finished)
       return llvm::Error::success();
     return llvm::createStringError(Diagnostics.errors().empty()
@@ -93,7 +93,7 @@ private:
   }
 
   /// What makes the AST unfit for use, whichever way it is parsed.
-  std::string obstacle() const {
+  std::string refusal() const {
     if (!Files->refusal().empty() || Diagnostics.cutoff().empty())
       return Files->refusal();
     return "Clang gave up on it: " + Diagnostics.cutoff();
@@ -105,7 +105,7 @@ private:
       return S.getSourceManager().isInSystemHeader(E.Where);
     };
     // A body that is parsed late sees the user's names, which may clash.
-    if (OrderMatters || !obstacle().empty() ||
+    if (OrderMatters || !refusal().empty() ||
         (SkipsBodies && llvm::any_of(Diagnostics.errors(), IsInLibrary)))
       return;
     Finished = true;

@@ -15,8 +15,8 @@ struct LintedUnit {
   UnitChecks Checks;
   UnitResult Result;
   /// It was not asked for, but includes a file that is to be fixed. It can
-  /// object to a fix, and adds nothing to a report. Witnesses come last.
-  bool IsWitness = false;
+  /// refuse a fix, and adds nothing to a report. Such units come last.
+  bool IsExtraIncluder = false;
 
   bool reads(llvm::StringRef File) const;
 };

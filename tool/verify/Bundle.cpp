@@ -135,14 +135,14 @@ public:
   }
 
   /// All units must have been added, as paths depend on them.
-  Error addFinding(const ReportedFinding &Finding, size_t Unit) {
+  Error addFinding(const ReportedFinding &Finding, size_t UnitIndex) {
     json::Object &Kernel = Kernels[{Finding.Kernel, Finding.Harness}];
     if (Kernel.empty()) {
       Expected<json::Value> Harness = json::parse(Finding.Harness);
       if (!Harness)
         return Harness.takeError();
       Kernel = std::move(*Harness->getAsObject());
-      Kernel["unit"] = Unit;
+      Kernel["unit"] = UnitIndex;
       Kernel["file"] = relative(Finding.Kernel.Where.File);
       Kernel["line"] = Finding.Kernel.Where.Line;
       Kernel["candidates"] = json::Array();
@@ -298,13 +298,13 @@ Expected<size_t> writeBundle(StringRef Directory, const Report &R,
   for (const ReportedFinding &Finding : R.Findings) {
     if (Finding.Harness.empty() || Finding.Fixes.empty())
       continue;
-    Expected<size_t> Unit = Writer.addUnit(Units[Finding.Unit]);
-    if (!Unit)
-      return Unit.takeError();
-    Fixable.emplace_back(&Finding, *Unit);
+    Expected<size_t> Index = Writer.addUnit(Units[Finding.UnitIndex]);
+    if (!Index)
+      return Index.takeError();
+    Fixable.emplace_back(&Finding, *Index);
   }
-  for (const auto &[Finding, Unit] : Fixable)
-    if (Error Failure = Writer.addFinding(*Finding, Unit))
+  for (const auto &[Finding, Index] : Fixable)
+    if (Error Failure = Writer.addFinding(*Finding, Index))
       return Failure;
 
   std::error_code Code = sys::fs::create_directories(Directory);

@@ -31,12 +31,12 @@ static std::string lostTo(const FixResult &Winner, const FixResult &Fix) {
 }
 
 Winners::Winners(const Report &R, const Verdicts &Measured,
-                 function_ref<std::string(const FixResult &)> Objection) {
+                 function_ref<std::string(const FixResult &)> Refusal) {
   std::map<std::pair<std::string, std::string>, const Verdict *> Best;
   for (const ReportedFinding &F : R.Findings)
     for (const FixResult &Fix : F.Fixes) {
       const Verdict *Said = Measured.of(F, Fix);
-      if (!whyNoWinner(Said, Fix).empty() || !Objection(Fix).empty())
+      if (!whyNoWinner(Said, Fix).empty() || !Refusal(Fix).empty())
         continue;
       // A later fix is less preferred, so it has to be clearly faster.
       if (const Verdict *&Leader = Best[kernelOf(F)];
@@ -49,7 +49,7 @@ Winners::Winners(const Report &R, const Verdicts &Measured,
   std::set<std::string> Listed;
   for (const ReportedFinding &F : R.Findings)
     for (const FixResult &Fix : F.Fixes) {
-      if (F.Harness.empty() && Objection(Fix).empty() && !contain(F, Fix))
+      if (F.Harness.empty() && Refusal(Fix).empty() && !contain(F, Fix))
         Decisions.push_back(
             {F.Where,
              "fix '" + Fix.Rewrite +
@@ -59,7 +59,7 @@ Winners::Winners(const Report &R, const Verdicts &Measured,
       const Verdict *Said = Measured.of(F, Fix);
       std::string Reason = whyNoWinner(Said, Fix);
       if (Reason.empty())
-        Reason = Objection(Fix);
+        Reason = Refusal(Fix);
       if (Reason.empty() && Said != Best[kernelOf(F)])
         Reason = lostTo(ByKernel[kernelOf(F)], Fix);
       std::string Outcome = "left: " + Reason;

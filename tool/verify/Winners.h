@@ -8,10 +8,10 @@ namespace cudalint {
 /// For each kernel, the fix that was shown correct and gained most.
 class Winners {
 public:
-  /// `Objection` says why a fix may not be applied whatever its verdict, or
+  /// `Refusal` says why a fix may not be applied whatever its verdict, or
   /// gives an empty string.
   Winners(const Report &R, const Verdicts &Measured,
-          llvm::function_ref<std::string(const FixResult &)> Objection);
+          llvm::function_ref<std::string(const FixResult &)> Refusal);
 
   /// Also knows a winner again after other fixes have moved its code, or have
   /// made an edit that it shares with them.

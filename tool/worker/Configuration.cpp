@@ -47,7 +47,7 @@ bool isOurs(StringRef Name) {
          });
 }
 
-std::string objectionToGlob(StringRef Glob) {
+std::string refusalOfGlob(StringRef Glob) {
   const GlobList Pattern(Glob);
   std::vector<std::string> Known;
   for (const Check &C : allChecks()) {
@@ -68,14 +68,14 @@ std::string objectionToGlob(StringRef Glob) {
 /// what". Empty if there is none.
 std::string mistakeIn(const ClangTidyOptions &Options, StringRef Text) {
   std::map<size_t, std::string> Mistakes;
-  const auto Add = [&](StringRef Name, std::string Objection) {
-    if (!Objection.empty())
-      Mistakes.emplace(Text.find(Name), std::move(Objection));
+  const auto Add = [&](StringRef Name, std::string Refusal) {
+    if (!Refusal.empty())
+      Mistakes.emplace(Text.find(Name), std::move(Refusal));
   };
   const std::string Globs = Options.Checks.value_or("");
   for (StringRef Signed : splitGlobs(Globs))
     if (const StringRef Glob = withoutSign(Signed); isOurs(Glob))
-      Add(Glob, objectionToGlob(Glob));
+      Add(Glob, refusalOfGlob(Glob));
   for (const auto &Option : Options.CheckOptions)
     if (isOurs(Option.getKey()))
       Add(Option.getKey(),
@@ -149,11 +149,11 @@ Expected<ClangTidyOptions> readTidyFile(MemoryBufferRef File) {
 
 } // namespace
 
-std::string objectionToGlobs(StringRef List) {
+std::string refusalOfGlobs(StringRef List) {
   for (StringRef Glob : splitGlobs(List))
-    if (std::string Objection = objectionToGlob(withoutSign(Glob));
-        !Objection.empty())
-      return Objection;
+    if (std::string Refusal = refusalOfGlob(withoutSign(Glob));
+        !Refusal.empty())
+      return Refusal;
   return "";
 }
 

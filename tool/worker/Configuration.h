@@ -36,7 +36,7 @@ struct UnitChecks : CheckSettings {
 
 /// Names the first glob of a list that matches no check, and what may have been
 /// meant. Empty if all match.
-std::string objectionToGlobs(llvm::StringRef List);
+std::string refusalOfGlobs(llvm::StringRef List);
 
 /// The default checks, as changed by those globs of a `.clang-tidy` that name
 /// `cuda-` checks, then by `Overrides`.

@@ -75,18 +75,19 @@ namespace {
 
 class HarnessWriter {
 public:
-  HarnessWriter(Program &Unit, const Kernel &Subject,
+  HarnessWriter(Program &Analysis, const Kernel &Subject,
                 const LaunchConfig &Launched)
-      : Unit(Unit), Subject(Subject), Launched(Launched),
-        Trace(Unit.trace(Subject)), T(Unit.arena().T),
-        Types(Unit.arena().Types), Arguments(argumentsOf(Trace, Launched, T)),
+      : Analysis(Analysis), Subject(Subject), Launched(Launched),
+        Trace(Analysis.trace(Subject)), T(Analysis.arena().T),
+        Types(Analysis.arena().Types),
+        Arguments(argumentsOf(Trace, Launched, T)),
         Table(T, Arguments,
               [this](const Term *Address) { return bufferOf(Address->Base); }) {
   }
 
   json::Object write(bool PackedRows) {
     constexpr int64_t Alignment = 512;
-    for (const Allocation &Made : Unit.host().Allocations)
+    for (const Allocation &Made : Analysis.host().Allocations)
       if (const Term *Width = Made.Width.Value)
         Table.define(Made.Pitch,
                      PackedRows
@@ -183,7 +184,7 @@ private:
     const auto *Variable = dyn_cast_or_null<VarDecl>(Base->About->Declaration);
     if ((Passed && Passed->isConstant(0)) ||
         (Base->is(Op::Region) &&
-         (!Variable || Variable->getType().isConstant(Unit.context()))))
+         (!Variable || Variable->getType().isConstant(Analysis.context()))))
       return std::nullopt;
     if (Passed && Passed->Base)
       Passed = Passed->Base;
@@ -209,7 +210,7 @@ private:
   QualType elementOf(size_t Index) const {
     const Term *Base = Buffers[Index].Base;
     const QualType Type = Base->About->Type;
-    const QualType Declared = Unit.context().getBaseElementType(
+    const QualType Declared = Analysis.context().getBaseElementType(
         Base->is(Op::Region) ? Type : Type->getPointeeType());
     if (Types.sizeOf(Declared) > 1)
       return Declared;
@@ -217,7 +218,7 @@ private:
     for (const Access &A : Trace.Accesses)
       if (A.Address->Base == Base && A.Size > 0)
         return A.Element.isNull() ? A.Type : A.Element;
-    return Unit.context().UnsignedCharTy;
+    return Analysis.context().UnsignedCharTy;
   }
 
   std::vector<Leaf> scalarsOf(QualType Type) {
@@ -272,7 +273,7 @@ private:
       Entry["bytes"] =
           Table.indexOf(T.constant(Types.sizeOf(Base->About->Type)));
     } else if (const Term *Passed = Buffers[Index].Passed) {
-      if (const Allocation *Made = Unit.host().allocationOf(Passed)) {
+      if (const Allocation *Made = Analysis.host().allocationOf(Passed)) {
         Entry["bytes"] = Table.indexOfHost(Made->Bytes);
         if (Made->Pitch)
           Entry["rowBytes"] = Table.indexOfHost(Made->Width.Value);
@@ -291,7 +292,7 @@ private:
         if (isTextureOrSurface(Scalar.Type) ||
             Scalar.Type->isFunctionPointerType())
           Unsupported = "its parameter '" + Symbol->About->Name + "' is a " +
-                        textOf(Scalar.Type, Unit.context());
+                        textOf(Scalar.Type, Analysis.context());
         json::Object Field = describeField(Scalar);
         if (Symbol->Base) {
           const std::optional<int64_t> Index = bufferOf(Symbol);
@@ -387,7 +388,7 @@ private:
     return Entry;
   }
 
-  Program &Unit;
+  Program &Analysis;
   const Kernel &Subject;
   const LaunchConfig &Launched;
   const KernelTrace &Trace;
@@ -403,9 +404,9 @@ private:
 
 } // namespace
 
-json::Object describeHarness(Program &Unit, const Kernel &Subject,
+json::Object describeHarness(Program &Analysis, const Kernel &Subject,
                              const LaunchConfig &Launched, bool PackedRows) {
-  return HarnessWriter(Unit, Subject, Launched).write(PackedRows);
+  return HarnessWriter(Analysis, Subject, Launched).write(PackedRows);
 }
 
 } // namespace cudalint
