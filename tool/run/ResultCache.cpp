@@ -15,42 +15,16 @@ namespace {
 
 constexpr unsigned FormatVersion = 1;
 
-/// Joins values so that different lists give different text.
-class Key {
-public:
-  template <class... Ts> explicit Key(const Ts &...Values) {
-    (add(Values), ...);
-  }
-
-  std::string Text;
-
-private:
-  void add(const std::string &Value) {
-    Text += utostr(Value.size()) + ":" + Value;
-  }
-  template <WholeNumber T> void add(T Value) { add(utostr(uint64_t(Value))); }
-  template <class A, class B> void add(const std::pair<A, B> &Pair) {
-    add(Pair.first);
-    add(Pair.second);
-  }
-  template <std::ranges::sized_range T> void add(const T &Items) {
-    add(Items.size());
-    for (const auto &Item : Items)
-      add(Item);
-  }
-};
-
 std::string keyOf(const CompileFlags &Flags) {
   const auto &[Macros, IncludeDirs, QuoteDirs, SystemDirs, Forced, Standard,
                Architecture, Dialect, Codegen, ForcesCuda] = Flags;
-  return Key(Macros, IncludeDirs, QuoteDirs, SystemDirs, Forced, Standard,
-             Architecture, Dialect, Codegen, ForcesCuda)
-      .Text;
+  return serialise(Macros, IncludeDirs, QuoteDirs, SystemDirs, Forced, Standard,
+                   Architecture, Dialect, Codegen, ForcesCuda);
 }
 
 std::string keyOf(const CheckSettings &Checks) {
   const auto &[Enabled, Options] = Checks;
-  return Key(Enabled, Options).Text;
+  return serialise(Enabled, Options);
 }
 
 std::string keyOf(const LintedUnit &U) {
@@ -60,9 +34,8 @@ std::string keyOf(const LintedUnit &U) {
   std::map<std::string, std::string> Checks = {{File, keyOf(U.Checks)}};
   for (const auto &[Header, Own] : U.Checks.OfHeaders)
     Checks[Header] = keyOf(Own);
-  return Key(File, Lang, keyOf(Flags), GuessedDirs, Respelled, OnlyFor,
-             NoGuessesIn, Problem, Checks)
-      .Text;
+  return serialise(File, Lang, keyOf(Flags), GuessedDirs, Respelled, OnlyFor,
+                   NoGuessesIn, Problem, Checks);
 }
 
 std::string keyOf(const LintSettings &Settings) {
@@ -70,12 +43,11 @@ std::string keyOf(const LintSettings &Settings) {
   const auto &[AccessTables, Harnesses, Fixes] = Settings.Wanted;
   // A newly installed GCC changes the search path, and no file or flag.
   const auto SystemDirs = expectedToOptional(systemIncludeDirs(Kit));
-  return Key(FormatVersion, buildIdentity(),
-             clangCommand({}, Kit, Pass::Device).Shared,
-             SystemDirs.value_or(std::vector<std::string>()),
-             includeEnvironment(), AccessTables, Harnesses, Fixes,
-             Settings.Parse.Shortcuts)
-      .Text;
+  return serialise(FormatVersion, buildIdentity(),
+                   clangCommand({}, Kit, Pass::Device).Shared,
+                   SystemDirs.value_or(std::vector<std::string>()),
+                   includeEnvironment(), AccessTables, Harnesses, Fixes,
+                   Settings.Parse.Shortcuts);
 }
 
 /// The probes, mostly paths of system headers, are the bulk of an entry.

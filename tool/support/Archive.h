@@ -26,14 +26,22 @@ public:
   void operator()(auto &...Values) { (write(Values), ...); }
 
 private:
-  void write(std::string &Text) { Out.write(llvm::StringRef(Text)); }
-  void write(double &Real) { Out.write(Real); }
-  template <WholeNumber T> void write(T &Whole) { Out.write(uint64_t(Whole)); }
-  template <class T> void write(T &Struct) { Struct.fields(*this); }
-  template <class T> void write(std::vector<T> &Items) {
-    Out.writeArraySize(Items.size());
-    for (T &Item : Items)
-      write(Item);
+  template <class T> void write(T &Value) {
+    if constexpr (std::is_convertible_v<T, llvm::StringRef>) {
+      Out.write(llvm::StringRef(Value));
+    } else if constexpr (std::is_floating_point_v<T>) {
+      Out.write(Value);
+    } else if constexpr (WholeNumber<T>) {
+      Out.write(uint64_t(Value));
+    } else if constexpr (requires { Value.fields(*this); }) {
+      Value.fields(*this);
+    } else if constexpr (requires { Value.second; }) {
+      (*this)(Value.first, Value.second);
+    } else {
+      Out.writeArraySize(Value.size());
+      for (auto &Item : Value)
+        write(Item);
+    }
   }
 
   llvm::msgpack::Writer Out;
@@ -78,12 +86,13 @@ private:
   bool Failed = false;
 };
 
-/// Reals keep the precision of a `float`.
-template <class T> std::string serialise(T Value) {
+/// Reals keep the precision of a `float`. Sets and maps can be written, as for
+/// a key, but not read back.
+std::string serialise(auto... Values) {
   std::string Bytes;
   llvm::raw_string_ostream Stream(Bytes);
   ArchiveWriter Writer(Stream);
-  Writer(Value);
+  Writer(Values...);
   return Bytes;
 }
 
