@@ -46,7 +46,7 @@ template <class T> static SmallVector<StringRef> namesOf(ArrayRef<T> Entries) {
   return to_vector_of<StringRef>(map_range(Entries, std::mem_fn(&T::Name)));
 }
 
-std::string objectionToOption(StringRef Key, StringRef Value) {
+std::string problemWithOption(StringRef Key, StringRef Value) {
   const auto [CheckName, Name] = Key.split('.');
   const Check *Owner = findCheck(CheckName);
   if (!Owner)

@@ -17,7 +17,7 @@ llvm::SmallVector<llvm::StringRef> allRewrites();
 
 /// What is wrong with setting `check-name.Option` to a value, and what may have
 /// been meant. Empty if nothing is.
-std::string objectionToOption(llvm::StringRef Key, llvm::StringRef Value);
+std::string problemWithOption(llvm::StringRef Key, llvm::StringRef Value);
 
 } // namespace cudalint
 

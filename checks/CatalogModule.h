@@ -17,8 +17,8 @@ protected:
       : ClangTidyCheck(Entry.Name, Context), Entry(Entry) {
     for (const auto &[Key, Given] : Context->getOptions().CheckOptions)
       if (Key.starts_with((Entry.Name + ".").str()))
-        if (std::string Why = objectionToOption(Key, Given.Value); !Why.empty())
-          Objections.push_back(std::move(Why));
+        if (std::string Why = problemWithOption(Key, Given.Value); !Why.empty())
+          OptionProblems.push_back(std::move(Why));
   }
 
   std::vector<Finding> findIn(Program &Unit) const {
@@ -30,7 +30,7 @@ protected:
 
   const Check &Entry;
   /// What is wrong with the check's options.
-  std::vector<std::string> Objections;
+  std::vector<std::string> OptionProblems;
 };
 
 template <typename Reporter>

@@ -48,26 +48,25 @@ public:
   }
 
   /// A fault in a check costs this version's findings, and not the server.
-  std::vector<Finding>
-  run(StringRef Name, ASTContext &Context,
-      llvm::function_ref<std::vector<Finding>(Program &)> Find) {
-    std::vector<Finding> Found;
+  /// False after one.
+  bool run(StringRef Name, ASTContext &Context,
+           llvm::function_ref<void(Program &)> Check) {
     if (HasCrashed)
-      return Found;
+      return false;
     llvm::CrashRecoveryContext::Enable();
     HasCrashed = !llvm::CrashRecoveryContext().RunSafelyOnThread(
         [&] {
           noteBottomOfStack();
           if (!Analysis)
             Analysis = std::make_unique<Program>(Context, Read->Record);
-          Found = Find(*Analysis);
+          Check(*Analysis);
         },
         StackBytes);
     if (HasCrashed) {
       llvm::BuryPointer(std::move(Analysis));
       llvm::errs() << "cuda-access-clangd: " << Name << " crashed\n";
     }
-    return Found;
+    return !HasCrashed;
   }
 
   bool isLaunchedInInactiveBranch(StringRef Kernel, const ASTContext &Context) {
@@ -106,12 +105,20 @@ public:
   void check(const ast_matchers::MatchFinder::MatchResult &Result) override {
     // clangd drops a warning that has no place.
     const SourceManager &Sources = *Result.SourceManager;
-    for (const std::string &Why : Objections)
+    for (const std::string &Why : OptionProblems)
       diag(Sources.getLocForStartOfFile(Sources.getMainFileID()), "%0") << Why;
-    for (const Finding &F :
-         Shared->run(Entry.Name, *Result.Context,
-                     [&](Program &Unit) { return findIn(Unit); }))
-      report(F, *Result.Context);
+    // The rewrites need the large stack and the crash guard too.
+    std::vector<std::pair<Finding, Offers>> Shown;
+    const bool Ran =
+        Shared->run(Entry.Name, *Result.Context, [&](Program &Unit) {
+          for (const Finding &F : findIn(Unit))
+            if (isEdited(F.Where, Sources) ||
+                linkTo(F, *Result.Context).isValid())
+              Shown.emplace_back(F, F.offers());
+        });
+    if (Ran)
+      for (const auto &[F, Made] : Shown)
+        report(F, Made.Fixes, *Result.Context);
   }
 
 private:
@@ -170,22 +177,22 @@ private:
                                  /*EnableNoLintBlocks=*/true);
   }
 
-  void report(const Finding &F, const ASTContext &Context) {
+  void report(const Finding &F, ArrayRef<Fix> Fixes,
+              const ASTContext &Context) {
     const SourceManager &Sources = Context.getSourceManager();
     if (isEdited(F.Where, Sources)) {
       diag(F.Where, "%0") << F.Message;
     } else {
-      SourceLocation Link = linkTo(F, Context);
-      if (Link.isInvalid() || isSuppressed(F.Where, Context))
+      if (isSuppressed(F.Where, Context))
         return;
-      diag(Link, "in %0:%1: %2")
+      diag(linkTo(F, Context), "in %0:%1: %2")
           << llvm::sys::path::filename(Sources.getFilename(F.Where))
           << Sources.getSpellingLineNumber(F.Where) << F.Message;
       diag(F.Where, "the finding is here", DiagnosticIDs::Note);
     }
     for (const Note &N : F.Notes)
       diag(N.Where, "%0", DiagnosticIDs::Note) << N.Message;
-    for (const Fix &Offer : F.offers().Fixes)
+    for (const Fix &Offer : Fixes)
       if (std::optional<std::string> Title = titleOf(Offer, Context)) {
         DiagnosticBuilder QuickFix = diag(Offer.Edits.front().Range.getBegin(),
                                           "%0", DiagnosticIDs::Note)

@@ -90,7 +90,7 @@ class PluginCheck : public CatalogCheck {
 public:
   PluginCheck(const Check &Entry, ClangTidyContext *Context)
       : CatalogCheck(Entry, Context) {
-    for (const std::string &Why : Objections)
+    for (const std::string &Why : OptionProblems)
       configurationDiag("%0") << Why;
   }
 

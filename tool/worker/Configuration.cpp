@@ -79,7 +79,7 @@ std::string mistakeIn(const ClangTidyOptions &Options, StringRef Text) {
   for (const auto &Option : Options.CheckOptions)
     if (isOurs(Option.getKey()))
       Add(Option.getKey(),
-          objectionToOption(Option.getKey(), Option.getValue().Value));
+          problemWithOption(Option.getKey(), Option.getValue().Value));
   if (Mistakes.empty())
     return "";
   const auto &[Offset, First] = *Mistakes.begin();
