@@ -2,7 +2,7 @@ foreach(folder IN ITEMS
     analysis/ast analysis/symbolic analysis/cuda analysis/trace analysis/warp analysis
     rewrite/edit rewrite/legality check
     access/swap access/tile access/chunks access/rows access/elements access/structs
-    access pitch texture unchecked)
+    access pitch/faults pitch texture unchecked)
   cudalint_layer(checks/${folder})
 endforeach()
 cudalint_layer(checks)

@@ -2,7 +2,7 @@
 #define CUDALINT_CHECKS_PITCH_PITCHCHECKS_H
 
 #include "checks/check/Check.h"
-#include "checks/pitch/RowUses.h"
+#include "checks/pitch/faults/RowUses.h"
 #include <set>
 
 namespace cudalint {

@@ -4,7 +4,7 @@
 #define CUDALINT_CHECKS_PITCH_PITCHFIXES_H
 
 #include "checks/pitch/RowPointers.h"
-#include "checks/pitch/Units.h"
+#include "checks/pitch/faults/Units.h"
 
 namespace cudalint {
 

@@ -1,4 +1,4 @@
-#include "checks/pitch/Transfers.h"
+#include "checks/pitch/faults/Transfers.h"
 
 using llvm::StringRef;
 

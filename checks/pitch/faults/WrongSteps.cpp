@@ -1,4 +1,4 @@
-#include "checks/pitch/Units.h"
+#include "checks/pitch/faults/Units.h"
 #include <bit>
 
 namespace cudalint {

@@ -1,4 +1,4 @@
-#include "checks/pitch/Pitches.h"
+#include "checks/pitch/faults/Pitches.h"
 
 namespace cudalint {
 

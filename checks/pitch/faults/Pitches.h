@@ -1,5 +1,5 @@
-#ifndef CUDALINT_CHECKS_PITCH_PITCHES_H
-#define CUDALINT_CHECKS_PITCH_PITCHES_H
+#ifndef CUDALINT_CHECKS_PITCH_FAULTS_PITCHES_H
+#define CUDALINT_CHECKS_PITCH_FAULTS_PITCHES_H
 
 #include "checks/analysis/Program.h"
 #include "checks/analysis/trace/HostTrace.h"

@@ -1,7 +1,7 @@
-#ifndef CUDALINT_CHECKS_PITCH_UNITS_H
-#define CUDALINT_CHECKS_PITCH_UNITS_H
+#ifndef CUDALINT_CHECKS_PITCH_FAULTS_UNITS_H
+#define CUDALINT_CHECKS_PITCH_FAULTS_UNITS_H
 
-#include "checks/pitch/RowUses.h"
+#include "checks/pitch/faults/RowUses.h"
 
 namespace cudalint {
 

@@ -1,9 +1,9 @@
-#ifndef CUDALINT_CHECKS_PITCH_ROWUSES_H
-#define CUDALINT_CHECKS_PITCH_ROWUSES_H
+#ifndef CUDALINT_CHECKS_PITCH_FAULTS_ROWUSES_H
+#define CUDALINT_CHECKS_PITCH_FAULTS_ROWUSES_H
 
 #include "checks/analysis/trace/KernelTrace.h"
-#include "checks/pitch/Pitches.h"
-#include "checks/pitch/Transfers.h"
+#include "checks/pitch/faults/Pitches.h"
+#include "checks/pitch/faults/Transfers.h"
 
 namespace cudalint {
 

@@ -1,4 +1,4 @@
-#include "checks/pitch/RowUses.h"
+#include "checks/pitch/faults/RowUses.h"
 #include "checks/analysis/warp/LaunchConfig.h"
 
 namespace cudalint {

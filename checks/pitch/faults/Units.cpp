@@ -1,7 +1,7 @@
 // A unit is never read off a name. It shows in a `sizeof`, or in a value being
 // exactly one element size too small or too large for another.
 
-#include "checks/pitch/Units.h"
+#include "checks/pitch/faults/Units.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/warp/LaunchConfig.h"
 
