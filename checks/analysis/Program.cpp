@@ -137,11 +137,23 @@ const KernelTrace &Program::trace(const Kernel &K) {
   return *Trace;
 }
 
+/// Whether a host value is one of the extents, or has one as a factor.
+static bool isMultipleOf(const llvm::DenseSet<const Term *> &Extents,
+                         const Term *Value) {
+  bool Found = false;
+  walk(Value, [&](const Term *Part) {
+    Found |= Extents.contains(Part) && !Part->is(Op::Constant);
+    return !Found && Part->is(Op::Mul);
+  });
+  return Found;
+}
+
 const ParameterRanges &Program::ranges(const Kernel &K) {
   std::optional<ParameterRanges> &Sizes = Computed->Results[&K].Sizes;
   if (Sizes)
     return *Sizes;
-  // What one kernel uses as an extent is one in any other that is passed it.
+  // What one kernel uses as an extent is one in any other that is passed it,
+  // and so are its multiples.
   llvm::DenseSet<const Term *> HostExtents;
   SmallVector<std::tuple<ParameterRanges *, const Term *, const Term *>> Passed;
   for (const Kernel &Each : kernels()) {
@@ -157,7 +169,7 @@ const ParameterRanges &Program::ranges(const Kernel &K) {
       }
   }
   for (const auto &[Own, Symbol, Value] : Passed)
-    if (HostExtents.contains(Value) && !Value->is(Op::Constant))
+    if (isMultipleOf(HostExtents, Value))
       Own->Extents.insert(Symbol);
   return *Sizes;
 }

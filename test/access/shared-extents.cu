@@ -20,6 +20,10 @@ __global__ void firstPaddedColumn(float *a, int pitch) {
   // CHECK: :[[@LINE+1]]:3: warning: {{.*}} 'pitch' floats apart
   a[threadIdx.x * pitch] = 0;
 }
+__global__ void everyThirdRow(float *a, int step) {
+  // CHECK: :[[@LINE+1]]:3: warning: {{.*}} 'step' floats apart
+  a[threadIdx.x * step] = 0;
+}
 
 void launch(float *a, int n, int pitch, int step) {
   bounded<<<1, 256>>>(a, n);
@@ -28,4 +32,7 @@ void launch(float *a, int n, int pitch, int step) {
   firstPaddedColumn<<<1, 256>>>(a, pitch);
   chunks<<<1, 256>>>(a, step);
   elements<<<1, 256>>>(a, step);
+  everyThirdRow<<<1, 256>>>(a, 3 * n);
+  // A fraction of an extent may be 1.
+  elements<<<1, 256>>>(a, n / step);
 }
