@@ -1,7 +1,8 @@
-// cuda-texture-channels: formats that do not exist, and fetches that contradict
-// a format.
+// cuda-texture-channels: formats that do not exist, and fetches and copies that
+// contradict a format.
 
 #include "checks/analysis/ast/Source.h"
+#include "checks/texture/ArrayHandles.h"
 #include "checks/texture/Checks.h"
 #include "checks/texture/TextureFindings.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -159,6 +160,7 @@ std::vector<Finding> checkTextureChannels(Program &Unit,
   TextureFindings Out(Unit.context());
   checkFormats(Unit, Known, Out);
   checkFetches(Unit, Known, Out);
+  checkArrayHandles(Unit, Out);
   return Out.take();
 }
 

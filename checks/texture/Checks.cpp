@@ -8,10 +8,11 @@ namespace cudalint {
 
 static constexpr Check Checks[] = {
     {"cuda-texture-channels",
-     "a texel format does not exist, or a fetch contradicts it",
+     "a texel format does not exist, or a fetch or a copy contradicts it",
      "A texel has one, two or four channels; any other format compiles and "
      "then fails at run time. Pad three components to four, and fetch the type "
-     "that the texture holds.",
+     "that the texture holds. An array is not linear memory, and has its own "
+     "calls.",
      Concern::Correctness, checkTextureChannels},
     {"cuda-texture-sampling",
      "a texture's settings are rejected or ignored, or a read is misscaled",

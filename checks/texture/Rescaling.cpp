@@ -48,7 +48,7 @@ static bool dependsOn(ArrayRef<const Term *> Roots, const Term *Wanted) {
 
 namespace {
 
-/// Follows what one kernel reads from one normalized texture.
+/// Follows fetched values that one kernel takes to be normalized.
 class NormalizedValues {
 public:
   NormalizedValues(const KernelTrace &Trace, const ASTContext &Context)
@@ -68,6 +68,8 @@ public:
     if (const auto [Scaled, Factor] = splitFactor(Value); Scaled) {
       if (const auto Inner = gain(Scaled))
         Gain = *Inner * Factor;
+    } else if (Value->is(Op::ToReal)) {
+      Gain = gain((*Value)[0]);
     } else if (Value->is(Op::RealAdd)) {
       const auto A = gain((*Value)[0]);
       const auto B = gain((*Value)[1]);
@@ -128,6 +130,25 @@ public:
                      dependsOn(User, Value);
     }
     return !OtherSignedness || BackToTexel;
+  }
+
+  /// Whether a product would give back the texels' integers if they had been
+  /// normalized. `255.f * v / largest` stretches them instead.
+  bool scalesByPeak(const Term *Value, const TexelFormat &Format) {
+    const auto [Scaled, Factor] = splitConstant(Value, Op::RealMul);
+    if (!Scaled || Factor != static_cast<double>(Format.peak()) ||
+        gain(Scaled) != 1)
+      return false;
+    bool BackToTexel = false, ScaledAgain = false;
+    for (const auto &[Site, User] : Trace.DataValues) {
+      const Term *Converted = User->is(Op::ToInteger) ? (*User)[0] : nullptr;
+      BackToTexel |= Converted && hasWidth(Site, Format) &&
+                     (Converted == Value ||
+                      splitConstant(Converted, Op::RealAdd).first == Value);
+      ScaledAgain |= (User->is(Op::RealMul) || User->is(Op::RealDiv)) &&
+                     User != Value && dependsOn(User, Value);
+    }
+    return BackToTexel || !ScaledAgain;
   }
 
 private:
@@ -230,6 +251,47 @@ static void checkValues(NormalizedValues &Values, const Kernel &Reader,
   }
 }
 
+/// A fetch of integers is never normalized, so its texture need not be in view.
+static void checkIntegerReads(const Kernel &Reader, Program &Unit,
+                              const Textures &Known, TextureFindings &Out) {
+  const KernelTrace &Trace = Unit.trace(Reader);
+  std::map<std::string, std::pair<TexelFormat, NormalizedValues>> ByType;
+  for (const Fetch &Made : Trace.Fetches) {
+    const auto Fetched = formatOfType(Made.Type, Unit.arena().Types);
+    // There the fetch has the wrong type, and the factor is right.
+    const auto IsNormalized = [&](const TextureRead &Read) {
+      return Read.Made == &Made && Read.From->NormalizedRead.isOn();
+    };
+    if (Fetched && Fetched->isSupported() && Fetched->isInteger() &&
+        Fetched->bits() < 32 && llvm::none_of(Known.Reads, IsNormalized))
+      ByType
+          .try_emplace(Fetched->name(), *Fetched,
+                       NormalizedValues(Trace, Unit.context()))
+          .first->second.second.add(Made);
+  }
+  for (auto &[Name, Followed] : ByType) {
+    auto &[Format, Values] = Followed;
+    llvm::DenseSet<const Term *> Judged;
+    Finding *Found = nullptr;
+    for (const auto &[Site, Value] : Trace.DataValues) {
+      if (!Judged.insert(Value).second || !Values.scalesByPeak(Value, Format))
+        continue;
+      if (Found) {
+        Out.addSite(*Found, Site->getBeginLoc());
+        Out.note(*Found, Site->getBeginLoc(), "the same happens here");
+        continue;
+      }
+      Found = Out.add(Site->getBeginLoc(),
+                      formatv("'{0}' texels are fetched as integers, up to "
+                              "{1}, but are multiplied by {1} as if they were "
+                              "normalized",
+                              Name, Format.peak()));
+      if (Found)
+        Found->Subject = &Reader;
+    }
+  }
+}
+
 void checkRescaling(Program &Unit, const Textures &Known,
                     TextureFindings &Out) {
   llvm::MapVector<std::pair<const Kernel *, const Texture *>, NormalizedValues>
@@ -244,6 +306,9 @@ void checkRescaling(Program &Unit, const Textures &Known,
   }
   for (auto &[Key, Values] : Followed)
     checkValues(Values, *Key.first, *Key.second, Unit, Known, Out);
+  for (const Kernel &Reader : Unit.kernels())
+    if (!Reader.Guessed && Unit.whyNotAnalysed(Reader).empty())
+      checkIntegerReads(Reader, Unit, Known, Out);
 }
 
 } // namespace cudalint

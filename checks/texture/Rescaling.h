@@ -5,7 +5,8 @@
 
 namespace cudalint {
 
-/// Reports normalized reads that are scaled back wrongly or not at all.
+/// Reports normalized reads that are scaled back wrongly or not at all, and
+/// integer reads that are scaled as if they were normalized.
 void checkRescaling(Program &Unit, const Textures &Known, TextureFindings &Out);
 
 } // namespace cudalint

@@ -128,12 +128,14 @@ static void checkReadMode(const Texture &Made, TextureFindings &Out) {
 /// Whether the code around a call could be making sure of an alignment.
 static bool testsAlignment(const ApiCall &Call) {
   bool Tests = false;
-  for (const CallPath *Path = Call.Path; Path; Path = Path->Caller)
+  for (const CallPath *Path = Call.Path; Path; Path = Path->Caller) {
+    Tests |= !Path->Function->hasBody();
     forEach<BinaryOperator>(Path->Function->getBody(),
                             [&](const BinaryOperator *Binary) {
                               Tests |= Binary->getOpcode() == BO_Rem ||
                                        Binary->getOpcode() == BO_And;
                             });
+  }
   return Tests;
 }
 
