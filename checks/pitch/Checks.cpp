@@ -17,9 +17,11 @@ static constexpr Check Checks[] = {
      "depending on the call. Add a pitch to a char pointer, and give each call "
      "the unit that it takes.",
      Concern::Correctness, checkPitchUnits},
-    {"cuda-pitch-mismatch", "a buffer is addressed with another buffer's pitch",
+    {"cuda-pitch-mismatch",
+     "a buffer is addressed with a pitch or a shape that is not its own",
      "Two allocations need not have the same pitch. Keep each buffer's pitch "
-     "in a variable of its own, and pass it along with the pointer.",
+     "in a variable of its own, and pass it along with the pointer. A width "
+     "counts along a row, and a height counts rows.",
      Concern::Correctness, checkPitchMismatch},
 };
 

@@ -9,8 +9,8 @@ namespace cudalint {
 
 static constexpr int64_t UsualAlignment = 512;
 
-static std::string describe(const RowUse &Use, Program &P) {
-  const std::string Buffer = quoted(*Use.Buffer);
+static std::string describe(const RowUse &Use, const std::string &Buffer,
+                            Program &P) {
   if (Use.Steps == RowUse::WrongSlice)
     return formatv(
         "slices of {0} are taken to have '{1}' rows, but were "
@@ -33,11 +33,13 @@ std::vector<Finding> checkPitchIgnored(Program &P, OptionLookup /*Option*/) {
   for (const RowUse &Use : Uses) {
     if (Use.Steps == RowUse::Foreign || !isFaulty(Use, Uses))
       continue;
+    BufferNames Names(P, Use.Path, Use.Where, Use.Call);
     Finding *New =
-        Findings.add(Use.Site, Use.Path, describe(Use, P), /*Alone=*/Use.Call);
+        Findings.add(Use.Site, Use.Path, describe(Use, Names(*Use.Buffer), P),
+                     /*Alone=*/Use.Call);
     if (!New)
       continue;
-    Findings.noteAllocation(*New, *Use.Buffer);
+    Findings.noteAllocation(*New, *Use.Buffer, Names);
     if (Use.Steps == RowUse::Packed)
       Findings.note(*New, useByPitch(*Use.Buffer, Uses)->Site,
                     "its pitch is used here");

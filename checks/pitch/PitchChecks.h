@@ -2,7 +2,7 @@
 #define CUDALINT_CHECKS_PITCH_PITCHCHECKS_H
 
 #include "checks/check/Check.h"
-#include "checks/pitch/faults/RowUses.h"
+#include "checks/pitch/BufferNames.h"
 #include <set>
 
 namespace cudalint {
@@ -24,7 +24,8 @@ public:
   Finding *add(const clang::Expr *Site, const CallPath *Path,
                std::string Message, bool Alone = true);
   /// Notes where a buffer is allocated.
-  void noteAllocation(Finding &To, const Allocation &Buffer);
+  void noteAllocation(Finding &To, const Allocation &Buffer,
+                      BufferNames &Names);
   /// Notes the way to the fault: host calls, the launch, and device calls.
   void noteWay(Finding &To, const CallPath *Path, LaunchContext Where);
   void note(Finding &To, const clang::Expr *Site, std::string Message);
@@ -40,9 +41,6 @@ private:
       Groups;
   std::set<clang::SourceLocation> Reported;
 };
-
-/// A buffer's name in quotes.
-std::string quoted(const Allocation &Buffer);
 
 } // namespace cudalint
 

@@ -5,10 +5,6 @@ using namespace clang;
 
 namespace cudalint {
 
-std::string quoted(const Allocation &Buffer) {
-  return "'" + Buffer.Address->About->Name + "'";
-}
-
 Finding *PitchFindings::add(const Expr *Site, const CallPath *Path,
                             std::string Message, bool Alone) {
   const SourceLocation Where = placeOf(Site->getBeginLoc(), P.context());
@@ -29,14 +25,21 @@ void PitchFindings::note(Finding &To, const Expr *Site, std::string Message) {
       {placeOf(Site->getBeginLoc(), P.context()), std::move(Message)});
 }
 
-void PitchFindings::noteAllocation(Finding &To, const Allocation &Buffer) {
-  std::string Message = quoted(Buffer) + " is allocated here";
+void PitchFindings::noteAllocation(Finding &To, const Allocation &Buffer,
+                                   BufferNames &Names) {
+  const std::string Name = Names(Buffer);
+  std::string Message = Name + " is allocated here";
   if (!Buffer.Pitch)
     Message += ", with no padding";
-  else if (Buffer.Width.Source)
+  else if (Buffer.Width.Source && !isa<OpaqueValueExpr>(Buffer.Width.Source))
     Message += ", with padded rows of '" +
                textOf(Buffer.Width.Source, P.context()) + "' bytes";
   note(To, Buffer.Site, std::move(Message));
+  // In a class or a helper, only the call tells one buffer from another.
+  if (const CallPath *Maker = Buffer.Path;
+      Name != "'" + Buffer.Address->About->Name + "'" && Maker->Site &&
+      Maker->Caller && !isLibrary(Maker->Caller->Function))
+    note(To, Maker->Site, Name + " comes from this call");
 }
 
 void PitchFindings::noteCalls(Finding &To, const CallPath *Path) {
@@ -50,8 +53,8 @@ void PitchFindings::noteCalls(Finding &To, const CallPath *Path) {
 
 void PitchFindings::noteWay(Finding &To, const CallPath *Path,
                             LaunchContext Where) {
+  To.Subject = Where.Subject;
   if (Where.From) {
-    To.Subject = Where.Subject;
     noteCalls(To, Where.From->Path);
     note(To, Where.From->Site,
          "'" + Where.Subject->Name + "' is launched on it here");

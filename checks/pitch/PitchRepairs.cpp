@@ -17,8 +17,33 @@ static const Expr *siteOf(const RowUse &Use) {
   return Use.Call ? Use.Call->Site : Use.Site;
 }
 
+/// What other files do is in the trace, but their code is not in the unit.
+static bool isElsewhere(const CallPath *Path) {
+  return !Path->Function->hasBody();
+}
+
+static bool isLaunchedElsewhere(LaunchContext Where, Program &Unit) {
+  return Where.Subject &&
+         llvm::any_of(Unit.launches(*Where.Subject), [](const Launch *From) {
+           return isElsewhere(From->Path);
+         });
+}
+
+static bool involvesOtherFiles(const RowUse *Use, Program &Unit) {
+  return isElsewhere(Use->Path) || isLaunchedElsewhere(Use->Where, Unit);
+}
+
+static bool involvesOtherFiles(const WrongUnit *Fault, Program & /*Unit*/) {
+  return isElsewhere(Fault->Path);
+}
+
+static bool involvesOtherFiles(const WrongStep *Fault, Program &Unit) {
+  return isElsewhere(Fault->Taken->Path) ||
+         isLaunchedElsewhere(Fault->Where, Unit);
+}
+
 PitchRepairs::PitchRepairs(Program &Unit)
-    : Uses(findRowUses(Unit)), Units(findWrongUnits(Unit)),
+    : Uses(findRowUses(Unit)), Units(findWrongUnits(Unit, Uses)),
       Steps(findWrongSteps(Unit)), Unit(Unit) {
   for (const RowUse &Use : Uses)
     if (isFaulty(Use, Uses))
@@ -49,6 +74,15 @@ const void *PitchRepairs::groupOf(const Expr *Site) const {
 
 RewriteResult PitchRepairs::mendAlone(const Part &One,
                                       std::vector<RowStep> &Rows) {
+  if ((One.Buffer && isElsewhere(One.Buffer->Path)) ||
+      std::visit([&](auto *Fault) { return involvesOtherFiles(Fault, Unit); },
+                 One.Fault)) {
+    const auto *const *Use = std::get_if<const RowUse *>(&One.Fault);
+    StringRef Rewrite = Use && (*Use)->Call ? PitchCopy : PitchRows;
+    if (std::holds_alternative<const WrongUnit *>(One.Fault))
+      Rewrite = PitchUnit;
+    return Refusal{Rewrite.str(), "another file has a part in the fault"};
+  }
   if (const auto *const *Fault = std::get_if<const WrongUnit *>(&One.Fault))
     return correctUnit(Unit, **Fault, Units);
   if (const auto *const *Fault = std::get_if<const WrongStep *>(&One.Fault))

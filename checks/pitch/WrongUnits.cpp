@@ -23,6 +23,13 @@ static std::string describe(const WrongUnit &Fault) {
                  Fault.Needs == WrongUnit::NeedsRows ? "rows" : "elements");
 }
 
+static const ApiCall *callAt(const WrongUnit &Fault, const HostTrace &Host) {
+  for (const ApiCall &Call : Host.Calls)
+    if (Call.Site == Fault.Call && Call.Path == Fault.Path)
+      return &Call;
+  return nullptr;
+}
+
 static void reportCalls(Program &P, PitchFindings &Findings) {
   PitchRepairs &Repairs = P.memo<PitchRepairs>();
   for (const WrongUnit &Fault : Repairs.Units) {
@@ -30,8 +37,10 @@ static void reportCalls(Program &P, PitchFindings &Findings) {
     Finding *New = Findings.add(Site, Fault.Path, describe(Fault));
     if (!New)
       continue;
-    if (Fault.Buffer)
-      Findings.noteAllocation(*New, *Fault.Buffer);
+    if (Fault.Buffer) {
+      BufferNames Names(P, Fault.Path, {}, callAt(Fault, P.host()));
+      Findings.noteAllocation(*New, *Fault.Buffer, Names);
+    }
     Findings.noteWay(*New, Fault.Path, {});
     if (!Fault.Call->getSourceRange().fullyContains(Site->getSourceRange()))
       Findings.note(*New, Fault.Call, "it is passed here");
@@ -41,34 +50,60 @@ static void reportCalls(Program &P, PitchFindings &Findings) {
   }
 }
 
-static std::string describe(const WrongStep &Fault, Program &P) {
-  const std::string Buffer = quoted(*Fault.Buffer);
+static std::string describeStep(StringRef Buffer, int64_t Divisor,
+                                QualType Element, Program &P) {
+  const std::string Unit =
+      Divisor == 1 ? "bytes" : formatv("{0}-byte elements", Divisor).str();
+  return formatv(
+      "the pitch of {0} counts {1} here, but is added to a pointer to '{2}'",
+      Buffer, Unit, textOf(Element, P.context()));
+}
+
+static std::string describe(const WrongStep &Fault, StringRef Buffer,
+                            Program &P) {
   if (Fault.Inexact)
     return formatv(
         "the pitch of {0} is divided by {1}, which need not divide it", Buffer,
         Fault.Divisor);
-  const std::string Unit =
-      Fault.Divisor == 1 ? "bytes"
-                         : formatv("{0}-byte elements", Fault.Divisor).str();
-  return formatv(
-      "the pitch of {0} counts {1} here, but is added to a pointer to '{2}'",
-      Buffer, Unit, textOf(Fault.Taken->Element, P.context()));
+  return describeStep(Buffer, Fault.Divisor, Fault.Taken->Element, P);
 }
 
 static void reportSteps(Program &P, PitchFindings &Findings) {
   PitchRepairs &Repairs = P.memo<PitchRepairs>();
   for (const WrongStep &Fault : Repairs.Steps) {
     const Step &Taken = *Fault.Taken;
-    Finding *New = Findings.add(Fault.Inexact ? Fault.Inexact : Taken.Site,
-                                Taken.Path, describe(Fault, P));
+    BufferNames Names(P, Taken.Path, Fault.Where, nullptr, &Taken);
+    Finding *New =
+        Findings.add(Fault.Inexact ? Fault.Inexact : Taken.Site, Taken.Path,
+                     describe(Fault, Names(*Fault.Buffer), P));
     if (!New)
       continue;
-    Findings.noteAllocation(*New, *Fault.Buffer);
+    Findings.noteAllocation(*New, *Fault.Buffer, Names);
     Findings.noteWay(*New, Taken.Path, Fault.Where);
     if (Fault.Inexact)
       Findings.note(*New, Taken.Site, "the quotient is used as a stride here");
     New->offer([&] { return Repairs.of(&Fault); });
   }
+}
+
+static void reportPitchedSteps(Program &P, PitchFindings &Findings) {
+  for (const WrongPitchedStep &Fault : findWrongPitchedSteps(P))
+    if (Finding *New =
+            Findings.add(Fault.Site, Fault.Path,
+                         describeStep("'" + Fault.Name + "'", Fault.Divisor,
+                                      Fault.Element, P)))
+      Findings.noteWay(*New, Fault.Path, Fault.Where);
+}
+
+static void reportColumns(Program &P, PitchFindings &Findings) {
+  for (const auto &[Subject, Made] : findUnscaledColumns(P))
+    if (Finding *New = Findings.add(
+            Made->Site, Made->Path,
+            formatv("the column is added in bytes, but this accesses {0} bytes "
+                    "as '{1}': add it after the cast",
+                    Made->Size, textOf(Made->Type, P.context())),
+            /*Alone=*/false))
+      Findings.noteWay(*New, Made->Path, {Subject});
 }
 
 static void reportNarrowReceivers(Program &P, PitchFindings &Findings) {
@@ -93,6 +128,8 @@ std::vector<Finding> checkPitchUnits(Program &P, OptionLookup /*Option*/) {
   PitchFindings Findings(P);
   reportCalls(P, Findings);
   reportSteps(P, Findings);
+  reportPitchedSteps(P, Findings);
+  reportColumns(P, Findings);
   reportNarrowReceivers(P, Findings);
   return Findings.take();
 }

@@ -86,3 +86,23 @@ void testedByTheKernelAfterSwaps(int w, int h, int steps) {
   allocatePair(a, b, w, h, steps);
   either<<<dim3(1, h), w>>>(a.data, a.pitch, w);
 }
+
+void slicesInElements(int w) {
+  const size_t h = 20;
+  short *a;
+  size_t pitch;
+  cudaMallocPitch(&a, &pitch, w * sizeof(short), h * 3);
+  for (size_t z = 0; z < 3; ++z) {
+    cudaMemset(a + z * pitch / sizeof(short) * h, 0, pitch);
+    cudaMemset(a + z * pitch * h / sizeof(short), 0, pitch);
+  }
+}
+
+__global__ void byWidth(float *a, int w) { a[blockIdx.y * w + threadIdx.x] = 0; }
+void flatStorage(float *host, int w, int h) {
+  float *a;
+  size_t unused;
+  cudaMallocPitch(&a, &unused, w, h * sizeof(float));
+  cudaMemcpy(a, host, w * h * sizeof(float), cudaMemcpyDefault);
+  byWidth<<<dim3(1, h), w>>>(a, w);
+}

@@ -122,6 +122,59 @@ std::vector<UpperBound> Pitches::boundsIn(const Term *Guard) {
   return Bounds;
 }
 
+bool Pitches::holdsUndivided(const Term *Value, const Term *Wanted) const {
+  bool Found = false;
+  walk(Value, [&](const Term *Part) {
+    const Term *Bound = Values.lookup(Part);
+    Found |= Part == Wanted || (Bound && holdsUndivided(Bound, Wanted));
+    return !Found && !Bound && !Part->is(Op::Div) && !Part->is(Op::Shr);
+  });
+  return Found;
+}
+
+bool Pitches::isNearly(const Polynomial &Part, const Polynomial &Whole) {
+  if (Part == Whole)
+    return true;
+  if (Part.products().size() != 1)
+    return false;
+  return llvm::any_of(Part.products().begin()->first, [&](const Term *Factor) {
+    if (!Factor->is(Op::Div) && !Factor->is(Op::Shr))
+      return false;
+    const int64_t By = exact((*Factor)[1]).constant().value_or(0);
+    const int64_t Divisor = Factor->is(Op::Div) ? By : compute(Op::Shl, 1, By);
+    if (By <= 0 || Divisor <= 0)
+      return false;
+    Polynomial Dividend = exact((*Factor)[0]);
+    if (Dividend - variablePart(Dividend) == Polynomial(Divisor - 1))
+      Dividend = variablePart(Dividend);
+    return Part.coefficient(Factor) * Dividend == Whole * Polynomial(Divisor);
+  });
+}
+
+std::vector<UpperBound> boundsOfShape(const Launch &From, Pitches &View,
+                                      Terms &T) {
+  std::vector<UpperBound> Bounds;
+  for (const unsigned Axis : {0U, 1U, 2U}) {
+    const Polynomial Thread(T.builtin(Op::ThreadIdx, Axis));
+    const Polynomial Block(T.builtin(Op::BlockIdx, Axis));
+    const Polynomial Threads = View.exact(From.Block[Axis]);
+    const Polynomial Blocks = View.exact(From.Grid[Axis]);
+    Bounds.push_back({Thread, Threads});
+    Bounds.push_back({Block, Blocks});
+    Bounds.push_back(
+        {Block * Polynomial(T.builtin(Op::BlockDim, Axis)) + Thread,
+         Blocks * Threads});
+  }
+  return Bounds;
+}
+
+Polynomial variablePart(const Polynomial &Value) {
+  const auto Constant = Value.products().find(Polynomial::Product());
+  return Constant == Value.products().end()
+             ? Value
+             : Value - Polynomial(Constant->second);
+}
+
 std::map<Polynomial::Product, Polynomial, Polynomial::ProductOrder>
 Pitches::stridesIn(const Polynomial &Address) {
   std::map<Polynomial::Product, Polynomial, Polynomial::ProductOrder> Strides;

@@ -41,6 +41,12 @@ public:
   /// The upper bounds that hold wherever a guard does.
   std::vector<UpperBound> boundsIn(const Term *Guard);
 
+  /// Whether a value holds a term other than inside a division.
+  bool holdsUndivided(const Term *Value, const Term *Wanted) const;
+  /// Whether `Part` is `Whole`, but for the rounding of a division by a
+  /// constant: `(n + 3) / 4 * 4` is `n` here.
+  bool isNearly(const Polynomial &Part, const Polynomial &Whole);
+
   /// How many bytes an address moves for each index, or product of indices.
   static std::map<Polynomial::Product, Polynomial, Polynomial::ProductOrder>
   stridesIn(const Polynomial &Address);
@@ -53,6 +59,13 @@ private:
   Expander Exact;
   Expander Written;
 };
+
+/// The bounds that a launch's shape puts on the usual indices of each axis.
+std::vector<UpperBound> boundsOfShape(const Launch &From, Pitches &View,
+                                      Terms &T);
+
+/// A polynomial less its constant.
+Polynomial variablePart(const Polynomial &Value);
 
 /// The `K` for which `Value` is `K * Unit`, if there is one and it is not zero.
 std::optional<int64_t> ratio(const Polynomial &Value, const Polynomial &Unit);

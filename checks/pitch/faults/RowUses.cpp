@@ -44,6 +44,9 @@ public:
       for (const Access &A : Unit.trace(*Where.Subject).Accesses)
         readAccess(A, Where, View);
     });
+    for (const Launch &From : Unit.host().Launches)
+      if (!From.Kernel->hasBody())
+        readArguments(From);
     return std::move(Uses);
   }
 
@@ -137,12 +140,36 @@ private:
       readAddress(Use, Pointer.Value, Host);
   }
 
+  /// A kernel that is out of view goes by the pitch if it is given it, in bytes
+  /// or in elements.
+  void readArguments(const Launch &From) {
+    llvm::SmallVector<const Term *> Given;
+    for (const auto &Leaves : From.Arguments)
+      llvm::append_range(Given, Leaves);
+    for (const Term *Pointer : Given) {
+      const Allocation *Buffer = Host.bufferOf(Pointer);
+      const auto IsPitch = [&](const Term *Value) {
+        const bool Divides = Value->is(Op::Div) || Value->is(Op::Shr);
+        return Host.exact(Divides && (*Value)[1]->constant()
+                              ? (*Value)[0]
+                              : Value) == Host.exact(Buffer->Pitch);
+      };
+      if (Buffer && Buffer->Pitch && llvm::any_of(Given, IsPitch))
+        add({.Buffer = Buffer,
+             .Site = From.Site,
+             .Path = From.Path,
+             .Where = {.From = &From}},
+            RowUse::Pitched);
+    }
+  }
+
   /// False if the address holds no evident stride from row to row.
   bool readAddress(const RowUse &Use, const Term *Pointer, Pitches &View) {
     const Polynomial Address = View.exact(Pointer);
     if (Use.Buffer->Pitch && !Use.Buffer->Height.Value->isConstant(1))
       for (const auto &Entry : Pitches::stridesIn(Address))
-        if (isPackedStride(Entry.second, *Use.Buffer, View)) {
+        if (isPackedStride(Entry.second, *Use.Buffer, View) ||
+            View.isNearly(Entry.second, View.exact(Use.Buffer->Width.Value))) {
           add(Use, RowUse::Packed);
           return true;
         }
@@ -181,12 +208,15 @@ private:
     if (readAddress(Use, A.Address, View) || !Use.Buffer->Pitch ||
         Use.Buffer->Height.Value->isConstant(1))
       return;
-    // One index that runs over width times height elements.
-    const Polynomial Offset = Address.without(Use.Buffer->Address);
-    for (const UpperBound &Bound : Bounds)
-      if (const auto Size = ratio(Offset, Bound.Value);
-          Size &&
-          Bound.Limit * Polynomial(*Size) == packedSize(*Use.Buffer, View))
+    // One index that runs over width times height, by elements or by vectors.
+    const Polynomial Offset =
+        variablePart(Address.without(Use.Buffer->Address));
+    for (const UpperBound &Bound :
+         Bounds.empty() ? boundsOfShape(*Where.From, View, Unit.arena().T)
+                        : Bounds)
+      if (const auto Size = ratio(Offset, variablePart(Bound.Value));
+          Size && View.isNearly(Bound.Limit * Polynomial(*Size),
+                                packedSize(*Use.Buffer, View)))
         return add(Use, RowUse::Packed);
   }
 

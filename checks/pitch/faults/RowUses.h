@@ -7,7 +7,8 @@
 
 namespace cudalint {
 
-/// A kernel under a launch, or host code if both are null.
+/// A kernel under a launch, or host code if both are null. A kernel that the
+/// unit only declares has no `Subject`.
 struct LaunchContext {
   const Kernel *Subject = nullptr;
   const Launch *From = nullptr;

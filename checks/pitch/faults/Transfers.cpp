@@ -42,11 +42,14 @@ std::vector<DeviceArray> findArrays(const HostTrace &Host) {
     DeviceArray Made{.Call = &Call};
     if (Call.Model->isDriver()) {
       Made.Width = Passed[1][".Width"];
+      Made.Height = Passed[1][".Height"];
       Made.ElementSize =
           formatSize(Passed[1][".Format"], Passed[1][".NumChannels"]);
     } else {
       Made.Width =
           Passed[2].Fields.empty() ? Operand(Passed[2]) : Passed[2][".width"];
+      Made.Height =
+          Passed[2].Fields.empty() ? Operand(Passed[3]) : Passed[2][".height"];
       Made.ElementSize = formatSize(Passed[1]);
     }
     if (!Made.Width)

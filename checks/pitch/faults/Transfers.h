@@ -9,7 +9,7 @@ namespace cudalint {
 struct DeviceArray {
   const ApiCall *Call = nullptr;
   const Term *Handle = nullptr;
-  Operand Width;
+  Operand Width, Height;
   /// Zero if the format is not in view.
   int64_t ElementSize = 0;
 };

@@ -4,6 +4,7 @@
 #include "checks/pitch/faults/Units.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/warp/LaunchConfig.h"
+#include "checks/pitch/faults/Origins.h"
 
 using namespace clang;
 
@@ -18,27 +19,6 @@ static QualType pointeeOf(const Expr *Pointer) {
   if (Type.isNull() || !(Type->isPointerType() || Type->isArrayType()))
     return {};
   return QualType(Type->getPointeeOrArrayElementType(), 0);
-}
-
-/// An expression, then what gave the variable or the parameter that it names
-/// its value, and so on.
-static SmallVector<const Expr *> originsOf(const Expr *E,
-                                           const CallPath *Path) {
-  llvm::SmallSetVector<const Expr *, 4> Origins;
-  while (E && Origins.insert(E = E->IgnoreParenCasts())) {
-    const auto *Name = dyn_cast<DeclRefExpr>(E);
-    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-    const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Variable);
-    const auto *Call = dyn_cast_or_null<CallExpr>(Path->Site);
-    E = Variable && !Parameter ? Variable->getInit() : nullptr;
-    if (Parameter && Call && !isa<CXXOperatorCallExpr>(Call) &&
-        Parameter->getDeclContext() == Path->Function &&
-        Parameter->getFunctionScopeIndex() < Call->getNumArgs()) {
-      E = Call->getArg(Parameter->getFunctionScopeIndex());
-      Path = Path->Caller;
-    }
-  }
-  return {Origins.begin(), Origins.end()};
 }
 
 /// Whether an expression takes a part of something. A division by a `sizeof`
@@ -57,7 +37,7 @@ public:
   explicit UnitFinder(Program &Unit)
       : Unit(Unit), Types(Unit.arena().Types), Host(Unit) {}
 
-  std::vector<WrongUnit> find() {
+  std::vector<WrongUnit> find(ArrayRef<RowUse> Uses) {
     for (const DeviceArray &Made : findArrays(Unit.host()))
       if (Made.ElementSize > 1 &&
           sizeFactorOf(Made.Width.Value) == Made.ElementSize)
@@ -75,7 +55,7 @@ public:
     });
     for (const Allocation &Made : Unit.host().Allocations)
       if (Made.Pitch && Types.sizeOf(Made.Element) != 1 &&
-          isScaledHeight(Made.Width, Made.Height))
+          isScaledHeight(Made.Width, Made.Height) && !isFlatStorage(Made, Uses))
         add({.Needs = WrongUnit::NeedsRows,
              .Role = "height",
              .Given = Made.Height,
@@ -95,6 +75,21 @@ private:
   static bool isScaledHeight(const Operand &Width, const Operand &Height) {
     return sizeFactorOf(Height.Value) > 1 && sizeFactorOf(Width.Value) == 0 &&
            Width.Value->constant().value_or(INT64_MAX) > WidestField;
+  }
+
+  /// A buffer that is used, but never by its pitch, needs only its size.
+  bool isFlatStorage(const Allocation &Buffer, ArrayRef<RowUse> Uses) {
+    const auto IsIt = [&](const Term *Value) {
+      return Host.bufferOf(Value) == &Buffer;
+    };
+    bool Used = Buffer.HandedTo != nullptr;
+    for (const Launch &From : Unit.host().Launches)
+      for (const auto &Leaves : From.Arguments)
+        Used |= llvm::any_of(Leaves, IsIt);
+    for (const FlatTransfer &Made : findFlatTransfers(Unit.host()))
+      for (unsigned Index = 0; Index < Made.Pointers; ++Index)
+        Used |= IsIt(Made.Call->Arguments[Index].Value);
+    return Used && !useByPitch(Buffer, Uses);
   }
 
   /// Whether `Small` has no `sizeof` in it, and lacks just one to be `Large`.
@@ -303,8 +298,8 @@ private:
 
 } // namespace
 
-std::vector<WrongUnit> findWrongUnits(Program &Unit) {
-  return UnitFinder(Unit).find();
+std::vector<WrongUnit> findWrongUnits(Program &Unit, ArrayRef<RowUse> Uses) {
+  return UnitFinder(Unit).find(Uses);
 }
 
 } // namespace cudalint

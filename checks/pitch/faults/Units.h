@@ -25,7 +25,8 @@ struct WrongUnit {
   const clang::Expr *Witness = nullptr;
 };
 
-std::vector<WrongUnit> findWrongUnits(Program &Unit);
+std::vector<WrongUnit> findWrongUnits(Program &Unit,
+                                      llvm::ArrayRef<RowUse> Uses);
 
 /// Pointer arithmetic that scales a pitch wrongly.
 struct WrongStep {
@@ -39,6 +40,32 @@ struct WrongStep {
 };
 
 std::vector<WrongStep> findWrongSteps(Program &Unit);
+
+/// How a step scales a pitch wrongly, if it does. `Pitch` counts bytes.
+std::optional<WrongStep> judgeStep(const Step &Taken, const Term *Pitch,
+                                   Pitches &View, Program &Unit);
+
+/// A wrong step by the pitch of a `cudaPitchedPtr`, wherever it was allocated.
+struct WrongPitchedStep {
+  const clang::Expr *Site = nullptr;
+  const CallPath *Path = nullptr;
+  LaunchContext Where;
+  /// The `cudaPitchedPtr`, as the code names it.
+  std::string Name;
+  clang::QualType Element;
+  /// As in `WrongStep`.
+  int64_t Divisor = 1;
+};
+
+std::vector<WrongPitchedStep> findWrongPitchedSteps(Program &Unit);
+
+/// An access in a row whose column is added to a `char` pointer unscaled.
+struct UnscaledColumn {
+  const Kernel *Subject = nullptr;
+  const Access *Made = nullptr;
+};
+
+std::vector<UnscaledColumn> findUnscaledColumns(Program &Unit);
 
 } // namespace cudalint
 

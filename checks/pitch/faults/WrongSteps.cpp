@@ -3,38 +3,37 @@
 
 namespace cudalint {
 
-/// If a factor is a pitch or a quotient of one: whose, and divided by what.
-static std::pair<const Allocation *, int64_t> asPitch(const Term *Factor,
-                                                      Pitches &View) {
-  if (const Allocation *Owner = View.ownerOf(Factor))
-    return {Owner, 1};
+/// If a factor is a pitch or a quotient of it: divided by what. Else zero.
+static int64_t divisorOf(const Term *Factor, const Term *Pitch, Pitches &View) {
+  if (Factor == Pitch)
+    return 1;
   if (!Factor->is(Op::Div) && !Factor->is(Op::Shr))
-    return {};
+    return 0;
   const int64_t Operand = View.written((*Factor)[1]).constant().value_or(0);
   const Polynomial Dividend = View.written((*Factor)[0]);
   if (Operand <= 0 || Dividend.products().size() != 1 ||
-      Dividend.products().begin()->second != 1)
-    return {};
-  for (const Term *Part : Dividend.products().begin()->first)
-    if (const Allocation *Owner = View.ownerOf(Part))
-      return {Owner,
-              Factor->is(Op::Div) ? Operand : compute(Op::Shl, 1, Operand)};
-  return {};
+      Dividend.products().begin()->second != 1 || !Dividend.mentions(Pitch))
+    return 0;
+  return Factor->is(Op::Div) ? Operand : compute(Op::Shl, 1, Operand);
 }
 
-static std::optional<WrongStep> judge(const Step &Taken, LaunchContext Where,
-                                      Pitches &View, Program &Unit) {
+std::optional<WrongStep> judgeStep(const Step &Taken, const Term *Pitch,
+                                   Pitches &View, Program &Unit) {
   const int64_t Size =
       std::max<int64_t>(Unit.arena().Types.sizeOf(Taken.Element), 1);
   const Polynomial Elements = View.written(Taken.Elements);
   for (const auto &[Factors, Coefficient] : Elements.products())
     for (const Term *Factor : Factors) {
-      const auto [Owner, Divisor] = asPitch(Factor, View);
-      if (!Owner || Divisor <= 0 || !isSound(Owner->Path, Unit.index()))
+      const int64_t Divisor = divisorOf(Factor, Pitch, View);
+      // `2 * pitch / sizeof(short)` multiplies out to the pitch itself.
+      if (Divisor <= 0 ||
+          (Factor == Pitch && !View.holdsUndivided(Taken.Elements, Pitch)))
         continue;
-      WrongStep Fault{&Taken, Where, Owner, Divisor};
+      const Allocation *Owner = View.ownerOf(Pitch);
+      WrongStep Fault{.Taken = &Taken, .Buffer = Owner, .Divisor = Divisor};
       if (!std::has_single_bit(static_cast<uint64_t>(Divisor))) {
-        if (Owner->PitchIsTested)
+        // Packed rows have a pitch too, which their elements do divide.
+        if (!Owner || Owner->PitchIsTested)
           continue;
         Fault.Inexact = Unit.arena().Divisions.lookup(Factor);
         return Fault;
@@ -47,6 +46,17 @@ static std::optional<WrongStep> judge(const Step &Taken, LaunchContext Where,
       if (Scaled || compute(Op::Mul, Coefficient, Size) % Divisor != 0)
         return Fault;
     }
+  return std::nullopt;
+}
+
+static std::optional<WrongStep> judge(const Step &Taken, LaunchContext Where,
+                                      Pitches &View, Program &Unit) {
+  for (const Allocation &Owner : Unit.host().Allocations)
+    if (Owner.Pitch && isSound(Owner.Path, Unit.index()))
+      if (auto Fault = judgeStep(Taken, Owner.Pitch, View, Unit)) {
+        Fault->Where = Where;
+        return Fault;
+      }
   return std::nullopt;
 }
 
