@@ -24,7 +24,8 @@ std::string pointerText(const Expr *E, const ASTContext &Context) {
 
 bool BufferNames::hasOwnName(const Allocation &Buffer) const {
   for (const CallPath *Around = Path; Around; Around = Around->Caller)
-    if (Around == Buffer.Path)
+    if (Around == Buffer.Path &&
+        (Around == Path || !isa<CXXMethodDecl>(Around->Function)))
       return true;
   const auto *Allocates = dyn_cast<CallExpr>(Buffer.Site);
   if (!Allocates || Allocates->getNumArgs() == 0)
@@ -78,17 +79,19 @@ std::string BufferNames::operator()(const Allocation &Buffer) {
   for (const auto &[Known, Name] : Given)
     if (Known == &Buffer)
       return Name;
-  const std::string Own = Buffer.Address->About->Name;
-  const std::string Here = nameAtFault(Buffer);
-  const bool OwnFirst = hasOwnName(Buffer);
-  for (const std::string &Name : {OwnFirst ? Own : Here, OwnFirst ? Here : Own})
-    if (const std::string Quoted = "'" + Name + "'";
-        !Name.empty() &&
-        !llvm::is_contained(llvm::make_second_range(Given), Quoted))
-      return Given.emplace_back(&Buffer, Quoted).second;
-  return Given
-      .emplace_back(&Buffer, Given.empty() ? "a buffer" : "another buffer")
-      .second;
+  const auto Give = [&](const std::string &Name) {
+    const std::string Quoted = "'" + Name + "'";
+    if (Name.empty() ||
+        llvm::is_contained(llvm::make_second_range(Given), Quoted))
+      return false;
+    Given.emplace_back(&Buffer, Quoted);
+    return true;
+  };
+  const std::string &Own = Buffer.Address->About->Name;
+  if (!(hasOwnName(Buffer) && Give(Own)) && !Give(nameAtFault(Buffer)) &&
+      !Give(Own))
+    Given.emplace_back(&Buffer, Given.empty() ? "a buffer" : "another buffer");
+  return Given.back().second;
 }
 
 } // namespace cudalint

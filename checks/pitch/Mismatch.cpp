@@ -9,20 +9,30 @@ using llvm::formatv;
 
 namespace cudalint {
 
+static llvm::StringRef differenceIn(const RowUse &Use, Pitches &Host) {
+  if (!Use.Buffer->Pitch)
+    return "but its own rows are packed";
+  const Polynomial Own = Host.exact(Use.Buffer->Width.Value);
+  const Polynomial Other = Host.exact(Use.Other->Width.Value);
+  // Widths that are given separately may be equal in every run.
+  return (Own - Other).constant() || ratio(Own, Other) || ratio(Other, Own)
+             ? "whose rows have another width"
+             : "whose rows may have another width";
+}
+
 static void reportForeignPitches(Program &P, PitchFindings &Findings) {
+  Pitches Host(P);
   PitchRepairs &Repairs = P.memo<PitchRepairs>();
   for (const RowUse &Use : Repairs.Uses) {
     if (Use.Steps != RowUse::Foreign)
       continue;
     BufferNames Names(P, Use.Path, Use.Where, Use.Call);
     const std::string Buffer = Names(*Use.Buffer);
-    Finding *New =
-        Findings.add(Use.Site, Use.Path,
-                     formatv("{0} is addressed with the pitch of {1}, {2}",
-                             Buffer, Names(*Use.Other),
-                             Use.Buffer->Pitch ? "whose rows have another width"
-                                               : "but its own rows are packed"),
-                     /*Alone=*/Use.Call);
+    Finding *New = Findings.add(
+        Use.Site, Use.Path,
+        formatv("{0} is addressed with the pitch of {1}, {2}", Buffer,
+                Names(*Use.Other), differenceIn(Use, Host)),
+        /*Alone=*/Use.Call);
     if (!New)
       continue;
     Findings.noteAllocation(*New, *Use.Buffer, Names);

@@ -38,3 +38,12 @@ void hostBuffers(int w, int h) {
   // CHECK: :[[@LINE+1]]:{{.*}} warning: 'v.data()' is addressed
   cudaMemcpy2D(a, pitch, v.data(), pitch, w * 4, h, cudaMemcpyDefault);
 }
+
+void separateWidths(int w, int otherWidth, int h) {
+  float *a, *b;
+  size_t pitch, other;
+  cudaMallocPitch(&a, &pitch, w * sizeof(float), h);
+  cudaMallocPitch(&b, &other, otherWidth * sizeof(float), h);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'a' is addressed with the pitch of 'b', whose rows may have another width
+  cudaMemset2D(a, other, 0, w * sizeof(float), h);
+}

@@ -49,11 +49,25 @@ std::optional<WrongStep> judgeStep(const Step &Taken, const Term *Pitch,
   return std::nullopt;
 }
 
+/// The allocations whose pitch is a factor in a value, divided or not.
+static llvm::SmallSetVector<const Allocation *, 2> ownersIn(const Term *Value,
+                                                            Pitches &View) {
+  llvm::SmallSetVector<const Allocation *, 2> Owners;
+  const Polynomial Sum = View.written(Value);
+  for (const auto &Factors : llvm::make_first_range(Sum.products()))
+    for (const Term *Factor : Factors)
+      if (const Allocation *Owner = View.ownerOf(Factor))
+        Owners.insert(Owner);
+      else if (Factor->is(Op::Div) || Factor->is(Op::Shr))
+        Owners.insert_range(ownersIn((*Factor)[0], View));
+  return Owners;
+}
+
 static std::optional<WrongStep> judge(const Step &Taken, LaunchContext Where,
                                       Pitches &View, Program &Unit) {
-  for (const Allocation &Owner : Unit.host().Allocations)
-    if (Owner.Pitch && isSound(Owner.Path, Unit.index()))
-      if (auto Fault = judgeStep(Taken, Owner.Pitch, View, Unit)) {
+  for (const Allocation *Owner : ownersIn(Taken.Elements, View))
+    if (isSound(Owner->Path, Unit.index()))
+      if (auto Fault = judgeStep(Taken, Owner->Pitch, View, Unit)) {
         Fault->Where = Where;
         return Fault;
       }
