@@ -42,6 +42,7 @@ float *host(const cudaPitchedPtr &v, int z) {
 #define PIXEL(T, a, y, x) (*(T *)((char *)(a) + (y) * pitch + (x)))
 __global__ void columns(float *a, size_t pitch) {
   int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y;
+  if (x == 0) return;
   // CHECK: :[[@LINE+1]]:3: warning: the column is added in bytes, but this accesses 4 bytes as 'float': add it after the cast [cuda-pitch-units]
   PIXEL(float, a, y, x) = 0;
 }
@@ -54,6 +55,7 @@ __global__ void alignedColumns(char *a, size_t pitch, int w, int size, uchar3 *w
   int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y;
   PIXEL(float, a, y, x * sizeof(float)) = PIXEL(float, a, y, x * size);
   PIXEL(char, a, y, x) = PIXEL(int, a, y, x - x % 4) + PIXEL(int, a, y, x & ~3);
+  if (x == 0) PIXEL(int, a, y, x) = 0;
   if (x % 4 == 0) PIXEL(int, a, y, x) = 0;
   for (int i = 4 * x; i < w; i += 128) PIXEL(int, a, y, i) = 0;
   window[x] = PIXEL(uchar3, a, y, x);

@@ -24,8 +24,10 @@ static bool isPlainIndex(const Term *Index, const Polynomial &Address,
     for (const Term *Factor : Factors)
       Plain &= (Factor->is(Op::Recurrence) && stepOf(Factor)) ||
                Factor == Index || !holdsTerm(Factor, Index);
+  for (const Term *Test : conjuncts(Guard))
+    Plain &= !Test->is(Op::Equal) || !holdsTerm(Test, Index);
   walk(Guard, [&](const Term *Part) {
-    if (llvm::is_contained({Op::Equal, Op::Rem, Op::And}, Part->Kind))
+    if (Part->is(Op::Rem) || Part->is(Op::And))
       Plain &= !holdsTerm(Part, Index);
     return Plain;
   });
