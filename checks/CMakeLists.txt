@@ -1,5 +1,6 @@
 foreach(folder IN ITEMS
-    analysis/ast analysis/symbolic analysis/cuda analysis/trace analysis/warp analysis
+    analysis/ast analysis/symbolic analysis/cuda analysis/summary
+    analysis/trace analysis/host analysis/warp analysis
     rewrite/edit rewrite/legality check
     access/swap access/tile access/chunks access/rows access/elements access/structs
     access pitch/faults pitch texture unchecked)

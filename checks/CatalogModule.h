@@ -22,7 +22,7 @@ protected:
   }
 
   std::vector<Finding> findIn(Program &Unit) const {
-    return Entry.Run(Unit, [&](llvm::StringRef Name) {
+    return Entry.find(Unit, [&](llvm::StringRef Name) {
       const std::optional<llvm::StringRef> Value = Options.get(Name);
       return Value ? std::optional(Value->str()) : std::nullopt;
     });

@@ -40,12 +40,18 @@ static std::string describeCost(const Prediction &P,
 }
 
 static Note describeSetting(const Kernel &K, const LaunchConfig &Launched,
-                            const ASTContext &Context) {
+                            const Program &P) {
+  const ASTContext &Context = P.context();
   if (!Launched.From)
-    return {placeOf(K.Written->getLocation(), Context),
-            formatv("no launch of '{0}' is in view: blocks of {1} threads are "
-                    "assumed",
-                    K.Name, Launched.shape())};
+    return {
+        placeOf(K.Written->getLocation(), Context),
+        formatv(
+            P.isUnlaunched(K)
+                ? "nothing in the project launches '{0}': blocks of {1} "
+                  "threads are assumed"
+                : "no launch of '{0}' is in view: blocks of {1} threads are "
+                  "assumed",
+            K.Name, Launched.shape())};
   return {placeOf(Launched.From->Site->getBeginLoc(), Context),
           formatv(Launched.Assumed
                       ? "'{0}' is launched here with a block shape chosen at "
@@ -78,7 +84,7 @@ static Finding report(Program &P, const Group &Found,
           {placeOf(Path->Site->getBeginLoc(), Context),
            "'" + Path->Function->getNameAsString() + "' is called here"});
   Result.Notes.push_back(
-      describeSetting(*Found.Subject, Found.Under->Launched, Context));
+      describeSetting(*Found.Subject, Found.Under->Launched, P));
   // The rewrites take for granted that what they are to mend is wasteful.
   llvm::erase_if(Accesses, [](const Prediction *Mild) {
     return !Mild->wastes(WastefulRatio);

@@ -1,6 +1,8 @@
 #include "checks/analysis/Program.h"
 #include "checks/analysis/ast/Flow.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/host/HostTracer.h"
+#include "checks/analysis/summary/Linkage.h"
 #include "checks/analysis/warp/Prediction.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -23,6 +25,7 @@ struct Program::Stages {
   Index Functions;
   Flows Graphs{Functions};
   Preprocessor *Macros;
+  Imports Imported;
   std::vector<Kernel> Kernels;
   std::map<const Kernel *, PerKernel> Results;
   std::optional<HostTrace> Host;
@@ -82,6 +85,13 @@ Arena &Program::arena() { return Computed->Shared; }
 
 const Index &Program::index() const { return Computed->Functions; }
 
+void Program::import(Imports Facts) {
+  assert(!Computed->Host && "the host trace rests on the imports");
+  Computed->Imported = std::move(Facts);
+}
+
+const Imports &Program::imports() const { return Computed->Imported; }
+
 Flows &Program::flows() { return Computed->Graphs; }
 
 std::string Program::whyNotAnalysed(const Kernel &K) {
@@ -119,7 +129,7 @@ std::vector<const FunctionDecl *> Program::externalKernels() const {
 const HostTrace &Program::host() {
   if (!Computed->Host) {
     const llvm::TimeTraceScope Timed("TraceHost");
-    Computed->Host = traceHost(arena(), index());
+    Computed->Host = traceHost(arena(), index(), imports());
     for (const Launch &Made : Computed->Host->Launches)
       Computed->Launches[Made.Kernel].push_back(&Made);
   }
@@ -172,6 +182,10 @@ const ParameterRanges &Program::ranges(const Kernel &K) {
     if (isMultipleOf(HostExtents, Value))
       Own->Extents.insert(Symbol);
   return *Sizes;
+}
+
+bool Program::isUnlaunched(const Kernel &K) const {
+  return llvm::is_contained(imports().Unlaunched, symbolOf(K.Written).Usr);
 }
 
 ArrayRef<const Launch *> Program::launches(const Kernel &K) {

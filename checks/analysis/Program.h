@@ -26,6 +26,7 @@ class Index;
 struct Arena;
 struct KernelPrediction;
 struct HostTrace;
+struct Imports;
 struct KernelTrace;
 struct Launch;
 struct ParameterRanges;
@@ -47,6 +48,9 @@ public:
   Program(clang::ASTContext &Context, ParseRecord Record);
   ~Program();
 
+  /// Tells it of other units, before any host code is traced.
+  void import(Imports Facts);
+
   clang::ASTContext &context() const;
   clang::Preprocessor &preprocessor() const;
 
@@ -67,10 +71,13 @@ public:
   Arena &arena();
   const Index &index() const;
   Flows &flows();
+  const Imports &imports() const;
   const HostTrace &host();
   const KernelTrace &trace(const Kernel &K);
   const ParameterRanges &ranges(const Kernel &K);
-  /// The ways in which this unit launches the kernel.
+  /// Whether the link step found that nothing in the project launches it.
+  bool isUnlaunched(const Kernel &K) const;
+  /// The ways in which the kernel is launched, here or in imported functions.
   llvm::ArrayRef<const Launch *> launches(const Kernel &K);
   /// One for each distinct setting, the one that wastes most first. Empty if
   /// the kernel was not analysed.

@@ -43,6 +43,9 @@ struct Check {
   std::vector<Finding> (*Run)(Program &, OptionLookup);
   llvm::ArrayRef<CheckOption> Options = {};
   bool OnByDefault = true;
+
+  /// Runs it. Each finding is in the unit's own files, whatever it rests on.
+  std::vector<Finding> find(Program &P, OptionLookup Option) const;
 };
 
 /// What one folder of checks brings to the catalog.

@@ -49,6 +49,8 @@ struct Finding {
   /// For wasteful accesses: the sectors that an average warp is likely to waste
   /// at all sites, over the whole kernel.
   double Cost = 0;
+  /// Nothing in the project launches `Subject`.
+  bool IsUnlaunched = false;
 
   /// Sets `Rewrite`, for a finding that has one rewrite.
   void offer(std::function<RewriteResult()> Only) {

@@ -17,28 +17,23 @@ static const Expr *siteOf(const RowUse &Use) {
   return Use.Call ? Use.Call->Site : Use.Site;
 }
 
-/// What other files do is in the trace, but their code is not in the unit.
-static bool isElsewhere(const CallPath *Path) {
-  return !Path->Function->hasBody();
-}
-
 static bool isLaunchedElsewhere(LaunchContext Where, Program &Unit) {
   return Where.Subject &&
          llvm::any_of(Unit.launches(*Where.Subject), [](const Launch *From) {
-           return isElsewhere(From->Path);
+           return isImported(From->Path);
          });
 }
 
 static bool involvesOtherFiles(const RowUse *Use, Program &Unit) {
-  return isElsewhere(Use->Path) || isLaunchedElsewhere(Use->Where, Unit);
+  return isImported(Use->Path) || isLaunchedElsewhere(Use->Where, Unit);
 }
 
 static bool involvesOtherFiles(const WrongUnit *Fault, Program & /*Unit*/) {
-  return isElsewhere(Fault->Path);
+  return isImported(Fault->Path);
 }
 
 static bool involvesOtherFiles(const WrongStep *Fault, Program &Unit) {
-  return isElsewhere(Fault->Taken->Path) ||
+  return isImported(Fault->Taken->Path) ||
          isLaunchedElsewhere(Fault->Where, Unit);
 }
 
@@ -74,7 +69,7 @@ const void *PitchRepairs::groupOf(const Expr *Site) const {
 
 RewriteResult PitchRepairs::mendAlone(const Part &One,
                                       std::vector<RowStep> &Rows) {
-  if ((One.Buffer && isElsewhere(One.Buffer->Path)) ||
+  if ((One.Buffer && isImported(One.Buffer->Path)) ||
       std::visit([&](auto *Fault) { return involvesOtherFiles(Fault, Unit); },
                  One.Fault)) {
     const auto *const *Use = std::get_if<const RowUse *>(&One.Fault);

@@ -346,14 +346,15 @@ RewriteResult AddCheck::afterStore(const CallExpr *Call, const Stmt *Statement,
   return D.finish();
 }
 
-RewriteResult AddCheck::afterLaunch(const CUDAKernelCallExpr *Launch,
+RewriteResult AddCheck::afterLaunch(const CallExpr *Launch,
                                     const Flow &In) const {
   Draft D(*this, Launch, Launch, In);
   D.append(D.spell("cudaGetLastError") + "()", /*IsVariable=*/false,
            runtimeStatus());
   Assumptions More = {
       {Assumption::Behaviour, "clears the last error, whichever call left it"}};
-  if (!Launch->getConfig()->getArg(0)->isEvaluatable(P.context()))
+  const auto *Direct = dyn_cast<CUDAKernelCallExpr>(Launch);
+  if (!Direct || !Direct->getConfig()->getArg(0)->isEvaluatable(P.context()))
     More.add(Assumption::Launch,
              "assumes that the grid is never empty, which counts as a failure");
   return D.finish(More);

@@ -28,8 +28,9 @@ public:
                            const clang::Stmt *Statement,
                            const clang::VarDecl *Variable,
                            const Flow &In) const;
-  /// Adds `CHECK(cudaGetLastError());`.
-  RewriteResult afterLaunch(const clang::CUDAKernelCallExpr *Launch,
+  /// Adds `CHECK(cudaGetLastError());` after a launch, or a call that makes
+  /// one.
+  RewriteResult afterLaunch(const clang::CallExpr *Launch,
                             const Flow &In) const;
   /// Turns `assert(call == success);` into `CHECK(call);`.
   RewriteResult insteadOfAssert(const clang::CallExpr *Call,

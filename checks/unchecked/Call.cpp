@@ -17,7 +17,7 @@ class CallCheck {
 public:
   CallCheck(Program &P, OptionLookup Option)
       : Context(P.context()), Out(Context, Option), Unit(P.flows()),
-        Rewrite(P, Out.checkerNames()), Errors(Unit),
+        Rewrite(P, Out.checkerNames()), Errors(Unit, P.imports()),
         ReportTeardown(Out.flag("ReportTeardown")),
         Patterns(Out.list("IgnoredFunctions")) {
     for (const std::string &Pattern : Patterns)

@@ -1,6 +1,7 @@
 #include "checks/unchecked/LastError.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/cuda/Statuses.h"
+#include "checks/analysis/summary/Linkage.h"
 #include "checks/unchecked/StatusUse.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/Basic/SourceManager.h"
@@ -40,12 +41,16 @@ static bool looksLikeChecker(const FunctionDecl *Function) {
       return llvm::is_contained<StringRef>({"basic_string", "basic_string_view",
                                             "source_location", "CUstream_st"},
                                            Record->getName());
-    return Type->isIntegralOrEnumerationType() || Object->isCharType();
+    return Type->isIntegralOrEnumerationType() ||
+           (Object->isCharType() && !Object->isUnsignedIntegerType());
   });
 }
 
-/// Whether there is a sign that other files call the function.
-static bool isExported(const FunctionDecl *Function) {
+bool returnsRuntimeStatus(const FunctionDecl *Function) {
+  return statusKindOf(Function->getReturnType()) == &runtimeStatus();
+}
+
+bool isExported(const FunctionDecl *Function) {
   const ASTContext &Context = Function->getASTContext();
   const SourceManager &Sources = Context.getSourceManager();
   if (Function->isMain())
@@ -62,7 +67,8 @@ static bool isExported(const FunctionDecl *Function) {
           llvm::any_of(writtenForm(Function)->redecls(), InHeader));
 }
 
-LastError::LastError(Flows &Unit) : Unit(Unit) {
+LastError::LastError(Flows &Unit, const Imports &Imported)
+    : Unit(Unit), Imported(Imported) {
   for (const Flow *F : Unit.onHost())
     for (const FlowStep &S : F->steps())
       if (S.Statement && S.Callee)
@@ -72,51 +78,74 @@ LastError::LastError(Flows &Unit) : Unit(Unit) {
   for (const Flow *F : Unit.onHost())
     for (const FlowStep &S : llvm::reverse(F->steps()))
       if (isa_and_nonnull<CUDAKernelCallExpr>(S.Statement))
-        AfterLaunches.try_emplace(S.Statement, lookAhead({S.Statement, F}));
+        lookAhead({S.Statement, F});
 }
 
-bool LastError::mayClear(const FunctionDecl *Function) const {
-  const FunctionDecl *Definition = Function->getDefinition();
-  return llvm::any_of(
-      Unit.index().reachableFrom(Definition ? Definition : Function),
-      [](const FunctionDecl *Used) { return roleOf(Used) == CallRole::Fetch; });
+const ErrorEffect *LastError::effectOf(const FunctionDecl *Function) const {
+  return !Imported.Effects.empty() && isExternal(Function)
+             ? Imported.effect(symbolOf(Function).Usr)
+             : nullptr;
 }
 
-bool LastError::mayTest(const FunctionDecl *Function) {
+bool LastError::mayClear(const FunctionDecl *Function) {
+  const auto Clears = [&](const FunctionDecl *Used) {
+    const ErrorEffect *Known = effectOf(Used);
+    return roleOf(Used) == CallRole::Fetch ||
+           (Known && Known->Tests == Likelihood::Yes);
+  };
+  if (!Clearing)
+    Clearing = Unit.index().leadingTo(Clears);
+  return Clears(Function) || Clearing->contains(Function->getDefinition());
+}
+
+Likelihood LastError::tests(const FunctionDecl *Function) {
+  using enum Likelihood;
   if (isKernel(Function) || Function->isTrivial() ||
       llvm::is_contained(IndifferentNamespaces, namespaceOf(Function)))
-    return false;
+    return No;
+  if (const ErrorEffect *Known = effectOf(Function))
+    return Known->Tests;
   if (!Function->isDefined())
-    return !isLibrary(Function->getFirstDecl()) && looksLikeChecker(Function) &&
-           !(Function->isExternC() && statusKindOf(Function->getReturnType()));
+    return !isLibrary(Function->getFirstDecl()) && !Function->isNoReturn() &&
+                   looksLikeChecker(Function) &&
+                   !(Function->isExternC() &&
+                     statusKindOf(Function->getReturnType()))
+               ? Perhaps
+               : No;
   Function = Function->getDefinition();
-  if (const auto [Known, IsNew] = Tests.try_emplace(Function, false); !IsNew)
+  if (const auto [Known, IsNew] = Tests.try_emplace(Function, No); !IsNew)
     return Known->second;
   const Flow *Body = Unit.of(Function);
-  const bool Result =
-      Body ? llvm::any_of(Body->steps(),
-                          [&](const FlowStep &S) {
-                            return classify(S, *Body) == Meaning::Goal;
-                          })
-           : !isLibrary(Function) && !Function->isDefaulted();
+  Likelihood Result =
+      Body || isLibrary(Function) || Function->isDefaulted() ? No : Yes;
+  for (const FlowStep &S : Body ? Body->steps() : ArrayRef<FlowStep>())
+    if (Result != Yes)
+      Result = std::max(Result, tests(S, *Body));
   return Tests[Function] = Result;
 }
 
-Meaning LastError::classify(const FlowStep &S, const Flow &In) {
+Likelihood LastError::tests(const FlowStep &S, const Flow &In) {
+  using enum Likelihood;
   if (!S.Callee)
-    return Meaning::Nothing;
+    return No;
   if (!readsLastError(S.Callee))
-    return passesErrorOn(S, In, Unit) || mayTest(S.Callee) ? Meaning::Goal
-                                                           : Meaning::Nothing;
-  const bool Clears = roleOf(S.Callee) == CallRole::Fetch;
+    return passesErrorOn(S, In, Unit) ? Yes : tests(S.Callee);
   // A fetch inside `assert` is a finding of its own; a peek is not.
-  if (!Clears && isInsideAssert(S.Statement, S.Callee->getASTContext()))
-    return Meaning::Nothing;
-  const UseKind Outcome = useOf(cast<Expr>(S.Statement), In, Unit).Outcome;
-  if (llvm::is_contained({UseKind::Read, UseKind::Returned, UseKind::Skipped},
-                         Outcome))
+  if (roleOf(S.Callee) == CallRole::Peek &&
+      isInsideAssert(S.Statement, S.Callee->getASTContext()))
+    return No;
+  return llvm::is_contained(
+             {UseKind::Read, UseKind::Returned, UseKind::Skipped},
+             useOf(cast<Expr>(S.Statement), In, Unit).Outcome)
+             ? Yes
+             : No;
+}
+
+Meaning LastError::classify(const FlowStep &S, const Flow &In,
+                            Likelihood Enough) {
+  if (tests(S, In) >= Enough)
     return Meaning::Goal;
-  return Clears ? Meaning::Stop : Meaning::Nothing;
+  return roleOf(S.Callee) == CallRole::Fetch ? Meaning::Stop : Meaning::Nothing;
 }
 
 bool LastError::hasHiddenCallers(const FunctionDecl *Function) const {
@@ -133,20 +162,14 @@ bool LastError::hasHiddenCallers(const FunctionDecl *Function) const {
          });
 }
 
-LastError::Outlook LastError::lookAhead(CallSite From) {
-  LaunchErrorUse Result;
+const LastError::Outlook &LastError::lookAhead(CallSite From) {
+  if (const auto Known = Outlooks.find(From.Call); Known != Outlooks.end())
+    return Known->second;
+  ErrorUse Result;
   bool ExitsLater = false;
   const Flow &In = *From.In;
   Flow::Reach Ahead = In.search(From.Call, [&](const FlowStep &S) {
-    if (const auto Known = AfterLaunches.find(S.Statement);
-        Known != AfterLaunches.end()) {
-      const auto &[Beyond, Later] = Known->second;
-      ExitsLater |= Beyond.Exit;
-      Result.Fetch = Result.Fetch ? Result.Fetch : Later.Fetch;
-      Result.Wait = Result.Wait ? Result.Wait : Later.Wait;
-      return Beyond.Goal ? Meaning::Goal : Meaning::Stop;
-    }
-    const Meaning Found = classify(S, In);
+    const Meaning Found = classify(S, In, Likelihood::Perhaps);
     const CallExpr *Call = asStatusCall(S.Statement);
     if (Call && Found != Meaning::Goal && !Result.Fetch &&
         readsLastError(S.Callee))
@@ -154,57 +177,96 @@ LastError::Outlook LastError::lookAhead(CallSite From) {
     if (Call && !Result.Wait && roleOf(S.Callee) == CallRole::Wait &&
         useOf(Call, In, Unit).isSeen())
       Result.Wait = Call;
-    return Found;
+    const auto Known = Outlooks.find(S.Statement);
+    if (Found != Meaning::Nothing || Known == Outlooks.end())
+      return Found;
+    const auto &[Beyond, Later] = Known->second;
+    ExitsLater |= Beyond.Exit;
+    Result.Fetch = Result.Fetch ? Result.Fetch : Later.Fetch;
+    Result.Wait = Result.Wait ? Result.Wait : Later.Wait;
+    return Beyond.Goal ? Meaning::Goal : Meaning::Stop;
   });
   Ahead.Exit |= ExitsLater;
-  return {Ahead, Result};
+  return Outlooks[From.Call] = {Ahead, Result};
 }
 
-LaunchErrorUse LastError::trace(CallSite From, Visited &Seen) {
-  auto [Ahead, Result] = lookAhead(From);
-  const FunctionDecl *Function = From.In->function();
-  if (Ahead.Goal || !Ahead.Exit)
-    return Ahead.Goal ? LaunchErrorUse{.Tested = true} : Result;
-  // On a second visit, the first one decides.
-  if (!Seen.insert(Function).second || hasHiddenCallers(Function))
-    return {.Tested = true};
-
+ErrorUse LastError::inCallers(const FunctionDecl *Function) {
+  const auto IsAmong = [&](ArrayRef<std::string> Usrs) {
+    return !Usrs.empty() && llvm::is_contained(Usrs, symbolOf(Function).Usr);
+  };
+  if (hasHiddenCallers(Function))
+    return {ErrorFate::Tested};
+  if (IsAmong(Imported.Unchecked))
+    return {ErrorFate::Lost};
+  bool SomeTest = IsAmong(Imported.LeftToCallers);
   const auto Sites = Callers.find(Function);
-  if (Sites == Callers.end()) {
-    // A function that returns a status, or tests a wait, answers for itself.
-    Result.Exported =
-        isExported(Function) && !Result.Wait &&
-        statusKindOf(Function->getReturnType()) != &runtimeStatus();
-    return Result;
+  if (Sites == Callers.end() && !SomeTest)
+    return {isExported(Function) && !returnsRuntimeStatus(Function)
+                ? ErrorFate::Exported
+                : ErrorFate::Lost};
+  ErrorUse Result{ErrorFate::Tested};
+  std::set<CallSite> Lapses;
+  for (const CallSite &Site : Callers.lookup(Function)) {
+    const ErrorUse Outer = after(Site);
+    Result.Fate = std::max(Result.Fate, Outer.Fate);
+    SomeTest |= Outer.Fate == ErrorFate::Tested || !Outer.Lapses.empty();
+    if (Outer.Fate == ErrorFate::Lost)
+      for (const CallSite &Lapse :
+           Outer.Lapses.empty() ? ArrayRef(Site) : ArrayRef(Outer.Lapses))
+        if (Lapses.insert(Lapse).second)
+          Result.Lapses.push_back(Lapse);
   }
-  for (const CallSite &Site : Sites->second) {
-    const LaunchErrorUse Outer = trace(Site, Seen);
-    if (Outer.Tested)
-      continue;
-    Result.Exported = Outer.Exported && !Result.Wait;
-    if (!Result.Exported)
-      return Result;
-  }
-  Result.Tested = !Result.Exported;
+  if (!SomeTest)
+    Result.Lapses.clear();
   return Result;
 }
 
-LaunchErrorUse LastError::afterLaunch(const Stmt *Launch, const Flow &In) {
-  Visited Seen;
-  return trace({Launch, &In}, Seen);
+const ErrorUse &LastError::onReturn(const FunctionDecl *Function) {
+  // In a function that calls itself, the other callers decide.
+  const auto [Known, IsNew] =
+      OnReturn.try_emplace(Function, ErrorUse{ErrorFate::Exported});
+  if (IsNew)
+    Known->second = inCallers(Function);
+  return Known->second;
+}
+
+ErrorUse LastError::after(CallSite From) {
+  auto [Ahead, Result] = lookAhead(From);
+  if (Ahead.Goal)
+    return {ErrorFate::Tested};
+  if (!Ahead.Exit)
+    return Result;
+  const ErrorUse &Outer = onReturn(From.In->function());
+  // A function that tests a wait answers for itself.
+  if (Result.Wait && Outer.Fate != ErrorFate::Tested)
+    return Result;
+  Result.Fate = Outer.Fate;
+  Result.Lapses = Outer.Lapses;
+  return Result;
+}
+
+std::vector<CallSite> LastError::callsBehind(CallSite Direct) const {
+  const FunctionDecl *Function = Direct.In->function();
+  const auto *Body = dyn_cast<CompoundStmt>(Function->getBody());
+  if (!Body || Body->size() != 1 || !Function->isInlined() ||
+      isa<CXXMethodDecl>(Function) ||
+      !isa<CallExpr, ExprWithCleanups, ReturnStmt>(Body->body_front()))
+    return {Direct};
+  return Callers.lookup(Function);
 }
 
 bool LastError::coversCall(const CallExpr *Call, const Flow &In) {
   const auto [Tested, IsNew] = FlowTests.try_emplace(&In);
   if (IsNew)
     Tested->second = llvm::any_of(In.steps(), [&](const FlowStep &S) {
-      return classify(S, In) == Meaning::Goal;
+      return tests(S, In) == Likelihood::Yes;
     });
   if (!Tested->second && !Callers.contains(In.function()))
     return false;
   const Flow::Reach Ahead = In.search(Call, [&](const FlowStep &S) {
     // A loop's next round may fetch, but this call will not fetch for itself.
-    return S.Statement == Call ? Meaning::Stop : classify(S, In);
+    return S.Statement == Call ? Meaning::Stop
+                               : classify(S, In, Likelihood::Yes);
   });
   const auto Sites = Callers.find(In.function());
   if (Ahead.Goal || !Ahead.Exit || Sites == Callers.end())
@@ -213,7 +275,7 @@ bool LastError::coversCall(const CallExpr *Call, const Flow &In) {
     return Site.In
         ->search(Site.Call,
                  [&](const FlowStep &S) {
-                   const Meaning Found = classify(S, *Site.In);
+                   const Meaning Found = classify(S, *Site.In, Likelihood::Yes);
                    const bool MovesOn =
                        isa_and_nonnull<CUDAKernelCallExpr>(S.Statement) ||
                        (asStatusCall(S.Statement) &&

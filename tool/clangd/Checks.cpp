@@ -4,10 +4,13 @@
 #include "checks/CatalogModule.h"
 #include "checks/analysis/Program.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/summary/Linkage.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "tool/clangd/OtherFiles.h"
 #include "tool/clangd/Reading.h"
 #include "tool/load/SourceScan.h"
+#include "tool/run/StoredImports.h"
+#include "tool/support/CacheFolder.h"
 #include "tool/support/Paths.h"
 #include "clang/Basic/Stack.h"
 #include "clang/Lex/Lexer.h"
@@ -49,7 +52,7 @@ public:
 
   /// A fault in a check costs this version's findings, and not the server.
   /// False after one.
-  bool run(StringRef Name, ASTContext &Context,
+  bool run(StringRef Name, StringRef File, ASTContext &Context,
            llvm::function_ref<void(Program &)> Check) {
     if (HasCrashed)
       return false;
@@ -57,8 +60,11 @@ public:
     HasCrashed = !llvm::CrashRecoveryContext().RunSafelyOnThread(
         [&] {
           noteBottomOfStack();
-          if (!Analysis)
+          if (!Analysis) {
             Analysis = std::make_unique<Program>(Context, Read->Record);
+            Analysis->import(
+                storedImports(defaultCacheDir(), canonicalPath(File)));
+          }
           Check(*Analysis);
         },
         StackBytes);
@@ -109,13 +115,13 @@ public:
       diag(Sources.getLocForStartOfFile(Sources.getMainFileID()), "%0") << Why;
     // The rewrites need the large stack and the crash guard too.
     std::vector<std::pair<Finding, Offers>> Shown;
-    const bool Ran =
-        Shared->run(Entry.Name, *Result.Context, [&](Program &Unit) {
-          for (const Finding &F : findIn(Unit))
-            if (isEdited(F.Where, Sources) ||
-                linkTo(F, *Result.Context).isValid())
-              Shown.emplace_back(F, F.offers());
-        });
+    const bool Ran = Shared->run(Entry.Name, getCurrentMainFile(),
+                                 *Result.Context, [&](Program &Unit) {
+                                   for (const Finding &F : findIn(Unit))
+                                     if (isEdited(F.Where, Sources) ||
+                                         linkTo(F, *Result.Context).isValid())
+                                       Shown.emplace_back(F, F.offers());
+                                 });
     if (Ran)
       for (const auto &[F, Made] : Shown)
         report(F, Made.Fixes, *Result.Context);
@@ -191,7 +197,11 @@ private:
       diag(F.Where, "the finding is here", DiagnosticIDs::Note);
     }
     for (const Note &N : F.Notes)
-      diag(N.Where, "%0", DiagnosticIDs::Note) << N.Message;
+      if (const SourceSite *Site = importedSiteOf(N.Where, Context))
+        diag(F.Where, "in %0:%1: %2", DiagnosticIDs::Note)
+            << llvm::sys::path::filename(Site->File) << Site->Line << N.Message;
+      else
+        diag(N.Where, "%0", DiagnosticIDs::Note) << N.Message;
     for (const Fix &Offer : Fixes)
       if (std::optional<std::string> Title = titleOf(Offer, Context)) {
         DiagnosticBuilder QuickFix = diag(Offer.Edits.front().Range.getBegin(),

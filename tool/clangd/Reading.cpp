@@ -189,6 +189,7 @@ public:
           if (const auto *Function = dyn_cast<FunctionDecl>(D))
             Record.Precompiled.push_back(Function->getDefinition());
     }
+    instantiateConstructors(Compiler.getSema());
     for (FunctionDecl *Written : userFunctions(Context))
       if (auto *Template = Written->getDescribedFunctionTemplate();
           Template && Written->hasAttr<CUDAGlobalAttr>() &&

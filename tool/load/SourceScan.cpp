@@ -159,7 +159,7 @@ static void scanDirective(ArrayRef<RawToken> Line, StringRef Text,
   }
 }
 
-static bool isCudaApiName(StringRef Name) {
+bool isCudaApiName(StringRef Name) {
   StringRef Prefix = Name.take_until(isUpper);
   return Prefix != Name && is_contained(CudaApiPrefixes, Prefix);
 }

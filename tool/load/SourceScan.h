@@ -66,6 +66,9 @@ SourceScan scanSource(llvm::StringRef Text, KernelMacros Known = {});
 /// The outermost such functions, kernels among them.
 std::vector<WrittenCaller> scanCallers(llvm::StringRef Text);
 
+/// Whether a word is named like a function of CUDA or its libraries.
+bool isCudaApiName(llvm::StringRef Name);
+
 /// A quick test that spares most files a second scan.
 bool mayUse(llvm::StringRef Text, const KernelMacros &Macros);
 

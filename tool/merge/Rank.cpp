@@ -15,8 +15,8 @@ void rankFindings(Report &R, Order Listed) {
   std::vector<ReportedFinding *> Ranked;
   append_range(Ranked, make_pointer_range(R.Findings));
   stable_sort(Ranked, [](const ReportedFinding *A, const ReportedFinding *B) {
-    return std::pair(concernOf(*A), B->Cost) <
-           std::pair(concernOf(*B), A->Cost);
+    return std::tuple(A->IsUnlaunched, concernOf(*A), B->Cost) <
+           std::tuple(B->IsUnlaunched, concernOf(*B), A->Cost);
   });
   for (const auto [Index, F] : enumerate(Ranked))
     F->Rank = Index + 1;
@@ -27,6 +27,8 @@ void rankFindings(Report &R, Order Listed) {
 }
 
 double priorityOf(const FindingResult &F) {
+  if (F.IsUnlaunched)
+    return 0;
   switch (concernOf(F)) {
   case Concern::Correctness:
     return 100;

@@ -121,6 +121,8 @@ private:
       J.attribute("cost", F.Cost);
     if (!F.Instantiation.empty())
       text("kernel", F.Instantiation);
+    if (F.IsUnlaunched)
+      J.attribute("unlaunched", true);
     list("sites", F.Sites);
     list("notes", F.Notes);
     list("fixes", F.Fixes);

@@ -76,13 +76,19 @@ static void addHostPass(PassResult &Device, UnitResult Host) {
 
 static UnitResult lintHere(const LintedUnit &Job, const LintSettings &Settings,
                            const Overlay &Texts, FileProbes &Probes,
-                           raw_ostream *Traces) {
+                           const ImportSource *Source, raw_ostream *Traces) {
+  std::optional<Imports> Imported;
+  const auto Import = [&](const UnitSummary &Summary) {
+    if (!Imported && !Job.IsSummaryOnly)
+      Imported = Source ? Source->Guess(Job, Summary) : Job.Result.Imported;
+    return Imported;
+  };
   auto Lint = [&](Pass Side, PassResult &Into) {
     return parse(
         Job.Input, Side, Settings.Parse, Texts,
         [&](const ParsedUnit &Parsed) {
-          Into =
-              lintPass(Parsed, Job.Input, Job.Checks, Settings.Wanted, Traces);
+          Into = lintPass(Parsed, Job.Input, Job.Checks, Settings.Wanted,
+                          Import, Traces);
           refuseFixesWithSkippedLaunches(Into);
         },
         &Probes);
@@ -104,19 +110,25 @@ bool LintedUnit::reads(StringRef File) const {
 }
 
 void lintUnits(ArrayRef<LintedUnit *> Units, const LintSettings &Settings,
-               const Overlay &Texts) {
+               const Overlay &Texts, const ImportSource *Source) {
   std::optional<ResultCache> Cache;
   if (Settings.CacheResults && Texts.empty() && !Units.empty())
     Cache.emplace(Settings);
   std::vector<LintedUnit *> Left;
   for (LintedUnit *U : Units) {
-    if (auto Stored = Cache ? Cache->find(*U) : std::nullopt)
-      U->Result = std::move(*Stored);
-    else
+    std::optional<UnitResult> Stored = Cache ? Cache->find(*U) : std::nullopt;
+    if (!Stored || (!Source && Stored->Imported != U->Result.Imported)) {
       Left.push_back(U);
+      continue;
+    }
+    U->Result = std::move(*Stored);
+    if (Source)
+      Source->Learn(*U);
   }
   if (Left.empty())
     return;
+  if (Source)
+    Source->Prepare(Left);
 
   if (Settings.Parse.Shortcuts && Texts.empty())
     planLibraries(Left, Settings);
@@ -126,9 +138,10 @@ void lintUnits(ArrayRef<LintedUnit *> Units, const LintSettings &Settings,
       [&](size_t I) {
         FileProbes Probes;
         auto Lint = [&](raw_ostream *Traces) {
-          return lintHere(*Left[I], Settings, Texts, Probes, Traces);
+          return lintHere(*Left[I], Settings, Texts, Probes, Source, Traces);
         };
-        UnitResult Result = Settings.DebugDir.empty() || !Texts.empty()
+        UnitResult Result = Settings.DebugDir.empty() || !Texts.empty() ||
+                                    Left[I]->IsSummaryOnly
                                 ? Lint(nullptr)
                                 : lintWithDebugFiles(Left[I]->Input.File,
                                                      Settings.DebugDir, Lint);
@@ -142,6 +155,8 @@ void lintUnits(ArrayRef<LintedUnit *> Units, const LintSettings &Settings,
         else
           Left[I]->Result = deserialise<UnitResult>(*Bytes).value_or(
               UnitResult{.Failure = "the worker's answer was cut short"});
+        if (Source)
+          Source->Learn(*Left[I]);
         Bar.advance(displayPath(Left[I]->Input.File));
       });
   if (Cache)

@@ -17,6 +17,8 @@ struct LintedUnit {
   /// It was not asked for, but includes a file that is to be fixed. It can
   /// refuse a fix, and adds nothing to a report. Such units come last.
   bool IsExtraIncluder = false;
+  /// It is parsed for what it tells other units, and is not checked.
+  bool IsSummaryOnly = false;
 
   bool reads(llvm::StringRef File) const;
 };
@@ -35,10 +37,21 @@ struct LintSettings {
   std::string DebugDir;
 };
 
+/// Gives units their imports while they are linted.
+struct ImportSource {
+  /// Runs in the unit's process, and sees what `Learn` had when that began.
+  std::function<Imports(const LintedUnit &, const UnitSummary &)> Guess;
+  /// Is told of each result as it comes.
+  std::function<void(const LintedUnit &)> Learn;
+  /// Runs before the first process starts, with the units that need one.
+  std::function<void(llvm::ArrayRef<LintedUnit *>)> Prepare;
+};
+
 /// Sets the result of each unit. Those that the cache lacks are linted, each in
-/// a process of its own, with progress on a terminal.
+/// a process of its own, with progress on a terminal. Without a `Source`, each
+/// has the imports that its result holds so far.
 void lintUnits(llvm::ArrayRef<LintedUnit *> Units, const LintSettings &Settings,
-               const Overlay &Texts = {});
+               const Overlay &Texts = {}, const ImportSource *Source = nullptr);
 
 } // namespace cudalint
 

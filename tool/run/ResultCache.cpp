@@ -27,27 +27,25 @@ std::string keyOf(const CheckSettings &Checks) {
   return serialise(Enabled, Options);
 }
 
-std::string keyOf(const LintedUnit &U) {
-  // `MayRead` and `Libraries` change only how long a run takes.
-  const auto &[File, Lang, Flags, GuessedDirs, Respelled, MayRead, OnlyFor,
-               NoGuessesIn, Libraries, Problem] = U.Input;
-  std::map<std::string, std::string> Checks = {{File, keyOf(U.Checks)}};
+/// What a result depends on and a summary does not. The imports are not known
+/// before the summary is, so the entry holds them for its reader to compare.
+std::string checkKeyOf(const LintedUnit &U, const Extras &Wanted) {
+  const auto &[AccessTables, Harnesses, Fixes] = Wanted;
+  std::map<std::string, std::string> Checks = {{U.Input.File, keyOf(U.Checks)}};
   for (const auto &[Header, Own] : U.Checks.OfHeaders)
     Checks[Header] = keyOf(Own);
-  return serialise(File, Lang, keyOf(Flags), GuessedDirs, Respelled, OnlyFor,
-                   NoGuessesIn, Problem, Checks);
+  return serialise(U.Input.OnlyFor, U.Input.NoGuessesIn, Checks, AccessTables,
+                   Harnesses, Fixes);
 }
 
 std::string keyOf(const LintSettings &Settings) {
   const Toolkit &Kit = Settings.Parse.Kit;
-  const auto &[AccessTables, Harnesses, Fixes] = Settings.Wanted;
   // A newly installed GCC changes the search path, and no file or flag.
   const auto SystemDirs = expectedToOptional(systemIncludeDirs(Kit));
   return serialise(FormatVersion, buildIdentity(),
                    clangCommand({}, Kit, Pass::Device).Shared,
                    SystemDirs.value_or(std::vector<std::string>()),
-                   includeEnvironment(), AccessTables, Harnesses, Fixes,
-                   Settings.Parse.Shortcuts);
+                   includeEnvironment(), Settings.Parse.Shortcuts);
 }
 
 /// The probes, mostly paths of system headers, are the bulk of an entry.
@@ -83,15 +81,26 @@ struct Entry {
 
 } // namespace
 
-ResultCache::ResultCache(const LintSettings &Settings)
-    : CacheDir(Settings.Parse.CacheDir), RunKey(keyOf(Settings)) {}
+std::string parseKeyOf(const Unit &U) {
+  // `MayRead` and `Libraries` change only how long a run takes.
+  const auto &[File, Lang, Flags, GuessedDirs, Respelled, MayRead, OnlyFor,
+               NoGuessesIn, Libraries, Problem] = U;
+  return serialise(File, Lang, keyOf(Flags), GuessedDirs, Respelled, Problem);
+}
 
-std::string ResultCache::pathOf(const LintedUnit &U) const {
-  return cacheEntryPath(CacheDir, "result", RunKey + keyOf(U));
+ResultCache::ResultCache(const LintSettings &Settings)
+    : CacheDir(Settings.Parse.CacheDir), RunKey(keyOf(Settings)),
+      Wanted(Settings.Wanted) {}
+
+std::string ResultCache::pathOf(const LintedUnit &U, bool OfSummary) const {
+  const std::string Key = RunKey + parseKeyOf(U.Input);
+  return OfSummary
+             ? cacheEntryPath(CacheDir, "summary", Key)
+             : cacheEntryPath(CacheDir, "result", Key + checkKeyOf(U, Wanted));
 }
 
 std::optional<UnitResult> ResultCache::find(const LintedUnit &U) {
-  std::optional<CacheEntry> Stored = readCacheEntry(pathOf(U));
+  std::optional<CacheEntry> Stored = readCacheEntry(pathOf(U, U.IsSummaryOnly));
   if (!Stored)
     return std::nullopt;
   std::optional<Entry> Found = deserialise<Entry>(Stored->Bytes);
@@ -104,9 +113,14 @@ void ResultCache::store(const LintedUnit &U, const UnitResult &Result,
                         const FileProbes &Probes) const {
   if (!Result.Failure.empty())
     return;
-  Entry New{.Probes = Probes.serialise(), .Result = Result};
+  Entry New{.Probes = Probes.serialise(),
+            .Result = {.Files = Result.Files, .Summary = Result.Summary}};
   New.compress();
-  writeCacheEntry(pathOf(U), serialise(std::move(New)));
+  if (U.IsSummaryOnly || !Result.Summary.Exports.empty())
+    writeCacheEntry(pathOf(U, /*OfSummary=*/true), serialise(New));
+  New.Result = Result;
+  if (!U.IsSummaryOnly)
+    writeCacheEntry(pathOf(U, /*OfSummary=*/false), serialise(std::move(New)));
 }
 
 } // namespace cudalint

@@ -7,6 +7,9 @@
 
 namespace cudalint {
 
+/// Two units with the same key parse alike, and have the same summary.
+std::string parseKeyOf(const Unit &U);
+
 /// The results of earlier runs. An entry is found by all that a worker is told,
 /// and holds while all that the worker saw of the disk stands. The object
 /// remembers what it has seen of the disk, so it serves one batch of units.
@@ -16,16 +19,18 @@ public:
 
   std::optional<UnitResult> find(const LintedUnit &U);
 
-  /// A failure is not stored, as it may pass.
+  /// Stores the summary on its own too. A failure is not stored, as it may
+  /// pass.
   void store(const LintedUnit &U, const UnitResult &Result,
              const FileProbes &Probes) const;
 
 private:
-  std::string pathOf(const LintedUnit &U) const;
+  std::string pathOf(const LintedUnit &U, bool OfSummary) const;
 
   std::string CacheDir;
   /// The part of the key that all units share.
   std::string RunKey;
+  Extras Wanted;
   ProbeChecker Checker;
 };
 

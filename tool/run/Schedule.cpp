@@ -1,4 +1,5 @@
 #include "tool/run/Schedule.h"
+#include "tool/run/LinkedRun.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -12,7 +13,7 @@ public:
   Scheduler(SourceTree &Tree, IncludeGraph &Graph, UnitFinder &Finder,
             Configuration &Config, const LintSettings &Settings)
       : Tree(Tree), Graph(Graph), Finder(Finder), Config(Config),
-        Settings(Settings) {}
+        Linked(Tree, Finder, Settings) {}
 
   Expected<std::vector<LintedUnit>> run() {
     for (const std::string &File : Tree.selected())
@@ -26,6 +27,7 @@ public:
       if (Error Failure = lint(outermostUnread()))
         return Failure;
     guessDeferredTemplates();
+    Linked.settle(Done);
     return std::move(Done);
   }
 
@@ -122,7 +124,7 @@ private:
     std::vector<LintedUnit *> Batch;
     append_range(Batch, make_pointer_range(drop_begin(Done, First)));
     while (!Batch.empty()) {
-      lintUnits(Batch, Settings);
+      Linked.lint(Batch);
       // Only a parse shows the headers whose names macros spell.
       for (LintedUnit *U : std::exchange(Batch, {})) {
         const size_t Configured = U->Checks.OfHeaders.size();
@@ -173,14 +175,14 @@ private:
       if (Again)
         Batch.push_back(&U);
     }
-    lintUnits(Batch, Settings);
+    Linked.lint(Batch);
   }
 
   SourceTree &Tree;
   IncludeGraph &Graph;
   UnitFinder &Finder;
   Configuration &Config;
-  const LintSettings &Settings;
+  LinkedRun Linked;
   std::set<std::string> Unread, Parsed, DroppedFlags;
   std::vector<LintedUnit> Done;
 };

@@ -76,6 +76,7 @@ private:
   }
   template <class T> void read(T &Struct) { Struct.fields(*this); }
   template <class T> void read(std::vector<T> &Items) {
+    Items.clear();
     for (size_t Left = next(Type::Array) ? Last.Length : 0; Left && !Failed;
          --Left)
       read(Items.emplace_back());

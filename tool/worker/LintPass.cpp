@@ -1,5 +1,6 @@
 #include "tool/worker/LintPass.h"
 #include "checks/Explanation.h"
+#include "checks/UnitSummary.h"
 #include "checks/analysis/Program.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/trace/HostTrace.h"
@@ -19,7 +20,21 @@ using namespace clang;
 namespace cudalint {
 namespace {
 
+void dumpImports(const Imports &Facts, raw_ostream &Out) {
+  for (const FunctionSummary &Function : Facts.Functions) {
+    Out << (llvm::is_contained(Facts.Roots, Function.Id.Usr) ? "root "
+                                                             : "import ")
+        << Function.Id.Name << ':';
+    for (const SummaryStep &Step : Function.Steps)
+      Out << ' ' << Step.Callee.Name;
+    Out << '\n';
+  }
+  for (const Imports::Effect &Effect : Facts.Effects)
+    Out << "effect " << Effect.Usr << '\n';
+}
+
 void dumpTraces(Program &P, raw_ostream &Out) {
+  dumpImports(P.imports(), Out);
   for (const Kernel &K : P.kernels()) {
     if (K.Function->isDependentContext() || P.index().isDamaged(K.Function))
       continue;
@@ -34,7 +49,8 @@ public:
       : Parsed(Parsed), U(U), Context(Parsed.Sema.getASTContext()),
         Places(Context) {}
 
-  PassResult run(const UnitChecks &Checks, Extras Wanted, raw_ostream *Traces) {
+  PassResult run(const UnitChecks &Checks, Extras Wanted, Importer Import,
+                 raw_ostream *Traces) {
     recordReading();
     if (isNoSource())
       return {
@@ -44,9 +60,16 @@ public:
     for (const ParseError &E : Parsed.Errors)
       if (E.Where.isValid())
         Record.Errors.push_back(E.Where);
+    instantiateConstructors(Parsed.Sema);
     guessTemplates(Record);
 
     Program P(Context, std::move(Record));
+    summarise(P);
+    std::optional<Imports> Imported = Import(Result.Summary);
+    if (!Imported)
+      return {{.Files = std::move(Result.Files),
+               .Summary = std::move(Result.Summary)}};
+    P.import(Result.Imported = std::move(*Imported));
     for (const Kernel &K : P.kernels())
       if (!Accounted.contains(K.Function))
         recordKernel(P, K, Wanted.AccessTables);
@@ -80,6 +103,17 @@ private:
       Result.FirstError = {Places.place(First.Where), First.Message};
       Result.UnknownName = First.UnknownName;
     }
+  }
+
+  void summarise(Program &P) {
+    llvm::StringMap<std::string> Paths;
+    Result.Summary = summariseUnit(P);
+    Result.Summary.forEachPath([&](std::string &Path) {
+      const auto [Known, IsNew] = Paths.try_emplace(Path);
+      if (IsNew && !Path.empty())
+        Known->second = canonicalPath(Path);
+      Path = Known->second;
+    });
   }
 
   /// Such as an error page that was saved, or a link that was checked out as
@@ -181,9 +215,9 @@ private:
 } // namespace
 
 PassResult lintPass(const ParsedUnit &Parsed, const Unit &U,
-                    const UnitChecks &Checks, Extras Wanted,
+                    const UnitChecks &Checks, Extras Wanted, Importer Import,
                     raw_ostream *Traces) {
-  return PassLinter(Parsed, U).run(Checks, Wanted, Traces);
+  return PassLinter(Parsed, U).run(Checks, Wanted, Import, Traces);
 }
 
 } // namespace cudalint

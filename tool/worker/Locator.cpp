@@ -1,4 +1,5 @@
 #include "tool/worker/Locator.h"
+#include "checks/analysis/summary/Linkage.h"
 #include "tool/support/Paths.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -22,6 +23,8 @@ std::string Locator::path(FileID File) {
 Place Locator::place(SourceLocation Where) {
   if (Where.isInvalid())
     return {};
+  if (const SourceSite *Site = importedSiteOf(Where, Context))
+    return {canonicalPath(Site->File), Site->Line, Site->Column, Site->Offset};
   auto [File, Offset] = Sources.getDecomposedLoc(Sources.getFileLoc(Where));
   return {path(File), Sources.getLineNumber(File, Offset),
           Sources.getColumnNumber(File, Offset), Offset};
@@ -40,7 +43,7 @@ std::optional<FileEdit> Locator::edit(const Edit &E) {
   if (Range.isInvalid() || Sources.isInSystemHeader(Range.getBegin()))
     return std::nullopt;
   Place Begin = place(Range.getBegin());
-  if (Begin.File.empty())
+  if (path(Sources.getFileID(Range.getBegin())).empty())
     return std::nullopt;
   unsigned Length = Sources.getFileOffset(Range.getEnd()) - Begin.Offset;
   return FileEdit{Begin.File, Begin.Offset, Length, E.Text};

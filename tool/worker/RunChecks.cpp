@@ -94,6 +94,7 @@ FindingResult detach(const Finding &F, const Offers &Made, StringRef Check,
   if (F.Subject) {
     Result.Kernel = Places.kernelId(*F.Subject->Written);
     Result.Instantiation = F.Subject->Name;
+    Result.IsUnlaunched = F.IsUnlaunched;
   }
   return Result;
 }
@@ -149,7 +150,7 @@ std::vector<Finding> findingsOf(const Check &C, Program &P,
         return std::nullopt;
       return Found->second;
     };
-    for (Finding &F : C.Run(P, Option))
+    for (Finding &F : C.find(P, Option))
       if (const CheckSettings &Own = Checks.of(Places.place(F.Where).File);
           Own.Enabled.contains(C.Name.str()) && Own.Options == Options)
         Wanted.push_back(std::move(F));

@@ -4,6 +4,7 @@
 #ifndef CUDALINT_TOOL_WORKER_UNITRESULT_H
 #define CUDALINT_TOOL_WORKER_UNITRESULT_H
 
+#include "checks/analysis/summary/Summary.h"
 #include "checks/check/Finding.h"
 #include <compare>
 #include <cstdint>
@@ -121,10 +122,12 @@ struct FindingResult {
   int64_t LaneWidth = 0;
   /// `Finding::Cost` in whole sectors, and 1 at least if there is any.
   uint64_t Cost = 0;
+  /// Nothing in the project launches its kernel.
+  bool IsUnlaunched = false;
 
   void fields(auto &Visit) {
     Visit(Check, Where, Message, Sites, Notes, Fixes, Refusals, Kernel,
-          Instantiation, Harness, LaneAddresses, LaneWidth, Cost);
+          Instantiation, Harness, LaneAddresses, LaneWidth, Cost, IsUnlaunched);
   }
 };
 
@@ -247,11 +250,15 @@ struct UnitResult {
   /// Qualified names of kernels that are used here and defined elsewhere.
   std::vector<std::string> ExternalKernels;
 
+  /// What it tells other units, and what it was told of them.
+  UnitSummary Summary;
+  Imports Imported;
+
   void fields(auto &Visit) {
     Visit(Failure, Files, MissingHeaders, RedefinedMacros, Errors, FirstError,
           UnknownName, Warnings, Findings, Kernels, UnseenKernels,
           UnseenFunctions, UnseenHeaders, Callables, DamagedFunctions,
-          ExternalKernels);
+          ExternalKernels, Summary, Imported);
   }
 };
 

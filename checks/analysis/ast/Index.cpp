@@ -167,4 +167,23 @@ Index::reachableFrom(const FunctionDecl *Root) const {
   return Reached;
 }
 
+Index::FunctionSet Index::leadingTo(
+    llvm::function_ref<bool(const FunctionDecl *)> IsWanted) const {
+  llvm::DenseMap<const FunctionDecl *, SmallVector<const FunctionDecl *, 2>>
+      Users;
+  for (const auto &[Function, Known] : Defined) {
+    Users.try_emplace(Function);
+    for (const FunctionDecl *Used : Known.Uses)
+      Users[Used].push_back(Function);
+  }
+  auto Pending = llvm::to_vector(
+      llvm::make_filter_range(llvm::make_first_range(Users), IsWanted));
+  FunctionSet Leading;
+  while (!Pending.empty())
+    if (const FunctionDecl *Next = Pending.pop_back_val();
+        Leading.insert(Next).second)
+      llvm::append_range(Pending, Users[Next]);
+  return Leading;
+}
+
 } // namespace cudalint

@@ -45,6 +45,7 @@ public:
     bool Damaged = false;
   };
   using Functions = llvm::MapVector<const clang::FunctionDecl *, Entry>;
+  using FunctionSet = llvm::DenseSet<const clang::FunctionDecl *>;
 
   Index(clang::ASTContext &Context, const ParseRecord &Record);
 
@@ -62,6 +63,9 @@ public:
   /// listed but not looked into.
   llvm::SetVector<const clang::FunctionDecl *>
   reachableFrom(const clang::FunctionDecl *Root) const;
+  /// The functions from which a wanted one is reachable, in one pass for all.
+  FunctionSet leadingTo(
+      llvm::function_ref<bool(const clang::FunctionDecl *)> IsWanted) const;
 
 private:
   void addDeclaration(const clang::Decl *Declaration);

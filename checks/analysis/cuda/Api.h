@@ -67,6 +67,13 @@ struct ApiFunction {
   TextureMemory Memory = TextureMemory::Unknown;
 
   bool isDriver() const { return !Name.starts_with("cuda"); }
+  /// Whether it makes something whose properties later code must respect.
+  bool setsUp() const {
+    using enum ApiKind;
+    return llvm::is_contained({AllocatePitched, Allocate3D, AllocateArray,
+                               CreateTexture, BindReference},
+                              Kind);
+  }
 };
 
 /// A function's name without the suffixes that CUDA's macros add, such as `_v2`

@@ -112,10 +112,9 @@ struct HostTrace {
   const Allocation *allocationOf(const Term *Pointer) const;
 };
 
-/// Runs every host function that leads to the CUDA API, starting from those
-/// that nothing in the unit calls. What such a root sets up in globals and in
-/// its own object, the others find there.
-HostTrace traceHost(Arena &Shared, const Index &Functions);
+/// Whether a path leads through a summary. No fix may rest on what it shows, as
+/// the summary's file is not edited, and its callers need not be all.
+bool isImported(const CallPath *Path);
 
 /// Whether no function on a path has errors.
 bool isSound(const CallPath *Path, const Index &Functions);

@@ -88,6 +88,14 @@ const Term *Interpreter::invoke(Call &C) {
   }
   if (const Term *Value = modelCall(C))
     return Value;
+  if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
+      Method && Method->isVirtual() && !Method->hasAttr<FinalAttr>()) {
+    const FunctionDecl *Overrider = overriderFor(C);
+    C.IsDispatched = !Overrider;
+    if (!Overrider)
+      return skipCall(C);
+    C.Callee = Overrider;
+  }
 
   const FunctionDecl *Definition = nullptr;
   if (!C.Callee || !C.Callee->hasBody(Definition) || !Definition->getBody() ||
@@ -99,9 +107,6 @@ const Term *Interpreter::invoke(Call &C) {
           "its calls nest more than " + std::to_string(MaxCallDepth) + " deep";
     return skipCall(C);
   }
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(Definition))
-    if (Method->isVirtual() && !Method->hasAttr<FinalAttr>())
-      return skipCall(C);
   for (const Frame *Active = Top; Active; Active = Active->Caller)
     if (Active->Path->Function == Definition)
       return skipCall(C);
@@ -149,16 +154,20 @@ void Interpreter::runInitializers(const CXXConstructorDecl *Constructor) {
   }
 }
 
+Interpreter::Frame Interpreter::frameFor(const Call &C) {
+  return {.Invocation = C,
+          .Path = &Shared.Paths.emplace_back(
+              CallPath{C.Site, C.Callee, Top ? Top->Path : nullptr}),
+          .Caller = Top,
+          .Depth = Top ? Top->Depth + 1 : 0,
+          .Returns = openJoin()};
+}
+
 const Term *Interpreter::enter(const Call &C) {
   const FunctionDecl *Function = C.Callee;
   assert(Function->getBody() && "only a definition can be entered");
   Entered.insert(Function);
-  Frame Callee{.Invocation = C,
-               .Path = &Shared.Paths.emplace_back(
-                   CallPath{C.Site, Function, Top ? Top->Path : nullptr}),
-               .Caller = Top,
-               .Depth = Top ? Top->Depth + 1 : 0,
-               .Returns = openJoin()};
+  Frame Callee = frameFor(C);
   const llvm::SaveAndRestore Inside(Top, &Callee);
   const llvm::SaveAndRestore Object(This, C.Object);
 

@@ -72,6 +72,8 @@ protected:
     llvm::SmallVector<const Term *, 6> Arguments;
     /// Where an aggregate result goes.
     const Term *Result = nullptr;
+    /// It is virtual, and may come to another function than `Callee`.
+    bool IsDispatched = false;
   };
 
   /// A path that has left the code being run, and what it changed.
@@ -127,8 +129,21 @@ protected:
   /// Gives a function that drops whatever is recorded from now on.
   virtual std::function<void()> checkpoint() = 0;
 
+  /// The function that a virtual call comes to. Null if that is not known.
+  virtual const clang::FunctionDecl *overriderFor(const Call &) {
+    return nullptr;
+  }
+
+  /// Models, follows or skips a call whose arguments have been evaluated.
+  const Term *invoke(Call &C);
   /// Runs a function's body. The callee must be a definition.
   const Term *enter(const Call &C);
+  /// A frame for a call from the current one.
+  Frame frameFor(const Call &C);
+  const Term *branch(const Term *Condition,
+                     llvm::function_ref<const Term *()> Then,
+                     llvm::function_ref<const Term *()> Else);
+  bool spendStep();
   /// Keeps the first reason why the trace cannot be trusted.
   void giveUp(std::string Reason);
   bool isDead() const { return Guard->isConstant(0); }
@@ -153,6 +168,10 @@ protected:
   void fill(const Term *Address, clang::QualType Type,
             llvm::function_ref<const Term *(const Leaf &)> Make);
   void zero(const Term *Address, clang::QualType Type);
+  void copy(const clang::Expr *ToSite, const Term *To,
+            const clang::Expr *FromSite, const Term *From,
+            clang::QualType Type);
+  const Term *staticAddress(const clang::ValueDecl *Declaration);
   /// Calls `Visit` for each object that a call could change through its
   /// arguments or `this`.
   void
@@ -194,13 +213,9 @@ private:
   };
 
   // Interpreter.cpp
-  bool spendStep();
   JoinPoint openJoin() const;
   void leave(JoinPoint &To, const Term *Value = nullptr);
   const Term *join(JoinPoint &At);
-  const Term *branch(const Term *Condition,
-                     llvm::function_ref<const Term *()> Then,
-                     llvm::function_ref<const Term *()> Else);
   const Term *guardSince(const Term *Inner, const Term *Outer);
 
   // InterpretStatements.cpp
@@ -244,11 +259,7 @@ private:
   // InterpretObjects.cpp
   const clang::Expr *userExpression(const clang::Expr *Source) const;
   const Term *addressOf(const clang::ValueDecl *Declaration);
-  const Term *staticAddress(const clang::ValueDecl *Declaration);
   const Term *addressOfMember(const clang::MemberExpr *Member);
-  void copy(const clang::Expr *ToSite, const Term *To,
-            const clang::Expr *FromSite, const Term *From,
-            clang::QualType Type);
   void initializeList(const Term *Address, clang::QualType Type,
                       llvm::ArrayRef<clang::Expr *> Inits,
                       const clang::FieldDecl *UnionField);
@@ -256,7 +267,6 @@ private:
   // InterpretCalls.cpp
   const Term *evaluateCall(const clang::CallExpr *E, const Term *Into);
   const Term *construct(const clang::CXXConstructExpr *E, const Term *Into);
-  const Term *invoke(Call &C);
   void bindCaptures(const clang::CXXMethodDecl *Operator);
   void runInitializers(const clang::CXXConstructorDecl *Constructor);
 

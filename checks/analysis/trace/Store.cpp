@@ -1,4 +1,5 @@
 #include "checks/analysis/trace/Store.h"
+#include "checks/analysis/symbolic/Polynomial.h"
 #include "clang/AST/Decl.h"
 
 using namespace clang;
@@ -66,6 +67,58 @@ std::vector<const Leaf *> Store::reachedBy(const Term *Address) {
   return Reached;
 }
 
+std::optional<Store::Cell> Store::originOf(const Term *Symbol) const {
+  const auto Found = Origins.find(Symbol);
+  return Found == Origins.end() ? std::nullopt : std::optional(Found->second);
+}
+
+bool Store::writeEachElement(const Term *Address, const Term *Value) {
+  if (Kept.empty() || !Address->Base || !Address->has(FromLoop))
+    return false;
+  bool IsKept = false;
+  walk(Value,
+       [&](const Term *Part) { return !(IsKept |= Kept.contains(Part)); });
+  if (!IsKept)
+    return false;
+  const auto [Variable, Offset] = splitAddress(Address);
+  const Polynomial Sum = Expander()(Variable);
+  int64_t Stride = 0;
+  for (const auto &[Factors, Weight] : Sum.products())
+    if (Factors.size() == 1 && Factors[0]->is(Op::Recurrence))
+      Stride = Weight;
+  auto &Known = Arrays[Address->Base];
+  llvm::erase_if(Known, [&](const Elements &E) { return E.Offset == Offset; });
+  Known.push_back({Offset, Stride, Value});
+  return true;
+}
+
+/// Whether nothing but an array's elements lies at a base.
+static bool isOnlyArray(const Term *Base) {
+  const QualType Type = Base->About->Type;
+  return !Type.isNull() &&
+         (Type->isArrayType() ||
+          (Type->isPointerType() && !Type->getPointeeType()->isRecordType()));
+}
+
+const Term *Store::readAnyElement(const Term *Address) {
+  const auto Found = Arrays.find(Address->Base);
+  if (Found == Arrays.end())
+    return nullptr;
+  const Cell Where = splitAddress(Address);
+  // An element that has been given a value of its own keeps that.
+  if (const Term *Own = Values.lookup(Where);
+      Own && Own != Initial.lookup(Where) && !Own->isConstant(0))
+    return nullptr;
+  // Where an array is a member, what lies beyond its first element may be
+  // another member.
+  for (const auto &[Offset, Stride, Value] : Found->second)
+    if (Where.second == Offset ||
+        (Offset < Stride && Where.second % Stride == Offset &&
+         isOnlyArray(Address->Base)))
+      return Value;
+  return nullptr;
+}
+
 const Term *Store::read(const Term *Address, QualType Type,
                         llvm::function_ref<std::string()> Name) {
   const Cell Where = splitAddress(Address);
@@ -73,6 +126,8 @@ const Term *Store::read(const Term *Address, QualType Type,
     return T.select(Choice[0], read(T.add(Choice[1], Where.second), Type, Name),
                     read(T.add(Choice[2], Where.second), Type, Name));
 
+  if (const Term *Value = readAnyElement(Address))
+    return Value;
   if (isUntracked(Address)) {
     if (Running == Side::Host)
       return T.symbol({.Name = Name(), .Type = Type, .Memory = Space::Host});
@@ -99,8 +154,9 @@ const Term *Store::read(const Term *Address, QualType Type,
     if (Running == Side::Device)
       return Value;
     CellTypes[Where] = Type;
-    return Initial[Where] =
-               T.symbol({.Name = Name(), .Type = Type, .Memory = Space::Host});
+    Value = T.symbol({.Name = Name(), .Type = Type, .Memory = Space::Host});
+    Origins[Value] = Where;
+    return Initial[Where] = Value;
   }
   const QualType Written = typeOf(Where);
   const bool Reinterpreted =
@@ -121,7 +177,7 @@ void Store::write(const Term *Address, QualType Type, const Term *Value) {
     WriteIf(T.negate(Choice[0]), T.add(Choice[2], Where.second));
     return;
   }
-  if (isUntracked(Address))
+  if (writeEachElement(Address, Value) || isUntracked(Address))
     return;
   if (const auto Reached = reachedBy(Address); !Reached.empty()) {
     for (const Leaf *Scalar : Reached) {

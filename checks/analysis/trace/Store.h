@@ -3,6 +3,7 @@
 
 #include "checks/analysis/ast/Layout.h"
 #include "checks/analysis/symbolic/Terms.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace cudalint {
@@ -43,6 +44,13 @@ public:
   const Term *valueOf(Cell Where);
   clang::QualType typeOf(Cell Where) const { return CellTypes.lookup(Where); }
   void set(Cell Where, const Term *Value);
+  /// The cell that a symbol was found in, if it stands for what the cell held
+  /// before the interpreter came to it.
+  std::optional<Cell> originOf(const Term *Symbol) const;
+
+  /// Marks a host value, such as a pitch, as one that must not be lost where a
+  /// loop stores it in each element of an array. Those elements count as one.
+  void keepInArrays(const Term *Value) { Kept.insert(Value); }
 
   Mark mark() const { return Journal.size(); }
   /// The current values of the cells that differ from what they held at
@@ -53,6 +61,15 @@ public:
 private:
   std::vector<const Leaf *> reachedBy(const Term *Address);
   bool isUntracked(const Term *Address);
+  bool writeEachElement(const Term *Address, const Term *Value);
+  const Term *readAnyElement(const Term *Address);
+
+  /// What a loop has stored at `Offset`, and from there on every `Stride`
+  /// bytes.
+  struct Elements {
+    int64_t Offset = 0, Stride = 0;
+    const Term *Value = nullptr;
+  };
 
   Side Running;
   Terms &T;
@@ -60,6 +77,10 @@ private:
   llvm::DenseMap<Cell, const Term *> Values;
   /// What cells held before the interpreter came to them.
   llvm::DenseMap<Cell, const Term *> Initial;
+  llvm::DenseMap<const Term *, Cell> Origins;
+  llvm::DenseSet<const Term *> Kept;
+  /// By the array's base.
+  llvm::DenseMap<const Term *, llvm::SmallVector<Elements, 2>> Arrays;
   llvm::DenseMap<Cell, clang::QualType> CellTypes;
   llvm::DenseMap<Cell, const clang::Expr *> Sources;
   std::vector<std::pair<Cell, const Term *>> Journal;

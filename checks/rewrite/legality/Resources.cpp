@@ -83,8 +83,10 @@ static int64_t sharedBytesOf(Program &Unit, const Kernel &Instance) {
         });
   int64_t Bytes = 0;
   for (const Launch *From : Unit.launches(Instance))
-    Bytes = std::max(Bytes,
-                     From->SharedBytes->constant().value_or(StaticSharedLimit));
+    Bytes = std::max(
+        Bytes, isImported(From->Path)
+                   ? StaticSharedLimit
+                   : From->SharedBytes->constant().value_or(StaticSharedLimit));
   for (const VarDecl *Variable : Variables)
     Bytes +=
         Variable->hasExternalStorage()

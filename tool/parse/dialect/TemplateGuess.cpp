@@ -1,4 +1,7 @@
 #include "tool/parse/dialect/TemplateGuess.h"
+#include "checks/analysis/cuda/Api.h"
+#include "checks/analysis/host/CallGraph.h"
+#include "tool/parse/dialect/UserFunctions.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Sema/Sema.h"
@@ -200,6 +203,52 @@ TemplateGuess guessInstantiation(Sema &S, FunctionTemplateDecl &Template) {
   // The parser has left the file's scope, which builtins are declared in.
   llvm::SaveAndRestore Scope(S.TUScope, S.getCurScope());
   return Search(S, Template).run();
+}
+
+static bool namesSetUp(const FunctionDecl *Function) {
+  bool Found = false;
+  forEachStatement(Function->getBody(), [&](const Stmt *S) {
+    const NamedDecl *Named = nullptr;
+    if (const auto *Resolved = dyn_cast<DeclRefExpr>(S))
+      Named = Resolved->getDecl();
+    else if (const auto *Open = dyn_cast<OverloadExpr>(S);
+             Open && Open->getNumDecls() > 0)
+      Named = *Open->decls_begin();
+    const FunctionDecl *Callee = Named ? Named->getAsFunction() : nullptr;
+    const ApiFunction *Model =
+        Callee && isCudaApi(Callee) ? apiFunction(apiNameOf(Callee)) : nullptr;
+    Found |= Model && Model->setsUp();
+  });
+  return Found;
+}
+
+void instantiateConstructors(Sema &S) {
+  const std::vector<FunctionDecl *> Written = userFunctions(S.Context);
+  llvm::SetVector<ClassTemplateDecl *> Templates;
+  for (FunctionDecl *Function : Written)
+    if (auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+      if (ClassTemplateDecl *Template =
+              Constructor->getParent()->getDescribedClassTemplate())
+        Templates.insert(Template);
+  if (Templates.empty() || llvm::none_of(Written, namesSetUp))
+    return;
+  std::vector<CXXConstructorDecl *> Wanted;
+  for (ClassTemplateDecl *Template : Templates)
+    for (ClassTemplateSpecializationDecl *Class : Template->specializations())
+      if (Class->hasDefinition() && !Class->isInvalidDecl())
+        for (CXXConstructorDecl *Constructor : Class->getDefinition()->ctors())
+          if (Constructor->isImplicitlyInstantiable() &&
+              !Constructor->isDefined() &&
+              !Constructor->hasAttr<CUDADeviceAttr>() &&
+              standsAlone(Constructor))
+            Wanted.push_back(Constructor);
+  llvm::SaveAndRestore Scope(S.TUScope, S.getCurScope());
+  const ErrorTrap Trap(S);
+  for (CXXConstructorDecl *Constructor : Wanted)
+    S.InstantiateFunctionDefinition(Constructor->getLocation(), Constructor,
+                                    /*Recursive=*/true,
+                                    /*DefinitionRequired=*/false,
+                                    /*AtEndOfTU=*/true);
 }
 
 } // namespace cudalint

@@ -26,6 +26,11 @@ bool isInstantiated(const clang::FunctionTemplateDecl &Template);
 TemplateGuess guessInstantiation(clang::Sema &S,
                                  clang::FunctionTemplateDecl &Template);
 
+/// Instantiates a constructor of each class template's specialization that the
+/// unit uses and never constructs, as it tells what the members hold. Does
+/// nothing unless the unit makes a pitched buffer, an array or a texture.
+void instantiateConstructors(clang::Sema &S);
+
 } // namespace cudalint
 
 #endif

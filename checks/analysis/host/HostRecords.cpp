@@ -1,7 +1,7 @@
 // What the host trace keeps of each API call and of the place where it is made.
 
 #include "checks/analysis/ast/Source.h"
-#include "checks/analysis/trace/HostTracer.h"
+#include "checks/analysis/host/HostTracer.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -123,7 +123,7 @@ static std::vector<const VarDecl *> localsAt(const Expr *Site,
 std::vector<NamedValue> HostTracer::valuesInScope(const Expr *Site) {
   std::vector<NamedValue> Values;
   const FunctionDecl *Function = Top->Path->Function;
-  if (!HasPitch || Probing || isLibrary(Function))
+  if (!HasPitch || Probing || isLibrary(Function) || !Function->hasBody())
     return Values;
   const auto *Method = dyn_cast<CXXMethodDecl>(Function);
   llvm::StringSet<> Hidden;
@@ -172,7 +172,7 @@ std::vector<NamedValue> HostTracer::valuesInScope(const Expr *Site) {
     for (const FieldDecl *Field : Method->getParent()->fields())
       Hidden.insert(Field->getName());
   }
-  for (const VarDecl *Global : Functions.globals())
+  for (const VarDecl *Global : Calls.Functions.globals())
     if (Global->getDeclContext()->getRedeclContext()->Encloses(Function) &&
         Context.getSourceManager().isBeforeInTranslationUnit(
             Global->getLocation(), Site->getBeginLoc()))

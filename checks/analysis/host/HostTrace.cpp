@@ -1,6 +1,8 @@
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/cuda/Arithmetic.h"
-#include "checks/analysis/trace/HostTracer.h"
+#include "checks/analysis/host/HostTracer.h"
+#include "checks/analysis/host/Summarise.h"
+#include "checks/analysis/summary/Linkage.h"
 
 using namespace clang;
 
@@ -23,61 +25,28 @@ static bool returnsStatus(const FunctionDecl *Function) {
          Type->getName().starts_with("cudaError");
 }
 
-/// Whether a call makes something whose properties later code must respect.
-static bool setsUp(const FunctionDecl *Function) {
-  using enum ApiKind;
-  const ApiFunction *Model = apiFunction(apiNameOf(Function));
-  return Model && isLibrary(Function) &&
-         llvm::is_contained({AllocatePitched, Allocate3D, AllocateArray,
-                             CreateTexture, BindReference},
-                            Model->Kind);
-}
-
-HostTracer::HostTracer(Arena &Shared, const Index &Functions)
-    : Interpreter(Shared, Side::Host), Functions(Functions) {}
-
-llvm::DenseSet<const FunctionDecl *> HostTracer::leadingTo(
-    llvm::function_ref<bool(const Index::Entry &)> Wanted) const {
-  llvm::DenseMap<const FunctionDecl *, SmallVector<const FunctionDecl *>> Users;
-  SmallVector<const FunctionDecl *> Pending;
-  for (const auto &[Function, Entry] : Functions.functions()) {
-    if (!runsOnHost(Function))
-      continue;
-    if (Wanted(Entry))
-      Pending.push_back(Function);
-    for (const FunctionDecl *Used : Entry.Uses)
-      Users[Used].push_back(Function);
-  }
-  llvm::DenseSet<const FunctionDecl *> Leading;
-  while (!Pending.empty())
-    if (const FunctionDecl *Next = Pending.pop_back_val();
-        Leading.insert(Next).second)
-      llvm::append_range(Pending, Users.lookup(Next));
-  return Leading;
-}
+HostTracer::HostTracer(Arena &Shared, const CallGraph &Calls, Summariser &Own)
+    : Interpreter(Shared, Side::Host), Calls(Calls), Own(Own) {}
 
 HostTrace HostTracer::trace() {
-  Relevant = leadingTo([](const Index::Entry &Entry) {
-    return !Entry.Launches.empty() || llvm::any_of(Entry.Uses, isCudaApi);
-  });
-  const auto SetUp = leadingTo([](const Index::Entry &Entry) {
-    return llvm::any_of(Entry.Uses, setsUp);
-  });
-  llvm::DenseSet<const FunctionDecl *> Used;
-  for (const auto &[Function, Entry] : Functions.functions())
-    for (const FunctionDecl *Callee : Entry.Uses)
-      if (Callee != Function)
-        Used.insert(Callee);
+  const auto All = llvm::make_first_range(Calls.Functions.functions());
   const auto Run = [&](const FunctionDecl *Function) {
-    if (Relevant.contains(Function) && !Entered.contains(Function) &&
+    if (Calls.reachesCuda(Function) && !Entered.contains(Function) &&
         Function->getBody() && !Function->isInvalidDecl())
-      runFrom(Function, SetUp.contains(Function));
+      runFrom(Function);
   };
-  const auto All = llvm::make_first_range(Functions.functions());
-  for (const bool First : {true, false})
+  for (const bool First : {true, false}) {
     for (const FunctionDecl *Function : All)
-      if (!Used.contains(Function) && SetUp.contains(Function) == First)
+      if (First && !Calls.isCalled(Function) && Calls.setsUp(Function))
         Run(Function);
+    for (const std::string &Usr : Calls.Imported.Roots)
+      if (const FunctionSummary *Root = Calls.Imported.function(Usr);
+          Root && Calls.setsUp(*Root) == First)
+        runFrom(*Root);
+  }
+  for (const FunctionDecl *Function : All)
+    if (!Calls.isCalled(Function))
+      Run(Function);
   // What is left are callbacks, virtual methods, and calls beyond a limit.
   // Callers tend to come last in a file.
   for (const FunctionDecl *Function : llvm::reverse(All))
@@ -90,33 +59,64 @@ const Term *HostTracer::fresh(QualType Type, std::string Name) {
       {.Name = std::move(Name), .Type = Type, .Memory = Space::Host});
 }
 
-void HostTracer::runFrom(const FunctionDecl *Root, bool Keep) {
-  Call Start{.Callee = Root};
-  for (const ParmVarDecl *Parameter : Root->parameters()) {
+Interpreter::Call HostTracer::openCall(const FunctionDecl *Callee) {
+  Call Start{.Callee = Callee};
+  for (const ParmVarDecl *Parameter : Callee->parameters()) {
     const QualType Type = Parameter->getType();
     Start.Arguments.push_back(
         fresh(isAggregate(Type) ? Context.getPointerType(Type) : Type,
               Parameter->getNameAsString()));
   }
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(Root);
-      Method && Method->isInstance()) {
-    const Term *&Object = Instances[Method->getParent()];
-    if (!Object)
-      Object = fresh(Method->getThisType(), "this");
-    Start.Object = Object;
-  }
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+      Method && Method->isInstance())
+    Start.Object = instanceOf(symbolOf(Method->getParent()).Usr);
+  return Start;
+}
+
+void HostTracer::runRoot(const FunctionDecl *Root, bool Keep,
+                         llvm::function_ref<void()> Run) {
   const Store::Mark Before = Objects.mark();
-  const size_t Uploads = Uploaded.size();
-  Steps = 0;
-  Guard = T.constant(1);
-  enter(Start);
-  if (!Failure.empty())
-    Result.Unfinished.emplace_back(Root, std::exchange(Failure, ""));
-  if (Keep)
-    return;
-  Objects.rollBack(Before);
-  while (Uploaded.size() > Uploads)
-    Uploaded.pop_back();
+  const size_t Uploads = Uploaded.size(), Followed = Entered.size();
+  const std::function<void()> Forget = checkpoint();
+  const auto Undo = [&] {
+    Objects.rollBack(Before);
+    while (Uploaded.size() > Uploads)
+      Uploaded.pop_back();
+  };
+  for (;;) {
+    Steps = 0;
+    Guard = T.constant(1);
+    Run();
+    const std::string Why = std::exchange(Failure, "");
+    if (Why.empty())
+      break;
+    if (SparesLargeCallees) {
+      if (Root)
+        Result.Unfinished.emplace_back(Root, Why);
+      break;
+    }
+    // The callees that are spared now get their turn as roots.
+    SparesLargeCallees = true;
+    Forget();
+    Undo();
+    while (Entered.size() > Followed)
+      Entered.pop_back();
+  }
+  if (!Keep)
+    Undo();
+}
+
+void HostTracer::runFrom(const FunctionDecl *Root) {
+  runRoot(Root, Calls.setsUp(Root), [&] {
+    const Call Start = openCall(Root);
+    presumeConstructed(Start);
+    enter(Start);
+  });
+}
+
+void HostTracer::runFrom(const FunctionSummary &Root) {
+  runRoot(nullptr, Calls.setsUp(Root),
+          [&] { replay(Root, presumeConstructed(Root)); });
 }
 
 std::vector<const Term *> HostTracer::leavesAt(const Term *Address,
@@ -134,44 +134,21 @@ std::vector<const Term *> HostTracer::leavesOf(const Term *Value,
   return isAggregate(Type) ? leavesAt(Value, Type) : std::vector{Value};
 }
 
-/// Sizes of copies are often a `std::vector`'s, so its length is followed.
-const Term *HostTracer::trackLength(const Call &C) {
-  const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
-  if (!Method || !C.Object || Method->getParent()->getName() != "vector")
-    return nullptr;
-  const QualType Type = Method->getFunctionObjectParameterType();
-  if (Types.of(Type).Leaves.empty())
-    return nullptr;
-  const auto State = [&] { return leavesAt(C.Object, Type).front(); };
-  if (nameOf(Method) == "size")
-    return Lengths.lookup(State());
-  if (const Term *Length =
-          nameOf(Method) == "data" ? Lengths.lookup(State()) : nullptr)
-    return noteHostBuffer(
-        C.Site, skipCall(C),
-        T.mul(Length, Types.sizeOf(C.Site->getType()->getPointeeType())));
-  const bool Sizes = isa<CXXConstructorDecl>(Method) ||
-                     nameOf(Method) == "resize" || nameOf(Method) == "assign";
-  if (!Sizes || C.Arguments.empty() || !C.ArgumentSites[0]->isPRValue() ||
-      !C.ArgumentSites[0]->getType()->isIntegerType())
-    return nullptr;
-  forget(C.Object, Type);
-  Lengths[State()] = C.Arguments[0];
-  return T.undefined();
-}
-
 const Term *HostTracer::modelCall(const Call &C) {
   if (isa<CUDAKernelCallExpr>(C.Site)) {
     launchWithChevrons(C);
     return T.undefined();
   }
+  // The constructors of an object's bases come after its own has begun.
+  if (const auto *Constructor = dyn_cast_or_null<CXXConstructorDecl>(C.Callee))
+    DynamicTypes.try_emplace(C.Object, Constructor->getParent());
   if (!C.Callee || !isLibrary(C.Callee))
     return nullptr;
   if (const Term *Value = callArithmetic(T, C.Callee, C.Arguments))
     return Value;
   if (nameOf(C.Callee) == "malloc" && C.Arguments.size() == 1)
     return noteHostBuffer(C.Site, fresh(C.Site->getType()), C.Arguments[0]);
-  if (const Term *Value = trackLength(C))
+  if (const Term *Value = callContainer(C))
     return Value;
   if (nameOf(C.Callee) == "memset" && C.Arguments.size() == 3) {
     clear(C);
@@ -179,19 +156,24 @@ const Term *HostTracer::modelCall(const Call &C) {
   }
   if (!isCudaApi(C.Callee) || !isa<CallExpr>(C.Site))
     return nullptr;
-  ApiCall Record = describeCall(C);
-  const Term *Value = T.undefined();
-  if (Record.Name.starts_with("cudaCreateChannelDesc"))
-    describeChannels(C);
-  else if (!Record.Model || !callApi(C, Record.Model->Kind))
-    Value = skipCall(C);
-  addResults(Record, C);
-  Result.Calls.push_back(std::move(Record));
+  const Term *Value = callCuda(C);
   if (!returnsStatus(C.Callee))
     return Value;
   // A query may well answer "not ready"; any other call is taken to succeed.
   return nameOf(C.Callee).ends_with("Query") ? fresh(C.Site->getType())
                                              : T.constant(0);
+}
+
+const Term *HostTracer::callCuda(const Call &C) {
+  ApiCall Record = describeCall(C);
+  const Term *Value = T.undefined();
+  if (Record.Name.starts_with("cudaCreateChannelDesc"))
+    describeChannels(C);
+  else if (!Record.Model || !callApi(C, Record.Model->Kind))
+    Value = forgetOutputs(C);
+  addResults(Record, C);
+  Result.Calls.push_back(std::move(Record));
+  return Value;
 }
 
 bool HostTracer::shouldFollow(const FunctionDecl *Definition) {
@@ -205,11 +187,15 @@ bool HostTracer::shouldFollow(const FunctionDecl *Definition) {
     return Namespace.empty() || Meaning == Intrinsic::Minimum ||
            Meaning == Intrinsic::Maximum;
   }
+  if (SparesLargeCallees && Own.isLarge(Definition))
+    return false;
+  // A function without a body is one of another unit.
   unsigned Depth = 0;
   for (const CallPath *Path = Top->Path;
-       Path && !Relevant.contains(Path->Function); Path = Path->Caller)
+       Path && Path->Function->hasBody() && !Calls.reachesCuda(Path->Function);
+       Path = Path->Caller)
     ++Depth;
-  return Relevant.contains(Definition) || Depth < MaxIrrelevantDepth;
+  return Calls.reachesCuda(Definition) || Depth < MaxIrrelevantDepth;
 }
 
 void HostTracer::forget(const Term *Address, QualType Type) {
@@ -222,6 +208,32 @@ static bool isFile(QualType Type, const ASTContext &Context) {
 }
 
 const Term *HostTracer::skipCall(const Call &C) {
+  if (C.IsDispatched)
+    return forgetOutputs(C);
+  if (isExternal(C.Callee))
+    return callExternal(C);
+  if (const FunctionDecl *Definition =
+          C.Callee && SparesLargeCallees ? C.Callee->getDefinition() : nullptr;
+      Definition && Own.isLarge(Definition)) {
+    SparedSteps = llvm::SaturatingAdd(SparedSteps, Own.stepsOf(Definition));
+    if (const Term *Value = replay(Own.of(Definition), C))
+      return Value;
+  }
+  runCallbacks(C);
+  return forgetOutputs(C);
+}
+
+const Term *HostTracer::callExternal(const Call &C) {
+  // No fix can reach into the other file, whatever its summary says.
+  noteHandOver(C);
+  if (const FunctionSummary *Summary = Calls.summaryOf(C.Callee))
+    if (const Term *Value = replay(*Summary, C))
+      return Value;
+  runCallbacks(C);
+  return forgetOutputs(C);
+}
+
+const Term *HostTracer::forgetOutputs(const Call &C) {
   noteHandOver(C);
   const QualType Type = C.Site->getType();
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
@@ -275,6 +287,10 @@ const Term *HostTracer::noteHostBuffer(const Expr *Site, const Term *Address,
 }
 
 void HostTracer::onValue(const Expr *E, const Term *Value) {
+  if (const auto *New = dyn_cast<CXXNewExpr>(E);
+      New && New->getConstructExpr() && !New->isArray() &&
+      Calls.setsUp(New->getConstructExpr()->getConstructor()))
+    Objects.keepInArrays(Value);
   if (const auto *New = dyn_cast<CXXNewExpr>(E); New && New->getArraySize())
     noteHostBuffer(E, Value,
                    T.mul(evaluate(*New->getArraySize()),
@@ -301,17 +317,27 @@ void HostTracer::onStep(const Step &Taken) {
 
 std::function<void()> HostTracer::checkpoint() {
   return [this, Launches = Result.Launches.size(),
-          Allocations = Result.Allocations.size(), Calls = Result.Calls.size(),
+          Allocations = Result.Allocations.size(), Made = Result.Calls.size(),
           Steps = Result.Steps.size()] {
-    Result.Calls.resize(Calls);
+    Result.Calls.resize(Made);
     Result.Steps.resize(Steps);
     Result.Launches.resize(Launches);
     Result.Allocations.resize(Allocations);
   };
 }
 
-HostTrace traceHost(Arena &Shared, const Index &Functions) {
-  return HostTracer(Shared, Functions).trace();
+HostTrace traceHost(Arena &Shared, const Index &Functions,
+                    const Imports &Imported) {
+  const CallGraph Calls(Functions, Imported);
+  Summariser Own(Shared.Context, Calls);
+  return HostTracer(Shared, Calls, Own).trace();
+}
+
+bool isImported(const CallPath *Path) {
+  for (; Path; Path = Path->Caller)
+    if (!Path->Function->hasBody())
+      return true;
+  return false;
 }
 
 bool isSound(const CallPath *Path, const Index &Functions) {

@@ -1,7 +1,7 @@
 // What the calls of the CUDA runtime mean to the host trace.
 
 #include "checks/analysis/ast/Source.h"
-#include "checks/analysis/trace/HostTracer.h"
+#include "checks/analysis/host/HostTracer.h"
 
 using namespace clang;
 
@@ -25,11 +25,9 @@ bool HostTracer::callApi(const Call &C, ApiKind Kind) {
   return true;
 }
 
-Launch *HostTracer::addLaunch(const Call &C, const FunctionDecl *Kernel,
-                              const Term *Grid, const Term *Block,
-                              const Term *SharedBytes) {
-  if (!Kernel)
-    return nullptr;
+Launch HostTracer::launchOf(const Call &C, const FunctionDecl *Kernel,
+                            const Term *Grid, const Term *Block,
+                            const Term *SharedBytes) {
   const auto Axes = [&](const Term *Address) {
     Extent3 Extent;
     for (const auto [Axis, Value] : llvm::enumerate(Extent))
@@ -37,15 +35,19 @@ Launch *HostTracer::addLaunch(const Call &C, const FunctionDecl *Kernel,
                    Context.UnsignedIntTy, [] { return std::string(); });
     return Extent;
   };
-  const FunctionDecl *Definition = Kernel->getDefinition();
-  Launch Made{.Site = C.Site,
-              .Path = Top->Path,
-              .Kernel = Definition ? Definition : Kernel,
-              .Grid = Axes(Grid),
-              .Block = Axes(Block),
-              .SharedBytes = SharedBytes,
-              .Order = Result.Calls.size() + Result.Launches.size(),
-              .Scope = valuesInScope(C.Site)};
+  return {.Site = C.Site,
+          .Kernel = Kernel,
+          .Grid = Axes(Grid),
+          .Block = Axes(Block),
+          .SharedBytes = SharedBytes};
+}
+
+void HostTracer::addLaunch(Launch Made) {
+  if (const FunctionDecl *Definition = Made.Kernel->getDefinition())
+    Made.Kernel = Definition;
+  Made.Path = Top->Path;
+  Made.Order = Result.Calls.size() + Result.Launches.size();
+  Made.Scope = valuesInScope(Made.Site);
   for (const Term *Variable : Uploaded)
     for (const Leaf &Scalar : Types.of(Variable->About->Type).Leaves) {
       const Origin About{.Name = Variable->About->Name + Scalar.Path,
@@ -56,19 +58,20 @@ Launch *HostTracer::addLaunch(const Call &C, const FunctionDecl *Kernel,
           T.load(Address, About),
           peek(Address, Scalar.Type, [&] { return About.Name; }));
     }
-  return &Result.Launches.emplace_back(std::move(Made));
+  onLaunch(Result.Launches.emplace_back(std::move(Made)));
 }
 
 void HostTracer::launchWithChevrons(const Call &C) {
   const CallExpr *Configuration = cast<CUDAKernelCallExpr>(C.Site)->getConfig();
-  if (Configuration->getNumArgs() < 3)
+  if (Configuration->getNumArgs() < 3 || !C.Callee)
     return;
   const Term *Grid = evaluate(Configuration->getArg(0));
   const Term *Block = evaluate(Configuration->getArg(1));
   const Term *SharedBytes = evaluate(Configuration->getArg(2));
-  if (Launch *Made = addLaunch(C, C.Callee, Grid, Block, SharedBytes))
-    for (const auto [Site, Value] : llvm::zip(C.ArgumentSites, C.Arguments))
-      Made->Arguments.push_back(leavesOf(Value, Site->getType()));
+  Launch Made = launchOf(C, C.Callee, Grid, Block, SharedBytes);
+  for (const auto [Site, Value] : llvm::zip(C.ArgumentSites, C.Arguments))
+    Made.Arguments.push_back(leavesOf(Value, Site->getType()));
+  addLaunch(std::move(Made));
 }
 
 static const FunctionDecl *functionAt(const Term *Address) {
@@ -78,17 +81,18 @@ static const FunctionDecl *functionAt(const Term *Address) {
 }
 
 void HostTracer::launchWithArray(const Call &C) {
-  Launch *Made = addLaunch(C, functionAt(C.Arguments[0]), C.Arguments[1],
-                           C.Arguments[2], C.Arguments[4]);
-  if (!Made)
+  Launch Made = launchOf(C, functionAt(C.Arguments[0]), C.Arguments[1],
+                         C.Arguments[2], C.Arguments[4]);
+  if (!Made.Kernel)
     return;
   const Term *Slot = C.Arguments[3];
-  for (const ParmVarDecl *Parameter : Made->Kernel->parameters()) {
+  for (const ParmVarDecl *Parameter : Made.Kernel->parameters()) {
     const Term *Address =
         peek(Slot, Context.VoidPtrTy, [] { return std::string(); });
-    Made->Arguments.push_back(leavesAt(Address, Parameter->getType()));
+    Made.Arguments.push_back(leavesAt(Address, Parameter->getType()));
     Slot = T.add(Slot, Types.sizeOf(Context.VoidPtrTy));
   }
+  addLaunch(std::move(Made));
 }
 
 void HostTracer::launchWithConfiguration(const Call &C) {
@@ -102,14 +106,14 @@ void HostTracer::launchWithConfiguration(const Call &C) {
   const auto At = [&](const Leaf *Field) {
     return T.add(C.Arguments[0], Field->Offset);
   };
-  Launch *Made =
-      addLaunch(C, functionAt(C.Arguments[1]), At(Grid), At(Block),
-                peek(At(Bytes), Bytes->Type, [] { return std::string(); }));
-  if (!Made)
+  Launch Made =
+      launchOf(C, functionAt(C.Arguments[1]), At(Grid), At(Block),
+               peek(At(Bytes), Bytes->Type, [] { return std::string(); }));
+  if (!Made.Kernel)
     return;
   // The arguments are passed by reference and converted inside the call.
   for (const auto [Parameter, Site, Address] :
-       llvm::zip(Made->Kernel->parameters(), C.ArgumentSites.drop_front(2),
+       llvm::zip(Made.Kernel->parameters(), C.ArgumentSites.drop_front(2),
                  ArrayRef(C.Arguments).drop_front(2))) {
     const QualType Wanted = Parameter->getType();
     const bool Exact =
@@ -117,9 +121,10 @@ void HostTracer::launchWithConfiguration(const Call &C) {
             ? ASTContext::hasSameUnqualifiedType(Wanted, Site->getType())
             : Site->getType()->isScalarType() &&
                   Wanted->isFloatingType() == Site->getType()->isFloatingType();
-    Made->Arguments.push_back(Exact ? leavesAt(Address, Site->getType())
-                                    : leavesAt(temporary(Wanted), Wanted));
+    Made.Arguments.push_back(Exact ? leavesAt(Address, Site->getType())
+                                   : leavesAt(temporary(Wanted), Wanted));
   }
+  addLaunch(std::move(Made));
 }
 
 Allocation &HostTracer::addAllocation(const Call &C, const Term *Bytes) {
@@ -128,6 +133,8 @@ Allocation &HostTracer::addAllocation(const Call &C, const Term *Bytes) {
   const Term *Address = T.region(
       {.Name = textOf(AddressOf ? AddressOf->getSubExpr() : Receiver, Context),
        .Memory = Space::Global});
+  if (HasPitch)
+    Objects.keepInArrays(Address);
   Objects.write(C.Arguments[0], Context.VoidPtrTy, Address);
   QualType Element = Receiver->getType()->getPointeeType();
   if (!Element.isNull())
@@ -143,6 +150,7 @@ Allocation &HostTracer::addAllocation(const Call &C, const Term *Bytes) {
 void HostTracer::allocatePitched(const Call &C) {
   HasPitch = true;
   const Term *Pitch = fresh(Context.getSizeType());
+  Objects.keepInArrays(Pitch);
   store(C.Site, C.Arguments[1], Context.getSizeType(), Pitch);
   Allocation &Made = addAllocation(C, T.mul(Pitch, C.Arguments[3]));
   Made.Pitch = Pitch;
@@ -156,6 +164,7 @@ void HostTracer::allocate3D(const Call &C) {
   const ApiCall::Argument Extent = describeCall(C).Arguments[1];
   const QualType Type = C.ArgumentSites[0]->getType()->getPointeeType();
   const Term *Pitch = fresh(Context.getSizeType(), "pitch");
+  Objects.keepInArrays(Pitch);
   fill(C.Arguments[0], Type, [&](const Leaf &Field) {
     if (Field.Path == ".pitch")
       return Pitch;
@@ -211,7 +220,7 @@ void HostTracer::clear(const Call &C) {
       C.Arguments[2]->isConstant(Types.sizeOf(Type)))
     zero(C.Arguments[0], Type);
   else
-    skipCall(C);
+    forgetOutputs(C);
 }
 
 } // namespace cudalint
