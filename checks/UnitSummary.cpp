@@ -88,18 +88,16 @@ private:
                  Definition && Constructors.insert(Definition))
           Reached.insert(Definition);
       }
+      if (Classes.insert(Class).second)
+        for (const CXXMethodDecl *Method : Class->methods())
+          if (isExternal(Method) && Method->isInstance())
+            Externals.try_emplace(Method->getCanonicalDecl(), false);
       if (Argument == 0 || !Handed.Constructors.empty())
         Objects[Function].push_back(std::move(Handed));
     };
     if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
-        Method && Method->isInstance()) {
+        Method && Method->isInstance())
       Add(0, Method->getParent());
-      if (Classes.insert(Method->getParent()).second)
-        for (const CXXMethodDecl *Sibling : Method->getParent()->methods())
-          if (isExternal(Sibling) && Sibling->isInstance() &&
-              !Sibling->isConst())
-            Externals.try_emplace(Sibling->getCanonicalDecl(), false);
-    }
     for (const auto [Position, Parameter] :
          llvm::enumerate(Function->parameters()))
       Add(SummaryStep::FirstParameter + Position,

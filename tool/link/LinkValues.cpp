@@ -2,6 +2,7 @@
 // textures and launches: its callers, and what they and the unit call to set up
 // or to work out what they pass.
 
+#include "checks/analysis/cuda/Api.h"
 #include "tool/link/DataFlow.h"
 #include "tool/link/Link.h"
 #include "llvm/ADT/StringSet.h"
@@ -19,6 +20,17 @@ bool usesCuda(const SummaryStep &Step) {
   return Step.Does == SummaryStep::Api || Step.Does == SummaryStep::Launch;
 }
 
+/// Whether it may show that a buffer's rows are taken to be a pitch apart.
+bool mayUsePitch(const SummaryStep &Step) {
+  using enum ApiKind;
+  return Step.Does == SummaryStep::Launch ||
+         (Step.Does == SummaryStep::Api &&
+          is_contained({Rows, Copy3D, Fill3D, DriverRows},
+                       apiFunction(Step.Callee.Name)->Kind));
+}
+
+bool mayUseCuda(const Neighbour &N) { return N.ShowsCuda && N.Does != 0; }
+
 bool mayBeSettingUp(const Neighbour &N) { return (N.Does & SetsUp) != 0; }
 
 class ValueLinker {
@@ -34,12 +46,16 @@ public:
       Users.push_back(Own);
       if (Function.IsKernel || Needs.takesInput())
         addCallers(Own, 0);
+      // That of a static variable begins with its file.
       for (const Symbol &Global : Needs.globals())
-        addSetters(Global);
+        if (StringRef(Global.Usr).starts_with("c:"))
+          Globals.insert(Global);
     }
     addSetUps();
+    if (HasPitch)
+      addPitchUsers();
     for (size_t Next = 0; Next < Users.size(); ++Next)
-      addSuppliers(Linked(Users[Next]));
+      addCallees(Linked(Users[Next]));
     if (!HasSetUp && !HasValues)
       return;
     for (const Linked &Function : make_second_range(Picked))
@@ -93,9 +109,13 @@ private:
     if (!IsNew)
       return Known->second;
     bool Does = false;
-    for (const SummaryStep &Step : Function.body().Steps)
+    for (const SummaryStep &Step : Function.body().Steps) {
       Does |= setsUp(Step) || (Step.Does == SummaryStep::Call &&
                                pickCallee(Function, Step.Callee.Usr, Hops));
+      HasPitch |= setsUp(Step) &&
+                  is_contained({ApiKind::AllocatePitched, ApiKind::Allocate3D},
+                               apiFunction(Step.Callee.Name)->Kind);
+    }
     if (Does)
       pick(Function);
     HasSetUp |= Does;
@@ -110,27 +130,30 @@ private:
     return Does;
   }
 
-  /// A function that nothing in view calls may still fill a global.
-  void addSetters(const Symbol &Global) {
-    if (!Globals.insert(Global.Usr).second ||
-        !StringRef(Global.Usr).starts_with("c:"))
-      return;
-    for (const Neighbour &File : View.Names.settersOf(View.File, Global)) {
-      const UnitSummary *Unit = View.summaryOf(File);
-      for (const Export &Function :
-           Unit ? ArrayRef(Unit->Exports) : ArrayRef<Export>())
-        if (!Function.IsInlined &&
-            any_of(Function.Body.Terms,
-                   [&](const SummaryTerm &Each) {
-                     return Each.About == Global;
-                   }) &&
-            pickIfSettingUp({File.File, Unit, &Function}, 0))
-          Roots.push_back(Function.Body.Id.Usr);
-    }
+  /// A function that nothing in view calls may still fill a global, or use it.
+  void addUsersOfGlobals(Trait Wanted,
+                         function_ref<bool(const Linked &)> Pick) {
+    for (const Symbol &Global : Globals)
+      for (const Neighbour &File :
+           View.Names.usersOf(View.File, Global, Wanted)) {
+        const UnitSummary *Unit = View.summaryOf(File);
+        for (const Export &Function :
+             Unit ? ArrayRef(Unit->Exports) : ArrayRef<Export>())
+          if (!Function.IsInlined &&
+              any_of(Function.Body.Terms,
+                     [&](const SummaryTerm &Each) {
+                       return Each.About == Global;
+                     }) &&
+              Pick({File.File, Unit, &Function}))
+            Roots.push_back(Function.Body.Id.Usr);
+      }
   }
 
   void addSetUps() {
     const Linked Own{View.File, &View.Own};
+    addUsersOfGlobals(SetsUp, [&](const Linked &Function) {
+      return pickIfSettingUp(Function, 0);
+    });
     for (const Linked &Function : std::vector(Users)) {
       pickIfSettingUp(Function, 0);
       for (const HandedObject &Handed : Function.body().Objects)
@@ -148,8 +171,23 @@ private:
     }
   }
 
-  /// Picks the callees whose results a function hands on to CUDA.
-  void addSuppliers(const Linked &User) {
+  /// The other users of a global, and the other methods of a class, show how
+  /// its buffers are laid out.
+  void addPitchUsers() {
+    const auto Pick = [&](const Linked &Function) {
+      return Function && any_of(Function.body().Steps, mayUsePitch) &&
+             pick(Function);
+    };
+    addUsersOfGlobals(UsesCuda, Pick);
+    for (const External &Method : View.Own.Externals)
+      if (!Method.IsCalled &&
+          Pick(View.define({View.File, &View.Own}, Method.Id.Usr, mayUseCuda)))
+        Roots.push_back(Method.Id.Usr);
+  }
+
+  /// Picks the callees that use a pitch, and those whose results a function
+  /// hands on to CUDA.
+  void addCallees(const Linked &User) {
     const FunctionSummary &Body = User.body();
     const bool IsCallee =
         User.File != View.File && !is_contained(Roots, Body.Id.Usr);
@@ -160,7 +198,14 @@ private:
              (IsCallee && Step.Does == SummaryStep::Return);
     });
     for (const auto [Position, Step] : enumerate(Body.Steps)) {
-      if (Step.Does != SummaryStep::Call || !Needs.takesFrom(Position))
+      if (Step.Does != SummaryStep::Call)
+        continue;
+      if (const Linked Callee =
+              HasPitch ? View.define(User, Step.Callee.Usr, mayUseCuda)
+                       : Linked();
+          Callee && any_of(Callee.body().Steps, mayUsePitch))
+        pick(Callee);
+      if (!Needs.takesFrom(Position))
         continue;
       const bool TakesOnlyNumbers =
           none_of(Step.Arguments, [&](TermIndex Index) {
@@ -187,11 +232,13 @@ private:
   std::vector<Linked> Users;
   /// Those of `Roots` that are `Covered` are called by another.
   std::vector<std::string> Roots;
-  StringSet<> Covered, Globals;
+  StringSet<> Covered;
+  /// Those that the unit hands to CUDA, and shares with other files.
+  std::set<Symbol> Globals;
   /// The functions on the way into the unit.
   StringSet<> Sinks;
   std::map<const Export *, bool> SettingUp;
-  bool HasSetUp = false, HasValues = false;
+  bool HasSetUp = false, HasPitch = false, HasValues = false;
 };
 
 } // namespace

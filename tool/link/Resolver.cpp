@@ -117,16 +117,16 @@ std::vector<Neighbour> Resolver::callersOf(const std::string &Home,
   });
 }
 
-std::vector<Neighbour> Resolver::settersOf(const std::string &From,
-                                           const Symbol &Global) {
+std::vector<Neighbour> Resolver::usersOf(const std::string &From,
+                                         const Symbol &Global, Trait Wanted) {
   const NameGraph &Names = graphOf(From);
   const NameGraph::File Reader = Names.file(From);
-  Nodes Setters;
+  Nodes Users;
   for (const NameGraph::Node *N : Names.usersOf(classAndName(Global).second))
-    if ((N->Does & SetsUp) != 0 && mayCall(Reader, *N->In) &&
+    if ((N->Does & Wanted) != 0 && mayCall(Reader, *N->In) &&
         mayCall(*N->In, Reader))
-      Setters.push_back(N);
-  return nearest(Setters, From, [](const std::string &) { return true; });
+      Users.push_back(N);
+  return nearest(Users, From, [](const std::string &) { return true; });
 }
 
 bool Resolver::isNamed(const std::string &From, const UnusedKernel &Kernel) {

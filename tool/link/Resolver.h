@@ -36,9 +36,9 @@ public:
                                            const External &Wanted);
   std::vector<Neighbour> callersOf(const std::string &Home,
                                    const Export &Called);
-  /// The files with code that names a global and sets something up.
-  std::vector<Neighbour> settersOf(const std::string &From,
-                                   const Symbol &Global);
+  /// The files with code that names a global and has a trait.
+  std::vector<Neighbour> usersOf(const std::string &From, const Symbol &Global,
+                                 Trait Wanted);
   /// Whether any code that could launch the kernel names it.
   bool isNamed(const std::string &From, const UnusedKernel &Kernel);
 

@@ -16,6 +16,7 @@ namespace cudalint {
 /// Each comment gives the leading arguments.
 enum class ApiKind : uint8_t {
   Allocate,        ///< &pointer, bytes
+  AllocateHost,    ///< &pointer, bytes
   AllocatePitched, ///< &pointer, &pitch, width, height
   Allocate3D,      ///< &pitched pointer, extent
   AllocateArray,   ///< &array, format, width or extent

@@ -10,6 +10,10 @@ namespace cudalint {
 bool HostTracer::callApi(const Call &C, ApiKind Kind) {
   if (Kind == ApiKind::Allocate)
     addAllocation(C, C.Arguments[1]);
+  else if (Kind == ApiKind::AllocateHost)
+    Objects.write(
+        C.Arguments[0], Context.VoidPtrTy,
+        noteHostBuffer(C.Site, fresh(Context.VoidPtrTy), C.Arguments[1]));
   else if (Kind == ApiKind::AllocatePitched)
     allocatePitched(C);
   else if (Kind == ApiKind::Allocate3D)

@@ -48,10 +48,13 @@ void HostTracer::presumeCall(const FunctionDecl *Own,
   Call Made = Own ? openCall(Foreign ? Own : Own->getDefinition()) : Call();
   Made.Object = Object;
   const Store::Mark Before = Objects.mark();
+  const size_t Earlier = Result.Allocations.size();
   if (Foreign)
     replay(*Foreign, Made);
   else
     enter(Made);
+  for (Allocation &Buffer : llvm::drop_begin(Result.Allocations, Earlier))
+    Buffer.IsPresumed = true;
   Guard = T.constant(1);
   // Methods may since have changed a flag or a count, but hardly without
   // allocating anew what rests on the constructor's arguments.

@@ -148,6 +148,9 @@ const Term *HostTracer::modelCall(const Call &C) {
     return Value;
   if (nameOf(C.Callee) == "malloc" && C.Arguments.size() == 1)
     return noteHostBuffer(C.Site, fresh(C.Site->getType()), C.Arguments[0]);
+  if (nameOf(C.Callee) == "calloc" && C.Arguments.size() == 2)
+    return noteHostBuffer(C.Site, fresh(C.Site->getType()),
+                          T.mul(C.Arguments[0], C.Arguments[1]));
   if (const Term *Value = callContainer(C))
     return Value;
   if (nameOf(C.Callee) == "memset" && C.Arguments.size() == 3) {

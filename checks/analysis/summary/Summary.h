@@ -188,8 +188,8 @@ struct Export {
 struct External {
   Symbol Id;
   std::string DeclaredIn;
-  /// If not, it is a constructor or a method that may have set up an object
-  /// which the unit is handed.
+  /// If not, it is a constructor or a method of an object that the unit is
+  /// handed.
   bool IsCalled = false;
   /// What is taken for granted without its summary.
   Likelihood Tests = Likelihood::No;

@@ -91,6 +91,9 @@ struct Allocation {
   Operand Width, Height, Depth;
   /// Host code tests the pitch, so it may know that there is no padding.
   bool PitchIsTested = false;
+  /// It is what a constructor makes, for an object that arrives from out of
+  /// view.
+  bool IsPresumed = false;
   /// A call that is not followed, and gets the buffer but not its pitch.
   const clang::Expr *HandedTo = nullptr;
 };
@@ -100,7 +103,7 @@ struct Allocation {
 struct HostTrace {
   std::vector<Launch> Launches;
   std::vector<Allocation> Allocations;
-  /// From `malloc`, `new` and vectors. Their addresses are symbols.
+  /// From `malloc`, `new`, vectors and the like. Their addresses are symbols.
   std::vector<Allocation> HostBuffers;
   /// In the order of execution.
   std::vector<ApiCall> Calls;

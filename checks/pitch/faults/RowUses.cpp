@@ -304,8 +304,13 @@ static bool isReusedFlat(const RowUse &Use, llvm::ArrayRef<RowUse> Uses) {
 
 const RowUse *useByPitch(const Allocation &Buffer,
                          llvm::ArrayRef<RowUse> Uses) {
+  // The users of an object from out of view treat it as they do the others.
   const auto *Found = llvm::find_if(Uses, [&](const RowUse &Use) {
-    return Use.Buffer == &Buffer && Use.Steps == RowUse::Pitched;
+    return Use.Steps == RowUse::Pitched &&
+           (Use.Buffer == &Buffer ||
+            (Buffer.IsPresumed && Use.Buffer->IsPresumed &&
+             Use.Buffer->Site == Buffer.Site &&
+             Use.Buffer->Path->Site == Buffer.Path->Site));
   });
   return Found == Uses.end() ? nullptr : Found;
 }
