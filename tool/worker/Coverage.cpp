@@ -1,5 +1,7 @@
 #include "tool/worker/Coverage.h"
 #include "checks/analysis/ast/Index.h"
+#include "checks/analysis/ast/LostCode.h"
+#include "checks/analysis/cuda/Statuses.h"
 #include "tool/parse/dialect/EmbeddedHeaders.h"
 #include "tool/parse/dialect/UserFunctions.h"
 #include "tool/support/Paths.h"
@@ -133,6 +135,34 @@ std::string brokenTypeIn(const FunctionDecl &Function) {
              : "";
 }
 
+/// Whether there would be something to check in a call.
+static bool isCudaWork(const LostCall &Call) {
+  if (Call.Name.ends_with("ErrorString") || Call.Name.ends_with("ErrorName"))
+    return false;
+  if (Call.Callee && statusKindOf(Call.Callee->getReturnType()))
+    return true;
+  return Call.Name == "<<<" || scanSource((Call.Name + "(").str()).CallsCuda;
+}
+
+/// Words what errors cost a host function. Empty if they cost it no CUDA code.
+static std::string damageIn(const FunctionDecl &Function,
+                            const ParsedUnit &Parsed, Locator &Places) {
+  SmallVector<const Losses *> All = lossesIn(&Function);
+  bool IsReadable = !All.empty(), HasLostCuda = false;
+  forEach<LambdaExpr>(Function.getBody(), [&](const LambdaExpr *Lambda) {
+    llvm::append_range(All, lossesIn(Lambda->getCallOperator()));
+  });
+  std::string Error = errorIn(Function, Parsed, Places);
+  for (const Losses *Lost : All) {
+    IsReadable &= Lost->IsReadable;
+    HasLostCuda |= llvm::any_of(Lost->Calls, isCudaWork);
+    if (Error.empty() && Lost->Broken)
+      Error =
+          "it uses '" + Lost->Broken->getNameAsString() + "', which has errors";
+  }
+  return !IsReadable || HasLostCuda ? Error : "";
+}
+
 std::vector<Gap> damagedHostFunctions(const ParsedUnit &Parsed,
                                       Locator &Places) {
   std::vector<Gap> Gaps;
@@ -142,7 +172,7 @@ std::vector<Gap> damagedHostFunctions(const ParsedUnit &Parsed,
     if (F->hasAttr<CUDAGlobalAttr>() ||
         (F->hasAttr<CUDADeviceAttr>() && !F->hasAttr<CUDAHostAttr>()))
       continue;
-    std::string Reason = errorIn(*F, Parsed, Places);
+    std::string Reason = damageIn(*F, Parsed, Places);
     if (std::string Loss = lossIn(*F, Parsed); Reason.empty() && !Loss.empty())
       Reason = "in part, as " + Loss;
     if (!Reason.empty() &&

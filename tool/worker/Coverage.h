@@ -35,7 +35,8 @@ std::string lossIn(const clang::FunctionDecl &Function,
 /// none.
 std::string brokenTypeIn(const clang::FunctionDecl &Function);
 
-/// Host functions that use CUDA and have errors, or lost some of their calls.
+/// Host functions of whose CUDA code errors or missing headers lost some. Call
+/// it once the unit has an `Index`.
 std::vector<Gap> damagedHostFunctions(const ParsedUnit &Parsed,
                                       Locator &Places);
 

@@ -53,6 +53,10 @@ FlowStep Flow::stepAt(const CFGElement &Element) const {
     return {S, Call->getDirectCallee()};
   if (const auto *Construction = dyn_cast<CXXConstructExpr>(S))
     return {S, Construction->getConstructor()};
+  if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+    if (const auto *Callee = dyn_cast<FunctionDecl>(Name->getDecl());
+        Callee && isa_and_nonnull<RecoveryExpr>(parent(S)))
+      return {S, Callee};
   return {S};
 }
 
@@ -124,8 +128,9 @@ Flow::findMiss(const Stmt *From, Classifier Classify,
     const auto [Found, At] = scan(Here, [&](const FlowStep &S) {
       if (isa_and_nonnull<ReturnStmt>(S.Statement))
         Return = S.Statement;
-      return isa_and_nonnull<CXXThrowExpr>(S.Statement) ? Meaning::Goal
-                                                        : Classify(S);
+      return isa_and_nonnull<CXXThrowExpr, RecoveryExpr>(S.Statement)
+                 ? Meaning::Goal
+                 : Classify(S);
     });
     if (Found != Meaning::Nothing || Here.Block->hasNoReturnElement())
       return Found == Meaning::Stop ? At.Statement : nullptr;
@@ -168,7 +173,7 @@ const Flow *Flows::of(const FunctionDecl *Function) {
     return nullptr;
   const auto [Entry, IsNew] = Built.try_emplace(Function);
   if (IsNew && Function->getBody() && !Function->isDependentContext() &&
-      !Functions.isDamaged(Function) &&
+      !Functions.isUnreadable(Function) &&
       !sourceOf(Function).contains("__CUDA_ARCH__"))
     Entry->second = Flow::of(Function);
   return Entry->second.get();
@@ -184,7 +189,7 @@ std::vector<const Flow *> Flows::onHost() {
            isa_and_nonnull<FunctionDecl>(Outer->getParentFunctionOrMethod()))
       Outer = cast<FunctionDecl>(Outer->getParentFunctionOrMethod());
     if (runsOnHost(Function) && runsOnHost(Outer) &&
-        !Functions.isDamaged(Outer))
+        !Functions.isUnreadable(Outer))
       if (const Flow *F = of(Function))
         All.push_back(F);
   }

@@ -15,7 +15,8 @@ namespace cudalint {
 struct FlowStep {
   /// Null for a destructor that runs at the end of a scope.
   const clang::Stmt *Statement = nullptr;
-  /// The function, constructor or destructor that it calls, if any.
+  /// The function, constructor or destructor that it calls, if any. For a call
+  /// that an error dropped, the statement is the function's name.
   const clang::FunctionDecl *Callee = nullptr;
 };
 
@@ -61,8 +62,8 @@ public:
                       Classify) const;
 
   /// The stop, or the way out of the function, of a path that misses the goal.
-  /// Paths that throw or end the program miss nothing. At a branch whose
-  /// condition `IsRelated`, one good side is enough.
+  /// Paths that throw, end the program or meet lost code miss nothing. At a
+  /// branch whose condition `IsRelated`, one good side is enough.
   const clang::Stmt *
   findMiss(const clang::Stmt *From, Classifier Classify,
            llvm::function_ref<bool(const clang::Stmt *)> IsRelated) const;
@@ -94,7 +95,7 @@ public:
 
   const Index &index() const { return Functions; }
   /// Null unless all that the function does on the host is in view: it has a
-  /// body, no error, and no code that depends on `__CUDA_ARCH__`.
+  /// readable body, and no code that depends on `__CUDA_ARCH__`.
   const Flow *of(const clang::FunctionDecl *Function);
   /// Those of the user's functions that run on the host, in source order.
   std::vector<const Flow *> onHost();

@@ -1,4 +1,5 @@
 #include "checks/analysis/ast/Index.h"
+#include "checks/analysis/ast/LostCode.h"
 #include "checks/analysis/ast/Source.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
@@ -44,11 +45,11 @@ bool runsOnHost(const FunctionDecl *Function) {
 }
 
 Index::Index(ASTContext &Context, const ParseRecord &Record)
-    : Sources(Context.getSourceManager()) {
-  for (const SourceLocation Error : Record.Errors)
-    if (Error.isValid())
-      Errors.push_back(Sources.getExpansionLoc(Error));
-  llvm::sort(Errors);
+    : Sources(Context.getSourceManager()), Parse(Record) {
+  llvm::erase(Parse.Errors, SourceLocation());
+  for (SourceLocation &Error : Parse.Errors)
+    Error = Sources.getExpansionLoc(Error);
+  llvm::sort(Parse.Errors);
   for (const Decl *Declaration : Record.Precompiled)
     addDeclaration(Declaration);
   // The rest of a precompiled header stays unloaded unless it is used.
@@ -89,8 +90,8 @@ void Index::addDeclaration(const Decl *Declaration) {
 
 bool Index::holdsError(SourceRange Range) const {
   const CharSourceRange InFile = Sources.getExpansionRange(Range);
-  const auto First = llvm::lower_bound(Errors, InFile.getBegin());
-  return First != Errors.end() && *First <= InFile.getEnd();
+  const auto First = llvm::lower_bound(Parse.Errors, InFile.getBegin());
+  return First != Parse.Errors.end() && *First <= InFile.getEnd();
 }
 
 void Index::scan(const Stmt *Body, Entry &Into,
@@ -139,10 +140,22 @@ void Index::addFunction(const FunctionDecl *Function) {
   Scanned.Damaged = Function->isInvalidDecl() || !Function->getBody() ||
                     holdsError(writtenForm(Function)->getSourceRange());
   std::vector<const Decl *> Nested;
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
-    for (const CXXCtorInitializer *Init : Constructor->inits())
-      scan(Init->getInit(), Scanned, Nested);
-  scan(Function->getBody(), Scanned, Nested);
+  const auto ScanAll = [&] {
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+      for (const CXXCtorInitializer *Init : Constructor->inits())
+        scan(Init->getInit(), Scanned, Nested);
+    scan(Function->getBody(), Scanned, Nested);
+  };
+  ScanAll();
+  Scanned.Unreadable = Scanned.Damaged;
+  if ((Scanned.Damaged || !Parse.Errors.empty()) && runsOnHost(Function) &&
+      Function->getBody() && !Function->isDefaulted() &&
+      !Function->isImplicit() && !writtenForm(Function)->isFromASTFile())
+    if (const Losses *Lost =
+            standInForLostCode(Function, Scanned.Damaged, Parse)) {
+      Scanned = {.Damaged = true, .Unreadable = !Lost->IsReadable};
+      ScanAll();
+    }
   Defined.try_emplace(Function, std::move(Scanned));
   for (const Decl *Class : Nested)
     addDeclaration(Class);
@@ -155,6 +168,12 @@ bool Index::isDamaged(const FunctionDecl *Function) const {
   // A body that the parser skipped might hold anything.
   return Function->isInvalidDecl() ||
          (writtenForm(Function)->hasSkippedBody() && !isLibrary(Function));
+}
+
+bool Index::isUnreadable(const FunctionDecl *Function) const {
+  const auto *Found = Defined.find(Function);
+  return Found == Defined.end() ? isDamaged(Function)
+                                : Found->second.Unreadable;
 }
 
 llvm::SetVector<const FunctionDecl *>

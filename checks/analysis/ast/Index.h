@@ -1,7 +1,7 @@
 // Questions that the AST and the text answer, with no values involved: which
 // functions a unit has (`Index`), in which order one does things (`Flow`,
-// `Jumps`), how a type is laid out (`Layout`), and what is written (`Source`,
-// `WrittenFile`).
+// `Jumps`), how a type is laid out (`Layout`), what is written (`Source`,
+// `WrittenFile`), and what errors kept out of the AST (`LostCode`).
 
 #ifndef CUDALINT_CHECKS_ANALYSIS_AST_INDEX_H
 #define CUDALINT_CHECKS_ANALYSIS_AST_INDEX_H
@@ -43,10 +43,13 @@ public:
     std::vector<const clang::CUDAKernelCallExpr *> Launches;
     /// It holds an error, so statements may be missing from it.
     bool Damaged = false;
+    /// It is damaged, and nothing stands in for what is missing.
+    bool Unreadable = false;
   };
   using Functions = llvm::MapVector<const clang::FunctionDecl *, Entry>;
   using FunctionSet = llvm::DenseSet<const clang::FunctionDecl *>;
 
+  /// Gives the damaged host functions stand-ins for their lost code.
   Index(clang::ASTContext &Context, const ParseRecord &Record);
 
   /// In source order. Templates appear as their instantiations.
@@ -58,7 +61,10 @@ public:
   /// Variables at namespace or class scope.
   llvm::ArrayRef<const clang::VarDecl *> globals() const { return Globals; }
 
+  /// No fix may rest on such a function.
   bool isDamaged(const clang::FunctionDecl *Function) const;
+  /// No finding may rest on such a function either.
+  bool isUnreadable(const clang::FunctionDecl *Function) const;
   /// `Root` and all that it uses, directly or not. Library functions are
   /// listed but not looked into.
   llvm::SetVector<const clang::FunctionDecl *>
@@ -75,8 +81,8 @@ private:
   bool holdsError(clang::SourceRange Range) const;
 
   const clang::SourceManager &Sources;
-  /// File locations, sorted.
-  std::vector<clang::SourceLocation> Errors;
+  /// Its errors are file locations, sorted.
+  ParseRecord Parse;
   Functions Defined;
   std::vector<const clang::FunctionDecl *> Templates;
   std::vector<const clang::VarDecl *> Globals;

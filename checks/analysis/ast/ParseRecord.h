@@ -18,8 +18,12 @@ struct ParseRecord {
   clang::Preprocessor *Macros = nullptr;
 
   /// Where Clang reported errors. An error can drop a statement without a
-  /// trace, so a function that holds one is damaged and is not analysed.
+  /// trace, so a function that holds one is damaged.
   std::vector<clang::SourceLocation> Errors;
+
+  /// The branches that the preprocessor skipped. In a damaged function, one
+  /// that is not listed counts as code that an error dropped.
+  std::vector<clang::SourceRange> Skipped;
 
   /// Kernel templates that the source never instantiates, instantiated by the
   /// front end with arguments of its own. Their integer arguments are treated
