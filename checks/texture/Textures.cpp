@@ -28,7 +28,7 @@ static constexpr int64_t ReadAsIntegerFlag = 1, NormalizedCoordinatesFlag = 2;
 
 bool isSound(const ApiCall &Call, const Index &Functions) {
   const auto Damaged = [&](const FunctionDecl *Function) {
-    return Functions.isDamaged(Function);
+    return Functions.isUnreadable(Function);
   };
   for (const CallPath *Path = Call.Path; Path; Path = Path->Caller) {
     if (Damaged(Path->Function))

@@ -1,4 +1,5 @@
 #include "checks/unchecked/LastError.h"
+#include "checks/analysis/ast/LostCode.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/cuda/Statuses.h"
 #include "checks/analysis/summary/Linkage.h"
@@ -127,7 +128,8 @@ Likelihood LastError::tests(const FunctionDecl *Function) {
 Likelihood LastError::tests(const FlowStep &S, const Flow &In) {
   using enum Likelihood;
   if (!S.Callee)
-    return No;
+    return mayBeLostCheck(S.Statement, In.function()->getASTContext()) ? Yes
+                                                                       : No;
   if (!readsLastError(S.Callee))
     return passesErrorOn(S, In, Unit) ? Yes : tests(S.Callee);
   // A fetch inside `assert` is a finding of its own; a peek is not.
@@ -157,7 +159,7 @@ bool LastError::hasHiddenCallers(const FunctionDecl *Function) const {
   // It is called through a pointer, by a library or by code with errors.
   return isLambdaCallOperator(Function) || Function->isReferenced() ||
          llvm::any_of(Unit.index().functions(), [&](const auto &Other) {
-           return Other.second.Damaged &&
+           return Other.second.Damaged && Other.first != Function &&
                   sourceOf(Other.first).contains(nameOf(Function));
          });
 }
@@ -232,7 +234,8 @@ const ErrorUse &LastError::onReturn(const FunctionDecl *Function) {
 
 ErrorUse LastError::after(CallSite From) {
   auto [Ahead, Result] = lookAhead(From);
-  if (Ahead.Goal)
+  // The lost code that holds a call may test it too.
+  if (Ahead.Goal || isa_and_nonnull<RecoveryExpr>(From.In->parent(From.Call)))
     return {ErrorFate::Tested};
   if (!Ahead.Exit)
     return Result;

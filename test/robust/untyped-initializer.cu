@@ -1,6 +1,6 @@
 // Clang leaves the arguments of a failed construction without a type.
-// RUN: %exits 2 %lint %s 2>&1 | FileCheck %s --implicit-check-not=crash
-// CHECK: function 'main' not analysed
+// RUN: %lint %s 2>&1 | FileCheck %s --implicit-check-not=crash
+// CHECK: No findings in 0 kernels (1 file).{{$}}
 
 template <typename T, int N> struct Pixels {
   Pixels(int, int);

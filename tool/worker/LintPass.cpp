@@ -60,6 +60,8 @@ public:
     for (const ParseError &E : Parsed.Errors)
       if (E.Where.isValid())
         Record.Errors.push_back(E.Where);
+    for (const SkippedBranch &Branch : Parsed.Log.Skipped)
+      Record.Skipped.push_back(Branch.Range);
     instantiateConstructors(Parsed.Sema);
     guessTemplates(Record);
 

@@ -56,8 +56,10 @@ int64_t Layouts::alignmentOf(QualType Type) const {
 }
 
 int64_t Layouts::offsetOf(const FieldDecl *Field) const {
+  // The fields of a class with errors are still apart.
+  constexpr int64_t Spacing = 1 << 16;
   if (!hasLayout(Field->getParent()))
-    return 0;
+    return Field->getFieldIndex() * Spacing;
   return static_cast<int64_t>(Context.getFieldOffset(Field) / 8);
 }
 

@@ -32,7 +32,8 @@ HostTrace HostTracer::trace() {
   const auto All = llvm::make_first_range(Calls.Functions.functions());
   const auto Run = [&](const FunctionDecl *Function) {
     if (Calls.reachesCuda(Function) && !Entered.contains(Function) &&
-        Function->getBody() && !Function->isInvalidDecl())
+        Function->getBody() &&
+        !(Function->isInvalidDecl() && Calls.Functions.isUnreadable(Function)))
       runFrom(Function);
   };
   for (const bool First : {true, false}) {
@@ -345,7 +346,7 @@ bool isImported(const CallPath *Path) {
 
 bool isSound(const CallPath *Path, const Index &Functions) {
   for (; Path; Path = Path->Caller)
-    if (Functions.isDamaged(Path->Function))
+    if (Functions.isUnreadable(Path->Function))
       return false;
   return true;
 }

@@ -38,7 +38,7 @@ public:
     Entry Made{.Summary = {symbolOf(Function)},
                .Steps = llvm::SaturatingAdd(Steps, SparedSteps)};
     if (any_of(Entered, [&](const FunctionDecl *Followed) {
-          return Calls.Functions.isDamaged(Followed);
+          return Calls.Functions.isUnreadable(Followed);
         }))
       return Made;
     std::vector<const Term *> Escaping = Run.Arguments;

@@ -142,6 +142,22 @@ const Term *Interpreter::evaluateOther(const Expr *E, const Term *Into) {
       initialize(Object, New->getAllocatedType(), New->getInitializer());
     return Object;
   }
+  case Stmt::RecoveryExprClass: {
+    if (Running == Side::Device)
+      return nullptr;
+    // Lost code does to its operands what any unknown function may.
+    SmallVector<const Expr *> Operands;
+    for (const Expr *Operand : cast<RecoveryExpr>(E)->subExpressions())
+      if (!Operand->getType().isNull() && !Operand->isTypeDependent() &&
+          !Operand->hasPlaceholderType() &&
+          !Operand->getType()->isFunctionType())
+        Operands.push_back(Operand);
+    Call Lost{.Site = E, .ArgumentSites = Operands};
+    for (const Expr *Operand : Operands)
+      Lost.Arguments.push_back(evaluate(Operand));
+    const Term *Value = isDead() ? T.undefined() : skipCall(Lost);
+    return E->isPRValue() && isAggregate(Type) ? nullptr : Value;
+  }
   case Stmt::CXXThrowExprClass:
     Guard = T.constant(0);
     return T.undefined();

@@ -1,5 +1,6 @@
 #include "checks/rewrite/edit/Editor.h"
 #include "checks/analysis/ast/Index.h"
+#include "checks/analysis/ast/LostCode.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include <cstring>
@@ -242,6 +243,9 @@ std::string Editor::freshName(StringRef Wanted, const Decl *Scope) {
 }
 
 RewriteResult Editor::finish(Fix Draft) {
+  for (const auto &[Where, Text] : Changes)
+    if (isAmidLostCode(Where.Begin, Context))
+      refuse("the function to change has errors");
   if (refused())
     return Refusal{std::move(Draft.Rewrite), whyRefused()};
   assert(Draft.Edits.empty() && "all edits go through the editor");
