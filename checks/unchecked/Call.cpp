@@ -39,7 +39,6 @@ private:
   void reportLost(const CallExpr *Call, const StatusUse &Use, const Flow &In);
   bool isExcused(const CallExpr *Call, const StatusUse &Use, const Flow &In);
   bool isTeardown(const FunctionDecl *Function) const;
-  bool mayReturnFailure(const FunctionDecl *Function);
   const CallExpr *repetitionOf(const CallExpr *Call, const Flow &In);
 
   std::string quoted(const CallExpr *Call) const {
@@ -82,46 +81,6 @@ bool CallCheck::isTeardown(const FunctionDecl *Function) const {
   return Releases;
 }
 
-/// False for a helper that deals with failures itself.
-bool CallCheck::mayReturnFailure(const FunctionDecl *Function) {
-  if (!Function)
-    return true;
-  // A checker that hands its argument back, or a getter or a conversion.
-  if (llvm::any_of(Function->parameters(), [](const ParmVarDecl *Parameter) {
-        return statusKindOf(Parameter->getType().getNonReferenceType());
-      }))
-    return false;
-  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
-  if (!Function->isDefined() || isLibrary(Function) ||
-      (Method && Method->isVirtual()))
-    return true;
-  const Flow *Body = Unit.of(Function);
-  if (!Body)
-    return false;
-  // Where a failure ends the program, a variable may have passed that test.
-  bool Halts = false;
-  for (const FunctionDecl *Used :
-       Unit.index().reachableFrom(Body->function())) {
-    Halts |= Used->isNoReturn();
-    if (!isLibrary(Used))
-      forEach<CXXThrowExpr>(Used->getBody(),
-                            [&](const Stmt *) { Halts = true; });
-  }
-  return llvm::any_of(Body->steps(), [&](const FlowStep &S) {
-    const auto *Return = dyn_cast_or_null<ReturnStmt>(S.Statement);
-    if (!Return || !Return->getRetValue())
-      return false;
-    const Expr *Value = Return->getRetValue()->IgnoreParenImpCasts();
-    if (bool Fails = false; Value->EvaluateAsBooleanCondition(Fails, Context))
-      return Fails;
-    if (const auto *Call = dyn_cast<CallExpr>(Value))
-      return !Halts || !Call->getDirectCallee() ||
-             isLibrary(Call->getDirectCallee());
-    // A member keeps the status for whoever asks later.
-    return !Halts && !isa<MemberExpr>(Value);
-  });
-}
-
 bool CallCheck::isExcused(const CallExpr *Call, const StatusUse &Use,
                           const Flow &In) {
   const FunctionDecl *Callee = Call->getDirectCallee();
@@ -133,7 +92,7 @@ bool CallCheck::isExcused(const CallExpr *Call, const StatusUse &Use,
   if (!ReportTeardown &&
       (isa<CXXDestructorDecl>(In.function()) || isTeardown(Callee)))
     return true;
-  if (!mayReturnFailure(Callee) ||
+  if (!mayReturnFailure(Callee, Unit) ||
       isOutputTested(Call, In, /*AnyType=*/Role == CallRole::Probe))
     return true;
   // To clear the error straight after a probe is to expect it.
@@ -160,6 +119,8 @@ const CallExpr *CallCheck::repetitionOf(const CallExpr *Call, const Flow &In) {
   const CallExpr *Second = nullptr;
   In.search(Call, [&](const FlowStep &S) {
     const CallExpr *Next = asStatusCall(S.Statement);
+    if (isa_and_nonnull<RecoveryExpr>(S.Statement))
+      return Meaning::Stop;
     // Anything that may use the GPU makes the second call a retry or a new
     // test.
     if (!Next)
@@ -188,14 +149,21 @@ const CallExpr *CallCheck::repetitionOf(const CallExpr *Call, const Flow &In) {
     Second = Next;
     return Meaning::Goal;
   });
-  return Second;
+  // Lost code in the same macro may come between the two.
+  const bool HasLostPart =
+      Second && llvm::any_of(In.steps(), [&](const FlowStep &S) {
+        return isa_and_nonnull<RecoveryExpr>(S.Statement) &&
+               S.Statement->getBeginLoc() ==
+                   Sources.getExpansionLoc(Call->getEndLoc());
+      });
+  return HasLostPart ? nullptr : Second;
 }
 
 void CallCheck::reportLost(const CallExpr *Call, const StatusUse &Use,
                            const Flow &In) {
   const std::string Subject = "the status of " + quoted(Call);
   if (Use.Outcome == UseKind::Dropped) {
-    Finding *F = Out.add(Call, Subject + " is dropped");
+    Finding *F = Out.addInMacro(Call, Use.Carrier, Subject + " is dropped");
     const auto *Pair = dyn_cast<BinaryOperator>(
         cast<Expr>(Use.Carrier)->IgnoreParenImpCasts());
     if (F && Pair && Pair->isCommaOp())
@@ -220,7 +188,13 @@ void CallCheck::reportLost(const CallExpr *Call, const StatusUse &Use,
   if (Use.Outcome != UseKind::NeverRead)
     How = Use.Outcome == UseKind::Skipped ? "is not read on every path"
                                           : "is overwritten before it is read";
-  Finding *F = Out.add(Call, Subject + " in '" + Variable + "' " + How.str());
+  const std::string Message = Subject + " in '" + Variable + "' " + How.str();
+  // Where the variable is the caller's, so is the duty to read it.
+  const SourceManager &Sources = Context.getSourceManager();
+  Finding *F = Sources.isMacroBodyExpansion(Use.Variable->getLocation()) &&
+                       Use.Outcome == UseKind::NeverRead
+                   ? Out.addInMacro(Call, Call, Message)
+                   : Out.add(Call, Message);
   if (!F)
     return;
   if (Use.Outcome == UseKind::Overwritten)
@@ -248,7 +222,7 @@ void CallCheck::check(const CallExpr *Call, const Flow &In) {
     const auto *Method =
         dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee());
     if (HasEffect && !(Method && Method->isConst()) &&
-        (Method == nullptr || mayReturnFailure(Method)))
+        (Method == nullptr || mayReturnFailure(Method, Unit)))
       if (Finding *F = Out.add(
               Call,
               quoted(Call) +
@@ -258,13 +232,13 @@ void CallCheck::check(const CallExpr *Call, const Flow &In) {
     return;
   }
   if (const CallExpr *Second = HasEffect ? repetitionOf(Call, In) : nullptr) {
-    if (Finding *F =
-            Out.add(Call, quoted(Call) + " is evaluated twice, " +
-                              (Role == CallRole::Fetch
-                                   ? "and the first call clears the error that "
-                                     "the second should report"
-                                   : "so a call that fails is made again and "
-                                     "its status is lost"))) {
+    const std::string Message =
+        quoted(Call) + " is evaluated twice, " +
+        (Role == CallRole::Fetch
+             ? "and the first call clears the error that the second should "
+               "report"
+             : "so a call that fails is made again and its status is lost");
+    if (Finding *F = Out.addInMacro(Call, comparisonOf(Call, In), Message)) {
       if (placeOf(Second->getBeginLoc(), Context) != F->Where)
         Out.note(*F, Second->getBeginLoc(), "this call returns 'cudaSuccess'");
       StatusReporter::refuse(

@@ -1,5 +1,6 @@
 #include "checks/unchecked/Reporter.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/ast/WrittenFile.h"
 #include "checks/check/CheckOptions.h"
 
 using namespace clang;
@@ -28,6 +29,64 @@ Finding *StatusReporter::add(const Stmt *At, std::string Message) {
     return nullptr;
   return &Findings.emplace_back(
       Finding{.Where = Where, .Message = std::move(Message), .Sites = {Where}});
+}
+
+/// Where some code starts in the body of a macro that holds all of it, and
+/// more after it. Invalid if it comes from an argument, or if the macro is only
+/// another name for it.
+static SourceLocation placeInMacro(SourceRange Code,
+                                   const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  SourceLocation Begin = Code.getBegin(), End = Code.getEnd();
+  while (End.isMacroID()) {
+    const FileID Expansion = Sources.getFileID(End);
+    if (Sources.isMacroArgExpansion(End)) {
+      End = Sources.getImmediateSpellingLoc(End);
+      if (Sources.isMacroArgExpansion(Begin))
+        Begin = Sources.getImmediateSpellingLoc(Begin);
+      continue;
+    }
+    // The name may be pasted together, or be a macro itself.
+    SourceLocation Start = Begin;
+    while (Sources.isMacroBodyExpansion(Start) &&
+           Sources.getFileID(Start) != Expansion)
+      Start = Sources.getImmediateExpansionRange(Start).getBegin();
+    const SourceLocation Last = Sources.getSpellingLoc(End);
+    if (Sources.getFileID(Start) != Expansion ||
+        !Sources.getFileEntryRefForID(Sources.getFileID(Last)) ||
+        Sources.isInSystemHeader(Last))
+      break;
+    const LogicalLine &Line = WrittenFile::at(Last, Context).lineAt(Last);
+    if (Line.Tokens.back().getLocation() != Last)
+      return Sources.getSpellingLoc(Start);
+    Begin = Sources.getImmediateExpansionRange(Start).getBegin();
+    End = Sources.getImmediateExpansionRange(End).getEnd();
+  }
+  return {};
+}
+
+Finding *StatusReporter::addInMacro(const Stmt *At, const Stmt *Whole,
+                                    std::string Message) {
+  const SourceLocation Where =
+      Whole && placeInMacro(Whole->getSourceRange(), Context).isValid()
+          ? placeInMacro(At->getSourceRange(), Context)
+          : SourceLocation();
+  if (Where.isInvalid())
+    return add(At, std::move(Message));
+  const SourceLocation Use = placeOf(At->getBeginLoc(), Context);
+  const auto [Known, IsNew] = InMacros.try_emplace(Where, Findings.size());
+  if (!IsNew) {
+    Findings[Known->second].Sites.push_back(Use);
+    return nullptr;
+  }
+  const StringRef Macro =
+      WrittenFile::at(Where, Context).lineAt(Where).definedName();
+  return &Findings.emplace_back(
+      Finding{.Where = Where,
+              .Message = std::move(Message),
+              .Sites = {Where, Use},
+              .Notes = {{Use, "'" + Macro.str() +
+                                  "' has this fault at each use, as here"}}});
 }
 
 void StatusReporter::note(Finding &F, SourceLocation Where,

@@ -22,6 +22,10 @@ public:
   /// Null if the code has a finding already, from another instantiation or
   /// another use of a macro's argument. Valid until the next call.
   Finding *add(const clang::Stmt *At, std::string Message);
+  /// The same for a fault that lies in `Whole`. If a macro's body holds all of
+  /// that, the finding is there, and each use of the macro is one of its sites.
+  Finding *addInMacro(const clang::Stmt *At, const clang::Stmt *Whole,
+                      std::string Message);
   void note(Finding &F, clang::SourceLocation Where, std::string Message) const;
   static void refuse(Finding &F, std::string Reason);
 
@@ -32,6 +36,8 @@ private:
   OptionLookup Option;
   std::vector<Finding> Findings;
   llvm::DenseSet<clang::SourceLocation> Reported;
+  /// Where in `Findings` those in macros are.
+  llvm::DenseMap<clang::SourceLocation, size_t> InMacros;
 };
 
 } // namespace cudalint

@@ -32,7 +32,7 @@ static const VarDecl *variableOf(const Stmt *S) {
   return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
 }
 
-static const VarDecl *assignedBy(const Stmt *S) {
+const VarDecl *assignedBy(const Stmt *S) {
   const auto *Store = dyn_cast_or_null<BinaryOperator>(S);
   return Store && Store->getOpcode() == BO_Assign ? variableOf(Store->getLHS())
                                                   : nullptr;
@@ -45,8 +45,7 @@ static const Stmt *parentBeyondParens(const Stmt *S, const Flow &In) {
   return S;
 }
 
-/// Whether all that reads the variable is in this function's graph.
-static bool isPrivate(const VarDecl *Variable, const Flow &In) {
+bool isPrivate(const VarDecl *Variable, const Flow &In) {
   if (!Variable->hasLocalStorage() || !Variable->getType()->isScalarType() ||
       Variable->getType().isVolatileQualified() ||
       Variable->hasAttr<CleanupAttr>() ||
@@ -89,7 +88,7 @@ static bool returnsFailure(const Stmt *S, const Flow &In) {
   const auto *Return = dyn_cast_or_null<ReturnStmt>(S);
   const Expr *Value = Return ? Return->getRetValue() : nullptr;
   bool IsNonZero = false;
-  if (!Value || !Value->getType()->isScalarType() ||
+  if (!Value || Value->containsErrors() || !Value->getType()->isScalarType() ||
       !Value->EvaluateAsBooleanCondition(IsNonZero,
                                          In.function()->getASTContext()))
     return false;
@@ -174,7 +173,8 @@ static UseKind useOfParameter(const FunctionDecl *Function, unsigned Number,
   const auto *Method = dyn_cast<CXXMethodDecl>(Function);
   const Flow *Body = isLibrary(Function) ? nullptr : Unit.of(Function);
   if (!Body || Depth > MaxDepth || Number >= Function->getNumParams() ||
-      Function->isNoReturn() || (Method && Method->isVirtual()))
+      Function->isInvalidDecl() || Function->isNoReturn() ||
+      (Method && Method->isVirtual()))
     return UseKind::Read;
   const ParmVarDecl *Parameter = Body->function()->getParamDecl(Number);
   UseKind Result =

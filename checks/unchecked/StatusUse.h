@@ -43,6 +43,17 @@ StatusUse useOf(const clang::Expr *Value, const Flow &In, Flows &Unit);
 bool readsParameter(const clang::FunctionDecl *Function, unsigned Number,
                     Flows &Unit);
 
+/// Whether all that reads or writes the variable is in this function's graph.
+bool isPrivate(const clang::VarDecl *Variable, const Flow &In);
+
+/// The variable that a plain assignment stores to, or null.
+const clang::VarDecl *assignedBy(const clang::Stmt *S);
+
+/// False for a function that can only return success, or that deals with its
+/// failures itself, or whose result an error hides. True for null and for one
+/// that the unit does not define.
+bool mayReturnFailure(const clang::FunctionDecl *Function, Flows &Unit);
+
 /// The variable or member that an argument lets a call fill in, or null.
 const clang::ValueDecl *filledThrough(const clang::Expr *Argument);
 

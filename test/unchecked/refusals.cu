@@ -6,12 +6,12 @@
 #include <cstdlib>
 
 #define VERIFY(call) do { cudaError_t e = (call); if (e) abort(); } while (0)
+// CHECK: :[[@LINE+1]]:{{.*}} inside a macro
 #define BOTH(p) cudaMalloc(p, 4); (void)p
 
 void refused(void **p, int e) {
   // CHECK: :[[@LINE+1]]:{{.*}} 'VERIFY' declares its own 'e'
   cudaSetDevice(e);
-  // CHECK: :[[@LINE+1]]:{{.*}} inside a macro
   BOTH(p);
   // CHECK: :[[@LINE+1]]:{{.*}} not a statement of its own
   for (cudaSetDevice(0); e < 2; ++e) {}

@@ -1,0 +1,127 @@
+// Whether a function's status can be anything but success.
+
+#include "checks/analysis/ast/Memo.h"
+#include "checks/analysis/ast/Source.h"
+#include "checks/analysis/cuda/Statuses.h"
+#include "checks/unchecked/StatusUse.h"
+
+using namespace clang;
+
+namespace cudalint {
+namespace {
+
+struct FailingFunctions : llvm::DenseMap<const FunctionDecl *, bool> {};
+
+/// A checker that hands its argument back, or a conversion.
+bool takesStatus(const FunctionDecl *Function) {
+  return Function &&
+         llvm::any_of(Function->parameters(), [](const ParmVarDecl *Each) {
+           return statusKindOf(Each->getType().getNonReferenceType());
+         });
+}
+
+/// Judges the values that one function returns.
+class Returns {
+public:
+  Returns(const Flow &In, Flows &Unit) : In(In), Unit(Unit) {}
+
+  bool mayFail() {
+    return llvm::any_of(In.steps(), [&](const FlowStep &S) {
+      const auto *Return = dyn_cast_or_null<ReturnStmt>(S.Statement);
+      return Return && Return->getRetValue() &&
+             mayFail(Return->getRetValue()) &&
+             !isDealtWith(Return->getRetValue()->IgnoreParenImpCasts());
+    });
+  }
+
+private:
+  bool mayFail(const Expr *Value) {
+    Value = Value->IgnoreParenCasts();
+    if (isa<RecoveryExpr>(Value))
+      return false;
+    if (bool Fails = false;
+        !Value->containsErrors() && Value->EvaluateAsBooleanCondition(
+                                        Fails, In.function()->getASTContext()))
+      return Fails;
+    if (const auto *Choice = dyn_cast<ConditionalOperator>(Value))
+      return mayFail(Choice->getTrueExpr()) || mayFail(Choice->getFalseExpr());
+    if (const auto *Call = dyn_cast<CallExpr>(Value))
+      return takesStatus(Call->getDirectCallee()) ||
+             mayReturnFailure(Call->getDirectCallee(), Unit);
+    const VarDecl *Variable = variableNamedBy(Value);
+    return !Variable || isa<ParmVarDecl>(Variable) ||
+           !isPrivate(Variable, In) || mayHoldFailure(Variable, Value);
+  }
+
+  /// Whether a store of a failure can reach a use of the variable.
+  bool mayHoldFailure(const VarDecl *Variable, const Expr *Use) {
+    // What a variable gets from itself is no new value.
+    if (!Seen.insert(Use).second)
+      return false;
+    return llvm::any_of(In.steps(), [&](const FlowStep &Store) {
+      const Expr *Stored = nullptr;
+      const auto *Declarations = dyn_cast_or_null<DeclStmt>(Store.Statement);
+      if (assignedBy(Store.Statement) == Variable)
+        Stored = cast<BinaryOperator>(Store.Statement)->getRHS();
+      else if (Declarations &&
+               llvm::is_contained(Declarations->decls(), Variable))
+        Stored = Variable->getInit();
+      const auto Reaches = [&](const FlowStep &S) {
+        if (S.Statement == Use)
+          return Meaning::Goal;
+        return assignedBy(S.Statement) == Variable ? Meaning::Stop
+                                                   : Meaning::Nothing;
+      };
+      return Stored && In.search(Store.Statement, Reaches).Goal &&
+             mayFail(Stored);
+    });
+  }
+
+  bool isDealtWith(const Expr *Value) {
+    // A member keeps the status for whoever asks later.
+    if (isa<MemberExpr>(Value))
+      return true;
+    const auto *Call = dyn_cast<CallExpr>(Value);
+    if ((!Value->containsErrors() &&
+         Value->isEvaluatable(In.function()->getASTContext())) ||
+        (Call &&
+         (!Call->getDirectCallee() || isLibrary(Call->getDirectCallee()))))
+      return false;
+    // Where a failure may end the program, the value may have passed that test.
+    return llvm::any_of(
+        Unit.index().reachableFrom(In.function()), [&](const FunctionDecl *F) {
+          bool Halts = F->isNoReturn() || Unit.index().isDamaged(F);
+          if (!isLibrary(F))
+            forEach<CXXThrowExpr>(F->getBody(),
+                                  [&](const Stmt *) { Halts = true; });
+          return Halts;
+        });
+  }
+
+  const Flow &In;
+  Flows &Unit;
+  llvm::DenseSet<const Expr *> Seen;
+};
+
+} // namespace
+
+bool mayReturnFailure(const FunctionDecl *Function, Flows &Unit) {
+  if (takesStatus(Function))
+    return false;
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Function);
+  if (!Function || !Function->isDefined() || isLibrary(Function) ||
+      (Method && Method->isVirtual()))
+    return true;
+  const Flow *Body = Unit.of(Function);
+  if (!Body)
+    return false;
+  // While a function is being judged, a call of it counts as one that fails.
+  auto &Known = memoOf<FailingFunctions>(Function->getASTContext());
+  if (const auto [Entry, IsNew] = Known.try_emplace(Body->function(), true);
+      !IsNew)
+    return Entry->second;
+  const bool Result = Returns(*Body, Unit).mayFail();
+  return Known[Body->function()] = Result;
+}
+
+} // namespace cudalint
