@@ -5,9 +5,12 @@
 #define CUDALINT_CHECKS_CATALOGMODULE_H
 
 #include "checks/Catalog.h"
+#include "checks/analysis/Program.h"
 #include "checks/check/CheckOptions.h"
+#include "checks/check/MacroUses.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
+#include "clang-tidy/NoLintDirectiveHandler.h"
 
 namespace cudalint {
 
@@ -21,16 +24,37 @@ protected:
           OptionProblems.push_back(std::move(Why));
   }
 
-  std::vector<Finding> findIn(Program &Unit) const {
-    return Entry.find(Unit, [&](llvm::StringRef Name) {
+  std::vector<Finding> findIn(Program &Unit) {
+    std::vector<Finding> All = Entry.find(Unit, [&](llvm::StringRef Name) {
       const std::optional<llvm::StringRef> Value = Options.get(Name);
       return Value ? std::optional(Value->str()) : std::nullopt;
     });
+    llvm::erase_if(All, [&](Finding &F) {
+      return dropSuppressedUses(F, Unit.context(),
+                                [&](clang::SourceLocation Use) {
+                                  return isSuppressed(Use, Unit.context());
+                                });
+    });
+    return All;
+  }
+
+  bool isSuppressed(clang::SourceLocation Where,
+                    const clang::ASTContext &Context) {
+    clang::DiagnosticStorage NoArguments;
+    const clang::Diagnostic Query(&Context.getDiagnostics(), Where, 0,
+                                  NoArguments, "");
+    llvm::SmallVector<clang::tooling::Diagnostic, 0> Complaints;
+    return NoLint.shouldSuppress(clang::DiagnosticsEngine::Warning, Query,
+                                 Entry.Name, Complaints, /*AllowIO=*/true,
+                                 /*EnableNoLintBlocks=*/true);
   }
 
   const Check &Entry;
   /// What is wrong with the check's options.
   std::vector<std::string> OptionProblems;
+
+private:
+  clang::tidy::NoLintDirectiveHandler NoLint;
 };
 
 template <typename Reporter>

@@ -5,7 +5,6 @@
 #include "checks/analysis/Program.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/summary/Linkage.h"
-#include "clang-tidy/NoLintDirectiveHandler.h"
 #include "tool/clangd/OtherFiles.h"
 #include "tool/clangd/Reading.h"
 #include "tool/load/SourceScan.h"
@@ -173,22 +172,13 @@ private:
     return {};
   }
 
-  /// clangd reads NOLINT comments in the edited file only.
-  bool isSuppressed(SourceLocation Where, const ASTContext &Context) {
-    DiagnosticStorage NoArguments;
-    Diagnostic Query(&Context.getDiagnostics(), Where, 0, NoArguments, "");
-    SmallVector<tooling::Diagnostic, 0> Complaints;
-    return NoLint.shouldSuppress(DiagnosticsEngine::Warning, Query, Entry.Name,
-                                 Complaints, /*AllowIO=*/true,
-                                 /*EnableNoLintBlocks=*/true);
-  }
-
   void report(const Finding &F, ArrayRef<Fix> Fixes,
               const ASTContext &Context) {
     const SourceManager &Sources = Context.getSourceManager();
     if (isEdited(F.Where, Sources)) {
       diag(F.Where, "%0") << F.Message;
     } else {
+      // clangd reads NOLINT comments in the edited file only.
       if (isSuppressed(F.Where, Context))
         return;
       diag(linkTo(F, Context), "in %0:%1: %2")
@@ -213,7 +203,6 @@ private:
   }
 
   std::shared_ptr<Session> Shared;
-  NoLintDirectiveHandler NoLint;
 };
 
 const ClangTidyModuleRegistry::Add<CatalogModule<EditorCheck>>

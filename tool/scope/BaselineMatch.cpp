@@ -213,7 +213,10 @@ void BaselineMatch::hide(Report &R) const {
     for (const Site &S : F.Sites)
       if (NewOffsets[keyOf(F, S)].contains(S.Offset))
         New.push_back({S, "this one is new; the baseline holds the rest"});
-    if (New.empty())
+    // A macro's definition is accepted with all its uses.
+    const Site &First = F.Sites.front();
+    if (New.empty() || (New.size() == 1 && F.Sites.size() > 1 &&
+                        First.Function.empty() && New.front().Where == First))
       continue;
     if (New.size() < F.Sites.size())
       F.Notes.insert(F.Notes.begin(), New.begin(), New.end());

@@ -2,6 +2,7 @@
 #include "checks/Catalog.h"
 #include "checks/analysis/Program.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/check/MacroUses.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "tool/worker/Harness.h"
 #include "tool/worker/SiteNamer.h"
@@ -179,8 +180,12 @@ void runChecks(Program &P, const UnitChecks &Checks, Extras Wanted,
   NoLintComments NoLint(P.context(), Places, Result.Warnings);
   SiteNamer Sites(P.context(), Places);
   for (const Check &C : allChecks()) {
-    for (const Finding &F : findingsOf(C, P, Checks, Places)) {
-      if (NoLint.suppress(C.Name, F.Where))
+    const auto IsSuppressed = [&](SourceLocation Where) {
+      return NoLint.suppress(C.Name, Where);
+    };
+    for (Finding &F : findingsOf(C, P, Checks, Places)) {
+      if (IsSuppressed(F.Where) ||
+          dropSuppressedUses(F, P.context(), IsSuppressed))
         continue;
       const Offers Made = F.offers(Wanted.Fixes);
       FindingResult &New =
