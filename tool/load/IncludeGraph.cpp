@@ -166,6 +166,16 @@ std::optional<std::string> IncludeGraph::resolve(const Include &Line,
   return std::nullopt;
 }
 
+bool IncludeGraph::isMissing(const Include &Line, StringRef From,
+                             StringRef Main, const CompileFlags &Flags) {
+  IncludeClosure Unused;
+  return none_of(concat<const std::string>(Flags.SystemIncludeDirs, SystemDirs),
+                 [&](StringRef Dir) {
+                   return fileIn(Dir, Line.Name).has_value();
+                 }) &&
+         !resolve(Line, From, Main, Flags, Unused);
+}
+
 IncludeClosure IncludeGraph::follow(const std::string &File,
                                     const CompileFlags &Flags,
                                     ArrayRef<std::string> Computed) {

@@ -41,6 +41,11 @@ public:
   IncludeClosure follow(const std::string &File, const CompileFlags &Flags,
                         llvm::ArrayRef<std::string> Computed = {});
 
+  /// Whether neither the project nor the system has the header that a line of
+  /// `From` names.
+  bool isMissing(const Include &Line, llvm::StringRef From,
+                 llvm::StringRef Main, const CompileFlags &Flags);
+
   /// The macros that spell `__global__` in some files, or in their flags.
   KernelMacros kernelMacrosOf(const std::set<std::string> &Files,
                               const CompileFlags &Flags);

@@ -149,12 +149,13 @@ Expected<CompileFlags> UnitFinder::translate(const std::string &File,
   return Flags;
 }
 
-Expected<std::vector<CompileFlags>>
-UnitFinder::flagsOf(const std::string &File) {
+Expected<std::vector<CompileFlags>> UnitFinder::flagsOf(const std::string &File,
+                                                        bool &IsCovered) {
   const CompileDatabase *Database = nullptr;
   if (Error Failure = databaseFor(File).moveInto(Database))
     return Failure;
   std::vector<CompileFlags> Ways;
+  IsCovered = true;
   if (Database && Database->lists(File)) {
     for (const CompileCommand &Command : Database->commandsOf(File)) {
       Expected<CompileFlags> Flags =
@@ -178,6 +179,7 @@ UnitFinder::flagsOf(const std::string &File) {
                                   "would borrow them: " +
                                       toString(std::move(Failure)));
     }
+  IsCovered = false;
   if (Error Failure = translate(File, {}, {}).moveInto(Ways.front()))
     return Failure;
   return Ways;
@@ -220,7 +222,8 @@ Unit UnitFinder::makeUnit(const std::string &File, CompileFlags Flags) {
 }
 
 std::vector<Unit> UnitFinder::unitsOf(const std::string &File) {
-  Expected<std::vector<CompileFlags>> Ways = flagsOf(File);
+  bool IsCovered = false;
+  Expected<std::vector<CompileFlags>> Ways = flagsOf(File, IsCovered);
   if (!Ways) {
     Unit Broken = makeUnit(File, {});
     Broken.Problem = toString(Ways.takeError());
@@ -229,6 +232,8 @@ std::vector<Unit> UnitFinder::unitsOf(const std::string &File) {
   std::vector<Unit> Units;
   for (CompileFlags &Flags : *Ways)
     Units.push_back(makeUnit(File, std::move(Flags)));
+  if (!IsCovered)
+    addBuildMacros(Units.front());
   return Units;
 }
 

@@ -4,6 +4,7 @@
 #include "tool/load/CompileDatabase.h"
 #include "tool/load/IncludeGraph.h"
 #include "tool/load/Unit.h"
+#include "tool/load/buildfiles/BuildFiles.h"
 #include <map>
 
 namespace cudalint {
@@ -11,6 +12,17 @@ namespace cudalint {
 /// What a file's configuration puts around its compile command.
 struct ConfiguredFlags {
   std::vector<std::string> Before, After;
+};
+
+/// What a branch of an `#if` holds, and the macros that turn it on.
+struct GuardedCode {
+  std::vector<std::string> Macros;
+  /// Those outside the conditionals within it.
+  std::vector<Include> Includes;
+  bool HasKernels = false;
+  /// It has CUDA code or headers, and the conditional's other branches have
+  /// none.
+  bool HoldsTheCuda = false;
 };
 
 /// Decides which files are translation units, and with which flags.
@@ -48,6 +60,10 @@ public:
     return Dropped[File];
   }
 
+  /// Tells the user of the macros that `unitsOf` took from build files for a
+  /// file, unless it has told of them before.
+  void noteBuildMacros(const std::string &File);
+
   /// Looks in the tree for headers that a parse missed, which happens where
   /// macros spell their names. Returns whether that changed the unit.
   bool findMissing(Unit &U, llvm::ArrayRef<std::string> Missing);
@@ -55,7 +71,9 @@ public:
 private:
   llvm::Expected<const CompileDatabase *> databaseFor(llvm::StringRef File);
   const CompileDatabase *usableDatabaseFor(llvm::StringRef File);
-  llvm::Expected<std::vector<CompileFlags>> flagsOf(const std::string &File);
+  /// `IsCovered` tells whether they come from a database.
+  llvm::Expected<std::vector<CompileFlags>> flagsOf(const std::string &File,
+                                                    bool &IsCovered);
   /// Reads one command for `File`, with all that is added to it.
   llvm::Expected<CompileFlags>
   translate(const std::string &File,
@@ -63,6 +81,12 @@ private:
             CommandContext Context);
   void selectListed(const CompileDatabase &Database);
   void noteIfUnused(const std::string &Path, const CompileDatabase &Database);
+
+  // BuildMacros.cpp
+  /// Defines the macros of the build files that the unit's CUDA code lies
+  /// under.
+  void addBuildMacros(Unit &U);
+  const std::vector<GuardedCode> &guardedCodeIn(const std::string &File);
 
   SourceTree &Tree;
   IncludeGraph &Graph;
@@ -72,6 +96,10 @@ private:
   std::optional<std::string> NamedDatabase;
   std::map<std::string, CompileDatabase> Databases;
   llvm::StringMap<std::optional<std::string>> DatabaseOfDirectory;
+  BuildFiles Builds;
+  llvm::StringMap<std::vector<GuardedCode>> Guarded;
+  llvm::StringMap<std::vector<BuildMacro>> Taken;
+  llvm::StringSet<> Noted;
 };
 
 } // namespace cudalint
