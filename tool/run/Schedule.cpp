@@ -117,6 +117,7 @@ private:
       if (!Checks)
         return Checks.takeError();
       noteDroppedFlags(U.File);
+      Finder.noteBuildMacros(U.File);
       Done.push_back({std::move(U), {std::move(*Checks)}, {}});
       if (Error Failure = configureHeaders(Done.back()))
         return Failure;
