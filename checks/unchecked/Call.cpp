@@ -38,7 +38,6 @@ private:
   void check(const CallExpr *Call, const Flow &In);
   void reportLost(const CallExpr *Call, const StatusUse &Use, const Flow &In);
   bool isExcused(const CallExpr *Call, const StatusUse &Use, const Flow &In);
-  bool isTeardown(const FunctionDecl *Function) const;
   const CallExpr *repetitionOf(const CallExpr *Call, const Flow &In);
 
   std::string quoted(const CallExpr *Call) const {
@@ -64,23 +63,6 @@ const BinaryOperator *comparisonOf(const Stmt *S, const Flow &In) {
   return Operator && Operator->isEqualityOp() ? Operator : nullptr;
 }
 
-/// A helper is teardown if every library call that it makes is.
-bool CallCheck::isTeardown(const FunctionDecl *Function) const {
-  if (!Function || !Function->isDefined() || isLibrary(Function))
-    return roleOf(Function) == CallRole::Teardown;
-  bool Releases = false;
-  for (const FunctionDecl *Used :
-       Unit.index().reachableFrom(Function->getDefinition())) {
-    if (!statusKindOf(Used->getReturnType()) ||
-        (Used->isDefined() && !isLibrary(Used)))
-      continue;
-    if (roleOf(Used) != CallRole::Teardown)
-      return false;
-    Releases = true;
-  }
-  return Releases;
-}
-
 bool CallCheck::isExcused(const CallExpr *Call, const StatusUse &Use,
                           const Flow &In) {
   const FunctionDecl *Callee = Call->getDirectCallee();
@@ -89,10 +71,12 @@ bool CallCheck::isExcused(const CallExpr *Call, const StatusUse &Use,
   if (Role == CallRole::Query ||
       (Role == CallRole::Fetch && Use.Outcome == UseKind::Dropped))
     return true;
+  const ErrorEffect *Foreign = Errors.effectOf(Callee);
   if (!ReportTeardown &&
-      (isa<CXXDestructorDecl>(In.function()) || isTeardown(Callee)))
+      (isa<CXXDestructorDecl>(In.function()) ||
+       (Foreign ? Foreign->IsTeardown : isTeardown(Callee, Unit.index()))))
     return true;
-  if (!mayReturnFailure(Callee, Unit) ||
+  if (!(Foreign ? Foreign->MayFail : mayReturnFailure(Callee, Unit)) ||
       isOutputTested(Call, In, /*AnyType=*/Role == CallRole::Probe))
     return true;
   // To clear the error straight after a probe is to expect it.

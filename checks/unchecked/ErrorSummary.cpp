@@ -80,6 +80,10 @@ ErrorSummariser::leftBy(const FunctionDecl *Definition) {
 void ErrorSummariser::describe(const FunctionDecl *Definition, Export &Into) {
   const ASTContext &Context = Definition->getASTContext();
   Into.Errors.Tests = Presumed.tests(Definition);
+  if (statusKindOf(Definition->getReturnType())) {
+    Into.Errors.MayFail = mayReturnFailure(Definition, Unit);
+    Into.Errors.IsTeardown = isTeardown(Definition, Unit.index());
+  }
   const auto &[Launch, IsWaitedFor, Externals] = leftBy(Definition);
   if (Launch) {
     Into.Errors.Launched = calleeName(Launch, Context);

@@ -1,4 +1,4 @@
-// Whether a function's status can be anything but success.
+// Whether a function's status is worth a test.
 
 #include "checks/analysis/ast/Memo.h"
 #include "checks/analysis/ast/Source.h"
@@ -11,6 +11,33 @@ namespace cudalint {
 namespace {
 
 struct FailingFunctions : llvm::DenseMap<const FunctionDecl *, bool> {};
+
+/// The functions that lead to the end of the program, to a library call that
+/// releases something, and to one that returns a status and does other work.
+struct Reach {
+  Index::FunctionSet Halting, Releasing, Working;
+};
+
+const Reach &reachOf(const FunctionDecl *Any, const Index &Functions) {
+  auto &Known = memoOf<std::optional<Reach>>(Any->getASTContext());
+  if (Known)
+    return *Known;
+  const auto LeadingToCalls = [&](bool OfTeardown) {
+    return Functions.leadingTo([&](const FunctionDecl *F) {
+      return statusKindOf(F->getReturnType()) &&
+             (!F->isDefined() || isLibrary(F)) &&
+             (roleOf(F) == CallRole::Teardown) == OfTeardown;
+    });
+  };
+  const auto Halts = [&](const FunctionDecl *F) {
+    bool Throws = false;
+    if (!isLibrary(F))
+      forEach<CXXThrowExpr>(F->getBody(), [&](const Stmt *) { Throws = true; });
+    return Throws || F->isNoReturn() || Functions.isDamaged(F);
+  };
+  return Known.emplace(Reach{Functions.leadingTo(Halts), LeadingToCalls(true),
+                             LeadingToCalls(false)});
+}
 
 /// A checker that hands its argument back, or a conversion.
 bool takesStatus(const FunctionDecl *Function) {
@@ -88,14 +115,7 @@ private:
          (!Call->getDirectCallee() || isLibrary(Call->getDirectCallee()))))
       return false;
     // Where a failure may end the program, the value may have passed that test.
-    return llvm::any_of(
-        Unit.index().reachableFrom(In.function()), [&](const FunctionDecl *F) {
-          bool Halts = F->isNoReturn() || Unit.index().isDamaged(F);
-          if (!isLibrary(F))
-            forEach<CXXThrowExpr>(F->getBody(),
-                                  [&](const Stmt *) { Halts = true; });
-          return Halts;
-        });
+    return reachOf(In.function(), Unit.index()).Halting.contains(In.function());
   }
 
   const Flow &In;
@@ -104,6 +124,14 @@ private:
 };
 
 } // namespace
+
+bool isTeardown(const FunctionDecl *Function, const Index &Functions) {
+  if (!Function || !Function->isDefined() || isLibrary(Function))
+    return roleOf(Function) == CallRole::Teardown;
+  const Reach &Leads = reachOf(Function, Functions);
+  return Leads.Releasing.contains(Function->getDefinition()) &&
+         !Leads.Working.contains(Function->getDefinition());
+}
 
 bool mayReturnFailure(const FunctionDecl *Function, Flows &Unit) {
   if (takesStatus(Function))

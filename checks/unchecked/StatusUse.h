@@ -49,6 +49,9 @@ bool isPrivate(const clang::VarDecl *Variable, const Flow &In);
 /// The variable that a plain assignment stores to, or null.
 const clang::VarDecl *assignedBy(const clang::Stmt *S);
 
+/// A helper is teardown if every library call that it makes is.
+bool isTeardown(const clang::FunctionDecl *Function, const Index &Functions);
+
 /// False for a function that can only return success, or that deals with its
 /// failures itself, or whose result an error hides. True for null and for one
 /// that the unit does not define.

@@ -119,8 +119,10 @@ private:
       }
       if (Callee.LosesStatus)
         if (const Linked Function = View.define(
-                Own, Callee.Id.Usr, std::mem_fn(&Neighbour::ShowsCuda)))
+                Own, Callee.Id.Usr, std::mem_fn(&Neighbour::ShowsCuda))) {
           Real.MayFail = Function.Function->Errors.MayFail;
+          Real.IsTeardown = Function.Function->Errors.IsTeardown;
+        }
       if (Real != Presumed)
         Into.Effects.push_back({Callee.Id.Usr, std::move(Real)});
     }

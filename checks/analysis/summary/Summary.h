@@ -142,14 +142,17 @@ enum class Likelihood : uint8_t { No, Perhaps, Yes };
 struct ErrorEffect {
   /// Whether it tests the runtime's last error.
   Likelihood Tests = Likelihood::No;
-  /// False if the status that it returns is not worth a test.
-  bool MayFail = true;
+  /// Of one that returns a status: whether that may be a failure, and whether
+  /// all that it does is to release something.
+  bool MayFail = true, IsTeardown = false;
   /// A kernel whose launch it leaves to its caller to check, if any.
   std::string Launched;
   SourceSite LaunchedAt;
 
   bool operator==(const ErrorEffect &) const = default;
-  void fields(auto &Visit) { Visit(Tests, MayFail, Launched, LaunchedAt); }
+  void fields(auto &Visit) {
+    Visit(Tests, MayFail, IsTeardown, Launched, LaunchedAt);
+  }
 };
 
 /// What becomes of an error that nothing has fetched yet, the best case first.
