@@ -31,10 +31,10 @@ cudaError_t sometimes(void **p) {
   return status;
 }
 cudaError_t forwards(void **p) { return sometimes(p); }
-void find(cudaError_t *);
+void probeDriver(cudaError_t *);
 cudaError_t filled() {
   cudaError_t status = cudaSuccess;
-  find(&status);
+  probeDriver(&status);
   return status;
 }
 cudaError_t recursive(int n) {
