@@ -13,6 +13,7 @@ cudalint_layer(tool/support)
 target_include_directories(cudalint_tool_support PUBLIC
                            ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(cudalint_tool_support PUBLIC cudalint_clang_tidy cudalint_toolkit)
+cudalint_layer(tool/load/text)
 cudalint_layer(tool/load/buildfiles)
 cudalint_layer(tool/load)
 cudalint_layer(tool/link)

@@ -34,8 +34,8 @@ if(CUDALINT_FUZZ)
     ${root}/tool/load/CompileFlags.cpp
     ${root}/tool/load/IgnorePatterns.cpp
     ${root}/tool/support/InputFile.cpp
-    ${root}/tool/load/RawTokens.cpp
-    ${root}/tool/load/SourceScan.cpp
+    ${root}/tool/load/text/RawTokens.cpp
+    ${root}/tool/load/text/SourceScan.cpp
     ${root}/tool/scope/Baseline.cpp)
   cudalint_flags(cudalint_linter_parsers)
   target_precompile_headers(cudalint_linter_parsers PRIVATE

@@ -2,7 +2,7 @@
 #include "tool/fix/Diff.h"
 #include "tool/load/CompileFlags.h"
 #include "tool/load/IgnorePatterns.h"
-#include "tool/load/SourceScan.h"
+#include "tool/load/text/SourceScan.h"
 #include "tool/parse/dialect/Chevrons.h"
 #include "tool/scope/Baseline.h"
 #include "tool/support/InputFile.h"

@@ -7,7 +7,7 @@
 #include "checks/analysis/summary/Linkage.h"
 #include "tool/clangd/OtherFiles.h"
 #include "tool/clangd/Reading.h"
-#include "tool/load/SourceScan.h"
+#include "tool/load/text/SourceScan.h"
 #include "tool/run/StoredImports.h"
 #include "tool/support/CacheFolder.h"
 #include "tool/support/Paths.h"

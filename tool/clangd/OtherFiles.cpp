@@ -1,7 +1,7 @@
 #include "tool/clangd/OtherFiles.h"
 #include "tool/clangd/FileSystems.h"
 #include "tool/load/IncludeGraph.h"
-#include "tool/load/RawTokens.h"
+#include "tool/load/text/RawTokens.h"
 #include "tool/support/InputFile.h"
 #include "tool/support/Paths.h"
 #include <map>

@@ -1,6 +1,6 @@
 #include "tool/link/NameGraph.h"
-#include "tool/load/FileFacts.h"
-#include "tool/load/FileKind.h"
+#include "tool/load/text/FileFacts.h"
+#include "tool/load/text/FileKind.h"
 #include "tool/support/Archive.h"
 #include "tool/support/Paths.h"
 #include "llvm/Support/Path.h"

@@ -5,7 +5,7 @@
 #include "checks/check/Suggestion.h"
 #include "tool/lint/Options.h"
 #include "tool/load/CompileFlags.h"
-#include "tool/load/FileKind.h"
+#include "tool/load/text/FileKind.h"
 #include "tool/worker/Configuration.h"
 #include "llvm/Support/FileSystem.h"
 

@@ -1,7 +1,7 @@
 // Which of the build files' macros a unit is read with.
 
-#include "tool/load/RawTokens.h"
 #include "tool/load/UnitFinder.h"
+#include "tool/load/text/RawTokens.h"
 #include "tool/support/InputFile.h"
 #include "llvm/Support/Path.h"
 

@@ -2,10 +2,10 @@
 #define CUDALINT_TOOL_LOAD_INCLUDEGRAPH_H
 
 #include "tool/load/CompileFlags.h"
-#include "tool/load/IncludedNames.h"
 #include "tool/load/Respelling.h"
-#include "tool/load/SourceScan.h"
 #include "tool/load/SourceTree.h"
+#include "tool/load/text/IncludedNames.h"
+#include "tool/load/text/SourceScan.h"
 #include "llvm/ADT/StringMap.h"
 #include <optional>
 #include <set>

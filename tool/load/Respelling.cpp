@@ -1,5 +1,5 @@
 #include "tool/load/Respelling.h"
-#include "tool/load/SourceScan.h"
+#include "tool/load/text/SourceScan.h"
 #include "tool/support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,8 +1,8 @@
 #ifndef CUDALINT_TOOL_LOAD_SOURCETREE_H
 #define CUDALINT_TOOL_LOAD_SOURCETREE_H
 
-#include "tool/load/FileKind.h"
 #include "tool/load/IgnorePatterns.h"
+#include "tool/load/text/FileKind.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringMap.h"

@@ -1,5 +1,5 @@
 #include "tool/merge/CrossUnitFixes.h"
-#include "tool/load/RawTokens.h"
+#include "tool/load/text/RawTokens.h"
 #include "tool/support/InputFile.h"
 #include "tool/support/Paths.h"
 #include "tool/worker/Coverage.h"

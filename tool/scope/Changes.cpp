@@ -1,5 +1,5 @@
 #include "tool/scope/Changes.h"
-#include "tool/load/SourceScan.h"
+#include "tool/load/text/SourceScan.h"
 #include "tool/support/Git.h"
 #include "tool/support/Paths.h"
 #include "llvm/ADT/StringSet.h"

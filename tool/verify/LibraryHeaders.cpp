@@ -1,5 +1,5 @@
 #include "tool/verify/LibraryHeaders.h"
-#include "tool/load/SourceScan.h"
+#include "tool/load/text/SourceScan.h"
 #include "tool/support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

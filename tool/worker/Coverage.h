@@ -4,7 +4,7 @@
 #ifndef CUDALINT_TOOL_WORKER_COVERAGE_H
 #define CUDALINT_TOOL_WORKER_COVERAGE_H
 
-#include "tool/load/SourceScan.h"
+#include "tool/load/text/SourceScan.h"
 #include "tool/parse/Parse.h"
 #include "tool/worker/Locator.h"
 #include <set>

@@ -5,7 +5,7 @@
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/trace/HostTrace.h"
 #include "checks/analysis/trace/TraceDump.h"
-#include "tool/load/FileKind.h"
+#include "tool/load/text/FileKind.h"
 #include "tool/parse/dialect/EmbeddedHeaders.h"
 #include "tool/parse/dialect/TemplateGuess.h"
 #include "tool/parse/dialect/UserFunctions.h"

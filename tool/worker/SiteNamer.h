@@ -1,7 +1,7 @@
 #ifndef CUDALINT_TOOL_WORKER_SITENAMER_H
 #define CUDALINT_TOOL_WORKER_SITENAMER_H
 
-#include "tool/load/RawTokens.h"
+#include "tool/load/text/RawTokens.h"
 #include "tool/worker/Locator.h"
 #include <map>
 

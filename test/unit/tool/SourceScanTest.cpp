@@ -1,4 +1,4 @@
-#include "tool/load/SourceScan.h"
+#include "tool/load/text/SourceScan.h"
 #include "gmock/gmock.h"
 
 using testing::ElementsAre;

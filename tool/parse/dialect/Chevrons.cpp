@@ -1,5 +1,5 @@
 #include "tool/parse/dialect/Chevrons.h"
-#include "tool/load/RawTokens.h"
+#include "tool/load/text/RawTokens.h"
 #include "llvm/ADT/StringExtras.h"
 #include <algorithm>
 

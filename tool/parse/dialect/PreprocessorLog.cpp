@@ -1,5 +1,5 @@
 #include "tool/parse/dialect/PreprocessorLog.h"
-#include "tool/load/RawTokens.h"
+#include "tool/load/text/RawTokens.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,5 +1,5 @@
-#ifndef CUDALINT_TOOL_LOAD_FILEKIND_H
-#define CUDALINT_TOOL_LOAD_FILEKIND_H
+#ifndef CUDALINT_TOOL_LOAD_TEXT_FILEKIND_H
+#define CUDALINT_TOOL_LOAD_TEXT_FILEKIND_H
 
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>

@@ -1,6 +1,6 @@
-#include "tool/load/IncludedNames.h"
-#include "tool/load/FileFacts.h"
-#include "tool/load/SourceScan.h"
+#include "tool/load/text/IncludedNames.h"
+#include "tool/load/text/FileFacts.h"
+#include "tool/load/text/SourceScan.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>
 

@@ -1,5 +1,5 @@
-#include "tool/load/FileFacts.h"
-#include "tool/load/FileKind.h"
+#include "tool/load/text/FileFacts.h"
+#include "tool/load/text/FileKind.h"
 #include "tool/support/Archive.h"
 #include "tool/support/BuildIdentity.h"
 #include "tool/support/CacheFolder.h"

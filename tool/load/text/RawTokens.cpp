@@ -1,4 +1,4 @@
-#include "tool/load/RawTokens.h"
+#include "tool/load/text/RawTokens.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 

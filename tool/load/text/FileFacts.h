@@ -1,5 +1,5 @@
-#ifndef CUDALINT_TOOL_LOAD_FILEFACTS_H
-#define CUDALINT_TOOL_LOAD_FILEFACTS_H
+#ifndef CUDALINT_TOOL_LOAD_TEXT_FILEFACTS_H
+#define CUDALINT_TOOL_LOAD_TEXT_FILEFACTS_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"

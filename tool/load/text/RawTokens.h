@@ -1,5 +1,5 @@
-#ifndef CUDALINT_TOOL_LOAD_RAWTOKENS_H
-#define CUDALINT_TOOL_LOAD_RAWTOKENS_H
+#ifndef CUDALINT_TOOL_LOAD_TEXT_RAWTOKENS_H
+#define CUDALINT_TOOL_LOAD_TEXT_RAWTOKENS_H
 
 #include "clang/Basic/TokenKinds.h"
 #include "llvm/ADT/ArrayRef.h"

@@ -1,5 +1,5 @@
-#include "tool/load/SourceScan.h"
-#include "tool/load/RawTokens.h"
+#include "tool/load/text/SourceScan.h"
+#include "tool/load/text/RawTokens.h"
 #include "tool/support/InputFile.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
