@@ -28,9 +28,9 @@ add_executable(cuda-access-lint ${sources})
 cudalint_target(cuda-access-lint)
 find_package(CLI11 REQUIRED)
 target_link_libraries(cuda-access-lint PRIVATE cudalint_tool CLI11::CLI11)
-# CLI11 throws, and spends its time in templates that run for a millisecond.
+# CLI11 throws.
 set_source_files_properties(lint/Options.cpp PROPERTIES
-                            COMPILE_OPTIONS "-fexceptions;-O0" SKIP_PRECOMPILE_HEADERS ON)
+                            COMPILE_OPTIONS -fexceptions SKIP_PRECOMPILE_HEADERS ON)
 get_property(layers GLOBAL PROPERTY CUDALINT_LAYERS)
 cudalint_check_layers(cuda-access-lint ${layers} tool/lint tool/tidy tool/clangd)
 install(TARGETS cuda-access-lint COMPONENT linter)
