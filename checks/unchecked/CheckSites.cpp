@@ -112,7 +112,10 @@ bool CheckSites::isInProgram(SourceLocation Place) const {
 }
 
 bool CheckSites::listsVariablesAnywhere(SourceLocation Place) const {
-  return any_of(WrittenFile::at(Place, Context).lines(), listsVariables);
+  const WrittenFile &File = WrittenFile::at(Place, Context);
+  return any_of(File.mentionsOf("omp"), [&](SourceLocation Mention) {
+    return listsVariables(File.lineAt(Mention));
+  });
 }
 
 } // namespace cudalint

@@ -71,6 +71,9 @@ WrittenFile::WrittenFile(FileID File, const ASTContext &Context) {
   }
   splitLines(Buffer.getBuffer(), Sources);
   nestBranches();
+  for (const LogicalLine &Line : Lines)
+    if (const StringRef Name = Line.definedName(); !Name.empty())
+      Definitions[Name].push_back(Line.operands());
 }
 
 void WrittenFile::splitLines(StringRef Buffer, const SourceManager &Sources) {
@@ -154,13 +157,7 @@ ArrayRef<SourceLocation> WrittenFile::mentionsOf(StringRef Word) const {
 }
 
 SmallVector<ArrayRef<Token>> WrittenFile::definitionsOf(StringRef Name) const {
-  SmallVector<ArrayRef<Token>> Definitions;
-  for (const SourceLocation Mention : mentionsOf(Name))
-    if (const LogicalLine &Line = lineAt(Mention);
-        Line.definedName() == Name &&
-        Line.operands().front().getLocation() == Mention)
-      Definitions.push_back(Line.operands());
-  return Definitions;
+  return Definitions.lookup(Name);
 }
 
 bool WrittenFile::preventsRedefinition(const LogicalLine *Condition) const {

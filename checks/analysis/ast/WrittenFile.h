@@ -95,6 +95,7 @@ private:
   std::vector<clang::Token> Tokens;
   std::vector<LogicalLine> Lines;
   llvm::StringMap<std::vector<clang::SourceLocation>> Words;
+  llvm::StringMap<llvm::SmallVector<llvm::ArrayRef<clang::Token>>> Definitions;
 };
 
 /// The tokens that are written for a range.
