@@ -110,3 +110,12 @@ void correct(float *to, float4 *from, size_t rowBytes, int n) {
   cudaArray_t array;
   cudaMallocArray(&array, &format, n * sizeof(float), n);
 }
+
+// The array is too wide, and the copy is right.
+void arrayWidthInBytes(const void *host, int w, int h) {
+  cudaArray_t array;
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<uchar4>();
+  cudaMallocArray(&array, &format, w * 4, h);
+  const int rowBytes = w * 4;
+  cudaMemcpy2DToArray(array, 0, 0, host, rowBytes, rowBytes, h, cudaMemcpyDefault);
+}

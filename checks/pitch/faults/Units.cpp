@@ -161,10 +161,25 @@ private:
     return Fault;
   }
 
+  /// An array that was given its width in bytes is too wide, and a copy that
+  /// fills a part of it is right.
+  static bool isWidthInBytes(const Operand &Width, int64_t ElementSize) {
+    const auto *Product = dyn_cast_or_null<BinaryOperator>(
+        Width.Source ? Width.Source->IgnoreParenImpCasts() : nullptr);
+    const auto IsSize = [&](const Expr *Factor) {
+      const auto *Number = dyn_cast<IntegerLiteral>(Factor->IgnoreImpCasts());
+      return Number && Number->getValue() == ElementSize;
+    };
+    return sizeFactorOf(Width.Value) != 0 ||
+           (Product && Product->getOpcode() == BO_Mul &&
+            (IsSize(Product->getLHS()) || IsSize(Product->getRHS())));
+  }
+
   /// Lengths in bytes that a whole row is known to have.
   SmallVector<Polynomial> rowLengths(const Transfer &Made) {
     SmallVector<Polynomial> Rows;
-    if (Made.Array && sizeFactorOf(Made.Array->Width.Value) == 0)
+    if (Made.Array &&
+        !isWidthInBytes(Made.Array->Width, Made.Array->ElementSize))
       Rows.push_back(Host.exact(Made.Array->Width.Value) *
                      Polynomial(Made.Array->ElementSize));
     for (const Transfer::Side &Side : Made.Sides) {
