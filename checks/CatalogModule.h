@@ -7,7 +7,6 @@
 #include "checks/Catalog.h"
 #include "checks/analysis/Program.h"
 #include "checks/check/CheckOptions.h"
-#include "checks/check/MacroUses.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
@@ -29,11 +28,10 @@ protected:
       const std::optional<llvm::StringRef> Value = Options.get(Name);
       return Value ? std::optional(Value->str()) : std::nullopt;
     });
-    llvm::erase_if(All, [&](Finding &F) {
-      return dropSuppressedUses(F, Unit.context(),
-                                [&](clang::SourceLocation Use) {
-                                  return isSuppressed(Use, Unit.context());
-                                });
+    llvm::erase_if(All, [&](const Finding &F) {
+      return F.isSuppressedAtEveryUse([&](clang::SourceLocation Use) {
+        return isSuppressed(Use, Unit.context());
+      });
     });
     return All;
   }

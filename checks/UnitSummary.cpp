@@ -107,7 +107,6 @@ private:
   void addFunctions() {
     ErrorSummariser Errors(P.flows(),
                            llvm::to_vector(llvm::make_first_range(Externals)));
-    Summary.HasUncheckedErrors = Errors.hasUncheckedErrors();
     for (const FunctionDecl *Function : Exports) {
       Export &New = Summary.Exports.emplace_back(
           Export{.Body = {symbolOf(Function)},

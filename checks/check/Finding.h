@@ -39,6 +39,8 @@ struct Finding {
   std::string Message;
   /// Every place that the finding covers, `Where` first.
   std::vector<clang::SourceLocation> Sites;
+  /// For a fault in a macro's body: where the macro is used.
+  std::vector<clang::SourceLocation> Uses;
   std::vector<Note> Notes;
   /// Runs only for a finding that is shown, and after its check has returned.
   std::function<std::vector<RewriteResult>(FixesWanted)> Rewrite;
@@ -59,6 +61,11 @@ struct Finding {
     };
   }
   Offers offers(FixesWanted Wanted = FixesWanted::All) const;
+
+  bool isSuppressedAtEveryUse(
+      llvm::function_ref<bool(clang::SourceLocation)> IsSuppressed) const {
+    return !Uses.empty() && llvm::all_of(Uses, IsSuppressed);
+  }
 };
 
 } // namespace cudalint

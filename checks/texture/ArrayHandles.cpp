@@ -43,30 +43,6 @@ static std::string complaint(const ApiFunction &Known, StringRef Name,
       Remedy);
 }
 
-/// The callee's name and the arguments of a call, even if it has errors.
-static std::pair<StringRef, ArrayRef<const Expr *>> partsOf(const Stmt *S) {
-  const Expr *Callee = nullptr;
-  ArrayRef<const Expr *> Arguments;
-  if (const auto *Call = dyn_cast<CallExpr>(S)) {
-    Callee = Call->getCallee();
-    Arguments = {Call->getArgs(), Call->getNumArgs()};
-  } else if (const auto *Broken = dyn_cast<RecoveryExpr>(S);
-             Broken && !Broken->subExpressions().empty()) {
-    Callee = Broken->subExpressions().front();
-    Arguments = Broken->subExpressions().drop_front();
-  }
-  Callee = Callee ? Callee->IgnoreParenImpCasts() : nullptr;
-  const NamedDecl *Named = nullptr;
-  if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(Callee))
-    Named = Name->getDecl();
-  else if (const auto *Set = dyn_cast_or_null<UnresolvedLookupExpr>(Callee);
-           Set && Set->getNumDecls() == 1)
-    Named = *Set->decls_begin();
-  const auto *Function = dyn_cast_or_null<FunctionDecl>(Named);
-  return {Function && isCudaApi(Function) ? apiNameOf(Function) : "",
-          Arguments};
-}
-
 void checkArrayHandles(Program &Unit, TextureFindings &Out) {
   // The trace follows a handle through `void *`, and knows a variable of an
   // array's type that holds linear memory.
@@ -97,12 +73,15 @@ void checkArrayHandles(Program &Unit, TextureFindings &Out) {
   }
   for (const FunctionDecl *Function :
        llvm::make_first_range(Unit.index().functions()))
-    forEachStatement(Function->getBody(), [&](const Stmt *S) {
-      const auto [Name, Arguments] = partsOf(S);
-      const ApiFunction *Known = Name.empty() ? nullptr : apiFunction(Name);
+    forEach<CallExpr>(Function->getBody(), [&](const CallExpr *Call) {
+      const FunctionDecl *Callee = Call->getDirectCallee();
+      const StringRef Name =
+          Callee && isCudaApi(Callee) ? apiNameOf(Callee) : "";
+      const ApiFunction *Known = apiFunction(Name);
       // Generic code may choose its call by the type, at run time.
       if (!Known || Function->isTemplateInstantiation())
         return;
+      const ArrayRef Arguments(Call->getArgs(), Call->getNumArgs());
       for (const int Index : pointersOf(*Known))
         if (Index != ApiFunction::None && Index < std::ssize(Arguments) &&
             isArrayHandle(Arguments[Index]) &&

@@ -37,6 +37,8 @@ public:
 private:
   void check(const CallExpr *Call, const Flow &In);
   void reportLost(const CallExpr *Call, const StatusUse &Use, const Flow &In);
+  void reportRepeated(const CallExpr *Call, const CallExpr *Second,
+                      const Flow &In);
   bool isExcused(const CallExpr *Call, const StatusUse &Use, const Flow &In);
   const CallExpr *repetitionOf(const CallExpr *Call, const Flow &In);
 
@@ -61,6 +63,15 @@ const BinaryOperator *comparisonOf(const Stmt *S, const Flow &In) {
   while (isa_and_nonnull<ParenExpr, CastExpr>(S));
   const auto *Operator = dyn_cast_or_null<BinaryOperator>(S);
   return Operator && Operator->isEqualityOp() ? Operator : nullptr;
+}
+
+/// Whether two calls are one argument of one use of a macro.
+bool isSameArgument(const CallExpr *A, const CallExpr *B,
+                    const SourceManager &Sources) {
+  const SourceLocation First = A->getEndLoc(), Second = B->getEndLoc();
+  return Sources.isMacroArgExpansion(First) &&
+         Sources.getSpellingLoc(First) == Sources.getSpellingLoc(Second) &&
+         Sources.getExpansionLoc(First) == Sources.getExpansionLoc(Second);
 }
 
 bool CallCheck::isExcused(const CallExpr *Call, const StatusUse &Use,
@@ -115,11 +126,7 @@ const CallExpr *CallCheck::repetitionOf(const CallExpr *Call, const Flow &In) {
                  : Meaning::Nothing;
     if (Next == Call || S.Callee != Call->getDirectCallee())
       return Meaning::Stop;
-    const bool IsSameText = IsArgument &&
-                            Sources.getSpellingLoc(Next->getEndLoc()) ==
-                                Sources.getSpellingLoc(Call->getEndLoc()) &&
-                            Sources.getExpansionLoc(Next->getEndLoc()) ==
-                                Sources.getExpansionLoc(Call->getEndLoc());
+    const bool IsSameText = isSameArgument(Call, Next, Sources);
     bool IsInHandler = false;
     for (const Stmt *Part = Next; IsFetch && Test && Part;
          Part = In.parent(Part))
@@ -141,6 +148,42 @@ const CallExpr *CallCheck::repetitionOf(const CallExpr *Call, const Flow &In) {
                    Sources.getExpansionLoc(Call->getEndLoc());
       });
   return HasLostPart ? nullptr : Second;
+}
+
+void CallCheck::reportRepeated(const CallExpr *Call, const CallExpr *Second,
+                               const Flow &In) {
+  const SourceManager &Sources = Context.getSourceManager();
+  const BinaryOperator *Test = comparisonOf(Call, In);
+  const bool IsOneArgument = isSameArgument(Call, Second, Sources);
+  // Of three evaluations, the one that is tested has the finding.
+  if (!Test && llvm::any_of(In.steps(), [&](const FlowStep &S) {
+        const CallExpr *Other = asStatusCall(S.Statement);
+        return Other && isSameArgument(Call, Other, Sources) &&
+               comparisonOf(Other, In);
+      }))
+    return;
+  const StringRef Macro =
+      Test && IsOneArgument ? Out.macroAround(Test->getOperatorLoc()) : "";
+  Finding *F =
+      !Macro.empty()
+          ? Out.addAtMacro(Call, Sources.getSpellingLoc(Test->getOperatorLoc()),
+                           "'" + Macro.str() +
+                               "' evaluates its argument twice, so a call that "
+                               "fails is made again and its status is lost")
+          : Out.addInMacro(
+                Call, Test,
+                quoted(Call) + " is evaluated twice, " +
+                    (roleOf(Call->getDirectCallee()) == CallRole::Fetch
+                         ? "and the first call clears the error that the "
+                           "second should report"
+                         : "so a call that fails is made again and its status "
+                           "is lost"));
+  if (!F)
+    return;
+  if (!IsOneArgument && placeOf(Second->getBeginLoc(), Context) != F->Where)
+    Out.note(*F, Second->getBeginLoc(), "this call returns 'cudaSuccess'");
+  StatusReporter::refuse(
+      *F, "the status needs a variable where it is first tested");
 }
 
 void CallCheck::reportLost(const CallExpr *Call, const StatusUse &Use,
@@ -216,18 +259,7 @@ void CallCheck::check(const CallExpr *Call, const Flow &In) {
     return;
   }
   if (const CallExpr *Second = HasEffect ? repetitionOf(Call, In) : nullptr) {
-    const std::string Message =
-        quoted(Call) + " is evaluated twice, " +
-        (Role == CallRole::Fetch
-             ? "and the first call clears the error that the second should "
-               "report"
-             : "so a call that fails is made again and its status is lost");
-    if (Finding *F = Out.addInMacro(Call, comparisonOf(Call, In), Message)) {
-      if (placeOf(Second->getBeginLoc(), Context) != F->Where)
-        Out.note(*F, Second->getBeginLoc(), "this call returns 'cudaSuccess'");
-      StatusReporter::refuse(
-          *F, "the status needs a variable where it is first tested");
-    }
+    reportRepeated(Call, Second, In);
     return;
   }
   const StatusUse Use = useOf(Call, In, Unit);

@@ -26,19 +26,29 @@ ErrorSummariser::ErrorSummariser(Flows &Unit,
     for (const FlowStep &S : llvm::reverse(In->steps()))
       if (S.Statement)
         judge(S, *In);
+  const Index &Functions = Unit.index();
+  SmallVector<const FunctionDecl *> Pending;
+  llvm::append_range(Pending, Functions.leadingTo([&](const FunctionDecl *F) {
+    return Lax.contains(F);
+  }));
+  while (!Pending.empty()) {
+    const FunctionDecl *Next = Pending.pop_back_val();
+    if (const auto *Known = Functions.functions().find(Next);
+        Following.insert(Next->getCanonicalDecl()).second &&
+        Known != Functions.functions().end())
+      llvm::append_range(Pending, Known->second.Uses);
+  }
 }
 
 void ErrorSummariser::judge(const FlowStep &S, const Flow &In) {
   const CallExpr *Call = asStatusCall(S.Statement);
   const bool LosesStatus = Call && roleOf(S.Callee) != CallRole::Teardown &&
                            !useOf(Call, In, Unit).isSeen();
-  HasUncheckedErrors |= LosesStatus;
-  if (isa<CUDAKernelCallExpr>(S.Statement)) {
-    HasUncheckedErrors |=
-        Worst.after({S.Statement, &In}).Fate != ErrorFate::Tested;
-    return;
-  }
-  if (!isExternal(S.Callee))
+  const bool IsLaunch = isa<CUDAKernelCallExpr>(S.Statement);
+  if (IsLaunch ? Worst.after({S.Statement, &In}).Fate != ErrorFate::Tested
+               : LosesStatus && !Worst.coversCall(Call, In))
+    Lax.insert(In.function());
+  if (IsLaunch || !isExternal(S.Callee))
     return;
   if (LosesStatus)
     StatusLost.insert(S.Callee->getCanonicalDecl());
@@ -99,6 +109,7 @@ void ErrorSummariser::describe(const FunctionDecl *Declaration,
                                External &Into) {
   Into.Tests = Presumed.tests(Declaration);
   Into.Fate = Fates.lookup(Declaration->getCanonicalDecl());
+  Into.MayFollowError = Following.contains(Declaration->getCanonicalDecl());
   Into.LosesStatus = StatusLost.contains(Declaration->getCanonicalDecl());
 }
 

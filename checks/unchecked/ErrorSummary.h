@@ -14,7 +14,6 @@ public:
 
   void describe(const clang::FunctionDecl *Definition, Export &Into);
   void describe(const clang::FunctionDecl *Declaration, External &Into);
-  bool hasUncheckedErrors() const { return HasUncheckedErrors; }
 
 private:
   /// The errors that may be waiting when a function returns.
@@ -32,8 +31,10 @@ private:
   LastError Presumed, Worst;
   std::map<const clang::FunctionDecl *, Left> Leavings;
   llvm::DenseMap<const clang::FunctionDecl *, ErrorFate> Fates;
-  Index::FunctionSet StatusLost;
-  bool HasUncheckedErrors = false;
+  /// Externals whose status is lost, and that may run after an unchecked error.
+  Index::FunctionSet StatusLost, Following;
+  /// The functions that do not check all their own launches and calls.
+  Index::FunctionSet Lax;
 };
 
 } // namespace cudalint

@@ -71,21 +71,33 @@ Finding *StatusReporter::addInMacro(const Stmt *At, const Stmt *Whole,
       Whole && placeInMacro(Whole->getSourceRange(), Context).isValid()
           ? placeInMacro(At->getSourceRange(), Context)
           : SourceLocation();
-  if (Where.isInvalid())
-    return add(At, std::move(Message));
+  return Where.isValid() ? addAtMacro(At, Where, std::move(Message))
+                         : add(At, std::move(Message));
+}
+
+StringRef StatusReporter::macroAround(SourceLocation Token) const {
+  const SourceManager &Sources = Context.getSourceManager();
+  const SourceLocation Written = Sources.getSpellingLoc(Token);
+  if (!Sources.getFileEntryRefForID(Sources.getFileID(Written)) ||
+      Sources.isInSystemHeader(Written))
+    return "";
+  return WrittenFile::at(Written, Context).lineAt(Written).definedName();
+}
+
+Finding *StatusReporter::addAtMacro(const Stmt *At, SourceLocation Where,
+                                    std::string Message) {
   const SourceLocation Use = placeOf(At->getBeginLoc(), Context);
   const auto [Known, IsNew] = InMacros.try_emplace(Where, Findings.size());
   if (!IsNew) {
-    Findings[Known->second].Sites.push_back(Use);
+    Findings[Known->second].Uses.push_back(Use);
     return nullptr;
   }
-  const StringRef Macro =
-      WrittenFile::at(Where, Context).lineAt(Where).definedName();
   return &Findings.emplace_back(
       Finding{.Where = Where,
               .Message = std::move(Message),
-              .Sites = {Where, Use},
-              .Notes = {{Use, "'" + Macro.str() +
+              .Sites = {Where},
+              .Uses = {Use},
+              .Notes = {{Use, "'" + macroAround(Where).str() +
                                   "' has this fault at each use, as here"}}});
 }
 

@@ -23,9 +23,14 @@ public:
   /// another use of a macro's argument. Valid until the next call.
   Finding *add(const clang::Stmt *At, std::string Message);
   /// The same for a fault that lies in `Whole`. If a macro's body holds all of
-  /// that, the finding is there, and each use of the macro is one of its sites.
+  /// that, the one finding for all uses of the macro is there.
   Finding *addInMacro(const clang::Stmt *At, const clang::Stmt *Whole,
                       std::string Message);
+  /// The same for a fault at `Where` in a macro's body, whose use holds `At`.
+  Finding *addAtMacro(const clang::Stmt *At, clang::SourceLocation Where,
+                      std::string Message);
+  /// The project's macro in whose body a token is written. Empty if none.
+  llvm::StringRef macroAround(clang::SourceLocation Token) const;
   void note(Finding &F, clang::SourceLocation Where, std::string Message) const;
   static void refuse(Finding &F, std::string Reason);
 

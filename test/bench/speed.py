@@ -17,6 +17,7 @@ from pathlib import Path
 INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">\n]+)', re.MULTILINE)
 TIDY_CHECK = "-*,bugprone-sizeof-expression"
 COLD, UNCHANGED, MEGABYTES, TWO_JOBS, TENFOLD = 0.4, 0.03, 500, 1.7, 12
+EDIT_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -186,18 +187,57 @@ void run_{name}(float *out, const float *in, int n) {{
 """
 
 
+def chain(depth: int, per_file: int) -> list[str]:
+    """Host functions that hand a pitched buffer down, each to the next."""
+    head = "cudaError_t step{0}(float *p, size_t pitch, int w)"
+    link = head + """ {{
+  if (cudaError_t e = cudaMemset2D(p, pitch, 0, w * 4, 9)) return e;
+  return step{1}(p, pitch, w);
+}}
+"""
+    texts = [
+        head.format(first + per_file)
+        + ";\n"
+        + "".join(link.format(i, i + 1) for i in reversed(range(first, first + per_file)))
+        for first in range(0, depth, per_file)
+    ]
+    texts[0] += """
+int main(int w, char **) {
+  float *p;
+  size_t pitch;
+  return cudaMallocPitch(&p, &pitch, w * 4, 9) || step0(p, pitch, w);
+}
+"""
+    texts[-1] += """
+__global__ void last(float *p, size_t pitch) { p[blockIdx.x * pitch + threadIdx.x] = 0; }
+""" + head.format(depth) + """ {
+  last<<<9, w>>>(p, pitch);
+  return cudaGetLastError();
+}
+"""
+    return texts
+
+
 #: What grows, its smaller size, and the texts of the files for a size.
 GROWTH: list[tuple[str, int, Callable[[int], list[str]]]] = [
     ("Files", 40, lambda n: [kernel(f"k{i}", 8) for i in range(n)]),
     ("Kernels", 200, lambda n: ["".join(kernel(f"k{i}", 8) for i in range(n))]),
     ("Statements", 1500, lambda n: [kernel("k", n)]),
+    ("Call depth", 3000, lambda n: chain(n, per_file=n)),
+    ("Files that call each other", 40, lambda n: chain(4 * n, per_file=4)),
 ]
 
 
-def lint_generated(bench: Bench, texts: list[str], repeats: int) -> Run:
+def write_project(bench: Bench, texts: list[str]) -> Path:
     folder = Path(tempfile.mkdtemp(dir=bench.scratch))
+    (folder / ".git").mkdir()
     for index, text in enumerate(texts):
         (folder / f"{index}.cu").write_text(text)
+    return folder
+
+
+def lint_generated(bench: Bench, texts: list[str], repeats: int) -> Run:
+    folder = write_project(bench, texts)
     runs = [bench.run_lint("growth", "--no-cache", folder) for _ in range(repeats)]
     analysed = json.loads(runs[0].output)["summary"]["kernels"]
     if analysed != sum(text.count("__global__") for text in texts):
@@ -222,6 +262,26 @@ def measure_growth(bench: Bench, scale: float) -> None:
             f"{small.megabytes:.0f} MB, {large.megabytes:.0f} MB",
             bench.judge(f"{larger:.1f}", larger <= TENFOLD),
         )
+
+
+def measure_edit(bench: Bench, files: int) -> None:
+    """The file is near enough to `main` to import its way there."""
+    texts = chain(4 * files, per_file=4)
+    index = min(3, files - 1)
+
+    def after_edit(file: Path) -> float:
+        bench.run_lint("edit", file.parent, jobs=os.cpu_count() or 1)
+        seconds = []
+        for edit in range(5):
+            file.write_text(f"// {edit}\n{texts[index]}")
+            seconds.append(bench.run_lint("edit", file).seconds)
+        return sorted(seconds)[2]
+
+    alone = after_edit(write_project(bench, [texts[index]]) / "0.cu")
+    within = after_edit(write_project(bench, texts) / f"{index}.cu")
+    print_head("One edited file", "Alone", f"Among {files}")
+    met = within - alone <= EDIT_SECONDS
+    print_row("Time", f"{alone:.2f} s", bench.judge(f"{within:.2f} s", met))
 
 
 def parse_options() -> argparse.Namespace:
@@ -259,6 +319,7 @@ def main() -> int:
             measure_tree(bench, tree.resolve(), options.sample, f"tree{index}")
         if options.scale:
             measure_growth(bench, options.scale)
+            measure_edit(bench, max(2, round(1000 * options.scale)))
         return int(bench.missed)
 
 

@@ -74,10 +74,10 @@ def test_typing(project):
         whole, strided = document.text, [(5, "cuda-access-strided")]
         assert document.summary() == strided
 
-        # An error silences its own function only.
+        # An error costs only what depends on it.
         document.change(whole + "void other(int *p) { cudaMemset(p, 0, 4); p->\n}")
         assert document.errors
-        assert document.summary() == strided
+        assert document.summary() == [*strided, (13, "cuda-unchecked-call")]
         document.change(whole.replace("b[row * n + col] = 0", "b[row * WIDTH] = 0"))
         assert document.findings == []
         for end in range(0, len(whole) - 3, 23):

@@ -7,7 +7,7 @@ void flatCopies(float *unknown, int w, int h) {
   std::vector<float> host(w * h);
   size_t pitch, other;
   cudaMallocPitch(&a, &pitch, w * sizeof(float), h);
-  // CHECK: :[[@LINE+1]]:3: warning: 'cudaMemcpy' runs past the end of 'host.data()', whose rows are packed: its size counts the pitch of 'a' [cuda-pitch-mismatch]
+  // CHECK: :[[@LINE+1]]:3: warning: 'cudaMemcpy' runs past the end of 'host', whose rows are packed: its size counts the pitch of 'a' [cuda-pitch-mismatch]
   cudaMemcpy(a, host.data(), pitch * h, cudaMemcpyDefault);
   cudaMalloc(&packed, w * h * sizeof(float));
   // CHECK: :[[@LINE+1]]:3: warning: 'cudaMemset' runs past the end of 'packed'

@@ -35,7 +35,7 @@ void hostBuffers(int w, int h) {
   cudaMemcpy2D(fromNew, pitch, a, pitch, w * 4, h, cudaMemcpyDefault);
   // CHECK: :[[@LINE+1]]:{{.*}} warning: 'fromMalloc' is addressed
   cudaMemcpy2D(fromMalloc, pitch, a, pitch, w * 4, h, cudaMemcpyDefault);
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'v.data()' is addressed
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'v' is addressed
   cudaMemcpy2D(a, pitch, v.data(), pitch, w * 4, h, cudaMemcpyDefault);
 }
 

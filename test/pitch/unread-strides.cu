@@ -1,4 +1,4 @@
-// RUN: %exits 1 %lint --checks='-*,cuda-pitch-*' %s | FileCheck %s --implicit-check-not=warning:
+// RUN: %exits 1 %lint --sort=file --checks='-*,cuda-pitch-*' %s | FileCheck %s --implicit-check-not=warning:
 
 #define XY int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y
 

@@ -30,7 +30,9 @@ class Analysis(LintTest):
     def test_host_calls_that_double(self):
         first = "void f0(float *a) { cudaFree(a); }\n"
         each = "void f{this}(float *a) {{ f{below}(a); f{below}(a); }}\n"
-        self.assertGap(levels(first, each, 40), "^f40: .*1500000 operations")
+        self.write("k.cu", levels(first, each, 40) + kernel(name="sound"))
+        report = self.report("--checks=-cuda-unchecked-*", status=1)
+        self.assertEqual(report["notAnalysed"], [])
 
     def test_calls_that_nest_deeply(self):
         first = f"__device__ void f0(float *a) {{ {STRIDED} }}\n"

@@ -26,7 +26,7 @@ void linearInDisguise(char *host) {
   UPLOAD(memory, host);
 }
 
-void doesNotCompile(CUarray array, char *host) {
+void driver(CUarray array, char *host) {
   // CHECK: :[[@LINE+1]]:16: warning: 'cuMemcpyHtoD' takes linear memory, but this is a CUDA array: use 'cuMemcpy2D'
-  cuMemcpyHtoD(array, host, 64);
+  cuMemcpyHtoD((CUdeviceptr)array, host, 64);
 }

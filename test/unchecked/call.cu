@@ -90,12 +90,12 @@ void asserted(void *p) {
   assert(!SAME(cudaFree(p)));
 }
 
+// CHECK: :[[@LINE+1]]:30: warning: 'TRY' evaluates its argument twice, so a call that fails is made again
 #define TRY(call) if ((call) != cudaSuccess) return (call)
 cudaError_t twice(void **p) {
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'cudaGetLastError' is evaluated twice, and the first call clears the error
-  TRY(cudaGetLastError());
   TRY(cudaPeekAtLastError());
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'cudaMalloc' is evaluated twice, so a call that fails is made again
+  // CHECK: :[[@LINE+1]]:{{.*}} note: 'TRY' has this fault at each use
+  TRY(cudaGetLastError());
   TRY(cudaMalloc(p, 4));
   // CHECK: :[[@LINE+1]]:{{.*}} warning: 'cudaGetLastError' is evaluated twice
   if (cudaGetLastError() != cudaSuccess)

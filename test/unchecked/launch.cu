@@ -48,6 +48,7 @@ void consume(float *);
 void oneCallerForgets() {
   started<1>();
   check(cudaGetLastError());
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: nothing tests whether the launch of 'k' in 'started'
   started<1>();
   started<2>();
   consume(nullptr);

@@ -162,6 +162,7 @@ private:
   /// Where the edited file has to do with a finding in a header, if anywhere.
   static SourceLocation linkTo(const Finding &F, const ASTContext &Context) {
     std::vector<SourceLocation> Places = F.Sites;
+    llvm::append_range(Places, F.Uses);
     for (const Note &N : F.Notes)
       Places.push_back(N.Where);
     if (F.Subject)

@@ -1,4 +1,5 @@
 #include "tool/fix/Fixer.h"
+#include "tool/run/UnitPool.h"
 #include "tool/support/InputFile.h"
 #include "tool/support/Paths.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -72,10 +72,16 @@ bool Slice::takesFrom(size_t Position) const {
           }));
 }
 
-bool Slice::takesInput() const {
+bool Slice::takesInput(bool WithObjects) const {
   return any_of(Terms.set_bits(), [&](unsigned Index) {
-    return is_contained({SummaryTerm::Argument, SummaryTerm::Global},
-                        Function.Terms[Index].From);
+    const SummaryTerm &Value = Function.Terms[Index];
+    const auto IsIt = [&](const HandedObject &Object) {
+      return Object.Argument == Value.Value && !Object.Constructors.empty();
+    };
+    return Value.From == SummaryTerm::Global ||
+           (Value.From == SummaryTerm::Argument &&
+            Value.Type.Kind != ScalarType::Real &&
+            (WithObjects || none_of(Function.Objects, IsIt)));
   });
 }
 

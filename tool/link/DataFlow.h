@@ -18,8 +18,9 @@ public:
 
   /// Whether a value in it is returned or filled in by the step at a position.
   bool takesFrom(size_t Step) const;
-  /// Whether one comes from the function's caller.
-  bool takesInput() const;
+  /// Whether a pointer or an integer in it comes from the function's caller.
+  /// What an object holds counts only `WithObjects`, as its class tells that.
+  bool takesInput(bool WithObjects) const;
   /// Whether a sink is handed a number other than zero.
   bool hasConstant() const { return HasConstant; }
   std::vector<Symbol> globals() const;

@@ -3,8 +3,8 @@
 //   Outline, NameGraph  what each file's text defines and names
 //   Resolver            which few files may define or call a function
 //   Link                their summaries, fetched on demand, and matched by USR
-//   LinkValues          the functions that tell of a unit's buffers and
-//   launches LinkErrors          who tests whose errors
+//   LinkValues          the functions that tell of buffers and launches
+//   LinkErrors          who tests whose errors
 //
 // What a unit imports depends on the project alone, never on which of its files
 // are linted. It imports as little as will do, as it is checked again whenever

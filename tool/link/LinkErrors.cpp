@@ -37,10 +37,15 @@ private:
     if (!Definers.empty() && none_of(Definers, MayTest))
       return Likelihood::No;
     const Linked Function = View.define(From, Callee.Id.Usr, MayTest);
+    // Of several definitions, or of one that was not read, any may be linked.
+    const auto MayFetch = [&](const Neighbour &N) {
+      if ((N.Does & Fetches) == 0)
+        return false;
+      const UnitSummary *Unit = View.summaryOf(N);
+      return !Unit || Unit->exported(Callee.Id.Usr);
+    };
     if (!Function || Hops == MaxHops)
-      return any_of(Definers, [](auto &N) { return (N.Does & Fetches) != 0; })
-                 ? Likelihood::Yes
-                 : Callee.Tests;
+      return any_of(Definers, MayFetch) ? Likelihood::Yes : Callee.Tests;
     const Likelihood Own = Function.Function->Errors.Tests;
     if (Own == Likelihood::Yes || Function.body().Steps.empty())
       return Own;
@@ -110,7 +115,7 @@ private:
       ErrorEffect Real = Presumed;
       if (!Callee.IsCalled)
         continue;
-      if (ReportsCalls || View.Own.HasUncheckedErrors)
+      if (ReportsCalls || Callee.MayFollowError)
         Real.Tests = tests(Own, Callee, 0);
       if (const ErrorEffect *Launch =
               ReportsCalls ? launchLeftTo(Own, Callee.Id.Usr, 0) : nullptr) {

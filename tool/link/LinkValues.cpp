@@ -44,8 +44,15 @@ public:
       if (!Function.IsKernel && none_of(Function.Body.Steps, usesCuda))
         continue;
       Users.push_back(Own);
-      if (Function.IsKernel || Needs.takesInput())
-        addCallers(Own, 0);
+      // Constants matter to a kernel, and to the settings of a texture.
+      const bool TakesConstants =
+          Function.IsKernel ||
+          any_of(Function.Body.Steps, [&](const SummaryStep &Step) {
+            return setsUp(Step) || (Step.Does == SummaryStep::Launch &&
+                                    !View.Own.external(Step.Callee.Usr));
+          });
+      if (Function.IsKernel || Needs.takesInput(/*WithObjects=*/TakesConstants))
+        addCallers(Own, 0, TakesConstants);
       // That of a static variable begins with its file.
       for (const Symbol &Global : Needs.globals())
         if (StringRef(Global.Usr).starts_with("c:"))
@@ -75,7 +82,7 @@ private:
     return true;
   }
 
-  void addCallers(const Linked &Called, unsigned Hops) {
+  void addCallers(const Linked &Called, unsigned Hops, bool TakesConstants) {
     const std::string &Usr = Called.body().Id.Usr;
     if (Hops == MaxHops || !Sinks.insert(Usr).second)
       return;
@@ -83,7 +90,9 @@ private:
       return Step.Callee.Usr == Usr;
     };
     for (const Neighbour &File : View.callersOf(Called)) {
-      if (File.File == View.File || !View.callIn(File, Called))
+      if (File.File == View.File ||
+          (!TakesConstants && !View.Names.graphOf(View.File).hasSetUps()) ||
+          !View.callIn(File, Called))
         continue;
       const UnitSummary *Unit = View.summaryOf(File);
       for (const Export &Function : Unit->Exports) {
@@ -91,12 +100,13 @@ private:
           continue;
         const Linked Caller{File.File, Unit, &Function};
         const Slice Passed(Function.Body, CallsIt);
-        HasValues |= Passed.hasConstant() || Called.Function->IsKernel;
+        HasValues |= Called.Function->IsKernel ||
+                     (Passed.hasConstant() && TakesConstants);
         Covered.insert(Usr);
         if (pick(Caller))
           Roots.push_back(Function.Body.Id.Usr);
-        if (Passed.takesInput())
-          addCallers(Caller, Hops + 1);
+        if (Passed.takesInput(/*WithObjects=*/false))
+          addCallers(Caller, Hops + 1, TakesConstants);
       }
     }
   }

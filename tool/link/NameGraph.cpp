@@ -25,6 +25,7 @@ NameGraph::NameGraph(StringRef Root, ArrayRef<std::string> Paths,
         for (Definition &D : deserialise<Outline>(Facts).value_or(Outline())) {
           New.DefinesMain |= D.Name == Main && D.IsLinkable && D.Scope == 0;
           New.ShowsCuda |= D.Does != 0;
+          HasSetUps |= (D.Does & SetsUp) != 0;
           Nodes.push_back({std::move(D), &New});
         }
         New.ShowsCuda |= kindOf(Path) == FileKind::Cuda;

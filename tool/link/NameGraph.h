@@ -32,6 +32,8 @@ public:
 
   /// Also for a file that the project does not list.
   File file(llvm::StringRef Path) const;
+  /// Whether any code makes a pitched buffer, an array or a texture.
+  bool hasSetUps() const { return HasSetUps; }
   llvm::ArrayRef<Node *> definitionsOf(Word Name) const;
   llvm::ArrayRef<Node *> usersOf(Word Name) const;
 
@@ -45,6 +47,7 @@ private:
   llvm::StringSet<> Homes;
   std::deque<Node> Nodes;
   NodesByWord Definitions, Users;
+  bool HasSetUps = false;
 };
 
 /// Whether, for all that their places say, a program may be built of both.

@@ -215,11 +215,14 @@ private:
             !Messages.insert(F.Message).second)
           continue;
         ReportedFinding &Kept = Merged.Findings.emplace_back(F);
-        for (const ReportedFinding &Other : Same)
+        for (const ReportedFinding &Other : Same) {
+          if (Other.UnitIndex == F.UnitIndex || Other.UnitIndex >= Units.size())
+            continue;
+          append_range(Kept.Uses, Other.Uses);
           for (const Site &S : Other.Sites)
-            if (Other.UnitIndex != F.UnitIndex &&
-                Other.UnitIndex < Units.size() && !is_contained(Kept.Sites, S))
+            if (!is_contained(Kept.Sites, S))
               Kept.Sites.push_back(S);
+        }
         Guard.refuseUnsound(Kept, Same);
       }
     }

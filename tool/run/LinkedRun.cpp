@@ -8,21 +8,8 @@ namespace cudalint {
 LinkedRun::LinkedRun(SourceTree &Tree, UnitFinder &Finder,
                      const LintSettings &Settings)
     : Settings(Settings),
-      Names(Tree, Finder, Settings.CacheResults ? Settings.Parse.CacheDir : ""),
-      Source{.Guess =
-                 [this](const LintedUnit &U, const UnitSummary &Own) {
-                   const auto Lookup =
-                       std::bind_front(&LinkedRun::summaryOf, this);
-                   return Link(U.Input.File, Own, Names, Lookup).imports();
-                 },
-             .Learn = std::bind_front(&LinkedRun::learn, this),
-             .Prepare =
-                 [this](ArrayRef<LintedUnit *> Units) {
-                   // Else each worker that needs the outlines would read them.
-                   if (Units.size() > 1)
-                     for (const LintedUnit *U : Units)
-                       Names.graphOf(U->Input.File);
-                 }} {
+      Names(Tree, Finder,
+            Settings.CacheResults ? Settings.Parse.CacheDir : "") {
   if (Settings.CacheResults)
     Cache.emplace(Settings);
 }
@@ -37,22 +24,41 @@ const UnitSummary *LinkedRun::summaryOf(const std::string &File) {
 
 void LinkedRun::learn(const LintedUnit &U) {
   const std::string &File = U.Input.File;
-  if (parseKeyOf(U.Input) == parseKeyOf(Names.unitOf(File)))
-    Summaries[File] = {.Files = U.Result.Files, .Summary = U.Result.Summary};
+  if (std::optional<UnitResult> &Known = Summaries[File];
+      !Known && parseKeyOf(U.Input) == parseKeyOf(Names.unitOf(File)))
+    Known = {.Files = U.Result.Files, .Summary = U.Result.Summary};
 }
 
-void LinkedRun::lint(std::vector<LintedUnit *> Units) {
-  // Kernels need more from their callers than callers need from them.
-  std::ranges::stable_partition(
-      Units, [](const LintedUnit *U) { return isHostSource(U->Input.File); });
-  lintUnits(Units, Settings, {}, &Source);
+std::optional<Imports> LinkedRun::importsOf(const LintedUnit &U, bool Must,
+                                            UnitPool &Pool) {
+  const auto Lookup = std::bind_front(&LinkedRun::summaryOf, this);
+  if (!Must && !all_of(Awaited[&U], Lookup))
+    return std::nullopt;
+  Link View(U.Input.File, U.Result.Summary, Names, Lookup);
+  Imports Facts = View.imports();
+  if (Must || View.missing().empty()) {
+    Awaited.erase(&U);
+    return Facts;
+  }
+  summarise(Awaited[&U] = View.missing(), Pool);
+  return std::nullopt;
 }
 
-void LinkedRun::summarise(const std::set<std::string> &Files) {
-  std::vector<LintedUnit> Units;
+void LinkedRun::lint(ArrayRef<LintedUnit *> Units) {
+  UnitPool Pool(Settings, NoTexts, this);
+  Pool.add(Units);
+  Pool.run();
+}
+
+void LinkedRun::summarise(const std::set<std::string> &Files, UnitPool &Pool) {
+  std::vector<LintedUnit *> Units;
   for (const std::string &File : Files)
-    Units.push_back({.Input = Names.unitOf(File), .IsSummaryOnly = true});
-  lintUnits(to_vector(make_pointer_range(Units)), Settings, {}, &Source);
+    if (!Pool.hurry(File))
+      Units.push_back(&SummaryOnly.emplace_back(
+          LintedUnit{.Input = Names.unitOf(File), .IsSummaryOnly = true}));
+  Pool.add(Units);
+  for (const LintedUnit *U : Units)
+    Pool.hurry(U->Input.File);
 }
 
 void LinkedRun::shareWithEditor(const LintedUnit &U,
@@ -82,7 +88,9 @@ void LinkedRun::settle(MutableArrayRef<LintedUnit> Units) {
         shareWithEditor(*U, View.consulted());
       return true;
     });
-    summarise(Missing);
+    UnitPool Pool(Settings, NoTexts, this);
+    summarise(Missing, Pool);
+    Pool.run();
   }
   lintUnits(Stale, Settings);
 }

@@ -1,13 +1,4 @@
 #include "tool/run/LintUnit.h"
-#include "tool/run/DebugFiles.h"
-#include "tool/run/LibraryPlan.h"
-#include "tool/run/ResultCache.h"
-#include "tool/support/Archive.h"
-#include "tool/support/CacheFolder.h"
-#include "tool/support/Paths.h"
-#include "tool/support/Progress.h"
-#include "tool/support/Workers.h"
-#include "tool/worker/LintPass.h"
 
 using namespace llvm;
 
@@ -74,15 +65,9 @@ static void addHostPass(PassResult &Device, UnitResult Host) {
   append_range(Result.ExternalKernels, Host.ExternalKernels);
 }
 
-static UnitResult lintHere(const LintedUnit &Job, const LintSettings &Settings,
-                           const Overlay &Texts, FileProbes &Probes,
-                           const ImportSource *Source, raw_ostream *Traces) {
-  std::optional<Imports> Imported;
-  const auto Import = [&](const UnitSummary &Summary) {
-    if (!Imported && !Job.IsSummaryOnly)
-      Imported = Source ? Source->Guess(Job, Summary) : Job.Result.Imported;
-    return Imported;
-  };
+UnitResult lintHere(const LintedUnit &Job, const LintSettings &Settings,
+                    const Overlay &Texts, Importer Import, FileProbes &Probes,
+                    raw_ostream *Traces) {
   auto Lint = [&](Pass Side, PassResult &Into) {
     return parse(
         Job.Input, Side, Settings.Parse, Texts,
@@ -107,60 +92,6 @@ static UnitResult lintHere(const LintedUnit &Job, const LintSettings &Settings,
 bool LintedUnit::reads(StringRef File) const {
   return any_of(Result.Files,
                 [&](const UserFile &Read) { return Read.Path == File; });
-}
-
-void lintUnits(ArrayRef<LintedUnit *> Units, const LintSettings &Settings,
-               const Overlay &Texts, const ImportSource *Source) {
-  std::optional<ResultCache> Cache;
-  if (Settings.CacheResults && Texts.empty() && !Units.empty())
-    Cache.emplace(Settings);
-  std::vector<LintedUnit *> Left;
-  for (LintedUnit *U : Units) {
-    std::optional<UnitResult> Stored = Cache ? Cache->find(*U) : std::nullopt;
-    if (!Stored || (!Source && Stored->Imported != U->Result.Imported)) {
-      Left.push_back(U);
-      continue;
-    }
-    U->Result = std::move(*Stored);
-    if (Source)
-      Source->Learn(*U);
-  }
-  if (Left.empty())
-    return;
-  if (Source)
-    Source->Prepare(Left);
-
-  if (Settings.Parse.Shortcuts && Texts.empty())
-    planLibraries(Left, Settings);
-  Progress Bar(Left.size());
-  runInWorkers(
-      Left.size(), Settings.Jobs, {Settings.TimeLimit, Settings.MemoryLimit},
-      [&](size_t I) {
-        FileProbes Probes;
-        auto Lint = [&](raw_ostream *Traces) {
-          return lintHere(*Left[I], Settings, Texts, Probes, Source, Traces);
-        };
-        UnitResult Result = Settings.DebugDir.empty() || !Texts.empty() ||
-                                    Left[I]->IsSummaryOnly
-                                ? Lint(nullptr)
-                                : lintWithDebugFiles(Left[I]->Input.File,
-                                                     Settings.DebugDir, Lint);
-        if (Cache)
-          Cache->store(*Left[I], Result, Probes);
-        return serialise(std::move(Result));
-      },
-      [&](size_t I, Expected<std::string> Bytes) {
-        if (!Bytes)
-          Left[I]->Result = {.Failure = toString(Bytes.takeError())};
-        else
-          Left[I]->Result = deserialise<UnitResult>(*Bytes).value_or(
-              UnitResult{.Failure = "the worker's answer was cut short"});
-        if (Source)
-          Source->Learn(*Left[I]);
-        Bar.advance(displayPath(Left[I]->Input.File));
-      });
-  if (Cache)
-    pruneCacheDir(Settings.Parse.CacheDir);
 }
 
 } // namespace cudalint

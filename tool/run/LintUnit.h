@@ -2,9 +2,7 @@
 #define CUDALINT_TOOL_RUN_LINTUNIT_H
 
 #include "tool/parse/Parse.h"
-#include "tool/worker/Configuration.h"
-#include "tool/worker/UnitResult.h"
-#include "llvm/ADT/ArrayRef.h"
+#include "tool/worker/LintPass.h"
 #include <chrono>
 
 namespace cudalint {
@@ -37,21 +35,11 @@ struct LintSettings {
   std::string DebugDir;
 };
 
-/// Gives units their imports while they are linted.
-struct ImportSource {
-  /// Runs in the unit's process, and sees what `Learn` had when that began.
-  std::function<Imports(const LintedUnit &, const UnitSummary &)> Guess;
-  /// Is told of each result as it comes.
-  std::function<void(const LintedUnit &)> Learn;
-  /// Runs before the first process starts, with the units that need one.
-  std::function<void(llvm::ArrayRef<LintedUnit *>)> Prepare;
-};
-
-/// Sets the result of each unit. Those that the cache lacks are linted, each in
-/// a process of its own, with progress on a terminal. Without a `Source`, each
-/// has the imports that its result holds so far.
-void lintUnits(llvm::ArrayRef<LintedUnit *> Units, const LintSettings &Settings,
-               const Overlay &Texts = {}, const ImportSource *Source = nullptr);
+/// Lints a unit in this process, in both passes if it needs them. Adds what it
+/// asks of the disk to `Probes`.
+UnitResult lintHere(const LintedUnit &Job, const LintSettings &Settings,
+                    const Overlay &Texts, Importer Import, FileProbes &Probes,
+                    llvm::raw_ostream *Traces);
 
 } // namespace cudalint
 

@@ -64,9 +64,13 @@ SiteKey BaselineMatch::keyOf(const FindingResult &F, const Site &S) const {
 
 BaselineMatch::Sites BaselineMatch::sitesOf(const Report &R) const {
   Sites Found;
-  for (const ReportedFinding &F : R.Findings)
+  for (const ReportedFinding &F : R.Findings) {
     for (const Site &S : F.Sites)
       Found[keyOf(F, S)][S.Offset] = S.Near;
+    for (const Site &S : F.Uses)
+      if (Entries.contains(keyOf(F, S)))
+        Found[keyOf(F, S)][S.Offset] = S.Near;
+  }
   return Found;
 }
 
@@ -213,10 +217,10 @@ void BaselineMatch::hide(Report &R) const {
     for (const Site &S : F.Sites)
       if (NewOffsets[keyOf(F, S)].contains(S.Offset))
         New.push_back({S, "this one is new; the baseline holds the rest"});
-    // A macro's definition is accepted with all its uses.
-    const Site &First = F.Sites.front();
-    if (New.empty() || (New.size() == 1 && F.Sites.size() > 1 &&
-                        First.Function.empty() && New.front().Where == First))
+    // A fault in a macro is accepted at its definition or at any use.
+    if (New.empty() || any_of(F.Uses, [&](const Site &S) {
+          return Entries.contains(keyOf(F, S));
+        }))
       continue;
     if (New.size() < F.Sites.size())
       F.Notes.insert(F.Notes.begin(), New.begin(), New.end());

@@ -10,9 +10,10 @@ constexpr StringRef EraseLine = "\r\033[K";
 /// A line that wraps cannot be erased.
 constexpr size_t MaxLabel = 60;
 
-Progress::Progress(size_t Total)
-    : Total(Total), Visible(Total > 1 && errs().is_displayed() &&
-                            sys::Process::GetEnv("TERM") != "dumb") {
+void Progress::expect(size_t More) {
+  Total += More;
+  Visible = Total > 1 && errs().is_displayed() &&
+            sys::Process::GetEnv("TERM") != "dumb";
   draw("");
 }
 

@@ -9,17 +9,18 @@ namespace cudalint {
 /// at the end.
 class Progress {
 public:
-  explicit Progress(size_t Total);
+  Progress() = default;
   Progress(const Progress &) = delete;
   ~Progress();
 
+  void expect(size_t More);
   void advance(llvm::StringRef Finished);
 
 private:
   void draw(llvm::StringRef Label) const;
 
-  size_t Done = 0, Total;
-  bool Visible;
+  size_t Done = 0, Total = 0;
+  bool Visible = false;
 };
 
 } // namespace cudalint

@@ -150,6 +150,26 @@ private:
     return Reads;
   }
 
+  /// Whether a guard bounds an axis whose extent has no known tie to the
+  /// kernel's arguments. The runtime then picks a grid that covers the data.
+  bool hasOpaqueGrid() const {
+    llvm::DenseSet<const Term *> Tied;
+    walk(llvm::to_vector(llvm::make_second_range(Arguments)),
+         [&](const Term *Part) {
+           Tied.insert(Part);
+           return true;
+         });
+    bool IsOpaque = false;
+    for (const Access &A : Trace.Accesses)
+      walk(A.Guard, [&](const Term *Part) {
+        const Term *Extent =
+            Part->is(Op::BlockIdx) ? Launched.From->Grid[Part->Value] : nullptr;
+        IsOpaque |= Extent && Extent->is(Op::Symbol) && !Tied.contains(Extent);
+        return true;
+      });
+    return IsOpaque;
+  }
+
   void writeGeometry(json::Object &Entry) {
     json::Array Block;
     json::Array Grid;
@@ -167,13 +187,15 @@ private:
         if (const Term *Value = Arguments.lookup(Symbol);
             Value && (Value->is(Op::Symbol) || Value->is(Op::Select)))
           Table.indexOf(Symbol);
+    Entry["sharedBytes"] = Table.indexOfHost(Launched.From->SharedBytes);
+    if (hasOpaqueGrid())
+      return;
     // Blocks that the kernel cannot tell apart would only race.
     for (const auto [Axis, Extent] : llvm::enumerate(Launched.From->Grid))
       Grid.push_back(Extent->is(Op::Constant) || Axis == 0 || readsBlock(Axis)
                          ? Table.indexOfHost(Extent)
                          : Table.indexOf(T.constant(1)));
     Entry["grid"] = std::move(Grid);
-    Entry["sharedBytes"] = Table.indexOfHost(Launched.From->SharedBytes);
   }
 
   std::optional<int64_t> bufferOf(const Term *Base) {

@@ -67,10 +67,10 @@ public:
 
     Program P(Context, std::move(Record));
     summarise(P);
-    std::optional<Imports> Imported = Import(Result.Summary);
+    UnitResult Told{.Files = Result.Files, .Summary = Result.Summary};
+    std::optional<Imports> Imported = Import(Told);
     if (!Imported)
-      return {{.Files = std::move(Result.Files),
-               .Summary = std::move(Result.Summary)}};
+      return {std::move(Told)};
     P.import(Result.Imported = std::move(*Imported));
     for (const Kernel &K : P.kernels())
       if (!Accounted.contains(K.Function))

@@ -13,10 +13,9 @@ struct PassResult {
   SkippedCode Skipped;
 };
 
-/// Answers a unit's summary with its imports, or with nothing if the summary is
-/// all that is wanted.
-using Importer =
-    llvm::function_ref<std::optional<Imports>(const UnitSummary &)>;
+/// Answers a result that has only its files and its summary: with the unit's
+/// imports, or with nothing if no more is wanted.
+using Importer = llvm::function_ref<std::optional<Imports>(const UnitResult &)>;
 
 /// Analyses one parse of a unit, and dumps its kernels to `Traces` if not null.
 PassResult lintPass(const ParsedUnit &Parsed, const Unit &U,

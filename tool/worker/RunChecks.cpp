@@ -2,7 +2,6 @@
 #include "checks/Catalog.h"
 #include "checks/analysis/Program.h"
 #include "checks/analysis/ast/Source.h"
-#include "checks/check/MacroUses.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "tool/worker/Harness.h"
 #include "tool/worker/SiteNamer.h"
@@ -81,6 +80,8 @@ FindingResult detach(const Finding &F, const Offers &Made, StringRef Check,
   for (SourceLocation Where : F.Sites)
     if (Listed.insert(Places.place(Where)).second)
       Result.Sites.push_back(Sites.name(Where));
+  for (SourceLocation Where : F.Uses)
+    Result.Uses.push_back(Sites.name(Where));
   for (const Note &N : F.Notes)
     Result.Notes.push_back({Places.place(N.Where), N.Message});
   for (const Refusal &R : Made.Refusals)
@@ -183,9 +184,8 @@ void runChecks(Program &P, const UnitChecks &Checks, Extras Wanted,
     const auto IsSuppressed = [&](SourceLocation Where) {
       return NoLint.suppress(C.Name, Where);
     };
-    for (Finding &F : findingsOf(C, P, Checks, Places)) {
-      if (IsSuppressed(F.Where) ||
-          dropSuppressedUses(F, P.context(), IsSuppressed))
+    for (const Finding &F : findingsOf(C, P, Checks, Places)) {
+      if (IsSuppressed(F.Where) || F.isSuppressedAtEveryUse(IsSuppressed))
         continue;
       const Offers Made = F.offers(Wanted.Fixes);
       FindingResult &New =

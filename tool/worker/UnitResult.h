@@ -107,6 +107,8 @@ struct FindingResult {
   std::string Message;
   /// `Where` is the first.
   std::vector<Site> Sites;
+  /// For a fault in a macro's body: where the macro is used.
+  std::vector<Site> Uses;
   std::vector<Remark> Notes;
   std::vector<FixResult> Fixes;
   std::vector<RefusalResult> Refusals;
@@ -126,7 +128,7 @@ struct FindingResult {
   bool IsUnlaunched = false;
 
   void fields(auto &Visit) {
-    Visit(Check, Where, Message, Sites, Notes, Fixes, Refusals, Kernel,
+    Visit(Check, Where, Message, Sites, Uses, Notes, Fixes, Refusals, Kernel,
           Instantiation, Harness, LaneAddresses, LaneWidth, Cost, IsUnlaunched);
   }
 };

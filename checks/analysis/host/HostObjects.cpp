@@ -71,9 +71,7 @@ const Term *HostTracer::instanceOf(StringRef ClassUsr) {
 }
 
 bool HostTracer::isSetUp(const Term *Object) {
-  return llvm::any_of(
-      Objects.changesSince(0, UINT_MAX),
-      [&](const auto &Change) { return Change.first.first == Object; });
+  return !Objects.changesAt(Object).empty();
 }
 
 void HostTracer::presumeConstructed(const Call &Root) {

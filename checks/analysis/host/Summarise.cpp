@@ -67,20 +67,15 @@ private:
             Bases.insert(Either->Base);
     };
     llvm::for_each(Roots, Reach);
-    const Store::Changes All = Objects.changesSince(0, UINT_MAX);
-    llvm::DenseMap<const Term *, SmallVector<Store::Cell>> ByBase;
-    for (const Store::Cell &Where : llvm::make_first_range(All)) {
-      const Term *Base = Where.first->Base;
-      ByBase[Base].push_back(Where);
-      // What was found in memory is still there, unless it is overwritten.
+    // What was found in memory is still there, unless it is overwritten.
+    for (const Term *Base : Objects.bases())
       if (Base && (isGlobal(Base) || Objects.originOf(Base)))
         Bases.insert(Base);
-    }
     Store::Changes Reached;
     for (size_t Next = 0; Next < Bases.size(); ++Next)
-      for (const Store::Cell &Where : ByBase.lookup(Bases[Next]))
+      for (const auto &[Where, Value] : Objects.changesAt(Bases[Next]))
         if (Reached.size() < MaxCellsPerStep)
-          Reach(Reached[Where] = All.lookup(Where));
+          Reach(Reached[Where] = Value);
     return Reached;
   }
 

@@ -200,9 +200,12 @@ struct External {
   ErrorFate Fate = ErrorFate::Tested;
   /// Nothing looks at the status that some call of it returns.
   bool LosesStatus = false;
+  /// It may run after a launch or a call that the unit does not check by
+  /// itself.
+  bool MayFollowError = false;
 
   void fields(auto &Visit) {
-    Visit(Id, DeclaredIn, IsCalled, Tests, Fate, LosesStatus);
+    Visit(Id, DeclaredIn, IsCalled, Tests, Fate, LosesStatus, MayFollowError);
   }
 };
 
@@ -222,16 +225,12 @@ struct UnitSummary {
   std::vector<Export> Exports;
   std::vector<External> Externals;
   std::vector<UnusedKernel> UnusedKernels;
-  /// It has a launch or a status that it does not check by itself.
-  bool HasUncheckedErrors = false;
 
   const Export *exported(llvm::StringRef Usr) const;
   const External *external(llvm::StringRef Usr) const;
   void forEachPath(llvm::function_ref<void(std::string &)> Visit);
 
-  void fields(auto &Visit) {
-    Visit(Exports, Externals, UnusedKernels, HasUncheckedErrors);
-  }
+  void fields(auto &Visit) { Visit(Exports, Externals, UnusedKernels); }
 };
 
 /// What a unit is told of the others. It is all that its findings rest on,

@@ -19,7 +19,10 @@ const Term *Store::valueOf(Cell Where) {
 
 void Store::set(Cell Where, const Term *Value) {
   assert(Value && "a cell without a value holds `undefined`");
-  const Term *&Slot = Values[Where];
+  const auto [Entry, IsNew] = Values.try_emplace(Where);
+  if (IsNew && Running == Side::Host)
+    Written[Where.first->Base].push_back(Where);
+  const Term *&Slot = Entry->second;
   if (Slot == Value)
     return;
   Journal.emplace_back(Where, Slot);
@@ -35,6 +38,15 @@ Store::Changes Store::changesSince(Mark Start, unsigned FirstInner) const {
   for (const auto &[Where, Old] : Before)
     if (const Term *Value = Values.lookup(Where); Value != Old)
       Now.try_emplace(Where, Value);
+  return Now;
+}
+
+Store::Changes Store::changesAt(const Term *Base) const {
+  Changes Now;
+  if (const auto *Found = Written.find(Base); Found != Written.end())
+    for (const Cell &Where : Found->second)
+      if (const Term *Value = Values.lookup(Where))
+        Now.try_emplace(Where, Value);
   return Now;
 }
 
@@ -158,10 +170,9 @@ const Term *Store::read(const Term *Address, QualType Type,
     Origins[Value] = Where;
     return Initial[Where] = Value;
   }
-  const QualType Written = typeOf(Where);
-  const bool Reinterpreted =
-      Types.sizeOf(Written) != Types.sizeOf(Type) ||
-      Written->isFloatingType() != Type->isFloatingType();
+  const QualType Stored = typeOf(Where);
+  const bool Reinterpreted = Types.sizeOf(Stored) != Types.sizeOf(Type) ||
+                             Stored->isFloatingType() != Type->isFloatingType();
   return Reinterpreted && !Value->isConstant(0) ? T.opaque(0, Value) : Value;
 }
 

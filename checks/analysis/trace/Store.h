@@ -57,6 +57,10 @@ public:
   /// `Start`. Local variables whose `Id` is `FirstInner` or more are left out.
   Changes changesSince(Mark Start, unsigned FirstInner) const;
   void rollBack(Mark Start);
+  /// On the host: the bases at which a cell was ever written.
+  auto bases() const { return llvm::make_first_range(Written); }
+  /// The cells at a base that have been written, and their values.
+  Changes changesAt(const Term *Base) const;
 
 private:
   std::vector<const Leaf *> reachedBy(const Term *Address);
@@ -75,6 +79,8 @@ private:
   Terms &T;
   Layouts &Types;
   llvm::DenseMap<Cell, const Term *> Values;
+  /// The keys of `Values`, by their base.
+  llvm::MapVector<const Term *, llvm::SmallVector<Cell, 2>> Written;
   /// What cells held before the interpreter came to them.
   llvm::DenseMap<Cell, const Term *> Initial;
   llvm::DenseMap<const Term *, Cell> Origins;

@@ -192,8 +192,11 @@ void Editor::include(const Fix &Other) {
 
 std::string Editor::indentation(SourceLocation Location) const {
   const SourceManager &Sources = Context.getSourceManager();
-  return Lexer::getIndentationForLine(Sources.getExpansionLoc(Location),
-                                      Sources)
+  // The lexer's own function would go back over lines that end in a backslash.
+  const auto [File, Offset] = Sources.getDecomposedExpansionLoc(Location);
+  return Sources.getBufferData(File)
+      .substr(Offset + 1 - Sources.getColumnNumber(File, Offset))
+      .take_while([](char C) { return C == ' ' || C == '\t'; })
       .str();
 }
 

@@ -50,7 +50,9 @@ void surround(const WrittenStatement &Statement, ArrayRef<std::string> Before,
       Sources.getExpansionColumnNumber(Range.getBegin()) == Indent.size() + 1 &&
       (Edits.endsLine(End) || (!Control && After.empty())) &&
       (!Control || Header);
-  const std::string Break = HasOwnLines ? Newline + Indent : " ";
+  // One addition may share the statement's line. Several are unreadable there.
+  const std::string Break =
+      HasOwnLines || Before.size() + After.size() > 1 ? Newline + Indent : " ";
 
   std::string Head, Tail;
   for (const std::string &Added : Before)
@@ -65,8 +67,8 @@ void surround(const WrittenStatement &Statement, ArrayRef<std::string> Before,
                                                    : Header->getLocation()) +
         "}";
   } else if (Control) {
-    Head = "{ " + Head;
-    Tail += " }";
+    Head = "{" + Break + Head;
+    Tail += Break + "}";
   }
   if (!Head.empty())
     Edits.insertAt(Range.getBegin(), Head);

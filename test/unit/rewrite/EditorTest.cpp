@@ -97,6 +97,16 @@ TEST(Editor, ClosesTwoBlocksAtOnePlace) {
             "{ while (*p) { a; if (p[1]) { b; *p = 1; } } }");
 }
 
+TEST(Editor, SeveralAddedStatementsGetALineEach) {
+  Snippet Code("__global__ void k(int *p) { \\\n  if (*p) *p = 1;\n}");
+  Editor Edits(Code.context());
+  const auto *If = cast<IfStmt>(bodyOf(Code)->body_front());
+  surround({statementRange(If->getThen(), Code.context()), If},
+           {std::string("a;")}, {std::string("b;")}, Edits);
+  EXPECT_EQ(outcome(Edits, Code),
+            "{ \\\n  if (*p) {\n  a;\n  *p = 1;\n  b;\n  }\n}");
+}
+
 TEST(Editor, ACommentStaysOnItsLine) {
   for (const std::string Comment : {"// why", "/* why */"}) {
     Snippet Code("__global__ void k(int *p) { " + Comment + "\n  *p = 1;\n}");

@@ -1,6 +1,7 @@
 // Fixes that no real rewrite should make, planted in the results of real runs.
 
 #include "tool/fix/Fixer.h"
+#include "tool/run/UnitPool.h"
 #include "tool/support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -27,6 +27,36 @@ std::string errorOf(WorkerLimits Limits, llvm::function_ref<void()> Trouble) {
   return Answers[1];
 }
 
+TEST(Workers, ATaskWaitsForAnotherWithoutAJobOrItsTime) {
+  WorkerPool Pool(1, {1s});
+  std::string Order;
+  const auto Note = [&](llvm::Expected<std::string> Result) {
+    Order += Result ? *Result : llvm::toString(Result.takeError());
+  };
+  const auto Sleeper = [&](const char *Name) {
+    return WorkerTask{
+        .Work = [=](WorkerTask::Ask) { return usleep(600'000), Name; },
+        .Done = Note};
+  };
+  const std::string Long(1 << 20, 'x');
+  Pool.add(
+      {.Work =
+           [&](WorkerTask::Ask Ask) { return Ask(Long) == Long ? "a" : "cut"; },
+       .Done = Note,
+       .Hear =
+           [&](llvm::StringRef Question) {
+             EXPECT_EQ(Question, Long);
+             Pool.hurry(Pool.add(Sleeper("c")));
+           },
+       .Answer =
+           [&](bool Must) {
+             return Must ? std::optional(Long) : std::nullopt;
+           }});
+  Pool.add(Sleeper("b"));
+  Pool.run();
+  EXPECT_EQ(Order, "cba");
+}
+
 TEST(Workers, EndATaskThatHangs) {
   EXPECT_THAT(errorOf({1s}, [] { sleep(100); }), HasSubstr("more than 1 s"));
 }
