@@ -4,6 +4,7 @@
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/ast/WrittenFile.h"
 #include "checks/analysis/cuda/Statuses.h"
+#include "checks/analysis/summary/Linkage.h"
 #include "checks/analysis/warp/LaunchConfig.h"
 #include "checks/pitch/PitchFixes.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -33,6 +34,9 @@ public:
       return formatv(
           "{0} hands it, without its pitch, to code that is not followed",
           lineOf(Buffer.HandedTo, Context));
+    if (Buffer.SharedWith)
+      return formatv("{0} hands it to code that is not in this file",
+                     lineOf(Buffer.SharedWith, Context));
     for (const ApiCall &Call : Unit.host().Calls) {
       bool Uses = false, HasPitch = false;
       const auto Read = [&](const Operand &Given) {
@@ -98,10 +102,13 @@ public:
     });
     if (!Pointer)
       return "";
-    if (const auto *Global = dyn_cast<VarDecl>(Pointer);
-        Global && llvm::any_of(Global->redecls(), [](const VarDecl *Declared) {
-          return Declared->hasExternalStorage();
-        }))
+    bool IsShared = false;
+    forEach<DeclRefExpr>(Receiver, [&](const DeclRefExpr *Name) {
+      const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
+      IsShared |= Variable && Variable->hasGlobalStorage() &&
+                  isWithinReachOfOtherFiles(Variable);
+    });
+    if (IsShared)
       return "other files share it";
     Users.insert(Buffer.Path->Function);
     for (const FunctionDecl *Function :
@@ -120,6 +127,26 @@ public:
   }
 
 private:
+  /// By its name, or through a function that returns it.
+  bool isWithinReachOfOtherFiles(const VarDecl *Global) const {
+    if (llvm::any_of(Global->redecls(),
+                     std::mem_fn(&VarDecl::hasExternalStorage)))
+      return true;
+    bool HasMain = false, CallsOut = false, IsReturned = false;
+    for (const auto &[Function, Known] : Unit.index().functions()) {
+      HasMain |= Function->isMain();
+      CallsOut |= llvm::any_of(Known.Uses, isExternal);
+      if (Function->isExternallyVisible() && !Function->isMain())
+        forEach<ReturnStmt>(Function->getBody(), [&](const Stmt *Return) {
+          forEach<DeclRefExpr>(Return, [&](const DeclRefExpr *Name) {
+            IsReturned |= declaresSameEntity(Name->getDecl(), Global);
+          });
+        });
+    }
+    return (!HasMain || CallsOut) &&
+           (Global->isExternallyVisible() || IsReturned);
+  }
+
   bool passes(const Launch &From) {
     const auto IsIt = [&](const Term *Value) {
       return Host.bufferOf(Value) == &Buffer;

@@ -142,6 +142,14 @@ public:
     surround({{Range.getBegin(), Semicolon}, Control}, {}, Added, Edits);
   }
 
+  void appendFetch() {
+    FollowsLaunch = true;
+    if (!Owner.sites().hasRuntimeInEveryBuild(Site))
+      refuse("a build may compile this line without CUDA's runtime header");
+    append(spell("cudaGetLastError") + "()", /*IsVariable=*/false,
+           runtimeStatus());
+  }
+
   RewriteResult finish(const Assumptions &More = {}) {
     if (Sources.isInSystemHeader(Range.getBegin()))
       refuse("the code to change is in a system header");
@@ -269,9 +277,8 @@ private:
     if (!Site.allows(Chosen) ||
         (Chosen.NeedsArguments && !Project.modelFor(Chosen, Site)))
       refuse("'" + Chosen.Name + "' cannot be used here");
-    if (isa<CUDAKernelCallExpr>(Call) ||
-        llvm::is_contained({CallRole::Fetch, CallRole::Peek},
-                           roleOf(Call->getDirectCallee())))
+    if (FollowsLaunch || llvm::is_contained({CallRole::Fetch, CallRole::Peek},
+                                            roleOf(Call->getDirectCallee())))
       refuseIfStale();
     for (const StringRef Local : Chosen.Locals.keys())
       if (Argument.contains(Local))
@@ -300,7 +307,7 @@ private:
   bool IsWhole = false;
   CheckSite Site;
   Checker Chosen;
-  bool Defines = false;
+  bool Defines = false, FollowsLaunch = false;
 };
 
 /// Where an expression is written out, or an invalid range.
@@ -349,8 +356,7 @@ RewriteResult AddCheck::afterStore(const CallExpr *Call, const Stmt *Statement,
 RewriteResult AddCheck::afterLaunch(const CallExpr *Launch,
                                     const Flow &In) const {
   Draft D(*this, Launch, Launch, In);
-  D.append(D.spell("cudaGetLastError") + "()", /*IsVariable=*/false,
-           runtimeStatus());
+  D.appendFetch();
   Assumptions More = {
       {Assumption::Behaviour, "clears the last error, whichever call left it"}};
   const auto *Direct = dyn_cast<CUDAKernelCallExpr>(Launch);

@@ -46,16 +46,15 @@ static SmallVector<const FunctionDecl *> exitHandlersOf(const FunctionDecl *F) {
 
 CheckSites::CheckSites(Program &P)
     : Context(P.context()), Sources(Context.getSourceManager()),
-      Stale(P.flows()) {
-  const Index &All = P.index();
-  for (const auto &[Function, Entry] : All.functions()) {
+      Functions(P.index()), Stale(P.flows(), P.imports()) {
+  for (const auto &[Function, Entry] : Functions.functions()) {
     if (isa<CXXDestructorDecl>(Function) ||
         Function->hasAttr<DestructorAttr>() || isDeleter(Function, Entry))
-      Cleaning.insert_range(All.reachableFrom(Function));
+      Cleaning.insert_range(Functions.reachableFrom(Function));
     else if (isNoexcept(Function) && runsOnHost(Function))
-      Unthrowing.insert_range(All.reachableFrom(Function));
+      Unthrowing.insert_range(Functions.reachableFrom(Function));
     for (const FunctionDecl *Handler : exitHandlersOf(Function))
-      Cleaning.insert_range(All.reachableFrom(Handler));
+      Cleaning.insert_range(Functions.reachableFrom(Handler));
     if (Function->isMain())
       Main = Sources.getExpansionLoc(Function->getLocation());
   }
@@ -109,6 +108,25 @@ CheckSite CheckSites::of(const CallExpr *Call, SourceLocation Place,
 bool CheckSites::isInProgram(SourceLocation Place) const {
   return Main.isValid() && Sources.isWrittenInSameFile(Main, Place) &&
          WrittenFile::at(Place, Context).isBuiltWith(Main, Place);
+}
+
+bool CheckSites::hasRuntimeInEveryBuild(const CheckSite &Site) const {
+  const WrittenFile &File = WrittenFile::at(Site.Place, Context);
+  const SourceLocation End = Sources.getExpansionLoc(Site.In->getEndLoc());
+  const auto IsThere = [&](SourceLocation Mention) {
+    return Mention < End && File.isBuiltWith(Mention, Site.Place);
+  };
+  bool Found = Context.getLangOpts().CUDA ||
+               any_of(File.mentionsOf("cuda_runtime"), IsThere) ||
+               any_of(File.mentionsOf("cuda_runtime_api"), IsThere);
+  for (const auto &[Function, Known] : Functions.functions())
+    if (!Found && Sources.isWrittenInSameFile(
+                      Sources.getExpansionLoc(Function->getLocation()), End))
+      forEach<CallExpr>(Function->getBody(), [&](const CallExpr *Call) {
+        Found |= statusKindOf(Call->getType()) == &runtimeStatus() &&
+                 IsThere(Sources.getExpansionLoc(Call->getBeginLoc()));
+      });
+  return Found;
 }
 
 bool CheckSites::listsVariablesAnywhere(SourceLocation Place) const {

@@ -23,6 +23,9 @@ public:
 
   /// Whether a place's file has an OpenMP region that lists its variables.
   bool listsVariablesAnywhere(clang::SourceLocation Place) const;
+  /// A host compiler has it only from an `#include`, which may come later or
+  /// lie under an `#if`.
+  bool hasRuntimeInEveryBuild(const CheckSite &Site) const;
 
 private:
   void addRegions(const clang::Stmt *Inner, const Flow &In,
@@ -30,6 +33,7 @@ private:
 
   const clang::ASTContext &Context;
   const clang::SourceManager &Sources;
+  const Index &Functions;
   StaleErrors Stale;
   /// What destructors and exit handlers reach, and what `noexcept` does.
   llvm::DenseSet<const clang::FunctionDecl *> Cleaning, Unthrowing;

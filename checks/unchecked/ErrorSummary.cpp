@@ -21,7 +21,7 @@ static Imports testingNothing(ArrayRef<const FunctionDecl *> Externals) {
 ErrorSummariser::ErrorSummariser(Flows &Unit,
                                  ArrayRef<const FunctionDecl *> Externals)
     : Unit(Unit), NoChecks(testingNothing(Externals)), Presumed(Unit, Nothing),
-      Worst(Unit, NoChecks) {
+      Worst(Unit, NoChecks), Stale(Unit, Nothing) {
   for (const Flow *In : Unit.onHost())
     for (const FlowStep &S : llvm::reverse(In->steps()))
       if (S.Statement)
@@ -90,6 +90,7 @@ ErrorSummariser::leftBy(const FunctionDecl *Definition) {
 void ErrorSummariser::describe(const FunctionDecl *Definition, Export &Into) {
   const ASTContext &Context = Definition->getASTContext();
   Into.Errors.Tests = Presumed.tests(Definition);
+  Into.Errors.LeavesStaleError = Stale.isLeftBy(Definition);
   if (statusKindOf(Definition->getReturnType())) {
     Into.Errors.MayFail = mayReturnFailure(Definition, Unit);
     Into.Errors.IsTeardown = isTeardown(Definition, Unit.index());

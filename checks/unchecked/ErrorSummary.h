@@ -2,6 +2,7 @@
 #define CUDALINT_CHECKS_UNCHECKED_ERRORSUMMARY_H
 
 #include "checks/unchecked/LastError.h"
+#include "checks/unchecked/Tolerated.h"
 
 namespace cudalint {
 
@@ -29,6 +30,7 @@ private:
   Imports Nothing, NoChecks;
   /// What the checks see without imports, and if no external function tests.
   LastError Presumed, Worst;
+  StaleErrors Stale;
   std::map<const clang::FunctionDecl *, Left> Leavings;
   llvm::DenseMap<const clang::FunctionDecl *, ErrorFate> Fates;
   /// Externals whose status is lost, and that may run after an unchecked error.

@@ -47,6 +47,17 @@ static bool looksLikeChecker(const FunctionDecl *Function) {
   });
 }
 
+/// A call through a pointer or a `std::function` that is given nothing.
+static bool isBareCallback(const FlowStep &S) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(S.Statement);
+  if (!Call || !S.Callee)
+    return Call && Call->getNumArgs() == 0 && !Call->containsErrors();
+  const auto *Method = dyn_cast<CXXMethodDecl>(S.Callee);
+  return Method && Method->getOverloadedOperator() == OO_Call &&
+         Method->getNumParams() == 0 && namespaceOf(Method) == "std" &&
+         Method->getParent()->getName() == "function";
+}
+
 bool returnsRuntimeStatus(const FunctionDecl *Function) {
   return statusKindOf(Function->getReturnType()) == &runtimeStatus();
 }
@@ -83,6 +94,11 @@ LastError::LastError(Flows &Unit, const Imports &Imported)
 }
 
 const ErrorEffect *LastError::effectOf(const FunctionDecl *Function) const {
+  return cudalint::effectOf(Function, Imported);
+}
+
+const ErrorEffect *effectOf(const FunctionDecl *Function,
+                            const Imports &Imported) {
   return !Imported.Effects.empty() && isExternal(Function)
              ? Imported.effect(symbolOf(Function).Usr)
              : nullptr;
@@ -127,6 +143,8 @@ Likelihood LastError::tests(const FunctionDecl *Function) {
 
 Likelihood LastError::tests(const FlowStep &S, const Flow &In) {
   using enum Likelihood;
+  if (isBareCallback(S))
+    return Perhaps;
   if (!S.Callee)
     return mayBeLostCheck(S.Statement, In.function()->getASTContext()) ? Yes
                                                                        : No;

@@ -57,7 +57,6 @@ public:
   /// excuses a launch, and no dropped status.
   Likelihood tests(const clang::FunctionDecl *Function);
 
-  /// Null unless it is external, and its effect was imported.
   const ErrorEffect *effectOf(const clang::FunctionDecl *Function) const;
 
 private:
@@ -79,6 +78,10 @@ private:
   /// Filled on first use.
   std::optional<Index::FunctionSet> Clearing;
 };
+
+/// Null unless the function is external, and its effect was imported.
+const ErrorEffect *effectOf(const clang::FunctionDecl *Function,
+                            const Imports &Imported);
 
 /// Whether there is a sign that other files call the function.
 bool isExported(const clang::FunctionDecl *Function);

@@ -1,6 +1,7 @@
 #include "checks/unchecked/Tolerated.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/cuda/Statuses.h"
+#include "checks/unchecked/LastError.h"
 #include "checks/unchecked/StatusUse.h"
 
 using namespace clang;
@@ -203,16 +204,27 @@ bool StaleErrors::spread(const CallExpr *From, const CallExpr *Cause,
   });
 }
 
-StaleErrors::StaleErrors(Flows &Unit) : Unit(Unit) {
+StaleErrors::StaleErrors(Flows &Unit, const Imports &Imported) : Unit(Unit) {
   const std::vector<const Flow *> All = Unit.onHost();
-  // The functions that may return with such an error, and not as their status.
-  llvm::MapVector<const FunctionDecl *, const CallExpr *> Leaving;
   const auto Follow = [&](const CallExpr *From, const CallExpr *Cause,
                           const Flow &In, bool Branches) {
     if (spread(From, Cause, In, Branches) &&
         (!Branches || !statusKindOf(In.function()->getReturnType())))
       Leaving.try_emplace(In.function(), Cause);
   };
+  llvm::DenseMap<const FunctionDecl *,
+                 SmallVector<std::pair<const CallExpr *, const Flow *>>>
+      CallsOf;
+  for (const Flow *In : All)
+    for (const FlowStep &S : In->steps()) {
+      const auto *Call = dyn_cast_or_null<CallExpr>(S.Statement);
+      if (!Call || !S.Callee)
+        continue;
+      CallsOf[S.Callee->getCanonicalDecl()].emplace_back(Call, In);
+      if (const ErrorEffect *Effect = effectOf(S.Callee, Imported);
+          Effect && Effect->LeavesStaleError)
+        Follow(Call, Call, *In, branchesOn(Call, *In));
+    }
   size_t Next = 0;
   // A checker's macro may go on too, but a cause in plain code is the one kept.
   for (const bool InMacro : {false, true}) {
@@ -226,11 +238,9 @@ StaleErrors::StaleErrors(Flows &Unit) : Unit(Unit) {
             Follow(Call, Call, *In, Branches);
     for (; Next < Leaving.size(); ++Next) {
       const auto [Function, Cause] = Leaving.begin()[Next];
-      for (const Flow *In : All)
-        for (const FlowStep &S : In->steps())
-          if (const auto *Call = dyn_cast_or_null<CallExpr>(S.Statement);
-              Call && declaresSameEntity(S.Callee, Function))
-            Follow(Call, Cause, *In, branchesOn(Call, *In));
+      for (const auto &[Call, In] :
+           CallsOf.lookup(Function->getCanonicalDecl()))
+        Follow(Call, Cause, *In, branchesOn(Call, *In));
     }
   }
 }

@@ -4,6 +4,7 @@
 #define CUDALINT_CHECKS_UNCHECKED_TOLERATED_H
 
 #include "checks/analysis/ast/Flow.h"
+#include "checks/analysis/summary/Summary.h"
 
 namespace cudalint {
 
@@ -15,11 +16,14 @@ llvm::StringRef whyExpectedToFail(const clang::CallExpr *Call, const Flow &In);
 /// keeps as the last one, through callers and callees.
 class StaleErrors {
 public:
-  explicit StaleErrors(Flows &Unit);
+  StaleErrors(Flows &Unit, const Imports &Imported);
 
   /// The call whose error may be left when a call or a launch is made, or null.
   const clang::CallExpr *at(const clang::Stmt *Call) const {
     return Stale.lookup(Call);
+  }
+  bool isLeftBy(const clang::FunctionDecl *Definition) const {
+    return Leaving.contains(Definition);
   }
 
 private:
@@ -32,6 +36,8 @@ private:
 
   Flows &Unit;
   llvm::DenseMap<const clang::Stmt *, const clang::CallExpr *> Stale;
+  /// The functions that may return with such an error, and not as their status.
+  llvm::MapVector<const clang::FunctionDecl *, const clang::CallExpr *> Leaving;
   llvm::DenseSet<const Flow *> Entered;
   llvm::DenseMap<const Flow *, bool> Outlives;
 };

@@ -73,3 +73,11 @@ void upright(int w, int h) {
   cudaMallocPitch(&square, &squarePitch, w * sizeof(float), w);
   cudaMemset2D(square, squarePitch, 0, w * sizeof(float), w);
 }
+
+void onlyIfSquare(int w, int h) {
+  if (w != h) return;
+  float *a;
+  size_t pitch;
+  cudaMallocPitch(&a, &pitch, w * sizeof(float), h);
+  cudaMemset2D(a, pitch, 0, h * sizeof(float), w);
+}

@@ -79,3 +79,16 @@ __global__ void inAnotherBuild(float *a, int p, const float *b, int q, int w, in
 #endif
   if (x < w && y < h) a[y * p + x] = b[y * p + x];
 }
+
+__global__ void unrelated(float *out, int stride, const float *in, int seed, int w, int h) {
+  XY;
+  if (x < w && y < h) out[y * stride + x] = in[y * stride + x];
+}
+
+__global__ void alike(float *to, int toStep, float *from, int fromStep, int w) {
+  XY;
+  if (x < w) to[y * toStep + x] = from[y * toStep + x];
+}
+void onlyIfAlike(float *to, int first, float *from, int second, int w) {
+  if (first == second) alike<<<1, dim3(32, 8)>>>(to, first, from, second, w);
+}

@@ -122,11 +122,14 @@ private:
         Real.Launched = Launch->Launched;
         Real.LaunchedAt = Launch->LaunchedAt;
       }
-      if (Callee.LosesStatus)
+      // A check that is added after a launch must not fetch a stale error.
+      const bool MayPrecedeCheck = ReportsCalls || Callee.MayFollowError;
+      if (Callee.LosesStatus || MayPrecedeCheck)
         if (const Linked Function = View.define(
                 Own, Callee.Id.Usr, std::mem_fn(&Neighbour::ShowsCuda))) {
           Real.MayFail = Function.Function->Errors.MayFail;
           Real.IsTeardown = Function.Function->Errors.IsTeardown;
+          Real.LeavesStaleError = Function.Function->Errors.LeavesStaleError;
         }
       if (Real != Presumed)
         Into.Effects.push_back({Callee.Id.Usr, std::move(Real)});

@@ -20,12 +20,12 @@ bool usesCuda(const SummaryStep &Step) {
   return Step.Does == SummaryStep::Api || Step.Does == SummaryStep::Launch;
 }
 
-/// Whether it may show that a buffer's rows are taken to be a pitch apart.
-bool mayUsePitch(const SummaryStep &Step) {
+/// Whether it may show how far apart a buffer's rows are taken to be.
+bool mayShowRows(const SummaryStep &Step) {
   using enum ApiKind;
   return Step.Does == SummaryStep::Launch ||
          (Step.Does == SummaryStep::Api &&
-          is_contained({Rows, Copy3D, Fill3D, DriverRows},
+          is_contained({Copy, Fill, Rows, Copy3D, Fill3D, DriverRows},
                        apiFunction(Step.Callee.Name)->Kind));
 }
 
@@ -185,7 +185,7 @@ private:
   /// its buffers are laid out.
   void addPitchUsers() {
     const auto Pick = [&](const Linked &Function) {
-      return Function && any_of(Function.body().Steps, mayUsePitch) &&
+      return Function && any_of(Function.body().Steps, mayShowRows) &&
              pick(Function);
     };
     addUsersOfGlobals(UsesCuda, Pick);
@@ -195,7 +195,7 @@ private:
         Roots.push_back(Method.Id.Usr);
   }
 
-  /// Picks the callees that use a pitch, and those whose results a function
+  /// Picks the callees that use rows, and those whose results a function
   /// hands on to CUDA.
   void addCallees(const Linked &User) {
     const FunctionSummary &Body = User.body();
@@ -213,7 +213,7 @@ private:
       if (const Linked Callee =
               HasPitch ? View.define(User, Step.Callee.Usr, mayUseCuda)
                        : Linked();
-          Callee && any_of(Callee.body().Steps, mayUsePitch))
+          Callee && any_of(Callee.body().Steps, mayShowRows))
         pick(Callee);
       if (!Needs.takesFrom(Position))
         continue;

@@ -7,7 +7,7 @@ namespace cudalint {
 
 LinkedRun::LinkedRun(SourceTree &Tree, UnitFinder &Finder,
                      const LintSettings &Settings)
-    : Settings(Settings),
+    : Tree(Tree), Settings(Settings),
       Names(Tree, Finder,
             Settings.CacheResults ? Settings.Parse.CacheDir : "") {
   if (Settings.CacheResults)
@@ -24,6 +24,10 @@ const UnitSummary *LinkedRun::summaryOf(const std::string &File) {
 
 void LinkedRun::learn(const LintedUnit &U) {
   const std::string &File = U.Input.File;
+  if (U.IsSummaryOnly && !U.Result.Failure.empty())
+    Tree.Notices.emplace(File, "its functions are not followed from other "
+                               "files: " +
+                                   U.Result.Failure);
   if (std::optional<UnitResult> &Known = Summaries[File];
       !Known && parseKeyOf(U.Input) == parseKeyOf(Names.unitOf(File)))
     Known = {.Files = U.Result.Files, .Summary = U.Result.Summary};

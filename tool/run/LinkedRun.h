@@ -33,6 +33,7 @@ private:
   void shareWithEditor(const LintedUnit &U,
                        const std::set<std::string> &Consulted) const;
 
+  SourceTree &Tree;
   const LintSettings &Settings;
   Resolver Names;
   std::optional<ResultCache> Cache;

@@ -247,8 +247,9 @@ bool SoaConversion::coversWholeElements(const CallExpr *Call, unsigned Bytes) {
     const Term *Count = Made.Arguments[Bytes].Value;
     while (Count && Count->is(Op::Wrap))
       Count = (*Count)[0];
-    if (!Count || !Expander()(Count).dividedBy(
-                      Unit.arena().Types.sizeOf(Arrays.element())))
+    if (!Count || isImported(Made.Path) ||
+        !Expander()(Count).dividedBy(
+            Unit.arena().Types.sizeOf(Arrays.element())))
       return false;
     Traced = true;
   }

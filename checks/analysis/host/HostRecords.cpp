@@ -88,6 +88,8 @@ void HostTracer::noteHandOver(const Call &C) {
     });
     if (!HasOwnPitch)
       Made.HandedTo = C.Site;
+    else if (!C.Callee || !isLibrary(C.Callee))
+      Made.SharedWith = C.Site;
   }
 }
 

@@ -301,6 +301,8 @@ void HostTracer::onValue(const Expr *E, const Term *Value) {
                          Types.sizeOf(New->getAllocatedType())));
   if (Value->is(Op::Not))
     Value = (*Value)[0];
+  if (Value->is(Op::Equal) && !(*Value)[1]->is(Op::Constant))
+    Result.Equalities.insert(Value);
   if (!HasPitch || !(Value->is(Op::Equal) || Value->is(Op::Rem)) ||
       (*Value)[1]->isConstant(0))
     return;

@@ -29,6 +29,7 @@ protected:
   /// A call with an unknown value for the object and for each parameter.
   Call openCall(const clang::FunctionDecl *Callee);
   void forget(const Term *Address, clang::QualType Type);
+  std::vector<const Term *> leavesAt(const Term *Address, clang::QualType Type);
   /// Takes a call to change all that it can.
   const Term *forgetOutputs(const Call &C);
 
@@ -62,7 +63,6 @@ private:
                              const Term *Bytes);
   /// The scalars of an argument, in the order of its type's leaves.
   std::vector<const Term *> leavesOf(const Term *Value, clang::QualType Type);
-  std::vector<const Term *> leavesAt(const Term *Address, clang::QualType Type);
 
   const Term *unknownValue(clang::QualType Type, std::string Why) override;
   void runAssembly(const clang::AsmStmt *Assembly) override;

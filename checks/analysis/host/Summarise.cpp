@@ -119,6 +119,11 @@ private:
         llvm::is_contained({Release, BindReference, Upload, Launch, LaunchEx},
                            Model->Kind))
       return HostTracer::callCuda(C);
+    // What its outputs held before is still there on a path that skips it.
+    if (Model->setsUp())
+      forEachOutput(C, [&](const Term *Address, QualType Type) {
+        leavesAt(Address, Type);
+      });
     return record(C, SummaryStep::Api, {nameOf(C.Callee).str(), Name.str()});
   }
 

@@ -145,13 +145,15 @@ struct ErrorEffect {
   /// Of one that returns a status: whether that may be a failure, and whether
   /// all that it does is to release something.
   bool MayFail = true, IsTeardown = false;
+  /// It may deal with a failure, and leave that as the last error.
+  bool LeavesStaleError = false;
   /// A kernel whose launch it leaves to its caller to check, if any.
   std::string Launched;
   SourceSite LaunchedAt;
 
   bool operator==(const ErrorEffect &) const = default;
   void fields(auto &Visit) {
-    Visit(Tests, MayFail, IsTeardown, Launched, LaunchedAt);
+    Visit(Tests, MayFail, IsTeardown, LeavesStaleError, Launched, LaunchedAt);
   }
 };
 

@@ -96,6 +96,8 @@ struct Allocation {
   bool IsPresumed = false;
   /// A call that is not followed, and gets the buffer but not its pitch.
   const clang::Expr *HandedTo = nullptr;
+  /// A call of the project's own code that gets it, and is not in this unit.
+  const clang::Expr *SharedWith = nullptr;
 };
 
 /// What host code does with the CUDA API, on the paths where each call
@@ -109,6 +111,8 @@ struct HostTrace {
   std::vector<ApiCall> Calls;
   /// On pointers into pitched allocations.
   std::vector<Step> Steps;
+  /// The tests of two run-time values for equality.
+  llvm::SetVector<const Term *> Equalities;
   /// The functions that were not run to their end, and why.
   std::vector<std::pair<const clang::FunctionDecl *, std::string>> Unfinished;
 

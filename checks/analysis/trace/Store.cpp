@@ -10,6 +10,21 @@ static bool isLocal(const Term *Base) {
   return Base && Base->is(Op::Region) && Base->About->Memory == Space::Local;
 }
 
+/// Each read or write through a choice of addresses takes every way through it,
+/// and their number can double with each branch.
+static bool hasTooManyWays(const Term *Choice) {
+  constexpr unsigned MaxWays = 64;
+  SmallVector<const Term *> Pending = {Choice};
+  for (unsigned Ways = 1; !Pending.empty();)
+    if (const Term &Next = *splitAddress(Pending.pop_back_val()).first;
+        Next.is(Op::Select)) {
+      if (++Ways > MaxWays)
+        return true;
+      Pending.append({Next[1], Next[2]});
+    }
+  return false;
+}
+
 const Term *Store::valueOf(Cell Where) {
   if (const Term *Value = Values.lookup(Where))
     return Value;
@@ -131,12 +146,20 @@ const Term *Store::readAnyElement(const Term *Address) {
   return nullptr;
 }
 
+const Term *Store::anyValue(QualType Type) {
+  return Running == Side::Host ? T.symbol({.Type = Type, .Memory = Space::Host})
+                               : T.unknown("one of very many variables");
+}
+
 const Term *Store::read(const Term *Address, QualType Type,
                         llvm::function_ref<std::string()> Name) {
   const Cell Where = splitAddress(Address);
   if (const Term &Choice = *Where.first; Choice.is(Op::Select))
-    return T.select(Choice[0], read(T.add(Choice[1], Where.second), Type, Name),
-                    read(T.add(Choice[2], Where.second), Type, Name));
+    return hasTooManyWays(&Choice)
+               ? anyValue(Type)
+               : T.select(Choice[0],
+                          read(T.add(Choice[1], Where.second), Type, Name),
+                          read(T.add(Choice[2], Where.second), Type, Name));
 
   if (const Term *Value = readAnyElement(Address))
     return Value;
@@ -183,6 +206,12 @@ void Store::write(const Term *Address, QualType Type, const Term *Value) {
     write(Target, Type,
           T.select(Condition, Value, read(Target, Type, Unnamed)));
   };
+  if (hasTooManyWays(Where.first)) {
+    for (const Term *Either : alternativesOf(Where.first))
+      if (!splitAddress(Either).first->is(Op::Select))
+        write(T.add(Either, Where.second), Type, anyValue(Type));
+    return;
+  }
   if (const Term &Choice = *Where.first; Choice.is(Op::Select)) {
     WriteIf(Choice[0], T.add(Choice[1], Where.second));
     WriteIf(T.negate(Choice[0]), T.add(Choice[2], Where.second));

@@ -64,6 +64,7 @@ public:
 
 private:
   std::vector<const Leaf *> reachedBy(const Term *Address);
+  const Term *anyValue(clang::QualType Type);
   bool isUntracked(const Term *Address);
   bool writeEachElement(const Term *Address, const Term *Value);
   const Term *readAnyElement(const Term *Address);

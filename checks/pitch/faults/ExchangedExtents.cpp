@@ -30,10 +30,11 @@ public:
   }
 
 private:
-  static bool isTransposed(const Area &Used, const Area &Held, int64_t Size) {
+  bool isTransposed(const Area &Used, const Area &Held, int64_t Size) {
     return Size > 0 && Used.Height != Held.Height &&
            Used.Width == Held.Height * Polynomial(Size) &&
-           Held.Width == Used.Height * Polynomial(Size);
+           Held.Width == Used.Height * Polynomial(Size) &&
+           !Host.areCompared(Used.Height, Held.Height);
   }
 
   Area areaOf(const Allocation &Buffer) {

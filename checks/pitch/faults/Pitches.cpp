@@ -18,6 +18,14 @@ static Bindings assumeAllocated(const HostTrace &Host) {
       for (const Operand &Field : llvm::make_second_range(Passed.Fields))
         Roots.push_back(Field.Value);
     }
+  const auto HasAllocation = [&](const Term *Arm) {
+    return Arm->Base && llvm::any_of(alternativesOf(Arm), [&](const Term *One) {
+             return One->is(Op::Region) && Host.allocationOf(One);
+           });
+  };
+  const auto IsAsBefore = [](const Term *Arm) {
+    return Arm->is(Op::Symbol) || Arm->isConstant(0);
+  };
   std::vector<const Term *> Choices;
   llvm::DenseMap<const Term *, unsigned> ArmTaken;
   walk(Roots, [&](const Term *Part) {
@@ -25,9 +33,7 @@ static Bindings assumeAllocated(const HostTrace &Host) {
       return true;
     Choices.push_back(Part);
     for (const unsigned Arm : {1U, 2U})
-      if (const Term *Other = (*Part)[3 - Arm];
-          (*Part)[Arm]->is(Op::Region) && Host.allocationOf((*Part)[Arm]) &&
-          (Other->is(Op::Symbol) || Other->isConstant(0)))
+      if (HasAllocation((*Part)[Arm]) && IsAsBefore((*Part)[3 - Arm]))
         ArmTaken[(*Part)[0]] = Arm;
     return true;
   });
@@ -120,6 +126,13 @@ std::vector<UpperBound> Pitches::boundsIn(const Term *Guard) {
     }
   }
   return Bounds;
+}
+
+bool Pitches::areCompared(const Polynomial &A, const Polynomial &B) {
+  return llvm::any_of(Host.Equalities, [&](const Term *Test) {
+    const Polynomial Gap = exact((*Test)[0]) - exact((*Test)[1]);
+    return Gap == A - B || Gap == B - A;
+  });
 }
 
 bool Pitches::holdsUndivided(const Term *Value, const Term *Wanted) const {

@@ -41,6 +41,10 @@ public:
   /// The upper bounds that hold wherever a guard does.
   std::vector<UpperBound> boundsIn(const Term *Guard);
 
+  /// Whether host code tests two values for equality, and so may know that they
+  /// are the same.
+  bool areCompared(const Polynomial &A, const Polynomial &B);
+
   /// Whether a value holds a term other than inside a division.
   bool holdsUndivided(const Term *Value, const Term *Wanted) const;
   /// Whether `Part` is `Whole`, but for the rounding of a division by a

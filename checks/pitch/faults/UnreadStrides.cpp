@@ -123,6 +123,18 @@ static bool isUnread(const ParmVarDecl *Parameter, const Kernel &K,
       [&](SourceLocation At) { return Body.fullyContains(At); });
 }
 
+/// Whether two names begin or end alike, as `lda` and `ldb` do, or `inPitch`
+/// and `pitch`.
+static bool areAkin(std::string A, std::string B) {
+  const auto Enough = std::min({std::ssize(A) - 1, std::ssize(B) - 1, 2L});
+  A = StringRef(A).lower();
+  B = StringRef(B).lower();
+  return std::ranges::mismatch(A, B).in1 - A.begin() >= Enough ||
+         std::mismatch(A.rbegin(), A.rend(), B.rbegin(), B.rend()).first -
+                 A.rbegin() >=
+             Enough;
+}
+
 /// `(a, strideA, b, strideB)`. The last is no height if the rows have their
 /// bound, or if it has the stride's type and the width does not.
 static bool eachFollowsItsPointer(const UnreadStride &Fault,
@@ -140,6 +152,7 @@ static bool eachFollowsItsPointer(const UnreadStride &Fault,
   return !IsShared && positionOf(Fault.Stride) == Owner + 1 &&
          positionOf(Fault.Unread) == positionOf(Fault.Pointer) + 1 &&
          HasItsType(Fault.Stride) &&
+         areAkin(Fault.Stride->About->Name, Fault.Unread->getNameAsString()) &&
          (Rows.HasHeight || !HasItsType(Rows.Columns));
 }
 
@@ -224,6 +237,7 @@ private:
              const Polynomial Own = View.exact(Unread.front());
              const Allocation *Buffer = View.bufferOf(Fault.Pointer);
              return Own != View.exact(Fault.Stride) && Own.constant() != 0 &&
+                    !View.areCompared(Own, View.exact(Fault.Stride)) &&
                     View.exact(Fault.Pointer) != View.exact(Fault.Owner) &&
                     !(Buffer && Buffer->Pitch &&
                       View.mayHoldPitch(Fault.Stride));
