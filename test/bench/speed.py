@@ -189,16 +189,18 @@ void run_{name}(float *out, const float *in, int n) {{
 
 def chain(depth: int, per_file: int) -> list[str]:
     """Host functions that hand a pitched buffer down, each to the next."""
-    head = "cudaError_t step{0}(float *p, size_t pitch, int w)"
-    link = head + """ {{
+    head = "cudaError_t step{0}(float *p, size_t pitch, int w)".format
+
+    def link(index: int) -> str:
+        return f"""{head(index)} {{
   if (cudaError_t e = cudaMemset2D(p, pitch, 0, w * 4, 9)) return e;
-  return step{1}(p, pitch, w);
+  return step{index + 1}(p, pitch, w);
 }}
 """
+
     texts = [
-        head.format(first + per_file)
-        + ";\n"
-        + "".join(link.format(i, i + 1) for i in reversed(range(first, first + per_file)))
+        f"{head(first + per_file)};\n"
+        + "".join(map(link, reversed(range(first, first + per_file))))
         for first in range(0, depth, per_file)
     ]
     texts[0] += """
@@ -208,12 +210,14 @@ int main(int w, char **) {
   return cudaMallocPitch(&p, &pitch, w * 4, 9) || step0(p, pitch, w);
 }
 """
-    texts[-1] += """
-__global__ void last(float *p, size_t pitch) { p[blockIdx.x * pitch + threadIdx.x] = 0; }
-""" + head.format(depth) + """ {
+    texts[-1] += f"""
+__global__ void last(float *p, size_t pitch) {{
+  p[blockIdx.x * pitch + threadIdx.x] = 0;
+}}
+{head(depth)} {{
   last<<<9, w>>>(p, pitch);
   return cudaGetLastError();
-}
+}}
 """
     return texts
 

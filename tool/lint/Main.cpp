@@ -34,17 +34,17 @@ Expected<LintSettings> settingsFor(const Options &O) {
   SmallString<128> SpareDir;
   sys::fs::createUniquePath("cuda-access-lint-%%%%%%%%%%%%%%%%", SpareDir,
                             /*MakeAbsolute=*/true);
-  return LintSettings{
-      .Parse = {*Kit, defaultCacheDir(), /*Shortcuts=*/!O.NoShortcuts,
-                SpareDir.str().str()},
-      .Wanted = {.AccessTables = O.Explain,
-                 .Harnesses = O.needsHarnesses(),
-                 .Fixes = fixesWanted(O)},
-      .Jobs = O.Jobs,
-      .TimeLimit = std::chrono::seconds(O.TimeLimitSeconds),
-      .MemoryLimit = O.MemoryLimit,
-      .CacheResults = !O.NoCache && O.DebugDir.empty(),
-      .DebugDir = O.DebugDir};
+  return LintSettings{.Parse = {*Kit, defaultCacheDir(),
+                                /*Shortcuts=*/!O.NoShortcuts,
+                                SpareDir.str().str()},
+                      .Wanted = {.AccessTables = O.Explain,
+                                 .Harnesses = O.needsHarnesses(),
+                                 .Fixes = fixesWanted(O)},
+                      .Jobs = O.Jobs,
+                      .TimeLimit = std::chrono::seconds(O.TimeLimitSeconds),
+                      .MemoryLimit = O.MemoryLimit,
+                      .CacheResults = !O.NoCache && O.DebugDir.empty(),
+                      .DebugDir = O.DebugDir};
 }
 
 Error flushOutput() {
