@@ -8,7 +8,6 @@
 #define CUDALINT_CHECKS_ANALYSIS_PROGRAM_H
 
 #include "checks/analysis/ast/ParseRecord.h"
-#include "checks/analysis/cuda/Launchers.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <map>
 #include <memory>
@@ -32,22 +31,15 @@ struct KernelTrace;
 struct Launch;
 struct ParameterRanges;
 
-/// User code that runs once for each thread: a `__global__` function, or a
-/// callable that a library launches. Each instantiation of a template is one.
+/// A kernel definition in user code, or one instantiation of a template.
 struct Kernel {
-  /// Where a thread starts. For a callable that is its call operator, or the
-  /// library's own kernel.
   const clang::FunctionDecl *Function = nullptr;
-  /// The user's definition as written. Instantiations of a template share it.
+  /// The definition as written. Instantiations of a template share it.
   const clang::FunctionDecl *Written = nullptr;
   /// The qualified name with template arguments, as C++ would name it.
   std::string Name;
   /// The template arguments are the front end's guess.
   bool Guessed = false;
-  /// Where `Function` is a call operator: what its parameters get.
-  llvm::SmallVector<Feed, 3> Feeds;
-
-  bool isCallable() const { return isDeviceCallable(Written); }
 };
 
 /// One translation unit under analysis.

@@ -159,9 +159,11 @@ private:
   }
 
   bool staysInFirstRow(const ApiCall &Call) {
-    if (!Call.is(ApiKind::Copy) && !Call.is(ApiKind::Fill))
+    const auto *Flat = llvm::find_if(
+        Flats, [&](const FlatTransfer &Made) { return Made.Call == &Call; });
+    if (Flat == Flats.end())
       return false;
-    const Polynomial Bytes = Host.bytesOf(Call);
+    const Polynomial Bytes = Host.exact(Flat->bytes().Value);
     return llvm::any_of(Call.Arguments,
                         [&](const Operand &Given) {
                           return Given.Value == Buffer.Address;
@@ -223,6 +225,8 @@ private:
   Program &Unit;
   const ASTContext &Context;
   Pitches Host;
+  const SmallVector<FlatTransfer> Flats =
+      llvm::to_vector(findFlatTransfers(Unit.host()));
   llvm::DenseSet<const FunctionDecl *> Users;
   std::map<std::pair<const FunctionDecl *, StringRef>, bool> Hidden;
 };

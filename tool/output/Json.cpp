@@ -41,8 +41,6 @@ private:
     J.attribute("kernelsNotAnalysed", R.KernelGaps.size());
     J.attribute("kernelsInactive", R.InactiveKernels.size());
     J.attribute("functionsNotAnalysed", R.HostGaps.size());
-    J.attribute("accesses", R.Accesses);
-    J.attribute("accessesNotPredicted", R.UnpredictedAccesses);
     members(tallyAll(R));
     J.attributeObject("checks", [&] {
       for (const auto &[Check, T] : tallyByCheck(R))

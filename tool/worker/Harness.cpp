@@ -22,11 +22,10 @@ static std::string typeName(const Leaf &Scalar) {
     return "bool";
   const StringRef Holder =
       Scalar.Field ? Scalar.Field->getParent()->getName() : "";
-  if (Holder == "__nv_bfloat16" || Holder == "BFloat16" ||
-      Type->isBFloat16Type())
+  if (Holder == "__nv_bfloat16" || Type->isBFloat16Type())
     return "bf16";
   const char *Kind = Type->isSignedIntegerOrEnumerationType() ? "i" : "u";
-  if (Type->isFloatingType() || Holder == "__half" || Holder == "Half")
+  if (Type->isFloatingType() || Holder == "__half")
     Kind = "f";
   return Kind + std::to_string(8 * Scalar.Size);
 }
@@ -98,10 +97,6 @@ public:
                                  Alignment));
     json::Object Entry{{"name", json::fixUTF8(Subject.Name)},
                        {"symbol", mangledName(Subject.Function)}};
-    if (Subject.isCallable())
-      return json::Object{{"name", json::fixUTF8(Subject.Name)},
-                          {"symbol", ""},
-                          {"unsupported", "a library launches it"}};
     writeGeometry(Entry);
     Entry["parameters"] = writeParameters();
     Entry["accesses"] = writeAccesses();
@@ -327,8 +322,7 @@ private:
             continue;
           Field["buffer"] = *Index;
         }
-        Field[Symbol->Base ? "byteOffset" : "value"] =
-            Table.indexOf(Trace.Strides.lookup_or(Symbol, Symbol));
+        Field[Symbol->Base ? "byteOffset" : "value"] = Table.indexOf(Symbol);
         Fields.push_back(std::move(Field));
       }
       Parameters.push_back(

@@ -1,5 +1,4 @@
 #include "tool/worker/Locator.h"
-#include "checks/analysis/cuda/Launchers.h"
 #include "checks/analysis/summary/Linkage.h"
 #include "tool/support/Paths.h"
 #include "clang/AST/ASTContext.h"
@@ -35,10 +34,7 @@ KernelId Locator::kernelId(const FunctionDecl &Kernel) {
   const FunctionDecl *Written = Kernel.getTemplateInstantiationPattern();
   if (!Written)
     Written = Kernel.getDefinition() ? Kernel.getDefinition() : &Kernel;
-  return {place(Written->getLocation()),
-          isDeviceCallable(Written)
-              ? nameOfCallable(cast<CXXMethodDecl>(Written)->getParent())
-              : Written->getQualifiedNameAsString()};
+  return {place(Written->getLocation()), Written->getQualifiedNameAsString()};
 }
 
 std::optional<FileEdit> Locator::edit(const Edit &E) {

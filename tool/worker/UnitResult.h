@@ -169,13 +169,11 @@ struct KernelResult {
   Provenance From = Provenance::Source;
   /// Why it was not analysed. Empty if it was.
   std::string Problem;
-  /// Its accesses to global memory, and those with no prediction.
-  unsigned Accesses = 0, Unpredicted = 0;
   /// Filled only under `--explain`.
   std::vector<AccessTable> Tables;
 
   void fields(auto &Visit) {
-    Visit(Id, Name, Begin, End, From, Problem, Accesses, Unpredicted, Tables);
+    Visit(Id, Name, Begin, End, From, Problem, Tables);
   }
 };
 

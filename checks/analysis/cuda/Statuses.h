@@ -16,8 +16,6 @@ struct StatusKind {
   llvm::StringLiteral Describe;
   /// The customary name of a macro that checks it.
   llvm::StringLiteral Macro;
-  /// Positive values are no failures.
-  bool HasWarnings = false;
 };
 
 llvm::ArrayRef<StatusKind> statusKinds();

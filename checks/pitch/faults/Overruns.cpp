@@ -25,14 +25,15 @@ std::vector<Overrun> findOverruns(Program &Unit) {
   std::vector<Overrun> Found;
   Pitches Host(Unit);
   for (const FlatTransfer &Made : findFlatTransfers(Unit.host())) {
-    const Polynomial Bytes = Host.bytesOf(*Made.Call);
+    const Polynomial Bytes = Host.exact(Made.bytes().Value);
     const auto Owners = Host.pitchesIn(Bytes);
     if (Owners.size() != 1 || Owners.front()->PitchIsTested ||
         !isSound(Owners.front()->Path, Unit.index()) ||
         !isSound(Made.Call->Path, Unit.index()))
       continue;
     const Allocation &Padded = *Owners.front();
-    for (const Operand &Pointer : Made.Pointers) {
+    for (unsigned Index = 0; Index < Made.Pointers; ++Index) {
+      const Operand &Pointer = Made.Call->Arguments[Index];
       const Allocation *Buffer = packedAt(Pointer.Value, Unit.host());
       const Polynomial Size =
           Buffer ? Host.exact(Buffer->Bytes)

@@ -47,8 +47,6 @@ struct SourceScan {
   std::set<std::string> Launched;
   /// It calls a function named like those of CUDA or its libraries.
   bool CallsCuda = false;
-  /// It marks code for the device with a macro of Kokkos.
-  bool UsesKokkos = false;
   bool DefinesMain = false;
   bool NeedsCxx20 = false;
   /// These are about its tokens outside directives.
@@ -59,9 +57,7 @@ struct SourceScan {
   bool IsUnreadable = false;
 
   /// Whether only a CUDA compiler could build it.
-  bool hasCudaSyntax() const {
-    return !Kernels.empty() || !Launched.empty() || UsesKokkos;
-  }
+  bool hasCudaSyntax() const { return !Kernels.empty() || !Launched.empty(); }
   bool hasCudaCode() const { return hasCudaSyntax() || CallsCuda; }
 };
 
