@@ -27,17 +27,10 @@ ErrorSummariser::ErrorSummariser(Flows &Unit,
       if (S.Statement)
         judge(S, *In);
   const Index &Functions = Unit.index();
-  SmallVector<const FunctionDecl *> Pending;
-  llvm::append_range(Pending, Functions.leadingTo([&](const FunctionDecl *F) {
-    return Lax.contains(F);
-  }));
-  while (!Pending.empty()) {
-    const FunctionDecl *Next = Pending.pop_back_val();
-    if (const auto *Known = Functions.functions().find(Next);
-        Following.insert(Next->getCanonicalDecl()).second &&
-        Known != Functions.functions().end())
-      llvm::append_range(Pending, Known->second.Uses);
-  }
+  const auto Roots = llvm::to_vector(Functions.leadingTo(
+      [&](const FunctionDecl *F) { return Lax.contains(F); }));
+  for (const FunctionDecl *Reached : Functions.reachableFrom(Roots))
+    Following.insert(Reached->getCanonicalDecl());
 }
 
 void ErrorSummariser::judge(const FlowStep &S, const Flow &In) {

@@ -177,9 +177,9 @@ bool Index::isUnreadable(const FunctionDecl *Function) const {
 }
 
 llvm::SetVector<const FunctionDecl *>
-Index::reachableFrom(const FunctionDecl *Root) const {
+Index::reachableFrom(ArrayRef<const FunctionDecl *> Roots) const {
   llvm::SetVector<const FunctionDecl *> Reached;
-  Reached.insert(Root);
+  Reached.insert_range(Roots);
   for (size_t Next = 0; Next < Reached.size(); ++Next)
     if (const auto *Found = Defined.find(Reached[Next]); Found != Defined.end())
       Reached.insert_range(Found->second.Uses);

@@ -65,10 +65,10 @@ public:
   bool isDamaged(const clang::FunctionDecl *Function) const;
   /// No finding may rest on such a function either.
   bool isUnreadable(const clang::FunctionDecl *Function) const;
-  /// `Root` and all that it uses, directly or not. Library functions are
+  /// `Roots` and all that they use, directly or not. Library functions are
   /// listed but not looked into.
   llvm::SetVector<const clang::FunctionDecl *>
-  reachableFrom(const clang::FunctionDecl *Root) const;
+  reachableFrom(llvm::ArrayRef<const clang::FunctionDecl *> Roots) const;
   /// The functions from which a wanted one is reachable, in one pass for all.
   FunctionSet leadingTo(
       llvm::function_ref<bool(const clang::FunctionDecl *)> IsWanted) const;
