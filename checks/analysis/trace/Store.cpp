@@ -206,13 +206,13 @@ void Store::write(const Term *Address, QualType Type, const Term *Value) {
     write(Target, Type,
           T.select(Condition, Value, read(Target, Type, Unnamed)));
   };
-  if (hasTooManyWays(Where.first)) {
-    for (const Term *Either : alternativesOf(Where.first))
-      if (!splitAddress(Either).first->is(Op::Select))
-        write(T.add(Either, Where.second), Type, anyValue(Type));
-    return;
-  }
   if (const Term &Choice = *Where.first; Choice.is(Op::Select)) {
+    if (hasTooManyWays(&Choice)) {
+      for (const Term *Either : alternativesOf(&Choice))
+        if (!splitAddress(Either).first->is(Op::Select))
+          write(T.add(Either, Where.second), Type, anyValue(Type));
+      return;
+    }
     WriteIf(Choice[0], T.add(Choice[1], Where.second));
     WriteIf(T.negate(Choice[0]), T.add(Choice[2], Where.second));
     return;
