@@ -146,7 +146,8 @@ RewriteResult PitchRepairs::mendTogether(const void *Group) {
   if (std::string Reason = refusalFor(Group, Members); !Reason.empty())
     return Refusal{.Reason = std::move(Reason)};
 
-  Fix All;
+  // A buffer's new layout holds for every user of the code that is changed.
+  Fix All{.NeedsEveryUnit = true};
   Editor Edits(Unit.context());
   for (const Part *Each : Members)
     merge(std::get<Fix>(Each->Own), All, Edits);

@@ -60,10 +60,8 @@ std::string CrossUnitFixes::refusal(const FixResult &Fix,
       Reports |= Other.UnitIndex == Index;
       Agrees |= Other.UnitIndex == Index && offers(Other, Fix);
     }
-    // A buffer's new layout holds for every user of the code that is changed.
     const bool IsAffected =
-        StringRef(F.Check).starts_with("cuda-pitch-") &&
-        U.Input.File != Units[F.UnitIndex].Input.File &&
+        Fix.NeedsEveryUnit && U.Input.File != Units[F.UnitIndex].Input.File &&
         any_of(Fix.Edits, [&](const FileEdit &E) { return U.reads(E.File); });
     if ((Reports || IsAffected) && !Agrees)
       return "it does not suit " + Quoted(U.Input.File) +

@@ -50,6 +50,7 @@ std::optional<FixResult> detach(const Fix &F, Locator &Places) {
   FixResult Result{.Rewrite = F.Rewrite,
                    .Title = F.Title,
                    .Assumes = F.Assumes,
+                   .NeedsEveryUnit = F.NeedsEveryUnit,
                    .Launch = F.Launch,
                    .When = F.When,
                    .Tolerance = F.Tolerance,

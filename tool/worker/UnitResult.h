@@ -82,6 +82,7 @@ struct FixResult {
   Assumptions Assumes;
   std::vector<FileEdit> Edits;
   std::vector<ChangedKernel> ChangedInterfaces;
+  bool NeedsEveryUnit = false;
   LaunchChange Launch = LaunchChange::None;
   Applies When = Applies::Always;
   double Tolerance = 0;
@@ -90,8 +91,8 @@ struct FixResult {
 
   bool isSafe() const { return Assumes.empty(); }
   void fields(auto &Visit) {
-    Visit(Rewrite, Title, Assumes, Edits, ChangedInterfaces, Launch, When,
-          Tolerance, Splits, Padded);
+    Visit(Rewrite, Title, Assumes, Edits, ChangedInterfaces, NeedsEveryUnit,
+          Launch, When, Tolerance, Splits, Padded);
   }
 };
 

@@ -71,6 +71,9 @@ struct Fix {
   /// Kernels whose launches the fix rewrites. It is right only if no other
   /// translation unit launches them.
   std::vector<const clang::FunctionDecl *> ChangedInterfaces;
+  /// It is right only if each other file that compiles the edited code offers
+  /// it too.
+  bool NeedsEveryUnit = false;
   LaunchChange Launch = LaunchChange::None;
   Applies When = Applies::Always;
   /// The relative error that reordered arithmetic may cause. Zero if none is.
