@@ -56,4 +56,16 @@ std::vector<Explanation> explain(Program &P, const Kernel &K) {
   return Tables;
 }
 
+std::pair<unsigned, unsigned> countAccesses(Program &P, const Kernel &K) {
+  llvm::DenseSet<std::pair<const clang::Expr *, AccessKind>> All, Known;
+  for (const KernelPrediction &Under : P.predictions(K))
+    for (const Prediction &Predicted : Under.Accesses)
+      if (const Access &A = *Predicted.Subject; A.space() != Space::Shared) {
+        All.insert({A.Site, A.Kind});
+        if (Predicted.State < Prediction::Unknown)
+          Known.insert({A.Site, A.Kind});
+      }
+  return {All.size(), All.size() - Known.size()};
+}
+
 } // namespace cudalint

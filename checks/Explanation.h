@@ -36,6 +36,10 @@ struct Explanation {
 
 std::vector<Explanation> explain(Program &P, const Kernel &K);
 
+/// How many accesses `explain` lists, and how many of those are unknown under
+/// every launch.
+std::pair<unsigned, unsigned> countAccesses(Program &P, const Kernel &K);
+
 } // namespace cudalint
 
 #endif

@@ -136,7 +136,8 @@ private:
   void addUnusedKernels(bool IsWhole) {
     llvm::MapVector<const FunctionDecl *, bool> IsUsed;
     for (const Kernel &K : P.kernels())
-      IsUsed[K.Written] |= !K.Guessed && K.Function->isReferenced();
+      IsUsed[K.Written] |=
+          K.isCallable() || (!K.Guessed && K.Function->isReferenced());
     for (const auto &[Written, Used] : IsUsed) {
       const SourceLocation Name = Written->getLocation();
       // A macro may paste its name together, and a driver may look it up.

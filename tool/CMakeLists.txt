@@ -1,5 +1,5 @@
 # The headers of parse/include become strings in the program.
-file(GLOB headers CONFIGURE_DEPENDS parse/include/*.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS parse/include/*.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
 foreach(header IN LISTS headers)
   file(READ ${header} text)

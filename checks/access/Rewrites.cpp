@@ -5,6 +5,7 @@
 #include "checks/access/structs/StructRewrites.h"
 #include "checks/access/swap/SwapAxes.h"
 #include "checks/access/tile/StageTile.h"
+#include "checks/analysis/Program.h"
 
 namespace cudalint {
 
@@ -66,6 +67,17 @@ std::vector<RewriteResult> offerRewrites(const Target &Wanted,
   if (Wanted.Wasteful.front()->State != Prediction::Predicted)
     return {Refusal{"any rewrite", "no order of the threads is known to suit "
                                    "addresses that cannot be predicted"}};
+  if (Wanted.Subject.isCallable())
+    return {Refusal{"any rewrite", "a library chooses its threads"}};
+  if (fixedBlock(Wanted.Subject.Function))
+    return {Refusal{"any rewrite", "'__block_size__' sets its blocks"}};
+  bool Presumes = false;
+  for (const Prediction *Wasteful : Wanted.Wasteful) {
+    if (Wasteful->Subject->By > Mover::Library)
+      return {Refusal{"any rewrite", "a library makes the access"}};
+    Presumes |= Wanted.Unit.trace(Wanted.Subject)
+                    .Contiguous.contains(Wasteful->Subject->Address->Base);
+  }
   std::vector<RewriteResult> Results;
   for (const AccessRewrite &Each : Rewrites) {
     if (Which == FixesWanted::Count && Each.Best != Applies::Always)
@@ -74,6 +86,9 @@ std::vector<RewriteResult> offerRewrites(const Target &Wanted,
       std::visit([&](auto &Made) { Made.Rewrite = Each.Name; }, Result);
       if (auto *Offered = std::get_if<Fix>(&Result)) {
         Offered->When = std::max(Offered->When, Each.Best);
+        // On a transposed tensor it would do the opposite.
+        if (Presumes)
+          Offered->When = std::max(Offered->When, Applies::OnRequest);
         assumeNoOtherCallers(*Offered);
       }
       Results.insert(

@@ -28,9 +28,7 @@ static std::string describeCost(const Prediction &P,
                                 const ASTContext &Context) {
   const Access &A = *P.Subject;
   static constexpr llvm::StringLiteral Verbs[] = {"reads", "writes", "updates"};
-  // The reserved members of a library's view type mean nothing to the reader.
-  std::string Buffer =
-      StringRef(A.Address->Base->About->Name).split("._").first.str();
+  std::string Buffer = A.Address->Base->About->Name;
   if (Buffer.empty())
     Buffer = textOf(A.Site, Context);
   return formatv("{0} {1}{2} sectors of '{3}' where {4} would do",
@@ -42,6 +40,19 @@ static std::string describeCost(const Prediction &P,
 static Note describeSetting(const Kernel &K, const LaunchConfig &Launched,
                             const Program &P) {
   const ASTContext &Context = P.context();
+  if (!K.Feeds.empty())
+    return {placeOf(Launched.From ? Launched.From->Site->getBeginLoc()
+                                  : K.Written->getLocation(),
+                    Context),
+            K.Feeds.front() >= Feed::Index
+                ? formatv("a library runs '{0}' with neighbouring items in "
+                          "neighbouring threads",
+                          K.Name)
+                      .str()
+                : formatv("a library runs '{0}', in blocks of {1} threads{2}",
+                          K.Name, Launched.shape(),
+                          Launched.Assumed ? " (assumed)" : "")
+                      .str()};
   if (!Launched.From)
     return {
         placeOf(K.Written->getLocation(), Context),
@@ -85,6 +96,11 @@ static Finding report(Program &P, const Group &Found,
            "'" + Path->Function->getNameAsString() + "' is called here"});
   Result.Notes.push_back(
       describeSetting(*Found.Subject, Found.Under->Launched, P));
+  if (const Access &First = *Accesses.front()->Subject;
+      P.trace(*Found.Subject).Contiguous.contains(First.Address->Base))
+    Result.Notes.push_back({Result.Where, "'" +
+                                              First.Address->Base->About->Name +
+                                              "' is taken to be contiguous"});
   // The rewrites take for granted that what they are to mend is wasteful.
   llvm::erase_if(Accesses, [](const Prediction *Mild) {
     return !Mild->wastes(WastefulRatio);

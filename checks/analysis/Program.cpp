@@ -43,6 +43,38 @@ static std::string qualifiedName(const FunctionDecl *Function) {
   return Name;
 }
 
+/// A callable that is handed over more than once is run as the call that tells
+/// most about its threads runs it.
+static void addCallables(const Index &Functions, std::vector<Kernel> &Kernels) {
+  llvm::MapVector<const FunctionDecl *, Kernel> Found;
+  const auto Add = [&](const HandOver &Given, const FunctionDecl *Operator) {
+    Kernel Made{.Function = Given.Kernel ? Given.Kernel : Operator,
+                .Written = writtenForm(Operator),
+                .Name = nameOfCallable(Given.Class)};
+    // Instantiations need names of their own.
+    if (const CXXRecordDecl *Class = Given.Class; !Class->isLambda())
+      Made.Name = textOf(Class->getASTContext().getCanonicalTagType(Class),
+                         Class->getASTContext());
+    if (!Given.Kernel)
+      Made.Feeds = Given.Feeds;
+    Kernel &Kept = Found.try_emplace(Made.Function, Made).first->second;
+    if (Made.Feeds > Kept.Feeds)
+      Kept = Made;
+  };
+  for (const auto &[Function, Entry] : Functions.functions())
+    if (runsOnHost(Function) && !isDeviceCallable(Function))
+      for (const Expr *Call : Entry.FunctorCalls)
+        for (const HandOver &Given : handOversIn(Call))
+          for (const FunctionDecl *Operator : deviceOperatorsOf(Given.Class))
+            Add(Given, Operator);
+  llvm::append_range(Kernels, llvm::make_second_range(Found));
+}
+
+/// Of a template's instantiations, the first is the one that is reported.
+static bool isForFloat(const Kernel &K) {
+  return StringRef(K.Name).contains("<float");
+}
+
 Program::Program(ASTContext &Context, ParseRecord Record)
     : Computed(std::make_unique<Stages>(Context, Record)) {
   std::vector<Kernel> &Kernels = Computed->Kernels;
@@ -65,9 +97,10 @@ Program::Program(ASTContext &Context, ParseRecord Record)
   for (const FunctionDecl *Template : index().templates())
     if (isKernel(Template) && !Instantiated.contains(writtenForm(Template)))
       Add(Template);
-  llvm::sort(Kernels, [&](const Kernel &A, const Kernel &B) {
+  addCallables(index(), Kernels);
+  llvm::stable_sort(Kernels, [&](const Kernel &A, const Kernel &B) {
     if (A.Written == B.Written)
-      return A.Name < B.Name;
+      return isForFloat(A) != isForFloat(B) ? isForFloat(A) : A.Name < B.Name;
     return Context.getSourceManager().isBeforeInTranslationUnit(
         A.Written->getLocation(), B.Written->getLocation());
   });
@@ -142,7 +175,8 @@ const KernelTrace &Program::trace(const Kernel &K) {
   std::optional<KernelTrace> &Trace = Computed->Results[&K].Trace;
   if (!Trace) {
     const llvm::TimeTraceScope Timed("TraceKernel", K.Name);
-    Trace = traceKernel(arena(), K.Function, K.Guessed);
+    Trace = K.Feeds.empty() ? traceKernel(arena(), K.Function, K.Guessed)
+                            : traceCallable(arena(), K.Function, K.Feeds);
   }
   return *Trace;
 }

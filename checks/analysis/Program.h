@@ -8,6 +8,7 @@
 #define CUDALINT_CHECKS_ANALYSIS_PROGRAM_H
 
 #include "checks/analysis/ast/ParseRecord.h"
+#include "checks/analysis/cuda/Launchers.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <map>
 #include <memory>
@@ -31,15 +32,22 @@ struct KernelTrace;
 struct Launch;
 struct ParameterRanges;
 
-/// A kernel definition in user code, or one instantiation of a template.
+/// User code that runs once for each thread: a `__global__` function, or a
+/// callable that a library launches. Each instantiation of a template is one.
 struct Kernel {
+  /// Where a thread starts. For a callable that is its call operator, or the
+  /// library's own kernel.
   const clang::FunctionDecl *Function = nullptr;
-  /// The definition as written. Instantiations of a template share it.
+  /// The user's definition as written. Instantiations of a template share it.
   const clang::FunctionDecl *Written = nullptr;
   /// The qualified name with template arguments, as C++ would name it.
   std::string Name;
   /// The template arguments are the front end's guess.
   bool Guessed = false;
+  /// Where `Function` is a call operator: what its parameters get.
+  llvm::SmallVector<Feed, 3> Feeds;
+
+  bool isCallable() const { return isDeviceCallable(Written); }
 };
 
 /// One translation unit under analysis.

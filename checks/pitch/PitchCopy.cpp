@@ -107,8 +107,8 @@ static void makeTwoDimensional(const ApiCall &Call, const Allocation &Buffer,
                                Editor &Edits) {
   StringRef Name = Call.Name;
   const bool Async = Name.consume_back("Async");
-  if (Call.Model->isDriver()) {
-    Edits.refuse("the driver's 2D calls take a descriptor");
+  if (Name != "cudaMemcpy" && Name != "cudaMemset") {
+    Edits.refuse("its 2D form takes other arguments");
     return;
   }
   Pitches &Host = Names.view();
@@ -154,8 +154,10 @@ static RewriteResult fixOneExecution(Program &Unit, const RowUse &Fault,
     return Edits.finish(std::move(Draft));
   }
   Draft.Title = "pass the buffer's own pitch";
-  if (!Fault.Buffer->Pitch ||
-      !holds(Fault.Path->Function->getBody(), Fault.Pitch.Source))
+  if (!Fault.Call->Model)
+    Edits.refuse("the library may take the pitch in another unit or type");
+  else if (!Fault.Buffer->Pitch ||
+           !holds(Fault.Path->Function->getBody(), Fault.Pitch.Source))
     Edits.refuse("the right pitch has no name where this one is set");
   else
     Edits.replace(Fault.Pitch.Source->getSourceRange(),

@@ -159,11 +159,9 @@ private:
   }
 
   bool staysInFirstRow(const ApiCall &Call) {
-    const auto *Flat = llvm::find_if(
-        Flats, [&](const FlatTransfer &Made) { return Made.Call == &Call; });
-    if (Flat == Flats.end())
+    if (!Call.is(ApiKind::Copy) && !Call.is(ApiKind::Fill))
       return false;
-    const Polynomial Bytes = Host.exact(Flat->bytes().Value);
+    const Polynomial Bytes = Host.bytesOf(Call);
     return llvm::any_of(Call.Arguments,
                         [&](const Operand &Given) {
                           return Given.Value == Buffer.Address;
@@ -225,8 +223,6 @@ private:
   Program &Unit;
   const ASTContext &Context;
   Pitches Host;
-  const SmallVector<FlatTransfer> Flats =
-      llvm::to_vector(findFlatTransfers(Unit.host()));
   llvm::DenseSet<const FunctionDecl *> Users;
   std::map<std::pair<const FunctionDecl *, StringRef>, bool> Hidden;
 };

@@ -339,6 +339,8 @@ RewriteResult indexThroughPitch(Program &Unit, const RowUse &Fault,
   const auto Refuse = [](std::string Reason) {
     return Refusal{PitchRows.str(), std::move(Reason)};
   };
+  if (Subject.isCallable())
+    return Refuse("a library launches it, and would not pass the pitch");
   const Term *Base = llvm::find_if(Trace.Accesses, [&](const Access &A) {
                        return A.Site == Fault.Site;
                      })->Address->Base;

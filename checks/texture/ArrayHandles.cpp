@@ -20,15 +20,6 @@ static bool isArrayHandle(const Expr *E) {
   return Record && llvm::is_contained(ArrayTypes, Record->getName());
 }
 
-/// The positions of the arguments that point to linear memory.
-static std::array<int, 2> pointersOf(const ApiFunction &Known) {
-  if (Known.Kind == ApiKind::Copy)
-    return {0, 1};
-  if (Known.Kind == ApiKind::Fill || Known.Kind == ApiKind::Release)
-    return {0, ApiFunction::None};
-  return Known.Pointers;
-}
-
 static std::string complaint(const ApiFunction &Known, StringRef Name,
                              bool IsFirst) {
   StringRef Remedy = IsFirst ? "cudaMemcpy2DToArray" : "cudaMemcpy2DFromArray";
@@ -36,7 +27,7 @@ static std::string complaint(const ApiFunction &Known, StringRef Name,
     Remedy = "cudaFreeArray";
   else if (Known.isDriver())
     Remedy = "cuMemcpy2D";
-  else if (Known.Array != ApiFunction::None)
+  else if (Name.contains("Array"))
     Remedy = "cudaMemcpy2DArrayToArray";
   return llvm::formatv(
       "'{0}' takes linear memory, but this is a CUDA array: use '{1}'", Name,
@@ -54,7 +45,7 @@ void checkArrayHandles(Program &Unit, TextureFindings &Out) {
         Handles[Handle] = &Call;
     if (!Call.Model)
       continue;
-    for (const int Index : pointersOf(*Call.Model)) {
+    for (const int Index : Call.Model->Pointers) {
       if (Index == ApiFunction::None)
         continue;
       const Operand &Pointer = Call.Arguments[Index];
@@ -64,7 +55,8 @@ void checkArrayHandles(Program &Unit, TextureFindings &Out) {
           Maker && Pointer.Source && isSound(Call, Unit.index()))
         if (Finding *Made =
                 Out.add(Pointer.Source->getBeginLoc(),
-                        complaint(*Call.Model, Call.Name, Index == 0))) {
+                        complaint(*Call.Model, Call.Name,
+                                  Index == Call.Model->Pointers[0]))) {
           Out.noteCallers(*Made, Call);
           Out.note(*Made, Maker->Site->getBeginLoc(),
                    "the array is allocated here");
@@ -82,12 +74,12 @@ void checkArrayHandles(Program &Unit, TextureFindings &Out) {
       if (!Known || Function->isTemplateInstantiation())
         return;
       const ArrayRef Arguments(Call->getArgs(), Call->getNumArgs());
-      for (const int Index : pointersOf(*Known))
+      for (const int Index : Known->Pointers)
         if (Index != ApiFunction::None && Index < std::ssize(Arguments) &&
             isArrayHandle(Arguments[Index]) &&
             !Linear.contains(Arguments[Index]))
           Out.add(Arguments[Index]->getBeginLoc(),
-                  complaint(*Known, Name, Index == 0));
+                  complaint(*Known, Name, Index == Known->Pointers[0]));
     });
 }
 

@@ -1,6 +1,7 @@
 // cuda-texture-sampling: settings that the hardware rejects or ignores.
 
 #include "checks/analysis/ast/Source.h"
+#include "checks/texture/Addressing.h"
 #include "checks/texture/Checks.h"
 #include "checks/texture/Rescaling.h"
 #include "checks/texture/TextureSettings.h"
@@ -199,6 +200,7 @@ std::vector<Finding> checkTextureSampling(Program &Unit,
     checkPitch(Made, Unit, Out);
     checkStart(Made, Unit, Out);
   }
+  checkAddressing(Unit, Known, Out);
   checkRescaling(Unit, Known, Out);
   return Out.take();
 }

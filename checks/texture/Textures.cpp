@@ -23,7 +23,7 @@ static constexpr ResourceKind ResourceKinds[] = {
     {TextureMemory::Pitched, ".res.pitch2D", ".res.pitch2D"},
 };
 
-static constexpr int64_t LayeredArray = 1, CubemapArray = 4;
+static constexpr int64_t LayeredArray = 1, CubemapArray = 4, GatherArray = 8;
 static constexpr int64_t ReadAsIntegerFlag = 1, NormalizedCoordinatesFlag = 2;
 
 bool isSound(const ApiCall &Call, const Index &Functions) {
@@ -69,6 +69,8 @@ static ArrayShape shapeOf(const ApiCall &Call) {
     Flags = Call.Arguments[Known.Flags];
   }
   const auto Bits = Flags ? constantOf(Flags) : 0;
+  if (Bits && !(*Bits & GatherArray))
+    Shape.WithoutGather = &Call;
   if (Bits && !(*Bits & CubemapArray))
     Shape.Axes = !spansAxis(Height)                            ? 1
                  : spansAxis(Depth) && !(*Bits & LayeredArray) ? 3
@@ -103,6 +105,7 @@ static void readResource(Texture &Made, const ArrayShapes &Arrays,
     const ArrayShape Shape = Arrays.lookup(Array.Value);
     Made.Format = Shape.Format;
     Made.Axes = Shape.Axes;
+    Made.WithoutGather = Shape.WithoutGather;
     return;
   }
   Made.Format = Made.IsDriver ? driverFormat(Resource[Path + ".format"],
@@ -112,6 +115,7 @@ static void readResource(Texture &Made, const ArrayShapes &Arrays,
     Into.Formats.push_back({Made.Call, *Made.Format});
   Made.Axes = spansAxis(Resource[Path + ".height"]) ? 2 : 1;
   Made.Start = Resource[Path + ".devPtr"];
+  Made.Bytes = Resource[Path + ".sizeInBytes"];
   Made.Width = Resource[Path + ".width"];
   Made.Pitch = Resource[Path + ".pitchInBytes"];
 }

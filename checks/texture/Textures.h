@@ -41,6 +41,10 @@ struct Texture {
   Choice LinearFilter, NormalizedCoordinates, NormalizedRead;
   /// For pitched memory.
   Operand Start, Width, Pitch;
+  /// For linear memory.
+  Operand Bytes;
+  /// The call that made its array, if that lacks the flag for `tex2Dgather`.
+  const ApiCall *WithoutGather = nullptr;
 };
 
 /// A format, and the call that needs it to be a supported one.
@@ -76,6 +80,7 @@ bool isSound(const ApiCall &Call, const Index &Functions);
 struct ArrayShape {
   std::optional<TexelFormat> Format;
   unsigned Axes = 0;
+  const ApiCall *WithoutGather = nullptr;
 };
 using ArrayShapes = llvm::DenseMap<const Term *, ArrayShape>;
 

@@ -240,6 +240,9 @@ private:
     if (!Owner.sites().isInProgram(Site.Place))
       refuse("no checker in view suits, and one that exits is defined only "
              "beside 'main', as other files may be a library's");
+    if (Kind.HasWarnings)
+      refuse("no checker in view suits, and some of these statuses are only "
+             "warnings");
     Chosen = {.Name = Kind.Macro.str(), .Locals = {"status_"}, .Exits = true};
     for (unsigned Number = 1; !Owner.checkers().isFree(Chosen.Name, Site.Place);
          ++Number)

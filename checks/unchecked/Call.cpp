@@ -87,7 +87,7 @@ bool CallCheck::isExcused(const CallExpr *Call, const StatusUse &Use,
       (isa<CXXDestructorDecl>(In.function()) ||
        (Foreign ? Foreign->IsTeardown : isTeardown(Callee, Unit.index()))))
     return true;
-  if (!(Foreign ? Foreign->MayFail : mayReturnFailure(Callee, Unit)) ||
+  if (!(Foreign ? Foreign->MayFail : mayReturnFailure(Call, Unit)) ||
       isOutputTested(Call, In, /*AnyType=*/Role == CallRole::Probe))
     return true;
   // To clear the error straight after a probe is to expect it.
@@ -97,6 +97,13 @@ bool CallCheck::isExcused(const CallExpr *Call, const StatusUse &Use,
                                      return S.Callee ? Meaning::Stop
                                                      : Meaning::Nothing;
                                    }).Goal)
+    return true;
+  // A communicator that does not block gives its status when it is polled.
+  if (Role == CallRole::Probe &&
+      In.search(Call, [](const FlowStep &S) {
+          return nameOf(S.Callee) == "ncclCommGetAsyncError" ? Meaning::Goal
+                                                             : Meaning::Nothing;
+        }).Goal)
     return true;
   return statusKindOf(Call->getType()) == &runtimeStatus() &&
          !(Callee && Errors.mayClear(Callee)) && Errors.coversCall(Call, In);

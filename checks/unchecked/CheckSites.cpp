@@ -1,5 +1,6 @@
 #include "checks/unchecked/CheckSites.h"
 #include "checks/analysis/Program.h"
+#include "checks/analysis/ast/HostThreads.h"
 #include "checks/analysis/ast/Source.h"
 #include "clang/AST/Attr.h"
 
@@ -60,11 +61,6 @@ CheckSites::CheckSites(Program &P)
   }
 }
 
-static bool isOpenMP(const LogicalLine &Line) {
-  return Line.Directive == "pragma" && !Line.operands().empty() &&
-         wordOf(Line.operands().front()) == "omp";
-}
-
 static bool listsVariables(const LogicalLine &Line) {
   const ArrayRef<Token> Tokens = Line.Tokens;
   return isOpenMP(Line) &&
@@ -74,18 +70,13 @@ static bool listsVariables(const LogicalLine &Line) {
          });
 }
 
-/// The unit may be read without OpenMP, so only its text has the directives.
 void CheckSites::addRegions(const Stmt *Inner, const Flow &In,
                             CheckSite &To) const {
-  for (; Inner; Inner = In.parent(Inner)) {
-    const SourceLocation Start = Sources.getExpansionLoc(Inner->getBeginLoc());
-    const WrittenFile &File = WrittenFile::at(Start, Context);
-    for (const LogicalLine *Line = &File.lineAt(Start);
-         Line > File.lines().begin() && !(--Line)->Directive.empty();) {
-      To.IsParallel |= isOpenMP(*Line);
+  for (; Inner; Inner = In.parent(Inner))
+    for (const LogicalLine *Line : openMPDirectivesOf(Inner, Context)) {
+      To.IsParallel = true;
       To.ListsVariables |= listsVariables(*Line);
     }
-  }
 }
 
 CheckSite CheckSites::of(const CallExpr *Call, SourceLocation Place,

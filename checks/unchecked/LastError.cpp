@@ -1,6 +1,8 @@
 #include "checks/unchecked/LastError.h"
+#include "checks/analysis/ast/HostThreads.h"
 #include "checks/analysis/ast/LostCode.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/cuda/Launchers.h"
 #include "checks/analysis/cuda/Statuses.h"
 #include "checks/analysis/summary/Linkage.h"
 #include "checks/unchecked/StatusUse.h"
@@ -15,15 +17,12 @@ namespace cudalint {
 static constexpr StringRef IndifferentNamespaces[] = {"std", "__gnu_cxx",
                                                       "thrust", "cub", "cuda"};
 
-/// Thrust's algorithms throw the last error, and CUB's return it.
+/// Thrust's kernels throw the last error, and CUB's return it.
 static bool passesErrorOn(const FlowStep &S, const Flow &In, Flows &Unit) {
-  const StringRef Library = namespaceOf(S.Callee), Name = nameOf(S.Callee);
-  if (Library == "cub")
+  if (namespaceOf(S.Callee) == "cub")
     return asStatusCall(S.Statement) &&
            useOf(cast<Expr>(S.Statement), In, Unit).isSeen();
-  return Library == "thrust" && !isa<CXXMethodDecl>(S.Callee) &&
-         !Name.empty() && !Name.starts_with("make_") &&
-         !Name.ends_with("_cast");
+  return thrustWorkOf(S.Statement) == ThrustWork::Kernels;
 }
 
 static bool readsLastError(const FunctionDecl *Function) {
@@ -83,9 +82,11 @@ LastError::LastError(Flows &Unit, const Imports &Imported)
     : Unit(Unit), Imported(Imported) {
   for (const Flow *F : Unit.onHost())
     for (const FlowStep &S : F->steps())
-      if (S.Statement && S.Callee)
+      if (S.Statement && S.Callee) {
         if (const FunctionDecl *Definition = S.Callee->getDefinition())
           Callers[Definition].push_back({S.Statement, F});
+        ThreadBodies.insert(threadBodyOf(S));
+      }
   // Last first, so that each search can end at the next launch.
   for (const Flow *F : Unit.onHost())
     for (const FlowStep &S : llvm::reverse(F->steps()))
@@ -165,7 +166,10 @@ Meaning LastError::classify(const FlowStep &S, const Flow &In,
                             Likelihood Enough) {
   if (tests(S, In) >= Enough)
     return Meaning::Goal;
-  return roleOf(S.Callee) == CallRole::Fetch ? Meaning::Stop : Meaning::Nothing;
+  return roleOf(S.Callee) == CallRole::Fetch ||
+                 thrustWorkOf(S.Statement) == ThrustWork::Transfer
+             ? Meaning::Stop
+             : Meaning::Nothing;
 }
 
 bool LastError::hasHiddenCallers(const FunctionDecl *Function) const {
@@ -188,8 +192,15 @@ const LastError::Outlook &LastError::lookAhead(CallSite From) {
   ErrorUse Result;
   bool ExitsLater = false;
   const Flow &In = *From.In;
+  const Stmt *Region = parallelRegionOf(From.Call, In);
   Flow::Reach Ahead = In.search(From.Call, [&](const FlowStep &S) {
+    if (Region && S.Statement && !In.isWithin(S.Statement, Region)) {
+      Result.Region = Region;
+      return Meaning::Stop;
+    }
     const Meaning Found = classify(S, In, Likelihood::Perhaps);
+    if (Found == Meaning::Stop && !Result.Erased && !readsLastError(S.Callee))
+      Result.Erased = S.Statement;
     const CallExpr *Call = asStatusCall(S.Statement);
     if (Call && Found != Meaning::Goal && !Result.Fetch &&
         readsLastError(S.Callee))
@@ -198,15 +209,18 @@ const LastError::Outlook &LastError::lookAhead(CallSite From) {
         useOf(Call, In, Unit).isSeen())
       Result.Wait = Call;
     const auto Known = Outlooks.find(S.Statement);
-    if (Found != Meaning::Nothing || Known == Outlooks.end())
+    if (Found != Meaning::Nothing || Known == Outlooks.end() ||
+        (Known->second.Use.Region && !Region))
       return Found;
     const auto &[Beyond, Later] = Known->second;
     ExitsLater |= Beyond.Exit;
     Result.Fetch = Result.Fetch ? Result.Fetch : Later.Fetch;
     Result.Wait = Result.Wait ? Result.Wait : Later.Wait;
+    Result.Erased = Result.Erased ? Result.Erased : Later.Erased;
+    Result.Region = Result.Region ? Result.Region : Later.Region;
     return Beyond.Goal ? Meaning::Goal : Meaning::Stop;
   });
-  Ahead.Exit |= ExitsLater;
+  Ahead.Exit = (Ahead.Exit || ExitsLater) && !Region;
   return Outlooks[From.Call] = {Ahead, Result};
 }
 
@@ -214,6 +228,8 @@ ErrorUse LastError::inCallers(const FunctionDecl *Function) {
   const auto IsAmong = [&](ArrayRef<std::string> Usrs) {
     return !Usrs.empty() && llvm::is_contained(Usrs, symbolOf(Function).Usr);
   };
+  if (ThreadBodies.contains(Function) && !Callers.contains(Function))
+    return {ErrorFate::Lost};
   if (hasHiddenCallers(Function))
     return {ErrorFate::Tested};
   if (IsAmong(Imported.Unchecked))

@@ -24,6 +24,10 @@ struct ErrorUse {
   const clang::CallExpr *Fetch = nullptr;
   /// A synchronization whose status is tested in its place.
   const clang::CallExpr *Wait = nullptr;
+  /// A copy by Thrust, which fetches the error and drops it.
+  const clang::Stmt *Erased = nullptr;
+  /// The OpenMP region whose threads keep it to themselves.
+  const clang::Stmt *Region = nullptr;
   /// Where some callers test it: the calls after which the others do not.
   std::vector<CallSite> Lapses;
 };
@@ -75,6 +79,8 @@ private:
   std::map<const clang::FunctionDecl *, ErrorUse> OnReturn;
   /// Whether any step of a flow tests the error.
   llvm::DenseMap<const Flow *, bool> FlowTests;
+  /// The functions that are all that a thread of the host runs.
+  Index::FunctionSet ThreadBodies;
   /// Filled on first use.
   std::optional<Index::FunctionSet> Clearing;
 };

@@ -81,6 +81,13 @@ private:
                "'" + calleeName(Error.Wait, Context) +
                    "' succeeds after a rejected launch; only "
                    "'cudaGetLastError' and 'cudaPeekAtLastError' show it");
+    if (Error.Erased)
+      Out.note(*F, Error.Erased->getBeginLoc(),
+               "Thrust clears the error here, and does not report it");
+    if (Error.Region)
+      Out.note(*F, Error.Region->getBeginLoc(),
+               "each thread of this region has a last error of its own, which "
+               "no later code sees");
     if (Error.Fetch)
       Out.note(*F, Error.Fetch->getBeginLoc(),
                "the error is fetched here, but not tested");

@@ -50,18 +50,60 @@ bool takesStatus(const FunctionDecl *Function) {
 /// Judges the values that one function returns.
 class Returns {
 public:
-  Returns(const Flow &In, Flows &Unit) : In(In), Unit(Unit) {}
+  /// With `Call`, only those that its constant arguments leave possible.
+  Returns(const Flow &In, Flows &Unit, const CallExpr *Call = nullptr)
+      : In(In), Unit(Unit), Call(Call) {}
 
   bool mayFail() {
     return llvm::any_of(In.steps(), [&](const FlowStep &S) {
       const auto *Return = dyn_cast_or_null<ReturnStmt>(S.Statement);
-      return Return && Return->getRetValue() &&
+      return Return && Return->getRetValue() && !isRuledOut(Return) &&
              mayFail(Return->getRetValue()) &&
              !isDealtWith(Return->getRetValue()->IgnoreParenImpCasts());
     });
   }
 
 private:
+  /// The arm that an `if` takes under the call, which may be a missing one.
+  std::optional<const Stmt *> armTaken(const Stmt *S) const {
+    const auto *If = dyn_cast_or_null<IfStmt>(S);
+    if (!If || !If->getCond() || If->getCond()->containsErrors())
+      return std::nullopt;
+    bool MayChange = false;
+    forEach<DeclRefExpr>(If->getCond(), [&](const DeclRefExpr *Name) {
+      const auto *Parameter = dyn_cast<ParmVarDecl>(Name->getDecl());
+      MayChange |=
+          Parameter && (!isPrivate(Parameter, In) ||
+                        llvm::any_of(In.steps(), [&](auto &Step) {
+                          return assignedBy(Step.Statement) == Parameter;
+                        }));
+    });
+    APValue Value;
+    if (MayChange ||
+        !If->getCond()->EvaluateWithSubstitution(
+            Value, In.function()->getASTContext(), In.function(),
+            {Call->getArgs(), Call->getNumArgs()}) ||
+        !Value.isInt())
+      return std::nullopt;
+    return Value.getInt().getBoolValue() ? If->getThen() : If->getElse();
+  }
+
+  bool isRuledOut(const Stmt *S) const {
+    const auto EndsInReturn = [&](const Stmt *Earlier) {
+      const Stmt *Last = armTaken(Earlier).value_or(nullptr);
+      if (const auto *Block = dyn_cast_or_null<CompoundStmt>(Last))
+        Last = Block->body_back();
+      return isa_and_nonnull<ReturnStmt>(Last);
+    };
+    for (const Stmt *Outer = nullptr; Call && (Outer = In.parent(S)); S = Outer)
+      if (armTaken(Outer).value_or(S) != S ||
+          (isa<CompoundStmt>(Outer) &&
+           std::any_of(Outer->child_begin(), llvm::find(Outer->children(), S),
+                       EndsInReturn)))
+        return true;
+    return false;
+  }
+
   bool mayFail(const Expr *Value) {
     Value = Value->IgnoreParenCasts();
     if (isa<RecoveryExpr>(Value))
@@ -72,9 +114,9 @@ private:
       return Fails;
     if (const auto *Choice = dyn_cast<ConditionalOperator>(Value))
       return mayFail(Choice->getTrueExpr()) || mayFail(Choice->getFalseExpr());
-    if (const auto *Call = dyn_cast<CallExpr>(Value))
-      return takesStatus(Call->getDirectCallee()) ||
-             mayReturnFailure(Call->getDirectCallee(), Unit);
+    if (const auto *Inner = dyn_cast<CallExpr>(Value))
+      return takesStatus(Inner->getDirectCallee()) ||
+             mayReturnFailure(Inner->getDirectCallee(), Unit);
     const VarDecl *Variable = variableNamedBy(Value);
     return !Variable || isa<ParmVarDecl>(Variable) ||
            !isPrivate(Variable, In) || mayHoldFailure(Variable, Value);
@@ -108,11 +150,11 @@ private:
     // A member keeps the status for whoever asks later.
     if (isa<MemberExpr>(Value))
       return true;
-    const auto *Call = dyn_cast<CallExpr>(Value);
+    const auto *Inner = dyn_cast<CallExpr>(Value);
     if ((!Value->containsErrors() &&
          Value->isEvaluatable(In.function()->getASTContext())) ||
-        (Call &&
-         (!Call->getDirectCallee() || isLibrary(Call->getDirectCallee()))))
+        (Inner &&
+         (!Inner->getDirectCallee() || isLibrary(Inner->getDirectCallee()))))
       return false;
     // Where a failure may end the program, the value may have passed that test.
     return reachOf(In.function(), Unit.index()).Halting.contains(In.function());
@@ -120,6 +162,7 @@ private:
 
   const Flow &In;
   Flows &Unit;
+  const CallExpr *Call;
   llvm::DenseSet<const Expr *> Seen;
 };
 
@@ -150,6 +193,19 @@ bool mayReturnFailure(const FunctionDecl *Function, Flows &Unit) {
     return Entry->second;
   const bool Result = Returns(*Body, Unit).mayFail();
   return Known[Body->function()] = Result;
+}
+
+bool mayReturnFailure(const CallExpr *Call, Flows &Unit) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  if (!mayReturnFailure(Callee, Unit))
+    return false;
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  const Flow *Body = Callee && !isLibrary(Callee) && Callee->isDefined() &&
+                             !(Method && Method->isVirtual())
+                         ? Unit.of(Callee)
+                         : nullptr;
+  return !Body || Call->getNumArgs() != Callee->getNumParams() ||
+         Call->containsErrors() || Returns(*Body, Unit, Call).mayFail();
 }
 
 } // namespace cudalint

@@ -56,6 +56,8 @@ bool isTeardown(const clang::FunctionDecl *Function, const Index &Functions);
 /// failures itself, or whose result an error hides. True for null and for one
 /// that the unit does not define.
 bool mayReturnFailure(const clang::FunctionDecl *Function, Flows &Unit);
+/// The same under the constant arguments of one call.
+bool mayReturnFailure(const clang::CallExpr *Call, Flows &Unit);
 
 /// The variable or member that an argument lets a call fill in, or null.
 const clang::ValueDecl *filledThrough(const clang::Expr *Argument);

@@ -104,7 +104,8 @@ public:
       return Function->hasAttr<CUDAGlobalAttr>() && Function->isTemplated();
     StringRef Namespace = namespaceOf(Function);
     if (!Namespace.empty())
-      return Namespace != "cooperative_groups";
+      return !llvm::is_contained({"cooperative_groups", "at", "c10", "Kokkos"},
+                                 Namespace);
     // Such as the thousands of x86 intrinsics.
     return nameOf(Function).starts_with("_") &&
            !Function->hasAttr<CUDADeviceAttr>();

@@ -25,7 +25,8 @@ bool mayShowRows(const SummaryStep &Step) {
   using enum ApiKind;
   return Step.Does == SummaryStep::Launch ||
          (Step.Does == SummaryStep::Api &&
-          is_contained({Copy, Fill, Rows, Copy3D, Fill3D, DriverRows},
+          is_contained({Copy, Fill, Rows, Copy3D, CopyBatch, Fill3D, FillNode,
+                        DriverRows},
                        apiFunction(Step.Callee.Name)->Kind));
 }
 

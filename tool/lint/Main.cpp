@@ -145,6 +145,7 @@ Expected<ExitStatus> lint(const Options &O) {
     return SystemDirs.takeError();
 
   IncludeGraph Graph(Tree, std::move(*SystemDirs));
+  Graph.RealTorch = O.RealTorchHeaders;
   if (Settings->CacheResults)
     Graph.cacheIn(Settings->Parse.CacheDir);
   const Selection Linted(O.Paths, Tree, Graph);

@@ -125,6 +125,8 @@ static void declare(CLI::App &App, Options &O,
                "Reuse no earlier results, and store none");
   App.add_flag("--no-shortcuts", O.NoShortcuts,
                "Parse all library code, with no precompiled header (slower)");
+  App.add_flag("--real-torch-headers", O.RealTorchHeaders,
+               "Read the PyTorch headers that the flags lead to (slower)");
   Add("--debug-dir", "DIR", O.DebugDir,
       "Write each unit's kernel traces and time profile there");
   App.add_flag("--allow-incomplete", O.AllowIncomplete,

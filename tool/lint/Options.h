@@ -47,6 +47,7 @@ struct Options {
   bool Verify = false;
   bool NoCache = false;
   bool NoShortcuts = false;
+  bool RealTorchHeaders = false;
   bool AllowIncomplete = false;
 
   bool usesVerdicts() const { return Verify || !VerifiedFile.empty(); }

@@ -6,6 +6,7 @@
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -219,6 +220,11 @@ private:
       return Context.Operands.push_back(Argument.str());
     if (is_contained(DialectSwitches, Argument))
       return Flags.Dialect.push_back(Argument.str());
+    // The macro is that of GCC, nvcc's usual host compiler. The pragmas are
+    // read as text.
+    if (is_contained({"-fopenmp", "-openmp", "-qopenmp"},
+                     Argument.split('=').first))
+      return Flags.Macros.push_back("-D_OPENMP=201511");
     for (auto [Name, Kept] : CodegenSwitches)
       if (Argument.ltrim('-') == Name)
         return Flags.Codegen.push_back(Kept.str());
@@ -372,6 +378,15 @@ Error addFlags(CompileFlags &Flags, ArrayRef<std::string> Arguments,
   return Translator(Flags, Directory, Commas, 0, Total,
                     Context ? *Context : Unwanted)
       .translate(Arguments);
+}
+
+Error addFlagsOfVariable(CompileFlags &Flags, StringRef Name,
+                         CommandContext &Context) {
+  if (Error Failure = addFlags(
+          Flags, splitWords(sys::Process::GetEnv(Name).value_or(""), false), "",
+          CommaLists::Yes, &Context))
+    return createStringError(Name + ": " + toString(std::move(Failure)));
+  return Error::success();
 }
 
 } // namespace cudalint

@@ -57,6 +57,10 @@ llvm::Error addFlags(CompileFlags &Flags, llvm::ArrayRef<std::string> Arguments,
                      llvm::StringRef Directory, CommaLists Commas,
                      CommandContext *Context = nullptr);
 
+/// The same for the flags that nvcc takes from an environment variable.
+llvm::Error addFlagsOfVariable(CompileFlags &Flags, llvm::StringRef Name,
+                               CommandContext &Context);
+
 } // namespace cudalint
 
 #endif

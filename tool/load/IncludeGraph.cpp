@@ -1,4 +1,5 @@
 #include "tool/load/IncludeGraph.h"
+#include "tool/load/StandIns.h"
 #include "tool/support/InputFile.h"
 #include "tool/support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
@@ -18,6 +19,12 @@ static bool isSharedWith(StringRef Dir, StringRef File) {
     if (!is_contained({"common", "inc", "include"}, filename(Dir).lower()))
       return false;
   return true;
+}
+
+/// Whether a copy of a library in the tree is no better than its stand-in: an
+/// environment's PyTorch is slow, and Kokkos's sources lack their settings.
+static bool givesWay(StringRef Dir, StringRef Header) {
+  return !isTorchHeader(Header) || isInstalledTorch(Dir);
 }
 
 bool IncludeGraph::holdsProgram(StringRef Dir, StringRef Root) {
@@ -154,12 +161,17 @@ std::optional<std::string> IncludeGraph::resolve(const Include &Line,
   if (!Search(Flags.SystemIncludeDirs) && !Search(SystemDirs)) {
     if (auto Right = respell(Line, From, Flags); Right && *Right != Line.Name)
       return Retry(*Right);
-    if (std::optional<std::string> Dir = guessDir(Line.Name, From, Main)) {
+    const bool StandsIn =
+        standInFor(Line.Name) && !(RealTorch && isTorchHeader(Line.Name));
+    if (std::optional<std::string> Dir = guessDir(Line.Name, From, Main);
+        Dir && !(StandsIn && givesWay(*Dir, Line.Name))) {
       if (!is_contained(Closure.GuessedDirs, *Dir))
         Closure.GuessedDirs.push_back(*Dir);
       return fileIn(*Dir, Line.Name);
     }
-    if (auto Right = guessSpelling(Line, From, Main))
+    if (StandsIn)
+      Closure.UsesStandIns = true;
+    else if (auto Right = guessSpelling(Line, From, Main))
       return Retry(*Right);
   }
   Closure.HasCudaHeader |= Line.namesCudaHeader();
@@ -173,7 +185,7 @@ bool IncludeGraph::isMissing(const Include &Line, StringRef From,
                  [&](StringRef Dir) {
                    return fileIn(Dir, Line.Name).has_value();
                  }) &&
-         !resolve(Line, From, Main, Flags, Unused);
+         !resolve(Line, From, Main, Flags, Unused) && !Unused.UsesStandIns;
 }
 
 IncludeClosure IncludeGraph::follow(const std::string &File,
@@ -198,6 +210,8 @@ IncludeClosure IncludeGraph::follow(const std::string &File,
   sort(Closure.GuessedDirs, [&](StringRef A, StringRef B) {
     return isNearer(joinPath(A, ""), joinPath(B, ""), File);
   });
+  if (Closure.UsesStandIns)
+    Closure.GuessedDirs.push_back(StandInDir.str());
   return Closure;
 }
 

@@ -18,10 +18,10 @@ namespace cudalint {
 struct IncludeClosure {
   /// The project's files, the first file among them.
   std::set<std::string> Files;
-  /// Folders that the flags lack, the nearest first.
+  /// Folders that the flags lack, the nearest first, and `StandInDir` last.
   std::vector<std::string> GuessedDirs;
   Respellings Respelled;
-  bool HasCudaHeader = false;
+  bool HasCudaHeader = false, UsesStandIns = false;
 };
 
 /// Follows `#include` lines through the tree without preprocessing.
@@ -32,6 +32,9 @@ public:
 
   /// Lets `includersOf` keep what it learns for later runs.
   void cacheIn(llvm::StringRef Dir) { CacheDir = Dir; }
+
+  /// PyTorch's headers get no stand-ins.
+  bool RealTorch = false;
 
   /// An unreadable file scans as empty.
   const SourceScan &scan(llvm::StringRef File);

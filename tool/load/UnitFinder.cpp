@@ -1,4 +1,5 @@
 #include "tool/load/UnitFinder.h"
+#include "tool/load/StandIns.h"
 #include "tool/support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -136,11 +137,21 @@ Expected<CompileFlags> UnitFinder::translate(const std::string &File,
       {Command.CommandLine, CommaLists(isNvcc(Command))},
       {Added.After, CommaLists::No}};
   CompileFlags Flags;
+  const auto AddVariable = [&](StringRef Name, CommandContext &Into) {
+    return isNvcc(Command) ||
+                   (Command.CommandLine.empty() && !isHostSource(File))
+               ? addFlagsOfVariable(Flags, Name, Into)
+               : Error::success();
+  };
+  if (Error Failure = AddVariable("NVCC_PREPEND_FLAGS", Context))
+    return Failure;
   for (const auto &[Arguments, Commas] : Parts)
     if (Error Failure =
             addFlags(Flags, Arguments, Command.Directory, Commas, &Context))
       return Failure;
   CommandContext Here{.Dropped = std::move(Context.Dropped)};
+  if (Error Failure = AddVariable("NVCC_APPEND_FLAGS", Here))
+    return Failure;
   if (Error Failure = addFlags(Flags, ExtraFlags, "", CommaLists::No, &Here))
     return Failure;
   for (std::string &Flag : concat<std::string>(Here.Dropped, Here.Operands))
@@ -186,14 +197,18 @@ Expected<std::vector<CompileFlags>> UnitFinder::flagsOf(const std::string &File,
 }
 
 Unit UnitFinder::makeUnit(const std::string &File, CompileFlags Flags) {
-  // Builds name the toolkit with -I, but its headers are not the user's code.
+  // Builds name the toolkit and PyTorch with -I, but their headers are not the
+  // user's code.
   erase_if(Flags.IncludeDirs, [&](const std::string &Dir) {
     bool IsToolkit = sys::fs::exists(joinPath(Dir, "cuda_runtime_api.h")) ||
                      sys::fs::exists(joinPath(Dir, "../cuda_runtime_api.h"));
-    if (IsToolkit)
+    bool IsLibrary = IsToolkit || isInstalledTorch(Dir);
+    if (IsLibrary)
       Flags.SystemIncludeDirs.push_back(Dir);
-    return IsToolkit;
+    return IsLibrary;
   });
+  if (!Graph.RealTorch)
+    erase_if(Flags.SystemIncludeDirs, isInstalledTorch);
 
   IncludeClosure Closure = Graph.follow(File, Flags);
   bool IsCuda = Flags.ForcesCuda || !isHostSource(File);

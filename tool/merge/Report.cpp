@@ -82,6 +82,9 @@ private:
           Merged.KernelGaps.push_back({Id.Where, K.Name, K.Problem});
       }
       Merged.AnalysedKernels += IsWhole;
+      Merged.Accesses += D.Instantiations.begin()->second.Accesses;
+      Merged.UnpredictedAccesses +=
+          D.Instantiations.begin()->second.Unpredicted;
     }
   }
 

@@ -40,6 +40,8 @@ struct Report {
   std::vector<KernelResult> Kernels;
   /// How many written definitions were analysed in full.
   size_t AnalysedKernels = 0;
+  /// In one instantiation of each.
+  size_t Accesses = 0, UnpredictedAccesses = 0;
   /// One entry for each written definition that was not, and for each device
   /// lambda or functor that no kernel reaches.
   std::vector<Gap> KernelGaps;

@@ -102,6 +102,9 @@ static void printGaps(const Report &R, raw_ostream &Out) {
   Add(R.InactiveFunctions.size(), "host function");
   if (!Parts.empty())
     Out << " Skipped " << join(Parts, " and ") << " in inactive #if branches.";
+  if (R.UnpredictedAccesses)
+    Out << " Not predicted: " << R.UnpredictedAccesses << " of " << R.Accesses
+        << " global accesses (see --explain).";
   if (R.IsAllInactive)
     Out << " No kernel was analysed; give the build's macros with '-p DIR' or "
            "'-- -DNAME'.";

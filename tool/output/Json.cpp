@@ -41,6 +41,8 @@ private:
     J.attribute("kernelsNotAnalysed", R.KernelGaps.size());
     J.attribute("kernelsInactive", R.InactiveKernels.size());
     J.attribute("functionsNotAnalysed", R.HostGaps.size());
+    J.attribute("accesses", R.Accesses);
+    J.attribute("accessesNotPredicted", R.UnpredictedAccesses);
     members(tallyAll(R));
     J.attributeObject("checks", [&] {
       for (const auto &[Check, T] : tallyByCheck(R))

@@ -19,6 +19,8 @@ constexpr unsigned BuildCost = 100;
 constexpr std::pair<StringRef, unsigned> Costs[] = {
     {"cub/cub.cuh", 1200},
     {"cub/", 400},
+    {"cudalint_torch", 500},
+    {"cudalint_kokkos", 150},
     {"thrust/", 400},
     {"cooperative_groups.h", 400},
     {"cooperative_groups/", 60},

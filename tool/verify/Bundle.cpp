@@ -129,6 +129,10 @@ public:
     for (const UserFile &Read : Linted.Result.Files)
       if (hashContents(Sources[Read.Path]) != Read.Hash)
         return changedSinceRead(Read.Path);
+    for (auto &[Path, Text] : standInsOf(Linted.Input, Files)) {
+      Files.insert(Path);
+      Sources[Path] = std::move(Text);
+    }
     IncludeDirs[&Linted.Input] = includeDirsOf(Linted.Input, Files);
     Units.push_back(&Linted);
     return Units.size() - 1;

@@ -1,5 +1,6 @@
 #include "tool/verify/LibraryHeaders.h"
 #include "tool/load/text/SourceScan.h"
+#include "tool/parse/dialect/EmbeddedHeaders.h"
 #include "tool/support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -56,6 +57,27 @@ std::set<std::string> libraryHeadersOf(const Unit &Input,
         Pending.push_back(*Found);
   }
   return Headers;
+}
+
+std::map<std::string, std::string>
+standInsOf(const Unit &Input, const std::set<std::string> &Files) {
+  std::map<std::string, std::string> Texts;
+  if (!is_contained(Input.GuessedIncludeDirs, StandInDir))
+    return Texts;
+  std::vector<Include> Pending;
+  for (const std::string &File : Files)
+    append_range(Pending, scanFile(File).Includes);
+  while (!Pending.empty()) {
+    const std::string Name = std::move(Pending.back().Name);
+    Pending.pop_back();
+    std::optional<std::string> Text = standInFor(Name);
+    for (const EmbeddedHeader &Header : embeddedHeaders())
+      if (Header.Name == Name && Header.Name.starts_with("cudalint_"))
+        Text = Header.Text;
+    if (Text && Texts.emplace(joinPath(StandInDir, Name), *Text).second)
+      append_range(Pending, scanSource(*Text).Includes);
+  }
+  return Texts;
 }
 
 } // namespace cudalint

@@ -2,6 +2,7 @@
 #define CUDALINT_TOOL_VERIFY_LIBRARYHEADERS_H
 
 #include "tool/load/Unit.h"
+#include <map>
 
 namespace cudalint {
 
@@ -12,6 +13,10 @@ std::vector<std::string> portableIncludeDirs(const Unit &Input);
 /// The headers that `Files` may reach through the unit's `-isystem` folders.
 std::set<std::string> libraryHeadersOf(const Unit &Input,
                                        const std::set<std::string> &Files);
+
+/// The texts of the stand-ins that `Files` include, by a path in `StandInDir`.
+std::map<std::string, std::string>
+standInsOf(const Unit &Input, const std::set<std::string> &Files);
 
 } // namespace cudalint
 

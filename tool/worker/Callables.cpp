@@ -25,19 +25,19 @@ void addClassOf(const Expr *E, Classes &To) {
       To.insert(whereWritten(*Class));
 }
 
-/// Clang adds both attributes to any lambda and to `constexpr` functions.
-template <class Attribute> bool isWritten(const FunctionDecl &Function) {
-  return Function.hasAttr<Attribute>() &&
-         !Function.getAttr<Attribute>()->isImplicit();
-}
-
 class Survey {
 public:
   explicit Survey(Program &P) {
     const Index::Functions &Functions = P.index().functions();
     llvm::SetVector<const FunctionDecl *> OnDevice;
-    for (const Kernel &K : P.kernels())
+    for (const Kernel &K : P.kernels()) {
       OnDevice.insert(K.Function);
+      if (K.isCallable())
+        Reached.insert(
+            whereWritten(*cast<CXXMethodDecl>(K.Written)->getParent()));
+      if (isLibrary(K.Function))
+        OnDevice.insert(K.Written);
+    }
     for (size_t Next = 0; Next < OnDevice.size(); ++Next)
       if (const auto *Found = Functions.find(OnDevice[Next]);
           Found != Functions.end())
@@ -52,16 +52,11 @@ public:
     std::vector<Callable> Found;
     for (const auto &[Class, Operator] : Operators) {
       // What also runs on the host may be meant for the host alone.
-      if (isWritten<CUDAHostAttr>(*Operator) && !HandedOver.contains(Class) &&
+      if (Operator->hasAttr<CUDAHostAttr>() && !HandedOver.contains(Class) &&
           !Reached.contains(Class))
         continue;
       const CXXRecordDecl &Parent = *Operator->getParent();
-      const auto *Around = dyn_cast<NamedDecl>(Parent.getDeclContext());
-      const std::string Name =
-          !Parent.isLambda() ? Parent.getQualifiedNameAsString()
-          : Around           ? Around->getQualifiedNameAsString() + "::lambda"
-                             : "lambda";
-      Found.push_back({.Id = {Places.place(Class), Name},
+      Found.push_back({.Id = {Places.place(Class), nameOfCallable(&Parent)},
                        .IsLambda = Parent.isLambda(),
                        .IsReachedByKernel = Reached.contains(Class),
                        .IsUsed = Parent.isLambda() || Used.contains(Class)});
@@ -72,8 +67,7 @@ public:
 private:
   void addOperator(const FunctionDecl &Function) {
     const auto *Method = dyn_cast<CXXMethodDecl>(writtenForm(&Function));
-    if (Method && Method->getOverloadedOperator() == OO_Call &&
-        isWritten<CUDADeviceAttr>(*Method))
+    if (Method && isDeviceCallable(Method))
       Operators.try_emplace(whereWritten(*Method->getParent()), Method);
   }
 
@@ -88,19 +82,9 @@ private:
       if (const auto *Lambda = dyn_cast<LambdaExpr>(E);
           Lambda && runsOnHost(&Function))
         addOperator(*Lambda->getCallOperator());
-      if (leavesView(E))
-        for (const Stmt *Argument : E->children())
-          addClassOf(dyn_cast_or_null<Expr>(Argument), HandedOver);
+      for (const HandOver &Given : handOversIn(E))
+        HandedOver.insert(whereWritten(*Given.Class));
     });
-  }
-
-  /// Whether it calls code that may launch a kernel and that no check reads.
-  static bool leavesView(const Expr *E) {
-    const auto *Call = dyn_cast<CallExpr>(E);
-    if (!Call)
-      return isa<RecoveryExpr>(E);
-    const FunctionDecl *Callee = Call->getDirectCallee();
-    return Callee && isLibrary(Callee) && namespaceOf(Callee) != "std";
   }
 
   llvm::MapVector<SourceLocation, const CXXMethodDecl *> Operators;

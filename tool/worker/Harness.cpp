@@ -22,10 +22,11 @@ static std::string typeName(const Leaf &Scalar) {
     return "bool";
   const StringRef Holder =
       Scalar.Field ? Scalar.Field->getParent()->getName() : "";
-  if (Holder == "__nv_bfloat16" || Type->isBFloat16Type())
+  if (Holder == "__nv_bfloat16" || Holder == "BFloat16" ||
+      Type->isBFloat16Type())
     return "bf16";
   const char *Kind = Type->isSignedIntegerOrEnumerationType() ? "i" : "u";
-  if (Type->isFloatingType() || Holder == "__half")
+  if (Type->isFloatingType() || Holder == "__half" || Holder == "Half")
     Kind = "f";
   return Kind + std::to_string(8 * Scalar.Size);
 }
@@ -97,6 +98,10 @@ public:
                                  Alignment));
     json::Object Entry{{"name", json::fixUTF8(Subject.Name)},
                        {"symbol", mangledName(Subject.Function)}};
+    if (Subject.isCallable())
+      return json::Object{{"name", json::fixUTF8(Subject.Name)},
+                          {"symbol", ""},
+                          {"unsupported", "a library launches it"}};
     writeGeometry(Entry);
     Entry["parameters"] = writeParameters();
     Entry["accesses"] = writeAccesses();
@@ -322,7 +327,8 @@ private:
             continue;
           Field["buffer"] = *Index;
         }
-        Field[Symbol->Base ? "byteOffset" : "value"] = Table.indexOf(Symbol);
+        Field[Symbol->Base ? "byteOffset" : "value"] =
+            Table.indexOf(Trace.Strides.lookup_or(Symbol, Symbol));
         Fields.push_back(std::move(Field));
       }
       Parameters.push_back(

@@ -194,6 +194,7 @@ private:
     }
     if (std::string Why = shortfallOf(P, K); !Why.empty())
       New.Problem = "in part, as " + Why;
+    std::tie(New.Accesses, New.Unpredicted) = countAccesses(P, K);
     if (!Explain)
       return;
     for (const Explanation &E : explain(P, K)) {

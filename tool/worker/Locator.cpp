@@ -1,4 +1,5 @@
 #include "tool/worker/Locator.h"
+#include "checks/analysis/cuda/Launchers.h"
 #include "checks/analysis/summary/Linkage.h"
 #include "tool/support/Paths.h"
 #include "clang/AST/ASTContext.h"
@@ -34,7 +35,10 @@ KernelId Locator::kernelId(const FunctionDecl &Kernel) {
   const FunctionDecl *Written = Kernel.getTemplateInstantiationPattern();
   if (!Written)
     Written = Kernel.getDefinition() ? Kernel.getDefinition() : &Kernel;
-  return {place(Written->getLocation()), Written->getQualifiedNameAsString()};
+  return {place(Written->getLocation()),
+          isDeviceCallable(Written)
+              ? nameOfCallable(cast<CXXMethodDecl>(Written)->getParent())
+              : Written->getQualifiedNameAsString()};
 }
 
 std::optional<FileEdit> Locator::edit(const Edit &E) {

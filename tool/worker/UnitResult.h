@@ -170,11 +170,13 @@ struct KernelResult {
   Provenance From = Provenance::Source;
   /// Why it was not analysed. Empty if it was.
   std::string Problem;
+  /// Its accesses to global memory, and those with no prediction.
+  unsigned Accesses = 0, Unpredicted = 0;
   /// Filled only under `--explain`.
   std::vector<AccessTable> Tables;
 
   void fields(auto &Visit) {
-    Visit(Id, Name, Begin, End, From, Problem, Tables);
+    Visit(Id, Name, Begin, End, From, Problem, Accesses, Unpredicted, Tables);
   }
 };
 

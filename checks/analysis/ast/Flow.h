@@ -38,6 +38,11 @@ public:
   const clang::Stmt *parent(const clang::Stmt *S) const {
     return Parents.getParent(S);
   }
+  bool isWithin(const clang::Stmt *S, const clang::Stmt *Outer) const {
+    while (S && S != Outer)
+      S = parent(S);
+    return S != nullptr;
+  }
   /// The steps that can run, without operands of `sizeof` and lambdas' bodies.
   llvm::ArrayRef<FlowStep> steps() const { return Steps; }
   /// The condition of the branch that ends a statement's straight-line code.

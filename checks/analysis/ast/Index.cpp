@@ -94,6 +94,21 @@ bool Index::holdsError(SourceRange Range) const {
   return First != Parse.Errors.end() && *First <= InFile.getEnd();
 }
 
+static bool isFunctor(const Stmt *S) {
+  const auto *E = dyn_cast_or_null<Expr>(S);
+  const CXXRecordDecl *Class = E && !E->getType().isNull()
+                                   ? E->getType()->getAsCXXRecordDecl()
+                                   : nullptr;
+  if (!Class || !Class->hasDefinition() || isLibrary(Class))
+    return false;
+  return Class->getNumBases() > 0 ||
+         !Class->getDefinition()
+              ->lookup(
+                  Class->getASTContext().DeclarationNames.getCXXOperatorName(
+                      OO_Call))
+              .empty();
+}
+
 void Index::scan(const Stmt *Body, Entry &Into,
                  std::vector<const Decl *> &Nested) {
   const auto Use = [&](const Decl *Used) {
@@ -109,6 +124,9 @@ void Index::scan(const Stmt *Body, Entry &Into,
   forEachStatement(Body, [&](const Stmt *S) {
     if (const auto *E = dyn_cast<Expr>(S))
       Into.Damaged |= E->containsErrors();
+    if (isa<CallExpr, CXXConstructExpr, RecoveryExpr>(S) &&
+        llvm::any_of(S->children(), isFunctor))
+      Into.FunctorCalls.push_back(cast<Expr>(S));
     if (const auto *Reference = dyn_cast<DeclRefExpr>(S)) {
       Use(Reference->getDecl());
     } else if (const auto *Member = dyn_cast<MemberExpr>(S)) {

@@ -41,6 +41,8 @@ public:
     /// The functions that it calls or names: their definitions, if in view.
     llvm::SetVector<const clang::FunctionDecl *> Uses;
     std::vector<const clang::CUDAKernelCallExpr *> Launches;
+    /// The calls, lost ones too, that are given an object which can be called.
+    std::vector<const clang::Expr *> FunctorCalls;
     /// It holds an error, so statements may be missing from it.
     bool Damaged = false;
     /// It is damaged, and nothing stands in for what is missing.

@@ -1,6 +1,7 @@
 #include "checks/analysis/ast/Layout.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/RecordLayout.h"
+#include "clang/Basic/TargetInfo.h"
 
 using namespace clang;
 
@@ -76,6 +77,26 @@ int64_t Layouts::offsetOfBase(QualType Derived, QualType Base) const {
   return 0;
 }
 
+/// A closure's fields go by what they capture.
+static StringRef nameOf(const FieldDecl *Field) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(Field->getParent());
+  if (!Class || !Class->isLambda() ||
+      Field->getFieldIndex() >= Class->capture_size())
+    return Field->getName();
+  const LambdaCapture *Capture = Class->getCapture(Field->getFieldIndex());
+  return Capture->capturesVariable() ? Capture->getCapturedVar()->getName()
+                                     : "this";
+}
+
+int64_t Layouts::widestAccess() const {
+  StringRef Architecture = Context.getTargetInfo().getTargetOpts().CPU;
+  unsigned Number = 0;
+  return Architecture.consume_front("sm_") &&
+                 !Architecture.consumeInteger(10, Number) && Number >= 100
+             ? 32
+             : 16;
+}
+
 const Layout &Layouts::of(QualType Type) {
   // Leaves keep their aliases, which tell a texture object from an integer.
   const auto *Key = Type.getTypePtr();
@@ -126,8 +147,8 @@ void Layouts::collect(QualType Type, Leaf At, Layout &Into) {
     Leaf Part = At;
     Part.Offset += offsetOf(Field);
     Part.Field = Field;
-    if (Field->getIdentifier())
-      Part.Path += "." + Field->getName().str();
+    if (const StringRef Name = nameOf(Field); !Name.empty())
+      Part.Path += "." + Name.str();
     if (const Layout &Inner = of(Field->getType());
         Inner.Leaves.size() + Inner.LongArrays.size() > MaxMemberLeaves) {
       Part.Type = Context.CharTy;

@@ -42,6 +42,8 @@ public:
   int64_t alignmentOf(clang::QualType Type) const;
   int64_t offsetOf(const clang::FieldDecl *Field) const;
   int64_t offsetOfBase(clang::QualType Derived, clang::QualType Base) const;
+  /// The most bytes that one instruction moves for a thread.
+  int64_t widestAccess() const;
   const Layout &of(clang::QualType Type);
 
 private:

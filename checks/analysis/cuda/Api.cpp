@@ -10,15 +10,33 @@ using enum ApiKind;
 constexpr int None = ApiFunction::None;
 
 static constexpr ApiFunction rows(llvm::StringLiteral Name,
-                                  std::array<int, 2> Pointers, int Array,
-                                  int Width, int64_t Unit = 1) {
+                                  std::array<int, 2> Pointers,
+                                  std::array<int, 2> Arrays, int Width,
+                                  int64_t Unit = 1) {
   return {.Name = Name,
           .Kind = Rows,
           .Arguments = Width + 2U,
           .Pointers = Pointers,
-          .Array = Array,
+          .Arrays = Arrays,
           .Width = Width,
           .Unit = Unit};
+}
+
+static constexpr ApiFunction flat(llvm::StringLiteral Name, ApiKind Kind,
+                                  std::array<int, 2> Pointers, int Size,
+                                  int64_t Unit = 1) {
+  return {.Name = Name,
+          .Kind = Kind,
+          .Arguments = Size + 1U,
+          .Pointers = Pointers,
+          .Width = Size,
+          .Unit = Unit};
+}
+
+static constexpr ApiFunction job(llvm::StringLiteral Name, ApiKind Kind,
+                                 unsigned Position) {
+  return {
+      .Name = Name, .Kind = Kind, .Arguments = Position + 1, .Job = Position};
 }
 
 static constexpr ApiFunction array(llvm::StringLiteral Name, int Height,
@@ -42,7 +60,10 @@ static constexpr ApiFunction bind(llvm::StringLiteral Name, unsigned Reference,
 static constexpr ApiFunction Functions[] = {
     {"cudaMalloc", Allocate, 2},
     {"cudaMallocManaged", Allocate, 2},
+    {"cudaMallocFromPool", Allocate, 2},
     {"cuMemAlloc", Allocate, 2},
+    {"cuMemAllocManaged", Allocate, 2},
+    {"cuMemAllocFromPool", Allocate, 2},
     {"cudaMallocHost", AllocateHost, 2},
     {"cudaHostAlloc", AllocateHost, 2},
     {"cuMemAllocHost", AllocateHost, 2},
@@ -56,28 +77,58 @@ static constexpr ApiFunction Functions[] = {
     {"cuArrayCreate", AllocateArray, 2},
     {"cuArray3DCreate", AllocateArray, 2},
     {"cuMipmappedArrayCreate", AllocateArray, 2},
-    {"cudaFree", Release, 1},
+    {"cudaFree", Release, 1, {0, None}},
 
-    {"cudaMemcpy", Copy, 3},
-    {"cuMemcpy", Copy, 3},
-    {"cuMemcpyHtoD", Copy, 3},
-    {"cuMemcpyDtoH", Copy, 3},
-    {"cuMemcpyDtoD", Copy, 3},
-    {"cudaMemset", Fill, 3},
-    {"cuMemsetD8", Fill, 3},
-    rows("cudaMemcpy2D", {0, 2}, None, 4),
-    rows("cudaMemcpy2DToArray", {3, None}, 0, 5),
-    rows("cudaMemcpy2DFromArray", {0, None}, 2, 5),
-    rows("cudaMemset2D", {0, None}, None, 3),
-    rows("cuMemsetD2D8", {0, None}, None, 3),
-    rows("cuMemsetD2D16", {0, None}, None, 3, 2),
-    rows("cuMemsetD2D32", {0, None}, None, 3, 4),
-    {"cudaMemcpy3D", Copy3D, 1},
-    {"cudaMemcpy3DPeer", Copy3D, 1},
+    flat("cudaMemcpy", Copy, {0, 1}, 2),
+    flat("cudaMemcpyPeer", Copy, {0, 2}, 4),
+    flat("cudaMemcpyToArray", Copy, {None, 3}, 4),
+    flat("cudaMemcpyFromArray", Copy, {0, None}, 4),
+    flat("cudaMemcpyFromSymbol", Copy, {0, None}, 2),
+    flat("cudaGraphAddMemcpyNode1D", Copy, {4, 5}, 6),
+    flat("cudaGraphMemcpyNodeSetParams1D", Copy, {1, 2}, 3),
+    flat("cudaGraphExecMemcpyNodeSetParams1D", Copy, {2, 3}, 4),
+    flat("cuMemcpy", Copy, {0, 1}, 2),
+    flat("cuMemcpyHtoD", Copy, {0, 1}, 2),
+    flat("cuMemcpyDtoH", Copy, {0, 1}, 2),
+    flat("cuMemcpyDtoD", Copy, {0, 1}, 2),
+    flat("cuMemcpyPeer", Copy, {0, 2}, 4),
+    flat("cuMemcpyDtoA", Copy, {None, 2}, 3),
+    flat("cuMemcpyHtoA", Copy, {None, 2}, 3),
+    flat("cuMemcpyAtoD", Copy, {0, None}, 3),
+    flat("cuMemcpyAtoH", Copy, {0, None}, 3),
+    flat("cudaMemset", Fill, {0, None}, 2),
+    flat("cuMemsetD8", Fill, {0, None}, 2),
+    flat("cuMemsetD16", Fill, {0, None}, 2, 2),
+    flat("cuMemsetD32", Fill, {0, None}, 2, 4),
+    rows("cudaMemcpy2D", {0, 2}, {None, None}, 4),
+    rows("cudaMemcpy2DToArray", {None, 3}, {0, None}, 5),
+    rows("cudaMemcpy2DFromArray", {0, None}, {None, 2}, 5),
+    rows("cudaMemcpy2DArrayToArray", {None, None}, {0, 3}, 6),
+    rows("cudaMemset2D", {0, None}, {None, None}, 3),
+    rows("cuMemsetD2D8", {0, None}, {None, None}, 3),
+    rows("cuMemsetD2D16", {0, None}, {None, None}, 3, 2),
+    rows("cuMemsetD2D32", {0, None}, {None, None}, 3, 4),
+    job("cudaMemcpy3D", Copy3D, 0),
+    job("cudaMemcpy3DPeer", Copy3D, 0),
+    job("cudaGraphAddMemcpyNode", Copy3D, 4),
+    job("cudaGraphMemcpyNodeSetParams", Copy3D, 1),
+    job("cudaGraphExecMemcpyNodeSetParams", Copy3D, 2),
+    job("cudaMemcpy3DBatch", CopyBatch, 1),
+    job("cuMemcpy3DBatch", CopyBatch, 1),
     {"cudaMemset3D", Fill3D, 3},
-    {"cuMemcpy2D", DriverRows, 1},
-    {"cuMemcpy2DUnaligned", DriverRows, 1},
-    {"cuMemcpy3D", DriverRows, 1},
+    job("cudaGraphAddMemsetNode", FillNode, 4),
+    job("cudaGraphMemsetNodeSetParams", FillNode, 1),
+    job("cudaGraphExecMemsetNodeSetParams", FillNode, 2),
+    job("cuGraphAddMemsetNode", FillNode, 4),
+    job("cuGraphMemsetNodeSetParams", FillNode, 1),
+    job("cuGraphExecMemsetNodeSetParams", FillNode, 2),
+    job("cuMemcpy2D", DriverRows, 0),
+    job("cuMemcpy2DUnaligned", DriverRows, 0),
+    job("cuMemcpy3D", DriverRows, 0),
+    job("cuMemcpy3DPeer", DriverRows, 0),
+    job("cuGraphAddMemcpyNode", DriverRows, 4),
+    job("cuGraphMemcpyNodeSetParams", DriverRows, 1),
+    job("cuGraphExecMemcpyNodeSetParams", DriverRows, 2),
     {"cudaMemcpyToSymbol", Upload, 4},
 
     {"cudaCreateTextureObject", CreateTexture, 4},
@@ -91,6 +142,10 @@ static constexpr ApiFunction Functions[] = {
     {"cudaLaunchKernel", Launch, 5},
     {"cudaLaunchCooperativeKernel", Launch, 5},
     {"cudaLaunchKernelEx", LaunchEx, 2},
+    {"cudaLaunchKernelExC", LaunchEx, 3},
+    job("cudaGraphAddKernelNode", LaunchNode, 4),
+    job("cudaGraphKernelNodeSetParams", LaunchNode, 1),
+    job("cudaGraphExecKernelNodeSetParams", LaunchNode, 2),
 };
 
 StringRef apiNameOf(const FunctionDecl *Function) {
@@ -111,6 +166,28 @@ const ApiFunction *apiFunction(StringRef Name) {
   const ApiFunction *Found = llvm::find_if(
       Functions, [&](const ApiFunction &Known) { return Known.Name == Name; });
   return Found == std::end(Functions) ? nullptr : Found;
+}
+
+SmallVector<RowOperand, 3> rowOperandsOf(const FunctionDecl *Function) {
+  SmallVector<RowOperand, 3> Found;
+  const StringRef Name = nameOf(Function);
+  const bool IsImage = Name.starts_with("nppi");
+  if ((!IsImage && !Name.starts_with("cublas") &&
+       !Name.starts_with("cusolver")) ||
+      !isLibrary(Function))
+    return Found;
+  // Thousands of functions follow one rule, by the names in their headers.
+  for (unsigned Index = 1; Index < Function->getNumParams(); ++Index) {
+    const ParmVarDecl *Stride = Function->getParamDecl(Index);
+    const QualType Element =
+        Function->getParamDecl(Index - 1)->getType()->getPointeeType();
+    if (Stride->getType()->isIntegerType() && !Element.isNull() &&
+        !Element->isPointerType() && (IsImage || !Element->isVoidType()) &&
+        (IsImage ? Stride->getName().ends_with("Step")
+                 : Stride->getName().starts_with("ld")))
+      Found.push_back({Index - 1, !IsImage});
+  }
+  return Found;
 }
 
 } // namespace cudalint

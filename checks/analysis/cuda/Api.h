@@ -1,6 +1,8 @@
 // What CUDA's functions mean, as tables:
 //
 //   Api         what a host function allocates, copies or launches
+//   Launchers   how a library runs a lambda or a functor
+//   Movers      how a library's device function moves memory
 //   Statuses    what its status says
 //   Intrinsics  what a device function does; `Arithmetic` and `Groups` compute
 //               the results of some
@@ -21,10 +23,12 @@ enum class ApiKind : uint8_t {
   Allocate3D,      ///< &pitched pointer, extent
   AllocateArray,   ///< &array, format, width or extent
   Release,         ///< pointer
-  Copy,            ///< to, from, bytes
-  Fill,            ///< to, value, bytes
+  Copy,            ///< One run of bytes.
+  Fill,            ///< The same.
   Rows,            ///< A 2D copy or memset with plain arguments.
   Copy3D,          ///< &parameters
+  CopyBatch,       ///< count, &operations
+  FillNode,        ///< &parameters, of a graph's memset
   Fill3D,          ///< pitched pointer, value, extent
   DriverRows,      ///< &parameters, of a 2D or 3D copy
   Upload,          ///< symbol, from, bytes, offset
@@ -32,6 +36,7 @@ enum class ApiKind : uint8_t {
   BindReference,   ///< The reference, the memory, and an optional format.
   Launch,          ///< kernel, grid, block, arguments, shared bytes
   LaunchEx,        ///< &configuration, kernel, arguments...
+  LaunchNode,      ///< &parameters, of a graph's kernel
 };
 
 enum class TextureMemory : uint8_t {
@@ -52,11 +57,14 @@ struct ApiFunction {
   unsigned Arguments = 0;
 
   // The positions of arguments.
-  /// For `Rows`. A pitch follows each.
+  /// The linear memory, the target first. For `Rows`, a pitch follows each.
   std::array<int, 2> Pointers = {None, None};
-  int Array = None;
-  /// For `Rows`. The height follows it.
+  /// For `Rows`. A column in bytes and a row follow each.
+  std::array<int, 2> Arrays = {None, None};
+  /// For `Rows`. The height follows it. For `Copy` and `Fill`, the size.
   int Width = None;
+  /// The struct that holds the parameters.
+  unsigned Job = 0;
   /// For `AllocateArray`. The driver has them beside the format.
   int Height = None, Flags = None;
   /// For `BindReference`.
@@ -86,6 +94,17 @@ bool isCudaApi(const clang::FunctionDecl *Function);
 
 /// Null for a name that the table does not have.
 const ApiFunction *apiFunction(llvm::StringRef Name);
+
+/// A matrix or an image that a function of cuBLAS, cuSOLVER or NPP takes.
+struct RowOperand {
+  /// The distance between its rows is the next argument.
+  unsigned Pointer = 0;
+  /// Whether that counts elements, as a leading dimension does, or bytes.
+  bool InElements = false;
+};
+
+llvm::SmallVector<RowOperand, 3>
+rowOperandsOf(const clang::FunctionDecl *Function);
 
 } // namespace cudalint
 

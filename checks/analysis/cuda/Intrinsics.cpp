@@ -13,8 +13,13 @@ Intrinsic intrinsicOf(const FunctionDecl *Function) {
   const StringRef Name = nameOf(Function);
   if (!isLibrary(Function))
     return Intrinsic::None;
+  const StringRef Library = namespaceOf(Function);
+  if (Library == "Kokkos" && Name.starts_with("atomic_"))
+    return Intrinsic::Atomic;
+  if (Library == "cub" && (Name == "ThreadLoad" || Name == "ThreadStore"))
+    return Name == "ThreadLoad" ? Intrinsic::Load : Intrinsic::Store;
   if (llvm::is_contained({"cub", "thrust", "nvcuda", "cooperative_groups"},
-                         namespaceOf(Function)))
+                         Library))
     return Intrinsic::Collective;
   if (isa<CXXMethodDecl>(Function))
     return Intrinsic::None;
@@ -32,6 +37,7 @@ Intrinsic intrinsicOf(const FunctionDecl *Function) {
       .Cases({"__stcg", "__stcs", "__stwb", "__stwt"}, Intrinsic::Store)
       .StartsWith("atomic_", Intrinsic::Fence)
       .StartsWith("atomic", Intrinsic::Atomic)
+      .StartsWith("gpuAtomic", Intrinsic::Atomic)
       .Case("__nv_atomic_thread_fence", Intrinsic::Fence)
       .StartsWith("__nv_atomic_", Intrinsic::Atomic)
       .StartsWith("tex1D", Intrinsic::TextureFetch)

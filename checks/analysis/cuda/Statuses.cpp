@@ -22,6 +22,14 @@ static constexpr StatusKind Kinds[] = {
      "CUDNN_CHECK"},
     {"ncclResult_t", "ncclSuccess", "ncclGetErrorString", "NCCL_CHECK"},
     {"nvrtcResult", "NVRTC_SUCCESS", "nvrtcGetErrorString", "NVRTC_CHECK"},
+    {"NppStatus", "NPP_SUCCESS", "", "NPP_CHECK", /*HasWarnings=*/true},
+    {"nvjpegStatus_t", "NVJPEG_STATUS_SUCCESS", "", "NVJPEG_CHECK"},
+    {"nvJitLinkResult", "NVJITLINK_SUCCESS", "", "NVJITLINK_CHECK"},
+    {"CUptiResult", "CUPTI_SUCCESS", "", "CUPTI_CHECK"},
+    {"cutensorStatus_t", "CUTENSOR_STATUS_SUCCESS", "cutensorGetErrorString",
+     "CUTENSOR_CHECK"},
+    {"nvmlReturn_t", "NVML_SUCCESS", "nvmlErrorString", "NVML_CHECK"},
+    {"OptixResult", "OPTIX_SUCCESS", "", "OPTIX_CHECK"},
 };
 
 /// The first pattern that matches counts.
@@ -30,6 +38,10 @@ static constexpr std::pair<StringRef, CallRole> RolePatterns[] = {
     {"cudaPeekAtLastError", CallRole::Peek},
     {"{cu,cuda}{Stream,Event}Query*", CallRole::Query},
     {"cuGetError{Name,String}", CallRole::Query},
+    {"cuptiGet{ResultString,ErrorMessage}", CallRole::Query},
+    {"cuptiActivityGetNextRecord", CallRole::Probe},
+    {"nvml{Device,System}Get*", CallRole::Probe},
+    {"ncclComm{InitRankConfig,InitRankScalable,Split}", CallRole::Probe},
     {"cuda{Device,Thread,Stream,Event}Synchronize*", CallRole::Wait},
     {"*EnablePeerAccess", CallRole::Probe},
     {"{cudaGetDeviceCount,cuDeviceGetCount}", CallRole::Probe},
@@ -38,11 +50,14 @@ static constexpr std::pair<StringRef, CallRole> RolePatterns[] = {
     {"cudaSetDeviceFlags", CallRole::Probe},
     {"{cu,cuda}GraphExecUpdate*", CallRole::Probe},
     {"cublasLtMatmulAlgo{GetHeuristic,Check}", CallRole::Probe},
+    {"*Graph{Add,Mem}*Free*", CallRole::Work},
     {"*{Free,Destroy,Unregister,Unbind,Unload,Release,Close}*",
      CallRole::Teardown},
-    {"{cudaDeviceReset,cudaThreadExit,cublasShutdown}", CallRole::Teardown},
+    {"{cudaDeviceReset,cudaThreadExit,cublasShutdown,nvmlShutdown}",
+     CallRole::Teardown},
     {"*{ProfilerStop,DisablePeerAccess,CtxDetach,CtxReset,MemUnmap}*",
      CallRole::Teardown},
+    {"cupti{Unsubscribe,Finalize}", CallRole::Teardown},
     {"ncclComm{Abort,Finalize,Deregister}", CallRole::Teardown},
 };
 

@@ -16,6 +16,8 @@ struct StatusKind {
   llvm::StringLiteral Describe;
   /// The customary name of a macro that checks it.
   llvm::StringLiteral Macro;
+  /// Positive values are no failures.
+  bool HasWarnings = false;
 };
 
 llvm::ArrayRef<StatusKind> statusKinds();

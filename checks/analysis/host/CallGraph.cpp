@@ -1,6 +1,7 @@
 #include "checks/analysis/host/CallGraph.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/cuda/Api.h"
+#include "checks/analysis/cuda/Launchers.h"
 #include "checks/analysis/summary/Linkage.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -53,6 +54,9 @@ CallGraph::CallGraph(const Index &Functions, const Imports &Imported)
   findSummariesSettingUp();
   ReachesCuda = leadingTo([&](const Index::Entry &Entry) {
     return !Entry.Launches.empty() ||
+           llvm::any_of(
+               Entry.FunctorCalls,
+               [](const Expr *Call) { return !handOversIn(Call).empty(); }) ||
            any_of(Entry.Uses, [&](const FunctionDecl *Used) {
              return isCudaApi(Used) || summaryOf(Used);
            });

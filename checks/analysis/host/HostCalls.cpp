@@ -7,7 +7,8 @@ using namespace clang;
 
 namespace cudalint {
 
-bool HostTracer::callApi(const Call &C, ApiKind Kind) {
+bool HostTracer::callApi(const Call &C, const ApiFunction &Model) {
+  const ApiKind Kind = Model.Kind;
   if (Kind == ApiKind::Allocate)
     addAllocation(C, C.Arguments[1]);
   else if (Kind == ApiKind::AllocateHost)
@@ -22,6 +23,8 @@ bool HostTracer::callApi(const Call &C, ApiKind Kind) {
     launchWithArray(C);
   else if (Kind == ApiKind::LaunchEx)
     launchWithConfiguration(C);
+  else if (Kind == ApiKind::LaunchNode)
+    launchAsNode(C, Model.Job);
   else if (Kind == ApiKind::Upload)
     upload(C);
   else
@@ -50,6 +53,8 @@ void HostTracer::addLaunch(Launch Made) {
   if (const FunctionDecl *Definition = Made.Kernel->getDefinition())
     Made.Kernel = Definition;
   Made.Path = Top->Path;
+  if (LauncherCall)
+    Made.Site = LauncherCall;
   Made.Order = Result.Calls.size() + Result.Launches.size();
   Made.Scope = valuesInScope(Made.Site);
   for (const Term *Variable : Uploaded)
@@ -62,7 +67,13 @@ void HostTracer::addLaunch(Launch Made) {
           T.load(Address, About),
           peek(Address, Scalar.Type, [&] { return About.Name; }));
     }
-  onLaunch(Result.Launches.emplace_back(std::move(Made)));
+  for (const std::vector<const Term *> &Leaves : Made.Arguments)
+    llvm::copy_if(Leaves, std::back_inserter(Made.Views),
+                  [&](const Term *Value) { return Views.contains(Value); });
+  Result.Launches.push_back(std::move(Made));
+  // No other unit can name a callable.
+  if (!LauncherCall)
+    onLaunch(Result.Launches.back());
 }
 
 void HostTracer::launchWithChevrons(const Call &C) {
@@ -84,18 +95,38 @@ static const FunctionDecl *functionAt(const Term *Address) {
              : nullptr;
 }
 
-void HostTracer::launchWithArray(const Call &C) {
-  Launch Made = launchOf(C, functionAt(C.Arguments[0]), C.Arguments[1],
-                         C.Arguments[2], C.Arguments[4]);
-  if (!Made.Kernel)
-    return;
-  const Term *Slot = C.Arguments[3];
+void HostTracer::addArguments(Launch &Made, const Term *Slot) {
   for (const ParmVarDecl *Parameter : Made.Kernel->parameters()) {
     const Term *Address =
         peek(Slot, Context.VoidPtrTy, [] { return std::string(); });
     Made.Arguments.push_back(leavesAt(Address, Parameter->getType()));
     Slot = T.add(Slot, Types.sizeOf(Context.VoidPtrTy));
   }
+}
+
+void HostTracer::launchWithArray(const Call &C) {
+  Launch Made = launchOf(C, functionAt(C.Arguments[0]), C.Arguments[1],
+                         C.Arguments[2], C.Arguments[4]);
+  if (!Made.Kernel)
+    return;
+  addArguments(Made, C.Arguments[3]);
+  addLaunch(std::move(Made));
+}
+
+void HostTracer::launchAsNode(const Call &C, unsigned Position) {
+  const ApiCall::Argument Node = describeCall(C).Arguments[Position];
+  if (!Node[".func"] || !Node[".kernelParams"])
+    return;
+  Launch Made{.Site = C.Site,
+              .Kernel = functionAt(Node[".func"].Value),
+              .SharedBytes = Node[".sharedMemBytes"].Value};
+  if (!Made.Kernel)
+    return;
+  for (const auto [Axis, Name] : llvm::enumerate(StringRef("xyz"))) {
+    Made.Grid[Axis] = Node[std::string(".gridDim.") + Name].Value;
+    Made.Block[Axis] = Node[std::string(".blockDim.") + Name].Value;
+  }
+  addArguments(Made, Node[".kernelParams"].Value);
   addLaunch(std::move(Made));
 }
 
@@ -115,6 +146,10 @@ void HostTracer::launchWithConfiguration(const Call &C) {
                peek(At(Bytes), Bytes->Type, [] { return std::string(); }));
   if (!Made.Kernel)
     return;
+  if (!C.Callee->isTemplateInstantiation()) {
+    addArguments(Made, C.Arguments[2]);
+    return addLaunch(std::move(Made));
+  }
   // The arguments are passed by reference and converted inside the call.
   for (const auto [Parameter, Site, Address] :
        llvm::zip(Made.Kernel->parameters(), C.ArgumentSites.drop_front(2),

@@ -154,6 +154,12 @@ const Term *HostTracer::modelCall(const Call &C) {
                           T.mul(C.Arguments[0], C.Arguments[1]));
   if (const Term *Value = callContainer(C))
     return Value;
+  if (const Term *Value = callLauncher(C))
+    return Value;
+  if (const Term *Value = callTorch(C))
+    return Value;
+  if (HasPitch && isa<CallExpr>(C.Site) && !rowOperandsOf(C.Callee).empty())
+    Result.Calls.push_back(describeCall(C));
   if (nameOf(C.Callee) == "memset" && C.Arguments.size() == 3) {
     clear(C);
     return T.undefined();
@@ -173,7 +179,7 @@ const Term *HostTracer::callCuda(const Call &C) {
   const Term *Value = T.undefined();
   if (Record.Name.starts_with("cudaCreateChannelDesc"))
     describeChannels(C);
-  else if (!Record.Model || !callApi(C, Record.Model->Kind))
+  else if (!Record.Model || !callApi(C, *Record.Model))
     Value = forgetOutputs(C);
   addResults(Record, C);
   Result.Calls.push_back(std::move(Record));
@@ -188,8 +194,17 @@ bool HostTracer::shouldFollow(const FunctionDecl *Definition) {
     // make_cudaExtent.
     const StringRef Namespace = namespaceOf(Definition);
     const Intrinsic Meaning = intrinsicOf(Definition);
+    const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
+    if (Namespace == "Kokkos")
+      return Method && Method->getParent()->getName().ends_with("Policy");
+    if (Namespace == "at" || Namespace == "c10")
+      return !Method && Definition->getReturnType()->isIntegerType() &&
+             llvm::all_of(Definition->parameters(), [](const ParmVarDecl *P) {
+               return P->getType()->isIntegerType();
+             });
     return Namespace.empty() || Meaning == Intrinsic::Minimum ||
-           Meaning == Intrinsic::Maximum;
+           Meaning == Intrinsic::Maximum ||
+           (LauncherCall && Namespace != "std");
   }
   if (SparesLargeCallees && Own.isLarge(Definition))
     return false;

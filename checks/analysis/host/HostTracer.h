@@ -5,6 +5,7 @@
 #ifndef CUDALINT_CHECKS_ANALYSIS_HOST_HOSTTRACER_H
 #define CUDALINT_CHECKS_ANALYSIS_HOST_HOSTTRACER_H
 
+#include "checks/analysis/cuda/Launchers.h"
 #include "checks/analysis/host/CallGraph.h"
 #include "checks/analysis/trace/HostTrace.h"
 
@@ -73,13 +74,16 @@ private:
 
   // HostCalls.cpp
   /// False if the call does nothing that is followed.
-  bool callApi(const Call &C, ApiKind Kind);
+  bool callApi(const Call &C, const ApiFunction &Model);
   void allocatePitched(const Call &C);
   void allocate3D(const Call &C);
   Allocation &addAllocation(const Call &C, const Term *Bytes);
   void launchWithChevrons(const Call &C);
   void launchWithArray(const Call &C);
   void launchWithConfiguration(const Call &C);
+  void launchAsNode(const Call &C, unsigned Position);
+  /// From an array of pointers to them.
+  void addArguments(Launch &Made, const Term *Slot);
   Launch launchOf(const Call &C, const clang::FunctionDecl *Kernel,
                   const Term *Grid, const Term *Block, const Term *SharedBytes);
   void addLaunch(Launch Made);
@@ -119,6 +123,15 @@ private:
   void constructFrom(const Call &C, const Term *Object, clang::QualType Type);
   const Term *pointerAt(const Term *Address);
 
+  // HostLibraries.cpp: the same.
+  const Term *callLauncher(const Call &C);
+  Extent3 blockOf(const Call &C, const HandOver &Given);
+  const Term *callTorch(const Call &C);
+  /// What tells a tensor from others. Its copies have it too.
+  const Term *identityAt(const Term *Tensor);
+  const Term *sizeOf(const Term *Identity, int64_t Axis, std::string Name);
+  const Term *makeAccessor(const Call &C);
+
   // HostReplay.cpp
   const Term *replay(const FunctionSummary &Summary, const Call &C);
 
@@ -127,6 +140,12 @@ private:
   /// The class that each object was constructed as.
   llvm::DenseMap<const Term *, const clang::CXXRecordDecl *> DynamicTypes;
   bool HasPitch = false;
+  /// The user's call, while a library is followed to its kernel.
+  const clang::Expr *LauncherCall = nullptr;
+  /// By a tensor's identity and an axis.
+  llvm::DenseMap<std::pair<const Term *, int64_t>, const Term *> TensorSizes;
+  /// The identities and the pointers of tensors that need not be contiguous.
+  llvm::DenseSet<const Term *> Views;
   /// The results of calls that give the same answer each time.
   llvm::DenseMap<const Term *, const Term *> Answers;
   /// The regions of device variables that the host has written to.

@@ -115,9 +115,9 @@ private:
     const StringRef Name = apiNameOf(C.Callee);
     const ApiFunction *Model = apiFunction(Name);
     // References and symbols belong to one unit, and launches have their steps.
-    if (!Model ||
-        llvm::is_contained({Release, BindReference, Upload, Launch, LaunchEx},
-                           Model->Kind))
+    if (!Model || llvm::is_contained({Release, BindReference, Upload, Launch,
+                                      LaunchEx, LaunchNode},
+                                     Model->Kind))
       return HostTracer::callCuda(C);
     // What its outputs held before is still there on a path that skips it.
     if (Model->setsUp())

@@ -59,7 +59,8 @@ struct ApiCall {
 
 /// One way in which host code comes to launch a kernel.
 struct Launch {
-  /// A `<<<...>>>` expression or a call such as `cudaLaunchKernel`.
+  /// A `<<<...>>>` expression, or a call such as `cudaLaunchKernel` or
+  /// `thrust::for_each`.
   const clang::Expr *Site = nullptr;
   const CallPath *Path = nullptr;
   /// The definition, if it is in view.
@@ -67,11 +68,13 @@ struct Launch {
   Extent3 Grid = {};
   Extent3 Block = {};
   const Term *SharedBytes = nullptr;
-  /// For each parameter, the value of each leaf. Empty if they are not known.
+  /// The values for `KernelTrace::Parameters`. Empty if they are not known.
   std::vector<std::vector<const Term *>> Arguments;
   /// What the host has copied into `__constant__` and `__device__` variables,
   /// by the term with which a kernel loads it.
   std::vector<std::pair<const Term *, const Term *>> Uploads;
+  /// The arguments that point to tensors which need not be contiguous.
+  std::vector<const Term *> Views;
   /// As in `ApiCall`.
   size_t Order = 0;
   std::vector<NamedValue> Scope;

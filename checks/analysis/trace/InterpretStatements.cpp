@@ -119,8 +119,10 @@ void Interpreter::declare(const VarDecl *Variable) {
   } else {
     const Term *Address = temporary(Type, Variable);
     Top->Variables[Variable] = Address;
-    if (Init)
+    if (Init) {
       initialize(Address, Type, Init);
+      onDeclared(Variable);
+    }
   }
   if (const auto *Decomposed = dyn_cast<DecompositionDecl>(Variable))
     for (const BindingDecl *Binding : Decomposed->bindings())

@@ -117,6 +117,8 @@ protected:
   virtual void onAccess(const clang::Expr *Site, const Term *Address,
                         clang::QualType Type, AccessKind Kind,
                         const Term *Stored) = 0;
+  /// A local variable has just been initialized.
+  virtual void onDeclared(const clang::VarDecl *) {}
   virtual void onStep(const Step &Taken) = 0;
   /// Each integer or pointer that an expression in user code comes to.
   virtual void onValue(const clang::Expr *, const Term *) {}

@@ -1,6 +1,8 @@
 #ifndef CUDALINT_CHECKS_ANALYSIS_TRACE_KERNELTRACE_H
 #define CUDALINT_CHECKS_ANALYSIS_TRACE_KERNELTRACE_H
 
+#include "checks/analysis/cuda/Launchers.h"
+#include "checks/analysis/cuda/Movers.h"
 #include "checks/analysis/trace/Interpreter.h"
 
 namespace cudalint {
@@ -23,6 +25,10 @@ struct Access {
   clang::QualType Element;
   /// For a store of a scalar: the value.
   const Term *Stored = nullptr;
+  Mover By = Mover::None;
+  /// For a struct that is copied to a variable: from the first to the last of
+  /// the bytes that the code goes on to use. Empty if it may use all.
+  std::optional<std::pair<int64_t, int64_t>> Used;
 
   Space space() const { return Address->space(); }
   bool writes() const { return Kind != AccessKind::Load; }
@@ -47,6 +53,16 @@ struct Fetch {
   std::vector<const Term *> Coordinates;
 };
 
+/// A call of `surf2Dread`, `surf2Dwrite` or one of their kin.
+struct SurfaceAccess {
+  const clang::CallExpr *Site = nullptr;
+  const CallPath *Path = nullptr;
+  const Term *Guard = nullptr;
+  clang::QualType Type;
+  const clang::Expr *ColumnSite = nullptr;
+  const Term *Column = nullptr;
+};
+
 /// A floating-point addition or subtraction.
 struct RealSum {
   std::array<const Term *, 2> Operands = {};
@@ -66,13 +82,19 @@ enum class Rigour : uint8_t {
 
 /// What a kernel does to memory, for any launch.
 struct KernelTrace {
-  /// For each parameter, a symbol for each leaf of its type.
+  /// For each parameter, a symbol for each leaf of its type. A callable has
+  /// none for its parameters, and one more entry for its own members.
   std::vector<std::vector<const Term *>> Parameters;
+  /// In a `Likely` trace, tensors are taken to be contiguous. These are their
+  /// pointers, and the values that stand in for the symbols of their strides.
+  llvm::SmallPtrSet<const Term *, 4> Contiguous;
+  llvm::DenseMap<const Term *, const Term *> Strides;
   /// In the order of execution.
   std::vector<Access> Accesses;
   /// On pointers into global memory.
   std::vector<Step> Steps;
   std::vector<Fetch> Fetches;
+  std::vector<SurfaceAccess> Surfaces;
   /// Unless the trace is only `Likely`.
   std::vector<RealSum> RealSums;
   /// The results of library functions that may end in a multiplication.
@@ -99,6 +121,10 @@ struct KernelTrace {
 
 KernelTrace traceKernel(Arena &Shared, const clang::FunctionDecl *Kernel,
                         bool GuessedArguments, Rigour Level = Rigour::Likely);
+
+/// The same for the call operator of a lambda or a functor.
+KernelTrace traceCallable(Arena &Shared, const clang::FunctionDecl *Operator,
+                          llvm::ArrayRef<Feed> Feeds);
 
 } // namespace cudalint
 

@@ -80,6 +80,20 @@ unsigned launchBound(const FunctionDecl *Kernel) {
   return 0;
 }
 
+std::optional<std::array<unsigned, 3>> fixedBlock(const FunctionDecl *Kernel) {
+  for (const auto *Note : Kernel->specific_attrs<AnnotateAttr>()) {
+    if (Note->getAnnotation() != "block_size")
+      continue;
+    std::array<unsigned, 3> Block = {1, 1, 1};
+    for (const auto [Threads, Given] : llvm::zip(Block, Note->args()))
+      if (const auto Value =
+              Given->getIntegerConstantExpr(Kernel->getASTContext()))
+        Threads = std::clamp<int64_t>(Value->getExtValue(), 1, MaxThreads);
+    return Block;
+  }
+  return std::nullopt;
+}
+
 /// The rows and columns of a two-dimensional shared array, less any padding.
 static std::pair<unsigned, unsigned> sharedTile(const KernelTrace &Trace,
                                                 const ASTContext &Context) {
@@ -122,6 +136,41 @@ static void assumeRest(LaunchConfig &S, const FunctionDecl *Kernel,
     S.Block[1] = std::max(Threads / S.Block[0] / S.Block[2], 1U);
 }
 
+/// Whether `Blocks` is `Bound / Threads`, rounded up in one of the usual ways.
+static bool covers(const Term *Blocks, const Term *Threads,
+                   const Polynomial &Bound) {
+  Expander Host;
+  const Polynomial Sum = Host(Blocks);
+  for (const auto &[Factors, Weight] : Sum.products()) {
+    if (Weight != 1 || Factors.size() != 1 || !Factors[0]->is(Op::Div) ||
+        Host((*Factors[0])[1]) != Host(Threads))
+      continue;
+    const Polynomial Added = (Sum - Polynomial(Factors[0])) * Host(Threads);
+    const auto Spare =
+        (Host((*Factors[0])[0]) + Added - Bound - Host(Threads)).constant();
+    return Spare && *Spare >= -1;
+  }
+  return false;
+}
+
+static bool takesOneTrip(const Loop &Repeated, const Launch &From,
+                         const Bindings &Arguments) {
+  const Term &Test = *Repeated.Condition;
+  if ((!Test.is(Op::Less) && !Test.is(Op::LessUnsigned)) ||
+      !Test[0]->is(Op::Recurrence) || Test[1]->has(FromIndex))
+    return false;
+  const std::optional<Polynomial> Step = stepOf(Test[0]);
+  if (!Step || Step->products().size() != 1)
+    return false;
+  const auto &[Factors, Weight] = *Step->products().begin();
+  return Weight == 1 && Factors.size() == 2 &&
+         Factors[0]->Value == Factors[1]->Value &&
+         std::minmax(Factors[0]->Kind, Factors[1]->Kind) ==
+             std::minmax(Op::BlockDim, Op::GridDim) &&
+         covers(From.Grid[Factors[0]->Value], From.Block[Factors[0]->Value],
+                Expander(Expander::KeepLoopVariables, Arguments)(Test[1]));
+}
+
 static LaunchConfig settingOf(const Launch &From, const KernelTrace &Trace) {
   LaunchConfig S{.From = &From};
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
@@ -133,10 +182,21 @@ static LaunchConfig settingOf(const Launch &From, const KernelTrace &Trace) {
   }
   if (S.threads() == 0)
     assumeRest(S, From.Kernel, Trace);
-  for (const auto &[Symbol, Value] : bind(Trace, From))
+  const Bindings Arguments = bind(Trace, From);
+  for (const auto &[Symbol, Value] : Arguments) {
     if ((Value->is(Op::Constant) || Value->is(Op::FloatConstant)) &&
         (!Symbol->Base || Value->isConstant(0)))
       S.Constants[Symbol] = Value;
+    if (Trace.Contiguous.contains(Symbol) &&
+        llvm::is_contained(From.Views, Value))
+      S.Views.insert(Symbol);
+  }
+  llvm::SmallPtrSet<const Loop *, 8> Seen;
+  for (const Access &A : Trace.Accesses)
+    for (const Loop *Around = A.Inside; Around && Seen.insert(Around).second;
+         Around = Around->Parent)
+      if (takesOneTrip(*Around, From, Arguments))
+        S.SingleTrips.insert(Around);
   return S;
 }
 
@@ -150,13 +210,21 @@ std::vector<LaunchConfig> launchConfigsOf(const FunctionDecl *Kernel,
     bool Repeated = false;
     for (const LaunchConfig &Old : Configs) {
       SameShape += Old.Block == New.Block;
-      Repeated |= Old.Block == New.Block && Old.Constants == New.Constants;
+      Repeated |= Old.Block == New.Block && Old.Constants == New.Constants &&
+                  Old.SingleTrips == New.SingleTrips && Old.Views == New.Views;
     }
     if (!Repeated && SameShape < MaxSettingsPerShape)
       Configs.push_back(std::move(New));
   }
   if (Configs.empty())
     assumeRest(Configs.emplace_back(LaunchConfig{.Block = {}}), Kernel, Trace);
+  if (const auto Block = fixedBlock(Kernel))
+    for (LaunchConfig &Each : Configs) {
+      Each.Block = *Block;
+      Each.Assumed = false;
+      // The launch counts clusters.
+      Each.Grid = {};
+    }
   return Configs;
 }
 

@@ -17,6 +17,10 @@ struct LaunchConfig {
   const Launch *From = nullptr;
   /// The parameters and uploaded variables whose values are constants.
   Bindings Constants = Bindings();
+  /// The loops that step by a grid which already covers their bound.
+  llvm::SmallPtrSet<const Loop *, 1> SingleTrips;
+  /// The pointers of tensors that the host has shown not to be contiguous.
+  llvm::SmallPtrSet<const Term *, 1> Views;
 
   unsigned threads() const { return Block[0] * Block[1] * Block[2]; }
   /// Such as "32x8x1".
@@ -25,6 +29,10 @@ struct LaunchConfig {
 
 /// The threads that `__launch_bounds__` allows. Zero if it is not given.
 unsigned launchBound(const clang::FunctionDecl *Kernel);
+
+/// The shape that `__block_size__` gives all blocks of a kernel.
+std::optional<std::array<unsigned, 3>>
+fixedBlock(const clang::FunctionDecl *Kernel);
 
 /// A kernel's symbols, with the values that a launch gives them.
 Bindings bind(const KernelTrace &Trace, const Launch &From);

@@ -40,6 +40,11 @@ public:
     for (const Term *Length : LoopRows)
       if (Found.Extents.insert(Length).second)
         Found.Presumed.insert(Length);
+    walk(Addresses, [&](const Term *Part) {
+      if (Part->is(Op::Recurrence))
+        dropSteps(*Part, Addresses);
+      return true;
+    });
     for (const Term *Bound : LowerBounds)
       if (!Found.Extents.contains(Bound))
         Found.Margins.insert(Bound);
@@ -47,6 +52,26 @@ public:
   }
 
 private:
+  /// A loop over the windows that cover an item starts at a quotient by their
+  /// distance, and takes that off again. Windows may well be one apart.
+  void dropSteps(const Term &Counter, llvm::ArrayRef<const Term *> Addresses) {
+    llvm::SmallPtrSet<const Term *, 2> Divisors;
+    walk(Counter[0], [&](const Term *Part) {
+      if (Part->is(Op::Div) && isOpen((*Part)[1]) && Part->has(FromThread))
+        Divisors.insert((*Part)[1]);
+      return !Part->is(Op::Div) && !Part->is(Op::Recurrence);
+    });
+    if (Divisors.empty())
+      return;
+    for (const Term *Address : Addresses) {
+      const Polynomial Scale = Plain(Address).coefficient(&Counter);
+      for (const auto &[Factors, Weight] : Scale.products())
+        for (const Term *Factor : Factors)
+          if (Weight < 0 && Divisors.contains(Factor))
+            Found.Extents.erase(Factor);
+    }
+  }
+
   void readGuard(const Term *Guard, bool Holds) {
     if (!Seen.insert({Guard, Holds}).second)
       return;

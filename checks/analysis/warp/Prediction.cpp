@@ -284,6 +284,10 @@ KernelPrediction predict(const KernelTrace &Trace, const ParameterRanges &Sizes,
       // The compiler lifts a load out of the loops that do not move it.
       if (A.writes() || P.Repeats > 1 || changesIn(A.Address, *Around))
         P.Repeats *= Usual.Telling.front().iterationsOf(*Around);
+    if (Launched.Views.contains(A.Address->Base)) {
+      P.State = Prediction::Unknown;
+      P.Reason = "the tensor is a view, with strides of its own";
+    }
     if (P.State == Prediction::Predicted && P.wastes(1)) {
       P.Reason = doubtAbout(P, Trace, SmallValues);
       if (!P.Reason.empty())

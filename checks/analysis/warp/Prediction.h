@@ -5,6 +5,7 @@
 #ifndef CUDALINT_CHECKS_ANALYSIS_WARP_PREDICTION_H
 #define CUDALINT_CHECKS_ANALYSIS_WARP_PREDICTION_H
 
+#include "checks/analysis/warp/Instructions.h"
 #include "checks/analysis/warp/Sectors.h"
 #include "checks/analysis/warp/Warp.h"
 

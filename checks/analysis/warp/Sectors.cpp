@@ -1,7 +1,7 @@
 #include "checks/analysis/warp/Sectors.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
-#include <bit>
-#include <map>
 
 namespace cudalint {
 
@@ -47,47 +47,6 @@ unsigned countBankPasses(llvm::ArrayRef<int64_t> Addresses, int64_t Width) {
           Words.insert(Word).second)
         ++Load[Word % Banks];
   return *llvm::max_element(Load);
-}
-
-std::vector<Instructions> instructionsOf(const KernelTrace &Trace,
-                                         const Layouts &Types) {
-  std::vector<Instructions> Result(Trace.Accesses.size());
-  using Piece = std::tuple<unsigned, int64_t, AccessKind>;
-  std::map<Piece, llvm::SmallVector<size_t>> Pieces;
-  for (const auto [Index, A] : llvm::enumerate(Trace.Accesses)) {
-    if (A.Size == 0)
-      continue;
-    const int64_t Width = std::min(
-        {Types.alignmentOf(A.Type), WidestInstruction, A.Size & -A.Size});
-    Result[Index] = {.Width = Width,
-                     .Count = static_cast<double>(A.Size) /
-                              static_cast<double>(Width)};
-    const int64_t Widest =
-        std::min(Types.alignmentOf(A.Element), WidestInstruction);
-    const auto [Variable, Offset] = splitAddress(A.Address);
-    if (Widest > A.Size && A.Kind != AccessKind::Atomic)
-      Pieces[{Variable->Id, Offset & -Widest, A.Kind}].push_back(Index);
-  }
-
-  for (const auto &Members : llvm::make_second_range(Pieces)) {
-    const auto OffsetOf = [&](size_t Index) {
-      return splitAddress(Trace.Accesses[Index].Address).second;
-    };
-    int64_t First = INT64_MAX;
-    int64_t Last = INT64_MIN;
-    for (const size_t Index : Members) {
-      First = std::min(First, OffsetOf(Index));
-      Last = std::max(Last, OffsetOf(Index) + Trace.Accesses[Index].Size - 1);
-    }
-    const int64_t Width = std::min<uint64_t>(
-        std::bit_ceil(static_cast<uint64_t>(First ^ Last) + 1),
-        WidestInstruction);
-    for (const size_t Index : Members)
-      Result[Index] = {.Width = Width,
-                       .Offset = (First & -Width) - OffsetOf(Index),
-                       .Count = 1.0 / static_cast<double>(Members.size())};
-  }
-  return Result;
 }
 
 } // namespace cudalint

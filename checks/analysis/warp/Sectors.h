@@ -1,14 +1,12 @@
 #ifndef CUDALINT_CHECKS_ANALYSIS_WARP_SECTORS_H
 #define CUDALINT_CHECKS_ANALYSIS_WARP_SECTORS_H
 
-#include "checks/analysis/trace/KernelTrace.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <cstdint>
 
 namespace cudalint {
 
 constexpr int64_t SectorBytes = 32;
-constexpr int64_t WidestInstruction = 16;
 
 /// What one instruction of one warp touches.
 struct SectorCount {
@@ -24,22 +22,6 @@ SectorCount countSectors(llvm::ArrayRef<int64_t> Addresses, int64_t Width);
 
 /// How many passes shared memory needs to serve the addresses.
 unsigned countBankPasses(llvm::ArrayRef<int64_t> Addresses, int64_t Width);
-
-/// How the compiler carries an access out.
-struct Instructions {
-  /// The bytes that each moves for a lane.
-  int64_t Width = 0;
-  /// Where the first one starts, from the access's own address.
-  int64_t Offset = 0;
-  /// How many there are; a fraction where several accesses share one.
-  double Count = 1;
-};
-
-/// An object moves in pieces no wider than its alignment, and no wider than 16
-/// bytes. Fields of an over-aligned struct that lie within such a piece move
-/// together. The result has an entry for each access of the trace.
-std::vector<Instructions> instructionsOf(const KernelTrace &Trace,
-                                         const Layouts &Types);
 
 } // namespace cudalint
 

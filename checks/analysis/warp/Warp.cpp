@@ -228,30 +228,39 @@ Lanes Warp::evaluateAfter(const Term &After) {
   const Term *Variable = After[0];
   const Loop *Repeated = Variable->Owner;
   Lanes Result = evaluate((*Variable)[0]);
-  LaneMask Running = ~LaneMask{0};
-  uint8_t Decided = 0;
+  // Only its trust counts: that of the tests that have stopped lanes.
+  Lanes Tests;
+  constexpr LaneMask All = ~LaneMask{0};
+  LaneMask Running = All;
   const auto StopWhere = [&](const Term *Test, bool Stops, unsigned Iteration) {
     const Lanes Outcome = evaluateAt(Test, Repeated, Iteration);
-    inherit(Result, Outcome);
-    Decided |= Outcome.Inputs;
+    inherit(Tests, Outcome);
     for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
       if ((Outcome.Values[Lane] != 0) == Stops)
         Running &= ~(LaneMask{1} << Lane);
   };
   for (unsigned Iteration = 0; Iteration < MaxReplayedIterations; ++Iteration) {
     StopWhere(Repeated->Condition, false, Iteration);
-    if (!Running || Result.Trust == Certainty::Unknown)
+    // An element of an array has no value until the iteration that fills it.
+    if (!Running || Tests.Trust == Certainty::Unknown ||
+        (Result.Trust == Certainty::Unknown &&
+         !Result.Culprit->is(Op::Undefined))) {
+      inherit(Result, Tests);
       return Result;
+    }
     const Lanes Next = evaluateAt(Variable->Next, Repeated, Iteration);
+    if (Running == All && Result.Trust == Certainty::Unknown)
+      Result = Next;
     inherit(Result, Next);
     for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
       if (Running >> Lane & 1)
         Result.Values[Lane] = Next.Values[Lane];
     StopWhere(Repeated->Breaks, true, Iteration);
   }
+  inherit(Result, Tests);
   // Lanes that go round together keep their distances, however long it takes.
   if (Running && Result.Trust < Certainty::Data) {
-    if (Decided & FromThread)
+    if (Tests.Inputs & FromThread)
       return unknown(After);
     Result.Trust = Certainty::Guessed;
   }
@@ -359,6 +368,8 @@ LaneMask Warp::lanesWhere(const Term *Condition, bool Holds,
 double Warp::iterationsOf(const Loop &Repeated) {
   constexpr double Usual = 16;
   constexpr double UsualExtent = 1024;
+  if (Launched.SingleTrips.contains(&Repeated))
+    return 1;
   const Term *Test = Repeated.Condition;
   while (Test->is(Op::LogicalAnd) || Test->is(Op::Not))
     Test = (*Test)[0];

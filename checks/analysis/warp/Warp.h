@@ -86,6 +86,8 @@ private:
   using Memory = llvm::DenseMap<const Term *, const Lanes *>;
 
   unsigned sampledIteration(const Loop *Repeated) const {
+    if (Launched.SingleTrips.contains(Repeated))
+      return 0;
     return Repeated->Parent ? Taken.InnerIteration : Taken.OuterIteration;
   }
   Lanes compute(const Term &Root);

@@ -25,15 +25,14 @@ std::vector<Overrun> findOverruns(Program &Unit) {
   std::vector<Overrun> Found;
   Pitches Host(Unit);
   for (const FlatTransfer &Made : findFlatTransfers(Unit.host())) {
-    const Polynomial Bytes = Host.exact(Made.bytes().Value);
+    const Polynomial Bytes = Host.bytesOf(*Made.Call);
     const auto Owners = Host.pitchesIn(Bytes);
     if (Owners.size() != 1 || Owners.front()->PitchIsTested ||
         !isSound(Owners.front()->Path, Unit.index()) ||
         !isSound(Made.Call->Path, Unit.index()))
       continue;
     const Allocation &Padded = *Owners.front();
-    for (unsigned Index = 0; Index < Made.Pointers; ++Index) {
-      const Operand &Pointer = Made.Call->Arguments[Index];
+    for (const Operand &Pointer : Made.Pointers) {
       const Allocation *Buffer = packedAt(Pointer.Value, Unit.host());
       const Polynomial Size =
           Buffer ? Host.exact(Buffer->Bytes)

@@ -37,7 +37,7 @@ public:
 
   std::vector<WrongPitchedStep> find() {
     for (const Kernel &K : Unit.kernels()) {
-      if (K.Guessed || K.Function->isDependentContext())
+      if (K.Guessed || K.isCallable() || K.Function->isDependentContext())
         continue;
       for (const ParmVarDecl *Parameter : K.Function->parameters())
         readParameter(K, Parameter);

@@ -26,6 +26,12 @@ public:
   /// A pitch is one factor here, and `pitch / 4` another.
   Polynomial written(const Term *Value) { return Written(Value); }
 
+  /// The bytes that a call of the kind `Copy` or `Fill` covers.
+  Polynomial bytesOf(const ApiCall &Flat) {
+    return exact(Flat.Arguments[Flat.Model->Width].Value) *
+           Polynomial(Flat.Model->Unit);
+  }
+
   /// The allocation that a pointer points into, pitched or not.
   const Allocation *bufferOf(const Term *Pointer);
   /// Whether it points into that allocation only, rather than into one of

@@ -38,8 +38,10 @@ public:
       for (const Transfer::Side &Side : Made.Sides)
         readSide(Made, Side);
     for (const FlatTransfer &Made : findFlatTransfers(Unit.host()))
-      for (unsigned Index = 0; Index < Made.Pointers; ++Index)
-        readFlat(Made, Made.Call->Arguments[Index]);
+      for (const Operand &Pointer : Made.Pointers)
+        readFlat(Made, Pointer);
+    for (const LibraryRows &Given : findLibraryRows(Unit.host()))
+      readLibraryRows(Given);
     forEachLaunch(Unit, Host, [&](LaunchContext Where, Pitches &View) {
       for (const Access &A : Unit.trace(*Where.Subject).Accesses)
         readAccess(A, Where, View);
@@ -123,6 +125,22 @@ private:
       add(Use, RowUse::Packed);
   }
 
+  void readLibraryRows(const LibraryRows &Given) {
+    const RowUse Use{.Buffer = Host.bufferOf(Given.Pointer.Value),
+                     .Site = Given.Stride.Source,
+                     .Path = Given.Call->Path,
+                     .Call = Given.Call,
+                     .Pitch = Given.Stride};
+    const Polynomial Bytes =
+        Host.exact(Given.Stride.Value) *
+        Polynomial(Given.InElements ? Unit.arena().Types.sizeOf(Given.Element)
+                                    : 1);
+    if (Use.Buffer && !readPitch(Use, Bytes, Given.Pointer.Value, Host) &&
+        Use.Buffer->Pitch && !Use.Buffer->Height.Value->isConstant(1) &&
+        Bytes == Host.exact(Use.Buffer->Width.Value))
+      add(Use, RowUse::Packed);
+  }
+
   void readFlat(const FlatTransfer &Made, const Operand &Pointer) {
     const RowUse Use{.Buffer = Host.bufferOf(Pointer.Value),
                      .Site = Made.Call->Site,
@@ -130,7 +148,7 @@ private:
                      .Call = Made.Call};
     if (!Use.Buffer || !Use.Buffer->Pitch)
       return;
-    const Polynomial Bytes = Host.exact(Made.bytes().Value);
+    const Polynomial Bytes = Host.bytesOf(*Made.Call);
     const Polynomial Row = Host.exact(Use.Buffer->Width.Value);
     const Polynomial Slice = Row * Host.exact(Use.Buffer->Height.Value);
     if (Bytes != Row &&
@@ -282,9 +300,10 @@ static const CallPath *rootOf(const RowUse &Use) {
 static bool isReusedFlat(const RowUse &Use, llvm::ArrayRef<RowUse> Uses) {
   const auto IsCopy = [&](const RowUse &Other, unsigned Side) {
     return Other.Buffer == Use.Buffer && Other.Call && !Other.Pitch &&
-           Other.Steps == RowUse::Packed &&
-           Other.Call->Name.contains("Memcpy") &&
-           Other.Call->Arguments[Side].Value == Use.Buffer->Address;
+           Other.Steps == RowUse::Packed && Other.Call->is(ApiKind::Copy) &&
+           Other.Call->Model->Pointers[Side] != ApiFunction::None &&
+           Other.Call->Arguments[Other.Call->Model->Pointers[Side]].Value ==
+               Use.Buffer->Address;
   };
   return llvm::any_of(Uses, [&](const RowUse &Upload) {
     return IsCopy(Upload, 0) && orderOf(Upload) <= orderOf(Use) &&

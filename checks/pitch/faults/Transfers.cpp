@@ -74,11 +74,15 @@ public:
     if (Call.is(ApiKind::Rows))
       readPlain(*Call.Model, Passed);
     else if (Call.is(ApiKind::Copy3D))
-      readCopy3D(Passed[0]);
+      readCopy3D(Passed[Call.Model->Job]);
+    else if (Call.is(ApiKind::CopyBatch))
+      readBatch(Passed[Call.Model->Job]);
+    else if (Call.is(ApiKind::FillNode))
+      readMemsetNode(Passed[Call.Model->Job]);
     else if (Call.is(ApiKind::Fill3D))
       readMemset3D(Passed);
     else if (Call.is(ApiKind::DriverRows))
-      readDriverCopy(Passed[0]);
+      readDriverCopy(Passed[Call.Model->Job]);
     else if (Call.is(ApiKind::CreateTexture))
       readResource(Passed[1], !Call.Model->isDriver());
     else if (Call.Model && Call.Model->Memory == TextureMemory::Pitched)
@@ -107,8 +111,11 @@ private:
     for (const int Pointer : Known.Pointers)
       if (Pointer != ApiFunction::None)
         addSide(Passed[Pointer], Passed[Pointer + 1]);
-    if (Known.Array != ApiFunction::None)
-      setArray(Passed[Known.Array]);
+    for (const int Array : Known.Arrays)
+      if (Array != ApiFunction::None) {
+        setArray(Passed[Array]);
+        Made.Columns.push_back(Passed[Array + 1]);
+      }
     Made.Width = Passed[Known.Width];
     Made.Height = Passed[Known.Width + 1];
     if (Known.Unit > 1)
@@ -132,6 +139,31 @@ private:
     }
     Made.Width = Job[".extent.width"];
     Made.Height = Job[".extent.height"];
+  }
+
+  /// Its first operation, if that is between pointers. It then counts bytes.
+  void readBatch(const Argument &Job) {
+    constexpr int64_t ToPointer = 1;
+    for (const std::string End : {".dst", ".src"}) {
+      if (constantOf(Job[End + ".type"]) != ToPointer)
+        return;
+      const Operand Row = Job[End + ".op.ptr.rowLength"];
+      addSide(Job[End + ".op.ptr.ptr"],
+              constantOf(Row) == 0 ? Job[".extent.width"] : Row);
+    }
+    Made.Width = Job[".extent.width"];
+    Made.Height = Job[".extent.height"];
+  }
+
+  void readMemsetNode(const Argument &Job) {
+    const auto Size = constantOf(Job[".elementSize"]);
+    if (!Size)
+      return;
+    addSide(Job[".dst"], Job[".pitch"]);
+    Made.Width = Job[".width"];
+    Made.Height = Job[".height"];
+    if (*Size > 1)
+      countElements(*Size);
   }
 
   void readMemset3D(llvm::ArrayRef<Argument> Passed) {
@@ -193,9 +225,26 @@ std::vector<Transfer> findTransfers(const HostTrace &Host) {
 std::vector<FlatTransfer> findFlatTransfers(const HostTrace &Host) {
   std::vector<FlatTransfer> Transfers;
   for (const ApiCall &Call : Host.Calls)
-    if (Call.is(ApiKind::Copy) || Call.is(ApiKind::Fill))
-      Transfers.push_back({&Call, Call.is(ApiKind::Copy) ? 2U : 1U});
+    if (Call.is(ApiKind::Copy) || Call.is(ApiKind::Fill)) {
+      FlatTransfer &Made = Transfers.emplace_back(&Call);
+      for (const int Pointer : Call.Model->Pointers)
+        if (Pointer != ApiFunction::None)
+          Made.Pointers.push_back(Call.Arguments[Pointer]);
+    }
   return Transfers;
+}
+
+std::vector<LibraryRows> findLibraryRows(const HostTrace &Host) {
+  std::vector<LibraryRows> Found;
+  for (const ApiCall &Call : Host.Calls) {
+    const clang::FunctionDecl *Callee = Call.Site->getDirectCallee();
+    for (const auto [Pointer, InElements] : rowOperandsOf(Callee))
+      Found.push_back(
+          {&Call, Call.Arguments[Pointer], Call.Arguments[Pointer + 1],
+           Callee->getParamDecl(Pointer)->getType()->getPointeeType(),
+           InElements});
+  }
+  return Found;
 }
 
 } // namespace cudalint

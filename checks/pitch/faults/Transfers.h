@@ -27,6 +27,8 @@ struct Transfer {
   llvm::SmallVector<Side, 2> Sides;
   /// The array on the other side, if there is one and it is in view.
   std::optional<DeviceArray> Array;
+  /// Where it starts in each array's rows. Always bytes.
+  llvm::SmallVector<Operand, 2> Columns;
   Operand Width, Height;
   bool WidthInElements = false;
   /// The size of those elements. Zero if it is not known.
@@ -36,12 +38,20 @@ struct Transfer {
 /// A one-dimensional copy or memset.
 struct FlatTransfer {
   const ApiCall *Call = nullptr;
-  /// The first arguments: one for a memset, two for a copy.
-  unsigned Pointers = 0;
-
-  const Operand &bytes() const { return Call->Arguments[2]; }
+  /// Those to linear memory.
+  llvm::SmallVector<Operand, 2> Pointers;
 };
 
+/// A matrix or an image that is given to cuBLAS, cuSOLVER or NPP.
+struct LibraryRows {
+  const ApiCall *Call = nullptr;
+  Operand Pointer, Stride;
+  clang::QualType Element;
+  /// Whether `Stride` counts elements or bytes.
+  bool InElements = false;
+};
+
+std::vector<LibraryRows> findLibraryRows(const HostTrace &Host);
 std::vector<DeviceArray> findArrays(const HostTrace &Host);
 std::vector<Transfer> findTransfers(const HostTrace &Host);
 std::vector<FlatTransfer> findFlatTransfers(const HostTrace &Host);

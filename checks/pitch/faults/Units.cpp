@@ -49,6 +49,8 @@ public:
              .ElementSize = Made.ElementSize});
     for (const Transfer &Made : findTransfers(Unit.host()))
       readTransfer(Made);
+    for (const LibraryRows &Given : findLibraryRows(Unit.host()))
+      readLibraryRows(Given);
     forEachLaunch(Unit, Host, [&](LaunchContext Where, Pitches &View) {
       for (const Access &A : Unit.trace(*Where.Subject).Accesses)
         readAccess(A, View);
@@ -87,8 +89,8 @@ private:
       for (const auto &Leaves : From.Arguments)
         Used |= llvm::any_of(Leaves, IsIt);
     for (const FlatTransfer &Made : findFlatTransfers(Unit.host()))
-      for (unsigned Index = 0; Index < Made.Pointers; ++Index)
-        Used |= IsIt(Made.Call->Arguments[Index].Value);
+      for (const Operand &Pointer : Made.Pointers)
+        Used |= IsIt(Pointer.Value);
     return Used && !useByPitch(Buffer, Uses);
   }
 
@@ -128,6 +130,37 @@ private:
           ratio(Stride->second, Column.begin()->second) == Size)
         addNarrowAllocation(*Buffer, Element, Size, A.Site);
     }
+  }
+
+  void readLibraryRows(const LibraryRows &Given) {
+    const Allocation *Buffer = Host.bufferOf(Given.Pointer.Value);
+    const int64_t Size = Types.sizeOf(Given.Element);
+    if (Buffer && Buffer->Pitch && Size > 1 &&
+        ratio(Host.exact(Buffer->Pitch), Host.exact(Given.Stride.Value)) ==
+            (Given.InElements ? 1 : Size))
+      add({.Needs = Given.InElements ? WrongUnit::NeedsElements
+                                     : WrongUnit::NeedsBytes,
+           .Role = Given.InElements ? "leading dimension" : "step",
+           .Given = Given.Stride,
+           .Call = Given.Call->Site,
+           .Path = Given.Call->Path,
+           .ElementSize = Size,
+           .Element = Given.Element.getUnqualifiedType(),
+           .Pointer = Given.Pointer.Source,
+           .Buffer = Buffer});
+  }
+
+  /// An offset counts elements if it is the copy's own width in elements, or
+  /// with that width makes up the array's.
+  bool countsElements(const Operand &Column, const Transfer &Made) {
+    const int64_t Size = Made.Array ? Made.Array->ElementSize : 0;
+    const auto Width = Size > 1 && sizeFactorOf(Made.Width.Value) == Size
+                           ? Host.exact(Made.Width.Value).dividedBy(Size)
+                           : std::nullopt;
+    const Polynomial Start = Host.exact(Column.Value);
+    return Width && sizeFactorOf(Column.Value) == 0 && !Start.constant() &&
+           (Start == *Width ||
+            Start + *Width == Host.exact(Made.Array->Width.Value));
   }
 
   /// The elements of a transfer, from whichever side tells.
@@ -261,6 +294,10 @@ private:
       Report(WrongUnit::NeedsRows, "height", Made.Height);
     if (Size <= 1)
       return;
+
+    for (const Operand &Column : Made.Columns)
+      if (countsElements(Column, Made))
+        Report(WrongUnit::NeedsBytes, "offset", Column);
 
     SmallVector<Polynomial> Rows = rowLengths(Made);
     const Polynomial Width = Host.exact(Made.Width.Value);

@@ -10,7 +10,7 @@ struct WrongUnit {
   enum Kind : uint8_t { NeedsBytes, NeedsElements, NeedsRows };
 
   Kind Needs = NeedsBytes;
-  /// "width", "height" or "pitch".
+  /// Such as "width", "height" or "pitch".
   llvm::StringRef Role;
   Operand Given;
   const clang::CallExpr *Call = nullptr;

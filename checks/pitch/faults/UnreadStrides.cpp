@@ -192,7 +192,7 @@ public:
   std::vector<UnreadStride> find() {
     for (const Kernel &K : Unit.kernels())
       for (const ParmVarDecl *Parameter : K.Function->parameters())
-        if (isUnread(Parameter, K, Unit.context()))
+        if (!K.isCallable() && isUnread(Parameter, K, Unit.context()))
           readParameter(K, Parameter);
     return std::move(Found);
   }
@@ -275,7 +275,7 @@ private:
              ASTContext::hasSameUnqualifiedType(A->getType(), B->getType());
     };
     for (const Kernel &Sibling : Unit.kernels()) {
-      if (Sibling.Written == Fault.Subject->Written ||
+      if (Sibling.Written == Fault.Subject->Written || Sibling.isCallable() ||
           llvm::none_of(Sibling.Function->parameters(),
                         [&](const ParmVarDecl *Other) {
                           return Same(Other, Fault.Unread);

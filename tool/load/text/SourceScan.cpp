@@ -17,21 +17,27 @@ constexpr StringLiteral Cxx20Headers[] = {
 
 /// How the names of the toolkit's headers begin.
 constexpr StringLiteral CudaHeaderPrefixes[] = {
-    "cuda.h", "cuda_",    "cudaGL",   "cudaEGL", "cublas", "cudnn",  "cufft",
-    "curand", "cusolver", "cusparse", "nccl.h",  "npp",    "nvjpeg", "nvrtc"};
+    "cuda.h", "cuda_",    "cudaGL",      "cudaEGL", "cublas", "cudnn",  "cufft",
+    "curand", "cusolver", "cusparse",    "nccl.h",  "npp",    "nvjpeg", "nvrtc",
+    "cupti",  "cutensor", "nvJitLink.h", "nvml.h",  "optix"};
 
 /// How the names of its functions begin, before a capital.
-constexpr StringLiteral CudaApiPrefixes[] = {"cu",       "cuda",     "cublas",
-                                             "cudnn",    "cufft",    "curand",
-                                             "cusolver", "cusparse", "nccl"};
+constexpr StringLiteral CudaApiPrefixes[] = {
+    "cu",       "cuda",     "cublas", "cudnn", "cufft",    "curand",
+    "cusolver", "cusparse", "nccl",   "cupti", "cutensor", "nppi",
+    "npps",     "nvjpeg",   "nvml",   "optix"};
 
 /// Words that take parentheses in a kernel's head without being its name.
 constexpr StringLiteral HeadKeywords[] = {
     "__launch_bounds__", "__attribute__", "__cluster_dims__", "__maxnreg__",
-    "decltype",          "noexcept",      "requires"};
+    "__block_size__",    "decltype",      "noexcept",         "requires"};
 
 constexpr StringLiteral DeviceWords[] = {"__device__", "__global__", "__host__",
                                          "__constant__"};
+
+constexpr StringLiteral KokkosWords[] = {"KOKKOS_LAMBDA", "KOKKOS_CLASS_LAMBDA",
+                                         "KOKKOS_FUNCTION",
+                                         "KOKKOS_INLINE_FUNCTION"};
 
 constexpr StringLiteral Directives[] = {
     "define", "elif",   "elifdef", "elifndef", "else",    "endif",
@@ -161,7 +167,8 @@ static void scanDirective(ArrayRef<RawToken> Line, StringRef Text,
 
 bool isCudaApiName(StringRef Name) {
   StringRef Prefix = Name.take_until(isUpper);
-  return Prefix != Name && is_contained(CudaApiPrefixes, Prefix);
+  return Name.starts_with("nvJitLink") ||
+         (Prefix != Name && is_contained(CudaApiPrefixes, Prefix));
 }
 
 bool Include::namesCudaHeader() const {
@@ -177,6 +184,7 @@ static void scanStatement(ArrayRef<RawToken> Tokens, StringRef Text,
     if (!T.InDirective) {
       Scan.HasCode = true;
       Scan.HasDeviceWord |= is_contained(DeviceWords, T.Text);
+      Scan.UsesKokkos |= is_contained(KokkosWords, T.Text);
       Scan.LexesAsCxx &= !T.is(tok::unknown);
     }
     if (T.is(tok::hash) && T.StartsLine) {

@@ -47,6 +47,8 @@ struct SourceScan {
   std::set<std::string> Launched;
   /// It calls a function named like those of CUDA or its libraries.
   bool CallsCuda = false;
+  /// It marks code for the device with a macro of Kokkos.
+  bool UsesKokkos = false;
   bool DefinesMain = false;
   bool NeedsCxx20 = false;
   /// These are about its tokens outside directives.
@@ -57,7 +59,9 @@ struct SourceScan {
   bool IsUnreadable = false;
 
   /// Whether only a CUDA compiler could build it.
-  bool hasCudaSyntax() const { return !Kernels.empty() || !Launched.empty(); }
+  bool hasCudaSyntax() const {
+    return !Kernels.empty() || !Launched.empty() || UsesKokkos;
+  }
   bool hasCudaCode() const { return hasCudaSyntax() || CallsCuda; }
 };
 

@@ -4,6 +4,7 @@
 #include "tool/support/InputFile.h"
 #include "tool/support/Paths.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -29,10 +30,6 @@ private:
   std::string Text;
 };
 
-bool isVirtual(const Twine &Path) {
-  return isUnder(Path.str(), EmbeddedIncludeDir);
-}
-
 } // namespace
 
 uint64_t hashContents(StringRef Bytes) { return xxh3_64bits(Bytes); }
@@ -48,13 +45,31 @@ void EmbeddingFileSystem::addVirtualFile(StringRef Path, StringRef Bytes) {
   Virtual.addFileNoOwn(Path, /*ModificationTime=*/1, {Bytes, Path});
 }
 
+vfs::FileSystem &EmbeddingFileSystem::holderOf(const Twine &Path) {
+  const std::string Name = Path.str();
+  if (!isUnder(Name, EmbeddedIncludeDir))
+    return getUnderlyingFS();
+  // The libraries have thousands of headers, so each is made when it is asked
+  // for. Clang asks for the folder first.
+  if (isUnder(Name, StandInDir) && !Virtual.exists(Name)) {
+    if (!sys::path::has_extension(Name))
+      Virtual.addFile(Name, /*ModificationTime=*/1,
+                      MemoryBuffer::getMemBuffer(""), {}, {},
+                      sys::fs::file_type::directory_file);
+    else if (const auto Text = standInFor(relativeTo(Name, StandInDir)))
+      Virtual.addFile(Name, /*ModificationTime=*/1,
+                      MemoryBuffer::getMemBufferCopy(*Text, Name));
+  }
+  return Virtual;
+}
+
 ErrorOr<vfs::Status> EmbeddingFileSystem::status(const Twine &Path) {
-  return isVirtual(Path) ? Virtual.status(Path) : ProxyFileSystem::status(Path);
+  return holderOf(Path).status(Path);
 }
 
 ErrorOr<std::unique_ptr<vfs::File>>
 EmbeddingFileSystem::openFileForRead(const Twine &Path) {
-  return (isVirtual(Path) ? Virtual : getUnderlyingFS()).openFileForRead(Path);
+  return holderOf(Path).openFileForRead(Path);
 }
 
 SourceFileSystem::SourceFileSystem(const Overlay &Texts, Respellings Respelled)
@@ -71,7 +86,7 @@ ErrorOr<vfs::Status> SourceFileSystem::status(const Twine &Path) {
 
 ErrorOr<std::unique_ptr<vfs::File>>
 SourceFileSystem::openFileForRead(const Twine &Path) {
-  if (isVirtual(Path))
+  if (isUnder(Path.str(), EmbeddedIncludeDir))
     return EmbeddingFileSystem::openFileForRead(Path);
   ErrorOr<vfs::Status> Status = EmbeddingFileSystem::status(Path);
   if (!Status)

@@ -30,6 +30,8 @@ public:
   bool exists(const llvm::Twine &Path) override { return bool(status(Path)); }
 
 private:
+  FileSystem &holderOf(const llvm::Twine &Path);
+
   llvm::vfs::InMemoryFileSystem Virtual;
 };
 

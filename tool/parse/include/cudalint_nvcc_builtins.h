@@ -50,6 +50,44 @@ __CUDALINT_VECTOR_ATOMIC(atomicAdd_block)
 __CUDALINT_VECTOR_ATOMIC(atomicAdd_system)
 #undef __CUDALINT_VECTOR_ATOMIC
 
+// Exchanges of any type of 16 bytes.
+template <class T, size_t = sizeof(T)> struct __cudalint_wide {};
+template <class T> struct __cudalint_wide<T, 16> : __cudalint_same<T> {};
+#define __CUDALINT_WIDE_ATOMIC(name)                                           \
+  template <class T, class... Values>                                          \
+  __device__ typename __cudalint_wide<T>::type name(T *ptr, Values...);
+__CUDALINT_WIDE_ATOMIC(atomicCAS)
+__CUDALINT_WIDE_ATOMIC(atomicCAS_block)
+__CUDALINT_WIDE_ATOMIC(atomicCAS_system)
+__CUDALINT_WIDE_ATOMIC(atomicExch)
+__CUDALINT_WIDE_ATOMIC(atomicExch_block)
+__CUDALINT_WIDE_ATOMIC(atomicExch_system)
+#undef __CUDALINT_WIDE_ATOMIC
+
+// To Clang these are lambdas like any other.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
+#define __CUDALINT_PAIRWISE(name, ...)                                         \
+  __device__ float2 name##_rn(__VA_ARGS__), name##_rz(__VA_ARGS__),            \
+      name##_ru(__VA_ARGS__), name##_rd(__VA_ARGS__);
+__CUDALINT_PAIRWISE(__fadd2, float2, float2)
+__CUDALINT_PAIRWISE(__fmul2, float2, float2)
+__CUDALINT_PAIRWISE(__ffma2, float2, float2, float2)
+#undef __CUDALINT_PAIRWISE
+template <class = void> __device__ float __tanhf(float);
+
+// Clang has the cluster intrinsics, but cooperative groups ask for nvcc.
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE
+
+// Clang lacks this attribute. A launch of such a kernel may give only a grid.
+#undef __block_size__
+#define __CUDALINT_AXES(...) __VA_ARGS__
+#define __block_size__(shape, ...)                                             \
+  __attribute__((annotate("block_size", __CUDALINT_AXES shape)))
+extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3 = 1, size_t, void *);
+
 // Atomics that are built into nvcc from CUDA 12.8.
 enum {
   __NV_ATOMIC_RELAXED,

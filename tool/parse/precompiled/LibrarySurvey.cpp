@@ -6,7 +6,6 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace clang;
 
@@ -40,8 +39,9 @@ std::vector<std::string> surveyLibraries(const Unit &U, const Toolkit &Kit) {
 
   Overlay None;
   IgnoringDiagConsumer Ignore;
-  auto Compiler = llvm::expectedToOptional(makeCompiler(
-      Arguments, llvm::makeIntrusiveRefCnt<SourceFileSystem>(None), Ignore));
+  const auto Files = llvm::makeIntrusiveRefCnt<SourceFileSystem>(None);
+  auto Compiler =
+      llvm::expectedToOptional(makeCompiler(Arguments, Files, Ignore));
   if (!Compiler)
     return {};
   // Without their folders, the system's headers are the ones that go missing.
@@ -58,7 +58,8 @@ std::vector<std::string> surveyLibraries(const Unit &U, const Toolkit &Kit) {
   std::vector<std::string> Headers = std::move(Action.Log.MissingHeaders);
   std::erase_if(Headers, [&](const std::string &Name) {
     return llvm::none_of(SystemDirs, [&](const std::string &Dir) {
-      return llvm::sys::fs::is_regular_file(joinPath(Dir, Name));
+      const auto Status = Files->status(joinPath(Dir, Name));
+      return Status && Status->isRegularFile();
     });
   });
   return Headers;
