@@ -1,5 +1,6 @@
 #include "checks/unchecked/AddCheck.h"
 #include "checks/analysis/Program.h"
+#include "checks/analysis/ast/Source.h"
 #include "checks/rewrite/edit/Statements.h"
 #include "checks/unchecked/CheckerCall.h"
 #include "checks/unchecked/DefineChecker.h"
@@ -363,7 +364,7 @@ RewriteResult AddCheck::afterLaunch(const CallExpr *Launch,
   Assumptions More = {
       {Assumption::Behaviour, "clears the last error, whichever call left it"}};
   const auto *Direct = dyn_cast<CUDAKernelCallExpr>(Launch);
-  if (!Direct || !Direct->getConfig()->getArg(0)->isEvaluatable(P.context()))
+  if (!Direct || !configurationOf(Direct)[0]->isEvaluatable(P.context()))
     More.add(Assumption::Launch,
              "assumes that the grid is never empty, which counts as a failure");
   return D.finish(More);

@@ -63,6 +63,13 @@ const VarDecl *variableNamedBy(const Expr *E) {
   return Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
 }
 
+ArrayRef<const Expr *> configurationOf(const CUDAKernelCallExpr *Launch) {
+  // Where the device could be the launcher, as in any lambda, Clang calls
+  // `cudaLaunchDevice`, which takes two more arguments first.
+  const CallExpr *Call = Launch->getConfig();
+  return ArrayRef(Call->getArgs(), Call->getNumArgs()).take_back(4);
+}
+
 SourceLocation placeOf(SourceLocation Location, const ASTContext &Context) {
   return Context.getSourceManager().getFileLoc(Location);
 }

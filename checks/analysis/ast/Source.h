@@ -2,7 +2,7 @@
 #define CUDALINT_CHECKS_ANALYSIS_AST_SOURCE_H
 
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/Expr.h"
+#include "clang/AST/ExprCXX.h"
 #include <string>
 
 namespace cudalint {
@@ -27,6 +27,10 @@ const clang::DeclRefExpr *nameCopiedBy(const clang::Expr *E);
 
 /// The variable of `nameCopiedBy`, or null.
 const clang::VarDecl *variableNamedBy(const clang::Expr *E);
+
+/// The grid, the block, the shared bytes and the stream.
+llvm::ArrayRef<const clang::Expr *>
+configurationOf(const clang::CUDAKernelCallExpr *Launch);
 
 /// Where to report a token: where it is written if that is in a macro's
 /// argument, else where the macro is used.

@@ -121,12 +121,15 @@ const ValueDecl *CallGraph::find(const Symbol &Id) const {
     for (const VarDecl *Variable : Functions.globals())
       Named[Variable->getNameAsString()].push_back(Variable);
   }
+  const auto [Found, IsNew] = ByUsr.try_emplace(Id.Usr);
+  if (!IsNew)
+    return Found->second;
   const auto [Class, Member] = StringRef(Id.Name).split("::");
   for (const ValueDecl *Candidate : Named.lookup(Member.empty()    ? Class
                                                  : Member == Class ? ""
                                                                    : Member))
     if (symbolOf(Candidate).Usr == Id.Usr)
-      return Candidate;
+      return Found->second = Candidate;
   return nullptr;
 }
 

@@ -55,6 +55,7 @@ private:
   llvm::StringSet<> CalledByImports;
   /// By the name in their symbols. Filled on first use.
   mutable llvm::StringMap<llvm::SmallVector<const clang::ValueDecl *, 1>> Named;
+  mutable llvm::StringMap<const clang::ValueDecl *> ByUsr;
 };
 
 /// False for one that is handed memory, or another object of its class, as it

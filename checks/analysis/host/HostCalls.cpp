@@ -2,6 +2,7 @@
 
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/host/HostTracer.h"
+#include "checks/analysis/summary/Linkage.h"
 
 using namespace clang;
 
@@ -49,6 +50,23 @@ Launch HostTracer::launchOf(const Call &C, const FunctionDecl *Kernel,
           .SharedBytes = SharedBytes};
 }
 
+/// A dispatch over several template arguments reaches one launch by many paths.
+bool HostTracer::repeatsLastLaunch(const Launch &Made) const {
+  const size_t Index = LastLaunches.lookup_or(Made.Kernel, SIZE_MAX);
+  if (Index >= Result.Launches.size())
+    return false;
+  const auto Facts = [](const Launch &L) {
+    return std::tie(L.Kernel, L.Grid, L.Block, L.SharedBytes, L.Arguments,
+                    L.Uploads);
+  };
+  const Launch &Last = Result.Launches[Index];
+  return Last.Order == Index + Result.Calls.size() &&
+         Facts(Last) == Facts(Made) &&
+         (Last.Site == Made.Site ||
+          siteOf(Last.Site->getBeginLoc(), Context) ==
+              siteOf(Made.Site->getBeginLoc(), Context));
+}
+
 void HostTracer::addLaunch(Launch Made) {
   if (const FunctionDecl *Definition = Made.Kernel->getDefinition())
     Made.Kernel = Definition;
@@ -56,7 +74,6 @@ void HostTracer::addLaunch(Launch Made) {
   if (LauncherCall)
     Made.Site = LauncherCall;
   Made.Order = Result.Calls.size() + Result.Launches.size();
-  Made.Scope = valuesInScope(Made.Site);
   for (const Term *Variable : Uploaded)
     for (const Leaf &Scalar : Types.of(Variable->About->Type).Leaves) {
       const Origin About{.Name = Variable->About->Name + Scalar.Path,
@@ -67,6 +84,10 @@ void HostTracer::addLaunch(Launch Made) {
           T.load(Address, About),
           peek(Address, Scalar.Type, [&] { return About.Name; }));
     }
+  if (repeatsLastLaunch(Made))
+    return;
+  LastLaunches[Made.Kernel] = Result.Launches.size();
+  Made.Scope = valuesInScope(Made.Site);
   for (const std::vector<const Term *> &Leaves : Made.Arguments)
     llvm::copy_if(Leaves, std::back_inserter(Made.Views),
                   [&](const Term *Value) { return Views.contains(Value); });
@@ -77,12 +98,12 @@ void HostTracer::addLaunch(Launch Made) {
 }
 
 void HostTracer::launchWithChevrons(const Call &C) {
-  const CallExpr *Configuration = cast<CUDAKernelCallExpr>(C.Site)->getConfig();
-  if (Configuration->getNumArgs() < 3 || !C.Callee)
+  const auto Configuration = configurationOf(cast<CUDAKernelCallExpr>(C.Site));
+  if (Configuration.size() < 3 || !C.Callee)
     return;
-  const Term *Grid = evaluate(Configuration->getArg(0));
-  const Term *Block = evaluate(Configuration->getArg(1));
-  const Term *SharedBytes = evaluate(Configuration->getArg(2));
+  const Term *Grid = evaluate(Configuration[0]);
+  const Term *Block = evaluate(Configuration[1]);
+  const Term *SharedBytes = evaluate(Configuration[2]);
   Launch Made = launchOf(C, C.Callee, Grid, Block, SharedBytes);
   for (const auto [Site, Value] : llvm::zip(C.ArgumentSites, C.Arguments))
     Made.Arguments.push_back(leavesOf(Value, Site->getType()));

@@ -113,7 +113,11 @@ private:
   }
 
   const CallExpr *siteOf(const SummaryStep &Step, const FunctionDecl *Callee) {
-    const CallExpr *&Site = Host.StandInCalls[&Step];
+    // Many summaries may hold one launch, and none has its arguments' texts.
+    const CallExpr *&Site =
+        Step.Does == SummaryStep::Launch
+            ? Host.StandInLaunches[{Callee, Step.Site.File, Step.Site.Offset}]
+            : Host.StandInCalls[&Step];
     if (!Site)
       Site = standInCall(Step, Callee);
     return Site;

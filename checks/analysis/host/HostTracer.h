@@ -86,6 +86,7 @@ private:
   void addArguments(Launch &Made, const Term *Slot);
   Launch launchOf(const Call &C, const clang::FunctionDecl *Kernel,
                   const Term *Grid, const Term *Block, const Term *SharedBytes);
+  bool repeatsLastLaunch(const Launch &Made) const;
   void addLaunch(Launch Made);
   void upload(const Call &C);
   void clear(const Call &C);
@@ -140,6 +141,8 @@ private:
   /// The class that each object was constructed as.
   llvm::DenseMap<const Term *, const clang::CXXRecordDecl *> DynamicTypes;
   bool HasPitch = false;
+  /// Where each kernel was last put among the launches, which may have shrunk.
+  llvm::DenseMap<const clang::FunctionDecl *, size_t> LastLaunches;
   /// The user's call, while a library is followed to its kernel.
   const clang::Expr *LauncherCall = nullptr;
   /// By a tensor's identity and an axis.
@@ -154,6 +157,9 @@ private:
   llvm::StringMap<const Term *> ForeignGlobals;
   llvm::StringMap<const clang::FunctionDecl *> ForeignFunctions;
   llvm::DenseMap<const SummaryStep *, const clang::CallExpr *> StandInCalls;
+  std::map<std::tuple<const clang::FunctionDecl *, std::string, unsigned>,
+           const clang::CallExpr *>
+      StandInLaunches;
   llvm::DenseSet<const FunctionSummary *> Replaying;
 };
 

@@ -86,13 +86,17 @@ const Term *Interpreter::branch(const Term *Condition,
   if (Condition->is(Op::Constant))
     return Condition->Value ? Then() : Else();
   JoinPoint End = openJoin();
-  // The value of an arm may be the address of a temporary made inside it.
-  End.FirstInner = UINT_MAX;
-  Guard = T.both(End.Guard, Condition);
-  leave(End, Then());
+  const auto Run = [&](const Term *Taken, auto Arm) {
+    Guard = T.both(End.Guard, Taken);
+    const Term *Value = Arm();
+    // It may be the address of a temporary made inside the arm.
+    if (Value && Value->Base)
+      End.FirstInner = UINT_MAX;
+    leave(End, Value);
+  };
+  Run(Condition, Then);
   Objects.rollBack(End.Start);
-  Guard = T.both(End.Guard, T.negate(Condition));
-  leave(End, Else());
+  Run(T.negate(Condition), Else);
   return join(End);
 }
 

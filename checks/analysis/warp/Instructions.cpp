@@ -9,10 +9,6 @@ namespace cudalint {
 /// The most accesses that the compiler is taken to move another one across.
 static constexpr size_t MaxDistance = 256;
 
-static int64_t offsetOf(const Access &A) {
-  return splitAddress(A.Address).second;
-}
-
 /// The narrowest aligned piece that holds the bytes from `First` to `Last`.
 static int64_t widthCovering(int64_t First, int64_t Last) {
   return std::bit_ceil(static_cast<uint64_t>(First ^ Last) + 1);
@@ -43,11 +39,11 @@ public:
 
   std::vector<Instructions> run() {
     for (const auto [Index, A] : llvm::enumerate(All)) {
-      Alignments.push_back(alignmentAround(A));
+      Places.push_back(placeOf(A));
       if (A.Size == 0)
         continue;
       Result[Index] = alone(A, Types);
-      if (Alignments[Index] > A.Size && A.Kind != AccessKind::Atomic &&
+      if (Places[Index].Alignment > A.Size && A.Kind != AccessKind::Atomic &&
           A.By <= Mover::Library && !A.Type.isVolatileQualified())
         groupFor(Index).push_back(Index);
     }
@@ -59,19 +55,36 @@ public:
 private:
   using Group = llvm::SmallVector<size_t, 4>;
 
-  /// What the compiler knows the address to be aligned to, less its constant.
-  int64_t alignmentAround(const Access &A) {
-    int64_t Known = Types.alignmentOf(A.Element);
+  /// An address as a constant offset from one that varies.
+  struct Place {
+    const Term *From = nullptr;
+    int64_t Offset = 0;
+    /// What the compiler knows `From` to be aligned to.
+    int64_t Alignment = 1;
+  };
+
+  Place placeOf(const Access &A) {
+    const auto [From, Offset] = splitAddress(A.Address);
+    const int64_t Known =
+        std::min(Types.alignmentOf(A.Element), Types.widestAccess());
     const Term *Base = A.Address->Base;
-    if (const clang::ValueDecl *Variable =
-            Base && Base->is(Op::Region) ? Base->About->Declaration : nullptr)
-      for (int64_t Declared = Variable->getMaxAlignment() / 8; Declared > Known;
-           Declared /= 2)
-        if (Expand(splitAddress(A.Address).first)
-                .without(Base)
-                .dividedBy(Declared))
-          Known = Declared;
-    return std::min(Known, Types.widestAccess());
+    const clang::ValueDecl *Variable =
+        Base && Base->is(Op::Region) ? Base->About->Declaration : nullptr;
+    for (int64_t Declared =
+             std::min<int64_t>(Variable ? Variable->getMaxAlignment() / 8 : 0,
+                               Types.widestAccess());
+         Declared > Known; Declared /= 2) {
+      Polynomial::Sum Varying = Expand(A.Address).products();
+      const int64_t Constant = Varying[{}];
+      Varying.erase(Polynomial::Product());
+      if (llvm::all_of(Varying, [&](const auto &Entry) {
+            return Entry.second % Declared == 0 ||
+                   llvm::is_contained(Entry.first, Base);
+          }))
+        return {Representatives.try_emplace(Varying, From).first->second,
+                Constant, Declared};
+    }
+    return {From, Offset, Known};
   }
 
   /// Whether the compiler must keep two accesses in their order.
@@ -82,10 +95,11 @@ private:
       return false;
     if (A.Size == 0 || B.Size == 0)
       return true;
-    int64_t From = offsetOf(A), To = offsetOf(B);
-    if (splitAddress(A.Address).first != splitAddress(B.Address).first) {
+    int64_t From = Places[First].Offset, To = Places[Second].Offset;
+    if (Places[First].From != Places[Second].From) {
       // Different fields of structs that are aligned alike never overlap.
-      const int64_t Period = std::min(Alignments[First], Alignments[Second]);
+      const int64_t Period =
+          std::min(Places[First].Alignment, Places[Second].Alignment);
       if (Period <= std::max(A.Size, B.Size))
         return true;
       From &= Period - 1;
@@ -109,9 +123,9 @@ private:
 
   Group &groupFor(size_t Index) {
     const Access &A = All[Index];
+    const Place &At = Places[Index];
     const auto OpenUnder = [&](const Term *Guard) -> Group *& {
-      return Open[{splitAddress(A.Address).first->Id,
-                   offsetOf(A) & -Alignments[Index], A.Kind, Guard->Id}];
+      return Open[{At.From->Id, At.Offset & -At.Alignment, A.Kind, Guard->Id}];
     };
     // A branch uses what was loaded before it.
     for (const Term *Outer = A.Guard; !A.writes() && Outer->is(Op::LogicalAnd);)
@@ -138,21 +152,21 @@ private:
   /// An instruction starts at a member. A load may span a gap, a store may not.
   void split(Group &Members) {
     llvm::stable_sort(Members, [&](size_t A, size_t B) {
-      return offsetOf(All[A]) < offsetOf(All[B]);
+      return Places[A].Offset < Places[B].Offset;
     });
     for (llvm::ArrayRef Rest = Members; !Rest.empty();) {
       const Access &Lead = All[Rest.front()];
-      const int64_t Start = offsetOf(Lead);
+      const int64_t Start = Places[Rest.front()].Offset;
       llvm::ArrayRef<size_t> Taken;
-      int64_t Width = Alignments[Rest.front()];
+      int64_t Width = Places[Rest.front()].Alignment;
       for (;; Width /= 2) {
         Taken = Rest.take_while([&](size_t Member) {
-          return offsetOf(All[Member]) < Start + Width;
+          return Places[Member].Offset < Start + Width;
         });
         int64_t End = Start;
         for (const size_t Member : Taken)
-          if (!Lead.writes() || offsetOf(All[Member]) <= End)
-            End = std::max(End, offsetOf(All[Member]) + All[Member].Size);
+          if (!Lead.writes() || Places[Member].Offset <= End)
+            End = std::max(End, Places[Member].Offset + All[Member].Size);
         if (Width <= Lead.Size ||
             (Start % Width == 0 &&
              End - Start > (Lead.writes() ? Width - 1 : Width / 2)))
@@ -161,7 +175,7 @@ private:
       if (Width >= Lead.Size && (Width > Lead.Size || Taken.size() > 1))
         for (const size_t Member : Taken)
           Result[Member] = {.Width = Width,
-                            .Offset = Start - offsetOf(All[Member]),
+                            .Offset = Start - Places[Member].Offset,
                             .Count = 1.0 / static_cast<double>(Taken.size())};
       Rest = Rest.drop_front(Taken.size());
     }
@@ -171,7 +185,9 @@ private:
   const Layouts &Types;
   Expander Expand{Expander::CountIterations};
   std::vector<Instructions> Result;
-  std::vector<int64_t> Alignments;
+  std::vector<Place> Places;
+  /// One term for all addresses that differ by a constant.
+  std::map<Polynomial::Sum, const Term *> Representatives;
   std::deque<Group> Groups;
   /// The last group of each piece under each guard.
   std::map<std::tuple<unsigned, int64_t, AccessKind, unsigned>, Group *> Open;

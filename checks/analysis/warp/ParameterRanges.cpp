@@ -53,22 +53,29 @@ public:
 
 private:
   /// A loop over the windows that cover an item starts at a quotient by their
-  /// distance, and takes that off again. Windows may well be one apart.
+  /// distance, and takes that off again. Windows may well be short, and one
+  /// apart.
   void dropSteps(const Term &Counter, llvm::ArrayRef<const Term *> Addresses) {
-    llvm::SmallPtrSet<const Term *, 2> Divisors;
+    llvm::SmallVector<const Term *, 2> Quotients;
     walk(Counter[0], [&](const Term *Part) {
       if (Part->is(Op::Div) && isOpen((*Part)[1]) && Part->has(FromThread))
-        Divisors.insert((*Part)[1]);
+        Quotients.push_back(Part);
       return !Part->is(Op::Div) && !Part->is(Op::Recurrence);
     });
-    if (Divisors.empty())
-      return;
-    for (const Term *Address : Addresses) {
-      const Polynomial Scale = Plain(Address).coefficient(&Counter);
-      for (const auto &[Factors, Weight] : Scale.products())
-        for (const Term *Factor : Factors)
-          if (Weight < 0 && Divisors.contains(Factor))
-            Found.Extents.erase(Factor);
+    for (const Term *Quotient : Quotients) {
+      const Term *Distance = (*Quotient)[1];
+      if (llvm::none_of(Addresses, [&](const Term *Address) {
+            const Polynomial Scale =
+                Plain(Address).coefficient(&Counter).coefficient(Distance);
+            return llvm::any_of(llvm::make_second_range(Scale.products()),
+                                [](int64_t Weight) { return Weight < 0; });
+          }))
+        continue;
+      Found.Extents.erase(Distance);
+      const Polynomial Start = Plain((*Quotient)[0]);
+      for (const auto &[Factors, Weight] : Start.products())
+        if (Weight < 0 && Factors.size() == 1)
+          Found.Extents.erase(Factors[0]);
     }
   }
 

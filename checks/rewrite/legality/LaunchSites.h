@@ -2,6 +2,7 @@
 #define CUDALINT_CHECKS_REWRITE_LEGALITY_LAUNCHSITES_H
 
 #include "checks/analysis/Program.h"
+#include "checks/analysis/ast/Source.h"
 #include "clang/AST/ExprCXX.h"
 
 namespace cudalint {
@@ -11,8 +12,8 @@ struct LaunchSite {
   const clang::CUDAKernelCallExpr *Call = nullptr;
   const clang::FunctionDecl *Holder = nullptr;
 
-  const clang::Expr *grid() const { return Call->getConfig()->getArg(0); }
-  const clang::Expr *block() const { return Call->getConfig()->getArg(1); }
+  const clang::Expr *grid() const { return configurationOf(Call)[0]; }
+  const clang::Expr *block() const { return configurationOf(Call)[1]; }
 };
 
 struct LaunchSites {

@@ -103,7 +103,7 @@ int64_t sharedRoom(Program &Unit, const Kernel &Subject) {
 }
 
 static bool asksForNoSharedMemory(const LaunchSite &Site) {
-  const Expr *Bytes = Site.Call->getConfig()->getArg(2)->IgnoreImpCasts();
+  const Expr *Bytes = configurationOf(Site.Call)[2]->IgnoreImpCasts();
   const auto *Number = dyn_cast<IntegerLiteral>(Bytes);
   return isa<CXXDefaultArgExpr>(Bytes) ||
          (Number && Number->getLocation().isFileID() &&
