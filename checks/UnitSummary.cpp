@@ -135,7 +135,7 @@ private:
 
   void addUnusedKernels(bool IsWhole) {
     llvm::MapVector<const FunctionDecl *, bool> IsUsed;
-    for (const Kernel &K : P.kernels())
+    for (const Kernel &K : P.allKernels())
       IsUsed[K.Written] |=
           K.isCallable() || (!K.Guessed && K.Function->isReferenced());
     for (const auto &[Written, Used] : IsUsed) {

@@ -1,5 +1,6 @@
 #include "checks/analysis/Program.h"
 #include "checks/analysis/ast/Flow.h"
+#include "checks/analysis/ast/Instances.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/host/HostTracer.h"
 #include "checks/analysis/summary/Linkage.h"
@@ -104,6 +105,11 @@ Program::Program(ASTContext &Context, ParseRecord Record)
     return Context.getSourceManager().isBeforeInTranslationUnit(
         A.Written->getLocation(), B.Written->getLocation());
   });
+  std::map<const FunctionDecl *, InstanceSampler> Samplers;
+  for (Kernel &K : Kernels)
+    K.IsSampled = Record.ChecksAllInstantiations ||
+                  Samplers.try_emplace(K.Written, index())
+                      .first->second.takes(K.Function);
 }
 
 Program::~Program() = default;
@@ -112,7 +118,7 @@ ASTContext &Program::context() const { return Computed->Shared.Context; }
 
 Preprocessor &Program::preprocessor() const { return *Computed->Macros; }
 
-ArrayRef<Kernel> Program::kernels() const { return Computed->Kernels; }
+ArrayRef<Kernel> Program::allKernels() const { return Computed->Kernels; }
 
 Arena &Program::arena() { return Computed->Shared; }
 
@@ -170,7 +176,7 @@ const HostTrace &Program::host() {
 }
 
 const KernelTrace &Program::trace(const Kernel &K) {
-  assert(&K >= kernels().begin() && &K < kernels().end() &&
+  assert(&K >= allKernels().begin() && &K < allKernels().end() &&
          "results are kept by the address of the unit's own entry");
   std::optional<KernelTrace> &Trace = Computed->Results[&K].Trace;
   if (!Trace) {
@@ -196,6 +202,8 @@ const ParameterRanges &Program::ranges(const Kernel &K) {
   std::optional<ParameterRanges> &Sizes = Computed->Results[&K].Sizes;
   if (Sizes)
     return *Sizes;
+  if (!K.IsSampled)
+    return Sizes.emplace(parameterRangesOf(trace(K)));
   // What one kernel uses as an extent is one in any other that is passed it,
   // and so are its multiples.
   llvm::DenseSet<const Term *> HostExtents;

@@ -44,6 +44,7 @@ struct Kernel {
   std::string Name;
   /// The template arguments are the front end's guess.
   bool Guessed = false;
+  bool IsSampled = true;
   /// Where `Function` is a call operator: what its parameters get.
   llvm::SmallVector<Feed, 3> Feeds;
 
@@ -64,7 +65,14 @@ public:
 
   /// Every kernel defined outside system headers, in source order. A template
   /// with no instantiation appears once, as written, and is not analysed.
-  llvm::ArrayRef<Kernel> kernels() const;
+  llvm::ArrayRef<Kernel> allKernels() const;
+
+  /// The same, with only a sample of each template's instantiations. Checks
+  /// read these; a fix must suit all.
+  auto kernels() const {
+    return llvm::make_filter_range(allKernels(),
+                                   [](const Kernel &K) { return K.IsSampled; });
+  }
 
   /// Why the kernel could not be analysed. Empty if it was.
   std::string whyNotAnalysed(const Kernel &K);

@@ -59,10 +59,11 @@ public:
 
   std::string inKernels() {
     for (const Launch &From : Unit.host().Launches) {
-      const auto *Subject = llvm::find_if(Unit.kernels(), [&](const Kernel &K) {
-        return K.Function == From.Kernel;
-      });
-      const bool IsRead = Subject != Unit.kernels().end() &&
+      const auto *Subject =
+          llvm::find_if(Unit.allKernels(), [&](const Kernel &K) {
+            return K.Function == From.Kernel;
+          });
+      const bool IsRead = Subject != Unit.allKernels().end() &&
                           Unit.whyNotAnalysed(*Subject).empty();
       if (passes(From)) {
         Users.insert(From.Path->Function);

@@ -207,7 +207,7 @@ static Assumptions changesIn(const FunctionDecl *Function) {
 static bool
 hasOtherUses(Program &Unit, const Step &Taken,
              llvm::function_ref<bool(const Step &, LaunchContext)> IsFaulty) {
-  for (const Kernel &K : Unit.kernels()) {
+  for (const Kernel &K : Unit.allKernels()) {
     if (!Unit.whyNotAnalysed(K).empty())
       continue;
     for (const Step &Other : Unit.trace(K).Steps)
@@ -353,7 +353,7 @@ RewriteResult indexThroughPitch(Program &Unit, const RowUse &Fault,
 
   const Pitches Host(Unit);
   std::deque<Passing> Passings;
-  for (const Kernel &Instance : Unit.kernels())
+  for (const Kernel &Instance : Unit.allKernels())
     for (const Launch *From : Unit.launches(Instance)) {
       if (Instance.Written != Subject.Written)
         continue;
@@ -385,7 +385,7 @@ RewriteResult indexThroughPitch(Program &Unit, const RowUse &Fault,
   }
   for (Passing &Each : Passings) {
     const KernelTrace &Own =
-        Unit.trace(*llvm::find_if(Unit.kernels(), [&](const Kernel &K) {
+        Unit.trace(*llvm::find_if(Unit.allKernels(), [&](const Kernel &K) {
           return K.Function == Each.From->Kernel;
         }));
     bool Any = false;

@@ -32,6 +32,7 @@ struct Request {
   const Overlay &Texts;
   FileProbes &Probes;
   llvm::function_ref<void(const ParsedUnit &)> Use;
+  bool Shortcuts;
 };
 
 /// One parse. It gives up, and calls nothing, if a shortcut may have mattered.
@@ -109,7 +110,7 @@ private:
         (SkipsBodies && llvm::any_of(Diagnostics.errors(), IsInLibrary)))
       return;
     Finished = true;
-    Asked.Use({S, Log, Diagnostics.errors(), *Files});
+    Asked.Use({S, Log, Diagnostics.errors(), *Files, Asked.Shortcuts});
   }
 
   const Request &Asked;
@@ -132,8 +133,9 @@ llvm::Error parse(const Unit &U, Pass Side, const ParseSettings &Settings,
   if (llvm::Error Failure = readSource(U.File).takeError())
     return Failure;
   FileProbes Unwanted;
-  Request Asked{U, clangCommand(U, Settings.Kit, Side), Texts,
-                Probes ? *Probes : Unwanted, Use};
+  Request Asked{U,     clangCommand(U, Settings.Kit, Side),
+                Texts, Probes ? *Probes : Unwanted,
+                Use,   Settings.Shortcuts};
 
   if (!Settings.Shortcuts)
     return Attempt(Asked, nullptr, /*SkipsBodies=*/false).run();

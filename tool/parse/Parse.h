@@ -34,6 +34,8 @@ struct ParsedUnit {
   const PreprocessorLog &Log;
   std::vector<ParseError> Errors;
   const SourceFileSystem &Files;
+  /// As in its settings.
+  bool Shortcuts;
 };
 
 /// Parses a unit and calls `Use`, whatever errors the source has. Fails only

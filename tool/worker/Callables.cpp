@@ -30,7 +30,7 @@ public:
   explicit Survey(Program &P) {
     const Index::Functions &Functions = P.index().functions();
     llvm::SetVector<const FunctionDecl *> OnDevice;
-    for (const Kernel &K : P.kernels()) {
+    for (const Kernel &K : P.allKernels()) {
       OnDevice.insert(K.Function);
       if (K.isCallable())
         Reached.insert(

@@ -57,6 +57,7 @@ public:
           {.Failure = "it is not CUDA source: " + Result.FirstError.Message}};
     ParseRecord Record;
     Record.Macros = &Parsed.Sema.getPreprocessor();
+    Record.ChecksAllInstantiations = !Parsed.Shortcuts;
     for (const ParseError &E : Parsed.Errors)
       if (E.Where.isValid())
         Record.Errors.push_back(E.Where);
@@ -75,8 +76,12 @@ public:
     for (const Kernel &K : P.kernels())
       if (!Accounted.contains(K.Function))
         recordKernel(P, K, Wanted.AccessTables);
-    if (Traces)
+    if (Traces) {
+      for (const ParseError &E : Parsed.Errors)
+        *Traces << "error " << E.Where.printToString(Context.getSourceManager())
+                << ": " << E.Message << '\n';
       dumpTraces(P, *Traces);
+    }
     runChecks(P, Checks, Wanted, Places, Result);
     for (const FunctionDecl *External : P.externalKernels())
       Result.ExternalKernels.push_back(Places.kernelId(*External).Name);

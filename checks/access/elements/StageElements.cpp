@@ -101,7 +101,7 @@ static void checkKernels(const Target &Wanted,
     });
   };
   const FunctionDecl *Holder = writtenForm(Whole[0]->Subject->Path->Function);
-  for (const Kernel &Other : Unit.kernels()) {
+  for (const Kernel &Other : Unit.allKernels()) {
     if (!Unit.whyNotAnalysed(Other).empty() ||
         llvm::none_of(Unit.index().reachableFrom(Other.Function),
                       [&](const FunctionDecl *Reached) {

@@ -154,7 +154,7 @@ static void checkAddresses(QualType Element, int64_t Alignment, Program &Unit,
       Edits.refuse(formatv("'{0}' may not be aligned to {1} bytes",
                            textOf(Where, Unit.context()), Alignment));
   };
-  for (const Kernel &K : Unit.kernels()) {
+  for (const Kernel &K : Unit.allKernels()) {
     if (!Unit.whyNotAnalysed(K).empty())
       continue;
     for (const Access &A : Unit.trace(K).Accesses)

@@ -124,7 +124,7 @@ RewriteResult SoaConversion::finish(Fix Draft, const FunctionDecl *Kernel) {
            ASTContext::hasSameUnqualifiedType(
                Parameter->getType()->getPointeeType(), Arrays.element());
   };
-  for (const cudalint::Kernel &Other : Unit.kernels())
+  for (const cudalint::Kernel &Other : Unit.allKernels())
     for (const FunctionDecl *Declared : Other.Written->redecls())
       if (llvm::any_of(Declared->parameters(), TakesElements) &&
           Sources.isWrittenInSameFile(Declared->getLocation(),

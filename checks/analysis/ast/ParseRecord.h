@@ -33,6 +33,9 @@ struct ParseRecord {
   /// An editor precompiles the user's headers. Of those, the analysis takes
   /// what the rest of the unit uses, and these.
   std::vector<const clang::Decl *> Precompiled;
+
+  /// Else the checks read a sample of each kernel template's instantiations.
+  bool ChecksAllInstantiations = false;
 };
 
 } // namespace cudalint

@@ -10,6 +10,12 @@ namespace cudalint {
 /// Whether a declaration comes from a system header or from the compiler.
 bool isLibrary(const clang::Decl *Declaration);
 
+/// Clang adds CUDA's attributes to any lambda and to what is constant.
+template <class Attribute> bool isWritten(const clang::Decl *Declaration) {
+  return Declaration->hasAttr<Attribute>() &&
+         !Declaration->getAttr<Attribute>()->isImplicit();
+}
+
 /// The function's plain name, or "" for operators, constructors and null.
 llvm::StringRef nameOf(const clang::FunctionDecl *Function);
 

@@ -45,12 +45,6 @@ static constexpr Launcher Launchers[] = {
 /// The functions of a library that are searched for its kernel.
 static constexpr size_t MaxSearched = 64;
 
-/// Clang adds both attributes to any lambda and to `constexpr` functions.
-template <class Attribute> static bool isWritten(const FunctionDecl *Function) {
-  return Function->hasAttr<Attribute>() &&
-         !Function->getAttr<Attribute>()->isImplicit();
-}
-
 bool isDeviceCallable(const FunctionDecl *Function) {
   return Function->getOverloadedOperator() == OO_Call &&
          isWritten<CUDADeviceAttr>(writtenForm(Function));

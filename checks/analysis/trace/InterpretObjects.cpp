@@ -19,8 +19,9 @@ const Term *Interpreter::temporary(QualType Type,
 static Space spaceOf(const ValueDecl *Declaration) {
   if (Declaration->hasAttr<CUDASharedAttr>())
     return Space::Shared;
+  // Clang moves a `__device__ const` table to constant memory. nvcc does not.
   if (Declaration->hasAttr<CUDADeviceAttr>() &&
-      !Declaration->hasAttr<CUDAConstantAttr>())
+      !isWritten<CUDAConstantAttr>(Declaration))
     return Space::Global;
   return Declaration->hasAttr<CUDAConstantAttr>() ||
                  Declaration->getType().isConstant(Declaration->getASTContext())

@@ -14,11 +14,16 @@ static constexpr std::pair<StringRef, StringRef> Getters[] = {
     {"extents_", "extent"},
     {"__els", "extent"}};
 
+/// Projects keep copies of PyTorch's header, too.
+static bool isOfAccessor(const FieldDecl *Field) {
+  return Field->getParent()->getName().contains("PackedTensorAccessor");
+}
+
 /// A scalar of an object, as the code would name it.
 static std::string nameOf(const Leaf &Scalar, StringRef Object) {
   StringRef Path = Scalar.Path;
   std::string Call;
-  if (Scalar.Field && isLibrary(Scalar.Field)) {
+  if (Scalar.Field && (isLibrary(Scalar.Field) || isOfAccessor(Scalar.Field))) {
     for (const auto &[Member, Getter] : Getters)
       if (Scalar.Field->getName() == Member && Path.ends_with("]"))
         Call = ("." + Getter + "(" + Path.rsplit('[').second.drop_back() + ")")
@@ -61,7 +66,7 @@ void KernelTracer::presumeContiguous(const Term *Object, QualType Type) {
   const std::vector<const Term *> &Symbols = Result.Parameters.back();
   const auto IsStride = [&](size_t Index) {
     const FieldDecl *Field = Leaves[Index].Field;
-    return Field && Field->getName() == "strides_" && isLibrary(Field) &&
+    return Field && Field->getName() == "strides_" && isOfAccessor(Field) &&
            Field->getType()->isArrayType();
   };
   for (size_t First = 0; First < Leaves.size(); ++First) {
@@ -70,7 +75,7 @@ void KernelTracer::presumeContiguous(const Term *Object, QualType Type) {
       ++Rank;
     if (Rank == 0 || First <= Rank)
       continue;
-    Result.Contiguous.insert(Symbols[First - Rank - 1]);
+    Result.Contiguous[Symbols[First - Rank - 1]] = Symbols[First - 1];
     const Term *Stride = T.constant(1);
     for (const size_t Index : llvm::reverse(llvm::seq(First, First + Rank))) {
       Result.Strides[Symbols[Index]] = Stride;

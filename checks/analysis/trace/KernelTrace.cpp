@@ -216,6 +216,19 @@ const Term *KernelTracer::skipCall(const Call &C) {
       Result.MathResults.insert(Value);
     return resultOf(C, Value);
   }
+  // Such as `modff` and `sincosf`, which have further results.
+  if (C.Callee && isLibrary(C.Callee) && Level == Rigour::Likely &&
+      C.Arguments.size() > 1 &&
+      C.ArgumentSites[0]->getType()->isFloatingType() &&
+      llvm::all_of(llvm::drop_begin(C.Arguments),
+                   [&](const Term *Place) { return Objects.follows(Place); })) {
+    const Term *Value =
+        T.opaque(reinterpret_cast<intptr_t>(C.Callee), C.Arguments[0]);
+    forEachOutput(C, [&](const Term *Address, QualType Type) {
+      fill(Address, Type, [&](const Leaf &) { return Value; });
+    });
+    return resultOf(C, Value);
+  }
   forgetMemory();
   const std::string Receiver =
       C.Callee ? "'" + C.Callee->getNameAsString() + "', which is not followed"

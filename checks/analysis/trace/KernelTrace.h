@@ -86,8 +86,9 @@ struct KernelTrace {
   /// none for its parameters, and one more entry for its own members.
   std::vector<std::vector<const Term *>> Parameters;
   /// In a `Likely` trace, tensors are taken to be contiguous. These are their
-  /// pointers, and the values that stand in for the symbols of their strides.
-  llvm::SmallPtrSet<const Term *, 4> Contiguous;
+  /// pointers, each with the size of the last axis.
+  llvm::DenseMap<const Term *, const Term *> Contiguous;
+  /// The values that stand in for the symbols of their strides.
   llvm::DenseMap<const Term *, const Term *> Strides;
   /// In the order of execution.
   std::vector<Access> Accesses;

@@ -13,12 +13,18 @@ static bool isIndex(const Term *Factor) {
   return Factor->has(FromIndex) && !isOpen(Factor);
 }
 
-static void collectOpen(const Term *Root, llvm::DenseSet<const Term *> &Into) {
+llvm::SetVector<const Term *> openValuesIn(const Term *Root) {
+  llvm::SetVector<const Term *> Open;
   walk(Root, [&](const Term *Part) {
     if (isOpen(Part))
-      Into.insert(Part);
+      Open.insert(Part);
     return !Part->is(Op::Load) && Part->has(FromSymbol | FromMemory);
   });
+  return Open;
+}
+
+static void collectOpen(const Term *Root, llvm::DenseSet<const Term *> &Into) {
+  Into.insert_range(openValuesIn(Root));
 }
 
 namespace {
@@ -45,6 +51,7 @@ public:
         dropSteps(*Part, Addresses);
       return true;
     });
+    findShortRows(Trace);
     for (const Term *Bound : LowerBounds)
       if (!Found.Extents.contains(Bound))
         Found.Margins.insert(Bound);
@@ -52,6 +59,21 @@ public:
   }
 
 private:
+  /// A tensor whose last subscripts are only constants, as in `p[i][2]`, is
+  /// taken to have no more columns than they show.
+  void findShortRows(const KernelTrace &Trace) {
+    for (const Access &A : Trace.Accesses)
+      if (const Term *Columns = Trace.Contiguous.lookup(A.Address->Base);
+          Columns && A.Size > 0 && !Found.Extents.contains(Columns)) {
+        const Polynomial Column =
+            Plain(A.Address).without(A.Address->Base).without(Columns);
+        if (const int64_t Bytes = Column.constant().value_or(0); Bytes > 0) {
+          int64_t &Least = Found.Chosen[Columns];
+          Least = std::max(Least, (Bytes / A.Size) + 1);
+        }
+      }
+  }
+
   /// A loop over the windows that cover an item starts at a quotient by their
   /// distance, and takes that off again. Windows may well be short, and one
   /// apart.

@@ -20,7 +20,12 @@ struct ParameterRanges {
   /// Values that fit inside an extent, like `radius` in `i + radius < n`, and
   /// lower bounds of indices.
   llvm::DenseSet<const Term *> Margins;
+  /// Stand-ins that come before all of the above.
+  llvm::DenseMap<const Term *, int64_t> Chosen;
 };
+
+/// The run-time values in a term that all lanes share.
+llvm::SetVector<const Term *> openValuesIn(const Term *Root);
 
 ParameterRanges parameterRangesOf(const KernelTrace &Trace);
 

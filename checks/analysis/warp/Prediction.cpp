@@ -10,6 +10,8 @@ namespace cudalint {
 static constexpr size_t MaxFairTerms = 2000;
 /// Fewer fair warps than this say less than the telling ones.
 static constexpr unsigned MinFairWarps = 6;
+/// The guards of a kernel for which other stand-ins are sought.
+static constexpr unsigned MaxSearches = 8;
 
 bool Prediction::wastes(double Ratio) const {
   return State <= Indirect && !Transient && Subject->space() == Space::Global &&
@@ -204,13 +206,50 @@ static void refine(Prediction &Result, std::deque<FairWarp> &Fair) {
 namespace {
 
 /// The warps on which accesses are judged, under one choice of stand-ins.
-struct Witnesses {
+class Witnesses {
+public:
   Witnesses(const LaunchConfig &Launched, const ParameterRanges &Sizes,
             LaneOrder Order, bool SmallValues)
       : Telling(tellingWarps(Launched, Sizes, Order, SmallValues)),
+        Launched(Launched), Sizes(Sizes), Order(Order),
+        SmallValues(SmallValues),
         Interior(interiorWarps(Launched, Sizes, Order, SmallValues)) {}
 
-  std::deque<Warp> Telling, Interior;
+  /// Measures on the first warps that make the access. False if none does.
+  bool judge(Prediction &Result) {
+    if (measure(Result, Telling, false) || measure(Result, Telling, true) ||
+        measure(Result, Interior, false) ||
+        llvm::any_of(Others, [&](Other &Each) {
+          return measure(Result, Each.Warps, false);
+        }))
+      return true;
+    if (Searched.size() == MaxSearches ||
+        !Searched.insert(Result.Subject->Guard).second)
+      return false;
+    auto Found = rangesPassing(Result.Subject->Guard, Launched, Sizes, Order,
+                               SmallValues);
+    if (!Found)
+      return false;
+    Other &New = Others.emplace_back(std::move(*Found));
+    New.Warps = tellingWarps(Launched, New.Sizes, Order, SmallValues);
+    return measure(Result, New.Warps, false);
+  }
+
+  std::deque<Warp> Telling;
+
+private:
+  struct Other {
+    ParameterRanges Sizes;
+    std::deque<Warp> Warps;
+  };
+
+  const LaunchConfig &Launched;
+  const ParameterRanges &Sizes;
+  LaneOrder Order;
+  bool SmallValues;
+  std::deque<Warp> Interior;
+  std::deque<Other> Others;
+  llvm::SmallPtrSet<const Term *, MaxSearches> Searched;
 };
 
 } // namespace
@@ -222,9 +261,7 @@ static Prediction predictAccess(const Access &A, Instructions Moves,
     Result.Reason = "the pointer is handed to code that is not followed";
   else if (A.space() == Space::Unknown)
     Result.Reason = "the pointer may not be to global memory";
-  else if (!measure(Result, Warps.Telling, false) &&
-           !measure(Result, Warps.Telling, true) &&
-           !measure(Result, Warps.Interior, false))
+  else if (!Warps.judge(Result))
     Result = {.Subject = &A,
               .State = Prediction::Unreached,
               .Reason = "no lane of the sampled warps comes here"};

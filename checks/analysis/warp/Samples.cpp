@@ -6,6 +6,8 @@ static constexpr unsigned FairWarps = 64;
 /// The blocks along an axis, and the iterations, from which they are drawn.
 static constexpr int64_t FairBlocks = 16;
 static constexpr unsigned FairIterations = 8;
+/// The stand-ins that are tried for one guard.
+static constexpr unsigned MaxTrials = 48;
 
 static unsigned warpsInBlock(const LaunchConfig &Launched) {
   return llvm::divideCeil(Launched.threads(), WarpSize);
@@ -53,6 +55,47 @@ std::deque<Warp> interiorWarps(const LaunchConfig &Launched,
       Warps.emplace_back(Launched, Sizes, Taken);
     }
   return Warps;
+}
+
+std::optional<ParameterRanges>
+rangesPassing(const Term *Guard, const LaunchConfig &Launched,
+              ParameterRanges Sizes, LaneOrder Order, bool SmallValues) {
+  const std::vector<const Term *> Tests = conjuncts(Guard);
+  const auto CountPassed = [&] {
+    size_t Most = 0;
+    for (Warp &Sampled : tellingWarps(Launched, Sizes, Order, SmallValues)) {
+      size_t Passed = 0;
+      LaneMask Active = ~LaneMask{0};
+      while (Passed < Tests.size() &&
+             (Active &= Sampled.lanesPassing(Tests[Passed], false)))
+        ++Passed;
+      Most = std::max(Most, Passed);
+    }
+    return Most;
+  };
+  // One value at a time is changed, so that the first test that fails passes.
+  size_t Passed = CountPassed();
+  unsigned Trials = 0;
+  const auto Helps = [&](const Term *Open) {
+    if (Launched.Constants.contains(Open) || Sizes.Chosen.contains(Open))
+      return false;
+    for (const int64_t Value :
+         {SmallValues ? int64_t{1} : int64_t{WarpSize}, int64_t{1024},
+          LargeExtent * LargeExtent * 64}) {
+      Sizes.Chosen[Open] = Value;
+      if (const size_t Now = ++Trials <= MaxTrials ? CountPassed() : 0;
+          Now > Passed) {
+        Passed = Now;
+        return true;
+      }
+    }
+    Sizes.Chosen.erase(Open);
+    return false;
+  };
+  while (Passed < Tests.size())
+    if (llvm::none_of(openValuesIn(Tests[Passed]), Helps))
+      return std::nullopt;
+  return Sizes;
 }
 
 std::deque<FairWarp> fairWarps(const LaunchConfig &Launched,

@@ -19,6 +19,13 @@ std::deque<Warp> interiorWarps(const LaunchConfig &Launched,
                                const ParameterRanges &Sizes, LaneOrder Order,
                                bool SmallValues);
 
+/// Stand-ins with which some lane of the telling warps passes a guard, as they
+/// must for `x >= left && x < left + width`. Empty if none are found.
+std::optional<ParameterRanges> rangesPassing(const Term *Guard,
+                                             const LaunchConfig &Launched,
+                                             ParameterRanges Sizes,
+                                             LaneOrder Order, bool SmallValues);
+
 /// One warp in some iteration, and in the first for loops that end before that.
 struct FairWarp {
   Warp Later;

@@ -86,6 +86,13 @@ static bool isReal(const Term &Value) {
          Value.About->Type->isFloatingType();
 }
 
+static bool isWideInteger(clang::QualType Type) {
+  using enum clang::BuiltinType::Kind;
+  const auto *Builtin = Type->getAs<clang::BuiltinType>();
+  return Builtin && llvm::is_contained({Long, ULong, LongLong, ULongLong},
+                                       Builtin->getKind());
+}
+
 Warp::Warp(const LaunchConfig &Launched, const ParameterRanges &Sizes,
            Sample Taken)
     : Launched(Launched), Sizes(Sizes), Taken(Taken) {
@@ -127,6 +134,8 @@ Lanes Warp::standIn(const Term &Open, uint64_t Variation) const {
                    Open.is(Op::Region) ? Certainty::Exact : Certainty::Guessed);
   if (isReal(Open))
     return uniform(std::bit_cast<int64_t>(1.0), Certainty::Guessed);
+  if (const auto Found = Sizes.Chosen.find(&Open); Found != Sizes.Chosen.end())
+    return uniform(Found->second, Certainty::Guessed);
   const bool Small = Taken.SmallValues && !Sizes.Extents.contains(&Open);
   int64_t Value = LargeExtent + static_cast<int64_t>(Variation * 4096);
   if (Sizes.Margins.contains(&Open))
@@ -192,8 +201,7 @@ Lanes Warp::evaluateLoad(const Term &Load) {
     Value = static_cast<int64_t>(scramble(From) % Range);
     if (Load.Base)
       Value <<= 8;
-    else if (Type->isSpecificBuiltinType(clang::BuiltinType::ULong) ||
-             Type->isSpecificBuiltinType(clang::BuiltinType::ULongLong))
+    else if (isWideInteger(Type))
       Value |= Value << 32; // It may pack two indices.
     else if (Type->isSpecificBuiltinType(clang::BuiltinType::UInt) &&
              (Value & 2))
@@ -313,7 +321,12 @@ Lanes Warp::compute(const Term &Root) {
   Lanes Right = Root[1] ? evaluate(Root[1]) : uniform(Root.Value);
   tameStandIns(Root.Kind, Result, Right);
   inherit(Result, Right);
-  if (isUniform(Result) && isUniform(Right))
+  // The numbers that stand in for data do not lie where its thresholds do.
+  if (Root.is(Op::RealLess) && Result.Trust == Certainty::Data)
+    for (const auto [Value, Other] : llvm::zip(Result.Values, Right.Values))
+      Value = static_cast<int64_t>(
+          scramble(Value + scramble(Other + Evaluated)) & 1);
+  else if (isUniform(Result) && isUniform(Right))
     Result.Values.fill(
         cudalint::compute(Root.Kind, Result.Values[0], Right.Values[0]));
   else

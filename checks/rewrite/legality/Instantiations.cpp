@@ -13,10 +13,10 @@ std::vector<const Kernel *> instantiationsOf(Program &Unit,
   std::vector<const Kernel *> Found;
   // They stand next to each other.
   const Kernel *Other = &Subject;
-  while (Other != Unit.kernels().begin() &&
+  while (Other != Unit.allKernels().begin() &&
          Other[-1].Written == Subject.Written)
     --Other;
-  for (; Other != Unit.kernels().end() && Other->Written == Subject.Written;
+  for (; Other != Unit.allKernels().end() && Other->Written == Subject.Written;
        ++Other)
     Found.push_back(Other);
   return Found;

@@ -104,6 +104,16 @@ bool ErrorLog::excuse(const Diagnostic &Info) {
   // nvcc lets a deduction guide be `__host__` alone, as CUDA 13.2's headers do.
   if (Info.getID() == diag::err_deduction_guide_target_attr)
     return true;
+  // nvcc reads a static member through any reference, as C++23 does.
+  if (Info.getID() == diag::err_constexpr_var_requires_const_init)
+    return true;
+  // nvcc lets device code use `std::array::at`, though it may throw.
+  if (Info.getID() == diag::err_ref_bad_target &&
+      Info.getSourceManager().isInSystemHeader(Info.getLocation()))
+    return true;
+  // A stand-in header declares its templates and defines none.
+  if (Info.getID() == diag::err_undefined_internal_type)
+    return true;
   // nvcc skips the constructor of a `__shared__ cuda::barrier`.
   if (Info.getID() != diag::err_shared_var_init || !Compiler)
     return false;

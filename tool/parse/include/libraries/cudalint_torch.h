@@ -50,6 +50,7 @@ namespace c10 {
 template <class... Parts> std::string str(const Parts &...);
 template <class... Parts> [[noreturn]] void __raise(const Parts &...);
 struct Error : std::exception {};
+std::ostream &__log();
 
 using std::make_optional;
 using std::nullopt;
@@ -83,6 +84,11 @@ using std::string_view;
 #define AT_ERROR(...) ::c10::__raise(__VA_ARGS__)
 #define TORCH_WARN(...) ::c10::str(__VA_ARGS__);
 #define TORCH_WARN_ONCE TORCH_WARN
+#ifndef LOG
+#define LOG(level) ::c10::__log()
+#define LOG_IF(level, condition) (void(condition), ::c10::__log())
+#define VLOG(level) ::c10::__log()
+#endif
 
 namespace at {
 using namespace c10;

@@ -5,6 +5,10 @@
 
 #include <cuda.h>
 #include <cudalint_torch.h>
+// The real headers bring it through Thrust's complex numbers.
+#if defined(__CUDACC__) && __has_include(<cuda/__cmath/ceil_div.h>)
+#include <cuda/__cmath/ceil_div.h>
+#endif
 
 namespace c10::cuda {
 

@@ -7,6 +7,7 @@ using DeviceIndex = int8_t;
 enum class DeviceType : int8_t { CPU, CUDA, Meta };
 constexpr DeviceType kCPU = DeviceType::CPU, kCUDA = DeviceType::CUDA,
                      kMeta = DeviceType::Meta;
+std::string DeviceTypeName(DeviceType, bool lowerCase = false);
 enum class Layout : int8_t { Strided, Sparse };
 constexpr Layout kStrided = Layout::Strided, kSparse = Layout::Sparse;
 enum class MemoryFormat : int8_t {
@@ -141,7 +142,7 @@ struct TensorIndex {
   F(empty_strided) F(eye) F(full) F(full_like) F(linspace) F(ones) \
   F(ones_like) F(rand) F(rand_like) F(randint) F(randn) F(randn_like) \
   F(randperm) F(scalar_tensor) F(searchsorted) F(sum_out) F(zeros) \
-  F(zeros_like)
+  F(zeros_like) F(sparse_coo_tensor)
 // clang-format on
 
 using __TensorPair = std::tuple<Tensor, Tensor>;
@@ -155,7 +156,7 @@ public:
   size_t nbytes() const, itemsize() const;
   IntArrayRef sizes() const, strides() const, sym_sizes() const;
   bool defined() const, is_cuda() const, is_cpu() const, is_sparse() const,
-      is_pinned() const;
+      is_pinned() const, is_meta() const, is_privateuseone() const;
   bool is_floating_point() const, is_complex() const, requires_grad() const;
   bool is_contiguous(MemoryFormat = MemoryFormat::Contiguous) const;
   bool equal(const Tensor &) const, is_same(const Tensor &) const;
