@@ -34,6 +34,8 @@ static constexpr std::pair<StringLiteral, StringLiteral> StandIns[] = {
     {"c10/", "torch"},
     {"torch/", "torch"},
     {"Kokkos_Core", "kokkos"},
+    {"Kokkos_DualView.hpp", "kokkos"},
+    {"Kokkos_Random.hpp", "kokkos"},
     {"Kokkos_Macros.hpp", "kokkos"},
     {"Kokkos_Timer.hpp", "kokkos"},
     {"Kokkos_View.hpp", "kokkos"},

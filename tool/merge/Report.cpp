@@ -46,7 +46,8 @@ public:
 private:
   struct Definition {
     Provenance From = Provenance::Deferred;
-    std::map<std::string, KernelResult> Instantiations;
+    std::map<std::pair<std::vector<Place>, std::string>, KernelResult>
+        Instantiations;
   };
 
   bool isWanted(const LintedUnit &U, const Place &Where) {
@@ -58,7 +59,8 @@ private:
       return;
     if (K.From < std::exchange(D.From, K.From))
       D.Instantiations.clear();
-    KernelResult &Kept = D.Instantiations.try_emplace(K.Name, K).first->second;
+    KernelResult &Kept =
+        D.Instantiations.try_emplace({K.Lambdas, K.Name}, K).first->second;
     if (K.Problem.empty())
       Kept.Problem.clear();
     for (const AccessTable &Table : K.Tables)
@@ -75,16 +77,18 @@ private:
           add(Definitions[K.Id], K);
     for (const auto &[Id, D] : Definitions) {
       bool IsWhole = true;
+      std::set<std::vector<Place>> Counted;
       for (const KernelResult &K : make_second_range(D.Instantiations)) {
+        if (Counted.insert(K.Lambdas).second) {
+          Merged.Accesses += K.Accesses;
+          Merged.UnpredictedAccesses += K.Unpredicted;
+        }
         if (K.Problem.empty())
           Merged.Kernels.push_back(K);
         else if (std::exchange(IsWhole, false))
           Merged.KernelGaps.push_back({Id.Where, K.Name, K.Problem});
       }
       Merged.AnalysedKernels += IsWhole;
-      Merged.Accesses += D.Instantiations.begin()->second.Accesses;
-      Merged.UnpredictedAccesses +=
-          D.Instantiations.begin()->second.Unpredicted;
     }
   }
 

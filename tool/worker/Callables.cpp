@@ -59,7 +59,7 @@ public:
       Found.push_back({.Id = {Places.place(Class), nameOfCallable(&Parent)},
                        .IsLambda = Parent.isLambda(),
                        .IsReachedByKernel = Reached.contains(Class),
-                       .IsUsed = Parent.isLambda() || Used.contains(Class)});
+                       .IsUsed = Used.contains(Class)});
     }
     return Found;
   }
@@ -78,7 +78,9 @@ private:
     if (Method && !Method->getParent()->isLambda())
       addOperator(Function);
     forEach<Expr>(Function.getBody(), [&](const Expr *E) {
-      addClassOf(E, IsOnDevice ? Reached : Used);
+      // A template that nothing here instantiates makes no use of anything.
+      if (!Function.isDependentContext())
+        addClassOf(E, IsOnDevice ? Reached : Used);
       if (const auto *Lambda = dyn_cast<LambdaExpr>(E);
           Lambda && runsOnHost(&Function))
         addOperator(*Lambda->getCallOperator());

@@ -190,6 +190,12 @@ private:
                               : K.Guessed               ? Provenance::Guess
                                                         : Provenance::Source);
     New.Name = K.Name;
+    if (const auto *Given = K.Function->getTemplateSpecializationArgs())
+      for (const TemplateArgument &Argument : Given->asArray())
+        if (Argument.getKind() == TemplateArgument::Type)
+          if (const auto *Class = Argument.getAsType()->getAsCXXRecordDecl();
+              Class && Class->isLambda())
+            New.Lambdas.push_back(Places.place(Class->getLocation()));
     New.Problem = P.whyNotAnalysed(K);
     if (!New.Problem.empty()) {
       if (std::string Error = errorIn(*K.Written, Parsed, Places);

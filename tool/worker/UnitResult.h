@@ -170,13 +170,16 @@ struct KernelResult {
   Provenance From = Provenance::Source;
   /// Why it was not analysed. Empty if it was.
   std::string Problem;
+  /// Where the lambdas among its template arguments are, which no name tells.
+  std::vector<Place> Lambdas;
   /// Its accesses to global memory, and those with no prediction.
   unsigned Accesses = 0, Unpredicted = 0;
   /// Filled only under `--explain`.
   std::vector<AccessTable> Tables;
 
   void fields(auto &Visit) {
-    Visit(Id, Name, Begin, End, From, Problem, Accesses, Unpredicted, Tables);
+    Visit(Id, Name, Lambdas, Begin, End, From, Problem, Accesses, Unpredicted,
+          Tables);
   }
 };
 

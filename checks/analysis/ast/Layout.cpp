@@ -128,7 +128,8 @@ void Layouts::collect(QualType Type, Leaf At, Layout &Into) {
                    At.Offset + (static_cast<int64_t>(Index) * sizeOf(Element)),
                .Path = At.Path + "[" + std::to_string(Index) + "]",
                .Array = At.Array < 0 ? At.Offset : At.Array,
-               .Field = At.Field},
+               .Field = At.Field,
+               .IsCaptured = At.IsCaptured},
               Into);
     return;
   }
@@ -147,6 +148,11 @@ void Layouts::collect(QualType Type, Leaf At, Layout &Into) {
     Leaf Part = At;
     Part.Offset += offsetOf(Field);
     Part.Field = Field;
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+        Class && Class->isLambda()) {
+      Part.IsCaptured = true;
+      Part.Path.clear();
+    }
     if (const StringRef Name = nameOf(Field); !Name.empty())
       Part.Path += "." + Name.str();
     if (const Layout &Inner = of(Field->getType());

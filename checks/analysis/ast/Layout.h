@@ -20,6 +20,8 @@ struct Leaf {
   int64_t Array = -1;
   /// The innermost field that holds it, if any.
   const clang::FieldDecl *Field = nullptr;
+  /// It lies in a lambda's capture, with whose name `Path` then starts.
+  bool IsCaptured = false;
 };
 
 /// A type taken apart into scalars.

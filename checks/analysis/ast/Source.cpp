@@ -19,6 +19,11 @@ bool isLibrary(const Decl *Declaration) {
   return Location.isInvalid() || Sources.isInSystemHeader(Location);
 }
 
+bool isOthersCode(const Decl *Declaration) {
+  return isLibrary(Declaration) ||
+         llvm::is_contained({"glm", "Eigen"}, namespaceOf(Declaration));
+}
+
 StringRef nameOf(const FunctionDecl *Function) {
   return Function && Function->getIdentifier() ? Function->getName() : "";
 }

@@ -10,6 +10,10 @@ namespace cudalint {
 /// Whether a declaration comes from a system header or from the compiler.
 bool isLibrary(const clang::Decl *Declaration);
 
+/// The same, or from a library of small vectors, of which projects keep copies
+/// in their own trees.
+bool isOthersCode(const clang::Decl *Declaration);
+
 /// Clang adds CUDA's attributes to any lambda and to what is constant.
 template <class Attribute> bool isWritten(const clang::Decl *Declaration) {
   return Declaration->hasAttr<Attribute>() &&

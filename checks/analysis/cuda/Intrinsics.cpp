@@ -28,6 +28,10 @@ Intrinsic intrinsicOf(const FunctionDecl *Function) {
       .Cases({"max", "umax", "llmax", "ullmax"}, Intrinsic::Maximum)
       .Cases({"abs", "labs", "llabs"}, Intrinsic::Absolute)
       .Cases({"__mul24", "__umul24"}, Intrinsic::Multiply)
+      .Cases({"__popc", "__popcll", "__builtin_popcount"}, Intrinsic::CountBits)
+      .Cases({"__ffs", "__ffsll"}, Intrinsic::FirstBit)
+      .Cases({"__clz", "__clzll"}, Intrinsic::LeadingZeros)
+      .Cases({"__brev", "__brevll"}, Intrinsic::ReverseBits)
       .Cases({"floor", "floorf"}, Intrinsic::Floor)
       .Cases({"ceil", "ceilf"}, Intrinsic::Ceil)
       .Cases({"__builtin_expect", "__builtin_assume_aligned"},

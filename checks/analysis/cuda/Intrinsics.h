@@ -14,6 +14,10 @@ enum class Intrinsic : uint8_t {
   Maximum,
   Absolute,
   Multiply,
+  CountBits,
+  FirstBit,
+  LeadingZeros,
+  ReverseBits,
   Floor,
   Ceil,
   /// Returns its first argument.

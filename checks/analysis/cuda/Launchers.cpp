@@ -54,7 +54,7 @@ bool isDeviceCallable(const FunctionDecl *Function) {
 static SmallVector<const FunctionDecl *, 1>
 declaredOperatorsOf(const CXXRecordDecl *Class) {
   SmallVector<const FunctionDecl *, 1> Found;
-  if (!Class || !Class->hasDefinition() || isLibrary(Class))
+  if (!Class || !Class->hasDefinition() || isOthersCode(Class))
     return Found;
   for (const NamedDecl *Member : Class->getDefinition()->lookup(
            Class->getASTContext().DeclarationNames.getCXXOperatorName(OO_Call)))

@@ -64,6 +64,9 @@ const Term *Interpreter::join(JoinPoint &At) {
     const Term *Taken = guardSince(Earlier.Guard, At.Guard);
     for (const auto &Where : llvm::make_first_range(Earlier.Changes))
       Joined.Changes.try_emplace(Where, Objects.valueOf(Where));
+    // A host's objects outlive the calls that make them, and pile up here.
+    if (Running == Side::Host)
+      Steps += Joined.Changes.size();
     for (auto &[Where, Value] : Joined.Changes) {
       const Term *Other = Earlier.Changes.lookup(Where);
       Value = T.select(Taken, Other ? Other : Objects.valueOf(Where), Value);

@@ -23,7 +23,10 @@ static bool isOfAccessor(const FieldDecl *Field) {
 static std::string nameOf(const Leaf &Scalar, StringRef Object) {
   StringRef Path = Scalar.Path;
   std::string Call;
-  if (Scalar.Field && (isLibrary(Scalar.Field) || isOfAccessor(Scalar.Field))) {
+  if (Scalar.IsCaptured)
+    Object = "";
+  if (Scalar.Field && (isLibrary(Scalar.Field) || isOfAccessor(Scalar.Field) ||
+                       Scalar.Field->getAccess() != AS_public)) {
     for (const auto &[Member, Getter] : Getters)
       if (Scalar.Field->getName() == Member && Path.ends_with("]"))
         Call = ("." + Getter + "(" + Path.rsplit('[').second.drop_back() + ")")
@@ -44,9 +47,7 @@ static std::string nameOf(const Leaf &Scalar, StringRef Object) {
 
 const Term *KernelTracer::openObject(QualType Type,
                                      const ParmVarDecl *Parameter) {
-  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  const StringRef Name =
-      Parameter && !(Class && Class->isLambda()) ? Parameter->getName() : "";
+  const StringRef Name = Parameter ? Parameter->getName() : "";
   const Term *Address = temporary(Type, Parameter);
   std::vector<const Term *> &Symbols = Result.Parameters.emplace_back();
   fill(Address, Type, [&](const Leaf &Scalar) {

@@ -27,12 +27,6 @@ static QualType elementOf(const Expr *Site) {
   }
 }
 
-/// Projects keep copies of the libraries of small vectors in their own trees.
-static bool isOthersCode(const FunctionDecl *Function) {
-  return isLibrary(Function) ||
-         llvm::is_contained({"glm", "Eigen"}, namespaceOf(Function));
-}
-
 const Expr *withoutAddressOf(const Expr *Pointer) {
   const auto *Unary = dyn_cast<UnaryOperator>(Pointer->IgnoreParenImpCasts());
   return Unary && Unary->getOpcode() == UO_AddrOf ? Unary->getSubExpr()

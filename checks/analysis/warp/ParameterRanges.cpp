@@ -136,7 +136,7 @@ private:
 
   void readBound(const Term *Lower, const Term *Upper) {
     const Polynomial Room = Plain(Upper) - Plain(Lower);
-    if (!(Room.inputs() & FromIndex))
+    if (!Bounds.insert({Lower, Upper}).second || !(Room.inputs() & FromIndex))
       return;
     findMargins(Counted(Upper) - Counted(Lower));
     for (const auto &[Factors, Coefficient] : Room.products()) {
@@ -182,6 +182,7 @@ private:
   Expander Plain;
   Expander Counted{Expander::CountIterations};
   llvm::DenseSet<std::pair<const Term *, unsigned>> Seen;
+  llvm::DenseSet<std::pair<const Term *, const Term *>> Bounds;
 };
 
 } // namespace

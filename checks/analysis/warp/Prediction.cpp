@@ -285,11 +285,10 @@ static bool followsFailedVote(const Term *Guard, const KernelTrace &Trace) {
          });
 }
 
-/// Why the waste of an access is not known to be there. Empty if it is.
-static llvm::StringRef doubtAbout(Prediction &P, const KernelTrace &Trace,
-                                  Witnesses &SmallValues) {
-  const Prediction Best = predictAccess(*P.Subject, P.Moves, SmallValues);
-  P.Pattern.Varies |= Best.Pattern.Stride != P.Pattern.Stride;
+/// Why the waste of an access is not known to be there, or empty. `Best` is the
+/// same access with small run-time values.
+static llvm::StringRef doubtAbout(const Prediction &P, const Prediction &Best,
+                                  const KernelTrace &Trace) {
   if (followsFailedVote(P.Subject->Guard, Trace))
     return "it is made only if a vote of the warp fails";
   if (Trace.AssumedAligned.contains(P.Subject->Address->Base) &&
@@ -326,9 +325,19 @@ KernelPrediction predict(const KernelTrace &Trace, const ParameterRanges &Sizes,
       P.Reason = "the tensor is a view, with strides of its own";
     }
     if (P.State == Prediction::Predicted && P.wastes(1)) {
-      P.Reason = doubtAbout(P, Trace, SmallValues);
-      if (!P.Reason.empty())
+      Prediction Best = predictAccess(A, Moves, SmallValues);
+      P.Reason = doubtAbout(P, Best, Trace);
+      if (!P.Reason.empty()) {
         P.State = Prediction::Unknown;
+      } else if (Best.State == Prediction::Predicted &&
+                 Best.Pattern.Stride < P.Pattern.Stride &&
+                 Best.Pattern.Stride == Types.sizeOf(A.Element)) {
+        // The structs waste sectors even side by side. Only that is certain.
+        Best.Repeats = P.Repeats;
+        P = Best;
+        continue;
+      }
+      P.Pattern.Varies |= Best.Pattern.Stride != P.Pattern.Stride;
     }
     refine(P, Fair);
   }

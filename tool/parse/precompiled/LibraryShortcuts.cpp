@@ -1,6 +1,7 @@
 #include "tool/parse/precompiled/LibraryShortcuts.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/cuda/Intrinsics.h"
+#include "checks/analysis/cuda/Launchers.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -50,13 +51,19 @@ private:
 /// libraries. No lookup in one finds a function of the user's.
 class SelfContained {
 public:
+  /// `Excuses` lets other declarations through.
+  explicit SelfContained(std::function<bool(const Decl *)> Excuses = nullptr)
+      : Excuses(std::move(Excuses)) {}
+
   bool operator()(const Decl *D) {
     if (isa<NamespaceDecl, TranslationUnitDecl, LinkageSpecDecl>(D))
       return true;
     if (auto Found = Known.find(D); Found != Known.end())
       return Found->second;
-    const bool Result = isInUnreadLibrary(D) && all(argumentsOf(D)) &&
-                        (*this)(cast<Decl>(D->getDeclContext()));
+    const bool Result =
+        isInUnreadLibrary(D)
+            ? all(argumentsOf(D)) && (*this)(cast<Decl>(D->getDeclContext()))
+            : Excuses && Excuses(D);
     return Known[D] = Result;
   }
 
@@ -102,8 +109,37 @@ private:
     return llvm::all_of(Arguments, std::ref(*this));
   }
 
+  std::function<bool(const Decl *)> Excuses;
   llvm::DenseMap<const Decl *, bool> Known;
 };
+
+/// `Launchers` has a model of what these do with the user's functors.
+bool isAlgorithm(const FunctionDecl *Function) {
+  return namespaceOf(Function) == "cub" ||
+         (namespaceOf(Function) == "thrust" && !isa<CXXMethodDecl>(Function));
+}
+
+/// Adds the methods that an algorithm would call on a functor or an allocator.
+/// False if only the algorithm knows their template arguments.
+bool addEntryPoints(const Decl *D, std::vector<FunctionDecl *> &Methods) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(D);
+  if (!Class || !Class->hasDefinition())
+    return true;
+  for (Decl *Member : Class->getDefinition()->decls()) {
+    FunctionDecl *Method = Member->getAsFunction();
+    if (!Method ||
+        !(isDeviceCallable(Method) || nameOf(Method).ends_with("allocate")))
+      continue;
+    if (Method->getDescribedFunctionTemplate())
+      return false;
+    Methods.push_back(Method);
+  }
+  return llvm::all_of(Class->bases(), [&](const CXXBaseSpecifier &Base) {
+    const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
+    return !Parent || isInUnreadLibrary(Parent) ||
+           addEntryPoints(Parent, Methods);
+  });
+}
 
 class BodySkipper : public ASTConsumer {
 public:
@@ -122,8 +158,10 @@ public:
     if (!isHostOnly(dyn_cast<FunctionDecl>(S.CurContext)) ||
         S.PendingInstantiations.empty() ||
         S.PendingInstantiations.back().first != Callee ||
-        !isUnreadOnHost(Callee) || !IsSelfContained(Callee) ||
-        !IsSelfContained(cast<Decl>(Callee->getLexicalDeclContext())))
+        !isUnreadOnHost(Callee))
+      return;
+    SelfContained &Fits = isAlgorithm(Callee) ? IsModelled : IsSelfContained;
+    if (!Fits(Callee) || !Fits(cast<Decl>(Callee->getLexicalDeclContext())))
       return;
     S.PendingInstantiations.pop_back();
     Callee->setInstantiationIsPending(false);
@@ -132,6 +170,8 @@ public:
       Info->setPointOfInstantiation({});
     if (auto *Info = Callee->getMemberSpecializationInfo())
       Info->setPointOfInstantiation({});
+    for (FunctionDecl *Method : std::exchange(EntryPoints, {}))
+      S.MarkFunctionReferenced(Method->getLocation(), Method);
   }
 
   /// A query for a node's parent makes Clang walk all that is in this scope,
@@ -147,6 +187,9 @@ public:
 private:
   CompilerInstance &Compiler;
   SelfContained IsSelfContained;
+  SelfContained IsModelled{
+      [this](const Decl *D) { return addEntryPoints(D, EntryPoints); }};
+  std::vector<FunctionDecl *> EntryPoints;
 };
 
 } // namespace

@@ -50,6 +50,7 @@ template <class Memory, class Layout> struct __space {
   using array_layout = Layout;
   using size_type = unsigned;
   static const char *name();
+  static int concurrency();
   template <class... Given> void fence(const Given &...) const;
 };
 struct HostSpace;
@@ -170,6 +171,18 @@ private:
   size_t extents_[Rank ? Rank : 1];
 };
 
+template <class T, size_t Rank> struct __pointers {
+  using type = typename __pointers<T *, Rank - 1>::type;
+};
+template <class T> struct __pointers<T, 0> {
+  using type = T;
+};
+template <class V, class... Ranges>
+KOKKOS_FUNCTION View<typename __pointers<typename V::value_type,
+                                         (std::is_class_v<Ranges> + ...)>::type,
+                     LayoutStride, typename V::memory_space>
+subview(const V &, Ranges...);
+
 template <class V> typename V::HostMirror create_mirror_view(const V &);
 template <class V> typename V::HostMirror create_mirror(const V &);
 template <class Space, class V>
@@ -179,8 +192,9 @@ template <class... Given> void resize(Given &&...);
 template <class... Given> void realloc(Given &&...);
 template <class... Given> std::string view_alloc(const Given &...);
 std::string ViewAllocateWithoutInitializing(const std::string &);
-constexpr struct {
-} WithoutInitializing, AUTO;
+constexpr struct __tag {
+  constexpr __tag operator()() const { return {}; }
+} WithoutInitializing, AUTO, ALL;
 template <class Space = CudaSpace, class... Given>
 void *kokkos_malloc(const Given &...);
 template <class Space = CudaSpace> void kokkos_free(void *);
@@ -194,6 +208,53 @@ template <class T, size_t N> struct Array {
     return elements[i];
   }
 };
+
+template <class Data, class... Properties> struct DualView {
+  using t_dev = View<Data, Properties...>;
+  using t_host = typename t_dev::HostMirror;
+  using t_dev_const = t_dev;
+  using t_host_const = t_host;
+  using execution_space = typename t_dev::execution_space;
+  using memory_space = typename t_dev::memory_space;
+  using host_mirror_space = HostSpace;
+  template <class... Given> DualView(const Given &...);
+  template <class Space = void> void modify() const;
+  template <class Space = void> void sync() const;
+  void modify_host() const, modify_device() const, sync_host() const,
+      sync_device() const;
+  template <class... Extents> void resize(Extents...);
+  KOKKOS_FUNCTION size_t extent(unsigned axis) const {
+    return d_view.extent(axis);
+  }
+  KOKKOS_FUNCTION const t_dev &view_device() const { return d_view; }
+  KOKKOS_FUNCTION const t_host &view_host() const { return h_view; }
+  template <class Space> KOKKOS_FUNCTION const auto &view() const {
+    if constexpr (__on_host<Space>)
+      return h_view;
+    else
+      return d_view;
+  }
+  t_dev d_view;
+  t_host h_view;
+};
+
+template <class Space = Cuda> struct Random_XorShift64 {
+  template <class... Range> KOKKOS_FUNCTION unsigned urand(Range...);
+  template <class... Range> KOKKOS_FUNCTION uint64_t urand64(Range...);
+  template <class... Range> KOKKOS_FUNCTION int rand(Range...);
+  template <class... Range> KOKKOS_FUNCTION float frand(Range...);
+  template <class... Range> KOKKOS_FUNCTION double drand(Range...);
+  template <class... Range> KOKKOS_FUNCTION double normal(Range...);
+};
+template <class Space = Cuda> struct Random_XorShift64_Pool {
+  using generator_type = Random_XorShift64<Space>;
+  template <class... Given> Random_XorShift64_Pool(const Given &...);
+  KOKKOS_FUNCTION generator_type get_state() const;
+  KOKKOS_FUNCTION void free_state(const generator_type &) const;
+};
+template <class Space = Cuda>
+using Random_XorShift1024_Pool = Random_XorShift64_Pool<Space>;
+template <class... Given> void fill_random(const Given &...);
 
 template <class T> struct IndexType {};
 template <class T> struct Schedule {};
