@@ -138,7 +138,7 @@ private:
     std::vector<const FunctionDecl *> Functions = {K.Function};
     llvm::append_range(Functions, P.trace(K).Functions);
     for (const FunctionDecl *Function : Functions) {
-      if (Why.empty())
+      if (Why.empty() && !isOthersCode(Function))
         Why = lossIn(*writtenForm(Function), Parsed);
       if (Why.empty() && !Parsed.Errors.empty())
         Why = brokenTypeIn(*Function);

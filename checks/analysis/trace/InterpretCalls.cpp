@@ -102,7 +102,7 @@ const Term *Interpreter::invoke(Call &C) {
       !shouldFollow(Definition))
     return skipCall(C);
   if (Top->Depth >= MaxCallDepth) {
-    if (!isLibrary(Definition))
+    if (!isOthersCode(Definition))
       Cutoff =
           "its calls nest more than " + std::to_string(MaxCallDepth) + " deep";
     return skipCall(C);

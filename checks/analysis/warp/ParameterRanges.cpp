@@ -23,7 +23,10 @@ llvm::SetVector<const Term *> openValuesIn(const Term *Root) {
   return Open;
 }
 
+/// A large `width / step` says nothing of `step`.
 static void collectOpen(const Term *Root, llvm::DenseSet<const Term *> &Into) {
+  while (Root->is(Op::Div) || Root->is(Op::Wrap))
+    Root = (*Root)[0];
   Into.insert_range(openValuesIn(Root));
 }
 
