@@ -102,7 +102,7 @@ void launchNarrow(float *a, int n) { narrow<<<1, dim3(2, 64)>>>(a, n); }
 
 __global__ void divided(float *a, int width, int height) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  // CHECK: :[[@LINE+1]]:{{.*}} neighbouring threads are a run-time stride apart
+  // CHECK: :[[@LINE+1]]:{{.*}} neighbouring threads are 'width' floats apart
   a[i % height * width + i / height] = 0;
 }
 

@@ -3,6 +3,7 @@
 #include "checks/analysis/host/HostTracer.h"
 #include "checks/analysis/host/Summarise.h"
 #include "checks/analysis/summary/Linkage.h"
+#include "clang/AST/ASTLambda.h"
 
 using namespace clang;
 
@@ -49,9 +50,11 @@ HostTrace HostTracer::trace() {
     if (!Calls.isCalled(Function))
       Run(Function);
   // What is left are callbacks, virtual methods, and calls beyond a limit.
-  // Callers tend to come last in a file.
-  for (const FunctionDecl *Function : llvm::reverse(All))
-    Run(Function);
+  // Callers tend to come last in a file, and a lambda needs its captures.
+  for (const bool Lambdas : {false, true})
+    for (const FunctionDecl *Function : llvm::reverse(All))
+      if (isLambdaCallOperator(Function) == Lambdas)
+        Run(Function);
   return std::move(Result);
 }
 

@@ -1,6 +1,7 @@
 // A loop is summed up in one pass: each value that it changes is replaced by a
 // `Recurrence` term, and what the body makes of that term is its next value.
 
+#include "checks/analysis/ast/Source.h"
 #include "checks/analysis/trace/Interpreter.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -8,8 +9,8 @@ using namespace clang;
 
 namespace cudalint {
 
-/// Host loops this short are run in full, so that a loop over the three axes
-/// of a descriptor leaves exact values.
+/// Loops this short are run in full on the host and in libraries, so that one
+/// over the axes of a descriptor or of an `mdspan` leaves exact values.
 static constexpr int64_t MaxUnrolledIterations = 4;
 
 void Interpreter::runBody(const LoopParts &Parts, JoinPoint &Breaks) {
@@ -24,7 +25,7 @@ void Interpreter::runBody(const LoopParts &Parts, JoinPoint &Breaks) {
   run(Parts.Increment);
 }
 
-/// Runs a `do ... while (0)` or a short host loop in full, if it is one.
+/// Runs a `do ... while (0)` or a short loop in full, if it is one.
 bool Interpreter::unroll(const LoopParts &Parts) {
   if (!Parts.Condition || Parts.Condition->HasSideEffects(Context))
     return false;
@@ -40,7 +41,8 @@ bool Interpreter::unroll(const LoopParts &Parts) {
 
   const auto *Test =
       dyn_cast<BinaryOperator>(Parts.Condition->IgnoreParenImpCasts());
-  if (Running == Side::Device || !Test || !Test->isComparisonOp())
+  if ((Running == Side::Device && !isOthersCode(Top->Path->Function)) ||
+      !Test || !Test->isComparisonOp())
     return false;
   const auto Distance =
       T.binary(Op::Sub, evaluate(Test->getRHS()), evaluate(Test->getLHS()))

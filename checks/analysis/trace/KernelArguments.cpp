@@ -12,7 +12,8 @@ static constexpr std::pair<StringRef, StringRef> Getters[] = {
     {"sizes_", "size"},
     {"strides_", "stride"},
     {"extents_", "extent"},
-    {"__els", "extent"}};
+    {"__els", "extent"},
+    {"__vals_", "extent"}};
 
 /// Projects keep copies of PyTorch's header, too.
 static bool isOfAccessor(const FieldDecl *Field) {

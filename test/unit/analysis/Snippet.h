@@ -25,7 +25,7 @@ public:
 
   clang::ASTContext &context() { return Parsed->getASTContext(); }
   const clang::FunctionDecl *kernel() {
-    return Unit.kernels().front().Function;
+    return Unit.allKernels().front().Function;
   }
   Terms &terms() { return Unit.arena().T; }
   KernelTrace trace(Rigour Level = Rigour::Likely) {

@@ -1,7 +1,6 @@
 #include "tool/parse/precompiled/LibraryShortcuts.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/cuda/Intrinsics.h"
-#include "checks/analysis/cuda/Launchers.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -123,12 +122,12 @@ bool isAlgorithm(const FunctionDecl *Function) {
 /// False if only the algorithm knows their template arguments.
 bool addEntryPoints(const Decl *D, std::vector<FunctionDecl *> &Methods) {
   const auto *Class = dyn_cast<CXXRecordDecl>(D);
-  if (!Class || !Class->hasDefinition())
+  if (!Class || !Class->hasDefinition() || isOthersCode(Class))
     return true;
   for (Decl *Member : Class->getDefinition()->decls()) {
     FunctionDecl *Method = Member->getAsFunction();
-    if (!Method ||
-        !(isDeviceCallable(Method) || nameOf(Method).ends_with("allocate")))
+    if (!Method || !(Method->getOverloadedOperator() == OO_Call ||
+                     nameOf(Method).ends_with("allocate")))
       continue;
     if (Method->getDescribedFunctionTemplate())
       return false;
@@ -136,8 +135,7 @@ bool addEntryPoints(const Decl *D, std::vector<FunctionDecl *> &Methods) {
   }
   return llvm::all_of(Class->bases(), [&](const CXXBaseSpecifier &Base) {
     const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
-    return !Parent || isInUnreadLibrary(Parent) ||
-           addEntryPoints(Parent, Methods);
+    return !Parent || addEntryPoints(Parent, Methods);
   });
 }
 

@@ -374,7 +374,9 @@ template <class F> struct __caller<F, std::void_t<decltype(&F::operator())>> {
   static void instantiate() { [[maybe_unused]] auto call = &F::operator(); }
 };
 #define __CUDALINT_LAUNCHER(name)                                              \
-  template <class... Given> void name(Given &&...) {                           \
+  template <class... Given>                                                    \
+  std::enable_if_t<!__has<__nested, std::decay_t<Given>...>> name(             \
+      Given &&...) {                                                           \
     (__caller<std::decay_t<Given>>::instantiate(), ...);                       \
   }
 __CUDALINT_LAUNCHER(parallel_for)
