@@ -51,7 +51,7 @@ __global__ void heights(View<float, 2> points, float *out) {
   // CHECK: :[[@LINE+1]]:{{.*}} warning: each warp reads 12 sectors of 'points' where 4 would do
   out[threadIdx.x] = points[threadIdx.x][2];
 }
-void measure(torch::Tensor points, torch::Tensor out) {
+void measureHeights(torch::Tensor points, torch::Tensor out) {
   // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cuda-unchecked-launch]
   heights<<<1, 128>>>(points.packed_accessor32<float, 2, torch::RestrictPtrTraits>(), out.data_ptr<float>());
   C10_CUDA_CHECK(cudaDeviceSynchronize());
