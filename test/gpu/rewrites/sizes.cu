@@ -3,7 +3,8 @@
 
 // REQUIRES: gpu, nvcc
 // RUN: rm -rf %t && mkdir %t && cd %t && cp %s fixed.cu
-// RUN: %lint --checks='-*,cuda-access-*' --fix fixed.cu
+// The product keeps a finding: in blocks of 32x8, a warp still spans four rows.
+// RUN: %exits 1 %lint --checks='-*,cuda-access-*' --fix fixed.cu
 // RUN: %nvcc -O3 -arch=native %s -o before && %nvcc -O3 -arch=native fixed.cu -o after
 // RUN: ./before > before.txt && ./after > after.txt
 // RUN: %python %S/compare_times.py before.txt after.txt
