@@ -66,7 +66,7 @@ static void addCallables(const Index &Functions, std::vector<Kernel> &Kernels) {
     if (runsOnHost(Function) && !isDeviceCallable(Function))
       for (const Expr *Call : Entry.FunctorCalls)
         for (const HandOver &Given : handOversIn(Call))
-          for (const FunctionDecl *Operator : deviceOperatorsOf(Given.Class))
+          for (const FunctionDecl *Operator : deviceOperatorsOf(Given))
             Add(Given, Operator);
   llvm::append_range(Kernels, llvm::make_second_range(Found));
 }

@@ -1,5 +1,6 @@
 #include "checks/unchecked/AddCheck.h"
 #include "checks/analysis/Program.h"
+#include "checks/analysis/ast/HostThreads.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/rewrite/edit/Statements.h"
 #include "checks/unchecked/CheckerCall.h"
@@ -58,6 +59,7 @@ public:
          Parent = In.parent(Parent))
       Labelled = Parent;
     IsBare = Parent && isBodyOf(Labelled, Parent);
+    IsRegion = !openMPDirectivesOf(S, Context).empty();
     IsWhole = Lexer::makeFileCharRange(
                   CharSourceRange::getTokenRange(S->getSourceRange()), Sources,
                   Context.getLangOpts())
@@ -132,6 +134,8 @@ public:
               const StatusKind &Kind) {
     if (Call->getEndLoc().isMacroID() && jumpsAfter(Call, Range, In))
       refuse("the macro that holds it jumps past what follows");
+    if (IsRegion)
+      refuse("it is the whole of an OpenMP region, which needs braces first");
     if (!choose(Kind, {Status}))
       return;
     const CheckText Text = IsVariable ? checkOfValue() : checkOfCall(Kind);
@@ -306,7 +310,7 @@ private:
   SourceLocation Semicolon;
   /// As in `WrittenStatement`.
   const Stmt *Control = nullptr;
-  bool IsBare = false;
+  bool IsBare = false, IsRegion = false;
   /// `Range` expands to this statement and no more.
   bool IsWhole = false;
   CheckSite Site;

@@ -59,6 +59,11 @@ CheckSites::CheckSites(Program &P)
     if (Function->isMain())
       Main = Sources.getExpansionLoc(Function->getLocation());
   }
+  for (const Flow *In : P.flows().onHost())
+    for (const FlowStep &S : In->steps())
+      if (const FunctionDecl *Body =
+              S.Statement && S.Callee ? threadBodyOf(S) : nullptr)
+        Unthrowing.insert_range(Functions.reachableFrom(Body));
 }
 
 static bool listsVariables(const LogicalLine &Line) {

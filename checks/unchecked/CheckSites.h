@@ -35,7 +35,8 @@ private:
   const clang::SourceManager &Sources;
   const Index &Functions;
   StaleErrors Stale;
-  /// What destructors and exit handlers reach, and what `noexcept` does.
+  /// What destructors and exit handlers reach, and what `noexcept` functions
+  /// and the bodies of threads do.
   llvm::DenseSet<const clang::FunctionDecl *> Cleaning, Unthrowing;
   clang::SourceLocation Main;
 };

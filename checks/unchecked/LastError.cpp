@@ -257,6 +257,21 @@ ErrorUse LastError::inCallers(const FunctionDecl *Function) {
   return Result;
 }
 
+CallSite LastError::outsideMacros(CallSite Inner) const {
+  const FunctionDecl *Function = Inner.In->function();
+  const auto Sites = Callers.find(Function);
+  if (!isLambdaCallOperator(Function) || Sites == Callers.end() ||
+      Sites->second.size() != 1)
+    return Inner;
+  const SourceManager &Sources = Function->getASTContext().getSourceManager();
+  const CallSite Outer = Sites->second.front();
+  return Outer.Call->getEndLoc().isMacroID() &&
+                 Sources.getExpansionLoc(Outer.Call->getEndLoc()) ==
+                     Sources.getExpansionLoc(Inner.Call->getBeginLoc())
+             ? outsideMacros(Outer)
+             : Inner;
+}
+
 const ErrorUse &LastError::onReturn(const FunctionDecl *Function) {
   // In a function that calls itself, the other callers decide.
   const auto [Known, IsNew] =

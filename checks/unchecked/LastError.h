@@ -50,6 +50,10 @@ public:
   /// one-line forwarder stands for the calls of that.
   std::vector<CallSite> callsBehind(CallSite Direct) const;
 
+  /// For a call in a lambda that a macro such as `AT_DISPATCH` gets and runs:
+  /// the call that the macro makes. Otherwise the same site.
+  CallSite outsideMacros(CallSite Inner) const;
+
   /// Whether a tested fetch follows a runtime call: in its function, or in
   /// every caller before the next runtime call.
   bool coversCall(const clang::CallExpr *Call, const Flow &In);

@@ -75,6 +75,7 @@ private:
       return;
     if (!IsDirect)
       Out.note(*F, What.Where, "it is launched here, and left to the caller");
+    const CallSite Outer = Errors.outsideMacros(Site);
     const ErrorUse &Error = Errors.lookAhead(Site).Use;
     if (Error.Wait)
       Out.note(*F, Error.Wait->getBeginLoc(),
@@ -97,8 +98,9 @@ private:
     else if (!Call)
       StatusReporter::refuse(*F, "the launch is made by a constructor");
     else
-      F->offer(std::bind_front(&AddCheck::afterLaunch, Rewrite, Call,
-                               std::cref(*Site.In)));
+      F->offer(std::bind_front(&AddCheck::afterLaunch, Rewrite,
+                               cast<CallExpr>(Outer.Call),
+                               std::cref(*Outer.In)));
   }
 
   ASTContext &Context;

@@ -74,3 +74,15 @@ __global__ void clamped(float *a, int n, int m) {
   if (n - min((int)threadIdx.x, m) < m)
     a[threadIdx.x] = 0;
 }
+
+// Threads one apart would overwrite each other's elements. They may share reads.
+__global__ void records(float *out, const float *in, int length) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} of 'out' {{.*}} 'length' floats apart
+  out[i * length] = 0;
+  out[i * length + 1] = 0;
+}
+__global__ void taps(float *out, const float *in, int step) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = in[i * step] + in[i * step + 1];
+}

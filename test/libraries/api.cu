@@ -16,6 +16,9 @@ void copies(float *host, int w, int h, cudaGraph_t graph) {
   // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cuda-pitch-units]
   cublasSgemv(nullptr, 0, w, h, host, image, pitch);
   cublasSgemv(nullptr, 0, w, h, host, image, pitch / sizeof(float));
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cuda-pitch-ignored]
+  cublasSgemv(nullptr, 0, w, h, host, image, w);
+  cublasSgemv(nullptr, 0, w, 1, host, image, w);
   // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cuda-pitch-units]
   nppiSet_32f_C1R(0, image, pitch / sizeof(float));
   nppiSet_32f_C1R(0, image, pitch);

@@ -15,7 +15,7 @@ template <class T> __global__ void rowSums(View<T, 2> in, T *sums) {
   T sum = 0;
   for (int k = 0; k < in.size(1); ++k)
     // CHECK: :[[@LINE+1]]:{{.*}} warning: each warp reads 32 sectors of 'in' where 4 would do: neighbouring threads are 'in.size(1)' floats apart
-    sum += in[row][k];
+    sum += in[row][k] > sum && sum < 2 ? 1.0f : 0.0f;
   sums[row] = sum;
 }
 

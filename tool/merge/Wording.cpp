@@ -82,6 +82,12 @@ static std::string describeErrors(const UnitResult &Result) {
   if (!Result.UnknownName.empty() && none_of(Result.UnknownName, isLower))
     return Text + " (if the build defines it, add '-- -D" + Result.UnknownName +
            "=VALUE')";
+  if (any_of(std::array{"'at'", "'at::", "'c10", "'torch"},
+             [&](StringRef Name) {
+               return StringRef(Result.FirstError.Message).contains(Name);
+             }))
+    return Text + " (for PyTorch's own headers, add '--real-torch-headers' and "
+                  "the build's flags)";
   return Text + " (give the build's flags with '-p DIR' or after '--')";
 }
 

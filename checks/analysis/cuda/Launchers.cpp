@@ -68,15 +68,37 @@ declaredOperatorsOf(const CXXRecordDecl *Class) {
   return Found;
 }
 
-SmallVector<const FunctionDecl *, 1>
-deviceOperatorsOf(const CXXRecordDecl *Class) {
+static bool suitsTags(const FunctionDecl *Operator, QualType Policy) {
+  if (Policy.isNull() || Operator->getNumParams() < 2)
+    return true;
+  const CXXRecordDecl *Tag = Operator->getParamDecl(0)
+                                 ->getType()
+                                 .getNonReferenceType()
+                                 ->getAsCXXRecordDecl();
+  if (!Tag || !Tag->hasDefinition() || !Tag->isEmpty() || isLibrary(Tag))
+    return true;
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Policy->getAsCXXRecordDecl());
+  return Class &&
+         Class->getTemplateArgs()[0].getKind() == TemplateArgument::Pack &&
+         llvm::any_of(Class->getTemplateArgs()[0].pack_elements(),
+                      [&](const TemplateArgument &Property) {
+                        return Property.getKind() == TemplateArgument::Type &&
+                               declaresSameEntity(
+                                   Property.getAsType()->getAsCXXRecordDecl(),
+                                   Tag);
+                      });
+}
+
+SmallVector<const FunctionDecl *, 1> deviceOperatorsOf(const HandOver &Given) {
   SmallVector<const FunctionDecl *, 1> Found;
   const auto Add = [&](const FunctionDecl *Operator) {
     if (const FunctionDecl *Definition = Operator->getDefinition();
-        Definition && !Definition->isDependentContext())
+        Definition && !Definition->isDependentContext() &&
+        suitsTags(Definition, Given.Tags))
       Found.push_back(Definition);
   };
-  for (const FunctionDecl *Operator : declaredOperatorsOf(Class))
+  for (const FunctionDecl *Operator : declaredOperatorsOf(Given.Class))
     if (const auto *Template = Operator->getDescribedFunctionTemplate())
       llvm::for_each(Template->specializations(), Add);
     else
@@ -205,6 +227,7 @@ static bool readPolicy(const Expr *Policy, HandOver &Made) {
   if (mentions(Policy, {"Kokkos::Serial", "Kokkos::OpenMP", "Kokkos::Threads",
                         "Kokkos::HostSpace"}))
     return false;
+  Made.Tags = Policy->getType();
   const StringRef Class = classNameOf(Policy->getType());
   if (Class == "TeamPolicy" || Class == "MDRangePolicy")
     Made.Policy = Made.Argument - 1;

@@ -29,6 +29,8 @@ struct HandOver {
   llvm::SmallVector<Feed, 3> Feeds;
   /// The argument that says how Kokkos shapes its blocks, if one does.
   std::optional<unsigned> Policy;
+  /// The type of Kokkos's policy, which holds the tag that picks an operator.
+  clang::QualType Tags;
   /// The library's kernel that calls it, where no model says how it is run.
   const clang::FunctionDecl *Kernel = nullptr;
 };
@@ -40,9 +42,10 @@ llvm::SmallVector<HandOver, 1> handOversIn(const clang::Expr *Call);
 /// A call operator that is written to be `__device__`.
 bool isDeviceCallable(const clang::FunctionDecl *Function);
 
-/// The bodies of a class's device call operators, instantiations included.
+/// The bodies of the call operators that the library runs, instantiations
+/// included.
 llvm::SmallVector<const clang::FunctionDecl *, 1>
-deviceOperatorsOf(const clang::CXXRecordDecl *Class);
+deviceOperatorsOf(const HandOver &Given);
 
 /// A functor's name, or "f::lambda" for a lambda in the function `f`.
 std::string nameOfCallable(const clang::CXXRecordDecl *Class);

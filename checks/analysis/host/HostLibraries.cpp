@@ -50,7 +50,7 @@ const Term *HostTracer::callLauncher(const Call &C) {
     const llvm::SaveAndRestore Inside(LauncherCall, C.Site);
     if (Call Followed = C; Given.Kernel && C.Callee->hasBody(Followed.Callee))
       return enter(Followed);
-    for (const FunctionDecl *Operator : deviceOperatorsOf(Given.Class)) {
+    for (const FunctionDecl *Operator : deviceOperatorsOf(Given)) {
       Launch Made{.Kernel = Operator,
                   .Block = blockOf(C, Given),
                   .SharedBytes = T.constant(0)};

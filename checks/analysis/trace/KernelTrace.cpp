@@ -253,6 +253,11 @@ void KernelTracer::runAssembly(const AsmStmt *Assembly) {
   const Term *Value = T.unknown(Receiver);
   if (StringRef(Text).contains("%laneid") && Inputs.empty())
     Value = T.binary(Op::Rem, rankInBlock(T), T.constant(32));
+  // So CUDA's headers convert and combine short floating-point numbers.
+  else if (isLibrary(Top->Path->Function) && !Assembly->isVolatile() &&
+           Level == Rigour::Likely && !Inputs.empty() &&
+           llvm::none_of(Inputs, [](const Term *Input) { return Input->Base; }))
+    Value = T.opaque(reinterpret_cast<intptr_t>(Assembly), Inputs);
   for (const Expr *Output : Assembly->outputs())
     store(Output, evaluate(Output), Output->getType(), Value);
 }

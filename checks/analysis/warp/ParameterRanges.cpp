@@ -39,6 +39,8 @@ public:
     for (const Access &A : Trace.Accesses) {
       readGuard(A.Guard, true);
       readAddress(A.Address);
+      if (A.Kind == AccessKind::Store && A.Size > 0)
+        readStore(A);
       Addresses.push_back(A.Address);
     }
     walk(Addresses, [&](const Term *Part) {
@@ -158,6 +160,25 @@ private:
     }
   }
 
+  /// Threads that each store several neighbouring elements would overwrite one
+  /// another's if they were one apart.
+  void readStore(const Access &A) {
+    Polynomial::Sum Varying = Counted(A.Address).products();
+    const int64_t Offset = Varying[{}];
+    Varying.erase(Polynomial::Product());
+    const auto [First, IsNew] = Stores.try_emplace(Varying, Offset, A.Guard);
+    const int64_t Distance = std::abs(First->second.first - Offset);
+    if (IsNew || Distance == 0 || First->second.second != A.Guard)
+      return;
+    for (const auto &[Factors, Weight] : Varying)
+      if (std::abs(Weight) <= Distance &&
+          llvm::any_of(Factors,
+                       [](const Term *F) { return F->is(Op::ThreadIdx); }))
+        for (const Term *Factor : Factors)
+          if (!isIndex(Factor))
+            collectOpen(Factor, LoopRows);
+  }
+
   /// Where one index moves an address by a fixed amount, the multipliers of
   /// the other indices are the lengths of rows.
   void readAddress(const Term *Address) {
@@ -182,6 +203,8 @@ private:
 
   ParameterRanges Found;
   llvm::DenseSet<const Term *> LowerBounds, LoopRows;
+  /// The first store at each address, less its constant: that and its guard.
+  std::map<Polynomial::Sum, std::pair<int64_t, const Term *>> Stores;
   Expander Plain;
   Expander Counted{Expander::CountIterations};
   llvm::DenseSet<std::pair<const Term *, unsigned>> Seen;

@@ -136,7 +136,8 @@ private:
         Polynomial(Given.InElements ? Unit.arena().Types.sizeOf(Given.Element)
                                     : 1);
     if (Use.Buffer && !readPitch(Use, Bytes, Given.Pointer.Value, Host) &&
-        Use.Buffer->Pitch && !Use.Buffer->Height.Value->isConstant(1) &&
+        !Given.MayBeOneRow && Use.Buffer->Pitch &&
+        !Use.Buffer->Height.Value->isConstant(1) &&
         Bytes == Host.exact(Use.Buffer->Width.Value))
       add(Use, RowUse::Packed);
   }

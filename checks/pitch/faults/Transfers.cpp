@@ -238,11 +238,18 @@ std::vector<LibraryRows> findLibraryRows(const HostTrace &Host) {
   std::vector<LibraryRows> Found;
   for (const ApiCall &Call : Host.Calls) {
     const clang::FunctionDecl *Callee = Call.Site->getDirectCallee();
+    const bool HasExtentOne =
+        Callee && llvm::any_of(llvm::zip(Callee->parameters(), Call.Arguments),
+                               [](const auto &Pair) {
+                                 const auto &[Parameter, Given] = Pair;
+                                 return Parameter->getName().size() == 1 &&
+                                        Given.Value->isConstant(1);
+                               });
     for (const auto [Pointer, InElements] : rowOperandsOf(Callee))
       Found.push_back(
           {&Call, Call.Arguments[Pointer], Call.Arguments[Pointer + 1],
            Callee->getParamDecl(Pointer)->getType()->getPointeeType(),
-           InElements});
+           InElements, HasExtentOne});
   }
   return Found;
 }

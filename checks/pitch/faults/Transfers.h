@@ -49,6 +49,8 @@ struct LibraryRows {
   clang::QualType Element;
   /// Whether `Stride` counts elements or bytes.
   bool InElements = false;
+  /// The call's `m`, `n` or `k` is 1, so it may never take the stride.
+  bool MayBeOneRow = false;
 };
 
 std::vector<LibraryRows> findLibraryRows(const HostTrace &Host);

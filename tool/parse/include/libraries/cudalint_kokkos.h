@@ -51,6 +51,7 @@ template <class Memory, class Layout> struct __space {
   using size_type = unsigned;
   static const char *name();
   static int concurrency();
+  static void print_configuration(std::ostream &, bool = false);
   template <class... Given> void fence(const Given &...) const;
 };
 struct HostSpace;
@@ -140,7 +141,7 @@ public:
       stride(unsigned axis) const;
   KOKKOS_FUNCTION value_type *data() const { return data_; }
   std::string label() const;
-  static size_t shmem_size(size_t = 0, size_t = 0, size_t = 0);
+  template <class... Extents> static size_t shmem_size(Extents...);
 
   template <class... Indices>
   KOKKOS_FUNCTION value_type &operator()(Indices... at) const {
@@ -258,6 +259,8 @@ template <class... Given> void fill_random(const Given &...);
 
 template <class T> struct IndexType {};
 template <class T> struct Schedule {};
+struct ParallelForTag {};
+struct ParallelReduceTag {};
 struct Static {};
 struct Dynamic {};
 template <unsigned Threads = 0, unsigned Blocks = 0> struct LaunchBounds {};
@@ -304,6 +307,8 @@ template <class... Properties> struct TeamPolicy {
   template <class... Given> TeamPolicy &set_scratch_size(const Given &...) {
     return *this;
   }
+  template <class... Given> int team_size_max(const Given &...) const;
+  template <class... Given> int team_size_recommended(const Given &...) const;
   /// Zero where Kokkos chooses.
   int m_team_size = 0, m_vector_size = 0;
 };
@@ -340,6 +345,9 @@ __CUDALINT_NESTED(TeamVectorRange, threadIdx.y * blockDim.x + threadIdx.x,
                   blockDim.x * blockDim.y)
 #undef __CUDALINT_NESTED
 
+struct __result {
+  template <class T> KOKKOS_FUNCTION operator T &() const;
+};
 template <class T> struct __reducer {
   using value_type = T;
   T &value;
@@ -365,6 +373,11 @@ KOKKOS_FUNCTION void parallel_reduce(__nested range, const F &body,
   for (int64_t i = range.first; i < range.last; i += range.step)
     body(i, __value(result));
 }
+template <class F>
+KOKKOS_FUNCTION void parallel_scan(__nested range, const F &body) {
+  for (int64_t i = range.first; i < range.last; i += range.step)
+    body(i, __result(), true);
+}
 
 /// A template's members get their bodies only if something calls them.
 template <class F, class = void> struct __caller {
@@ -373,11 +386,29 @@ template <class F, class = void> struct __caller {
 template <class F> struct __caller<F, std::void_t<decltype(&F::operator())>> {
   static void instantiate() { [[maybe_unused]] auto call = &F::operator(); }
 };
+
+/// The same for an operator that is a template over the tag in the policy.
+template <class... Given, class F>
+auto __attempt(const F &f, int) -> decltype(void(f(Given()...))) {
+  f(Given()...);
+}
+template <class..., class F> void __attempt(const F &, long) {}
+template <class F, class Other> void __call_tags(const F &, const Other &) {}
+template <class F, template <class...> class Policy, class... Tags,
+          class Item = typename Policy<Tags...>::member_type>
+void __call_tags(const F &f, const Policy<Tags...> &) {
+  ((__attempt<Tags, Item>(f, 0), __attempt<Tags, Item, __result>(f, 0)), ...);
+}
+template <class F, class... Given>
+void __instantiate(const F &f, const Given &...given) {
+  __caller<F>::instantiate();
+  (__call_tags(f, given), ...);
+}
 #define __CUDALINT_LAUNCHER(name)                                              \
   template <class... Given>                                                    \
   std::enable_if_t<!__has<__nested, std::decay_t<Given>...>> name(             \
-      Given &&...) {                                                           \
-    (__caller<std::decay_t<Given>>::instantiate(), ...);                       \
+      Given &&...given) {                                                      \
+    (__instantiate(given, given...), ...);                                     \
   }
 __CUDALINT_LAUNCHER(parallel_for)
 __CUDALINT_LAUNCHER(parallel_reduce)

@@ -18,6 +18,7 @@ struct IValue {
 struct __registry {
   template <class... Given> __registry(Given &&...) {}
   template <class... Given> __registry &def(Given &&...) { return *this; }
+  template <class... Given> __registry &op(Given &&...) { return *this; }
   template <class... Given> __registry &impl(Given &&...) { return *this; }
   template <class... Given> __registry &def_readwrite(Given &&...) {
     return *this;
@@ -36,6 +37,7 @@ struct __registry {
 
 namespace torch {
 using Library = __registry;
+using RegisterOperators = __registry;
 using CustomClassHolder = intrusive_ptr_target;
 template <class...> using class_ = __registry;
 template <class...> __registry init() { return {}; }

@@ -106,7 +106,8 @@
 #define AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND3(...)                            \
   __CUDALINT_AND3(AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX, __VA_ARGS__)
 
-// The second form takes its types as a list, of which the first eight count.
+// The second form takes its types as a list. Each scan of a macro's text
+// takes one more of them, and there are more scans than PyTorch has types.
 #define AT_WRAP(...) __VA_ARGS__
 #define AT_EXPAND(...) __VA_ARGS__
 #define AT_FLOATING_TYPES ::c10::kFloat, ::c10::kDouble
@@ -119,20 +120,18 @@
 #define AT_ALL_TYPES AT_FLOATING_TYPES, AT_INTEGRAL_TYPES
 #define AT_ALL_TYPES_AND_COMPLEX AT_ALL_TYPES, AT_COMPLEX_TYPES
 #define AT_DISPATCH_V2(type, name, body, ...)                                  \
-  AT_DISPATCH_SWITCH(type, name, __CUDALINT_CASES1((body), __VA_ARGS__))
-#define __CUDALINT_CASE(body, value) AT_DISPATCH_CASE(value, AT_WRAP body)
-#define __CUDALINT_CASES1(body, value, ...)                                    \
-  __CUDALINT_CASE(body, value) __VA_OPT__(__CUDALINT_CASES2(body, __VA_ARGS__))
-#define __CUDALINT_CASES2(body, value, ...)                                    \
-  __CUDALINT_CASE(body, value) __VA_OPT__(__CUDALINT_CASES3(body, __VA_ARGS__))
-#define __CUDALINT_CASES3(body, value, ...)                                    \
-  __CUDALINT_CASE(body, value) __VA_OPT__(__CUDALINT_CASES4(body, __VA_ARGS__))
-#define __CUDALINT_CASES4(body, value, ...)                                    \
-  __CUDALINT_CASE(body, value) __VA_OPT__(__CUDALINT_CASES5(body, __VA_ARGS__))
-#define __CUDALINT_CASES5(body, value, ...)                                    \
-  __CUDALINT_CASE(body, value) __VA_OPT__(__CUDALINT_CASES6(body, __VA_ARGS__))
-#define __CUDALINT_CASES6(body, value, ...)                                    \
-  __CUDALINT_CASE(body, value) __VA_OPT__(__CUDALINT_CASES7(body, __VA_ARGS__))
-#define __CUDALINT_CASES7(body, value, ...)                                    \
-  __CUDALINT_CASE(body, value) __VA_OPT__(__CUDALINT_CASES8(body, __VA_ARGS__))
-#define __CUDALINT_CASES8(body, value, ...) __CUDALINT_CASE(body, value)
+  AT_DISPATCH_SWITCH(type, name,                                               \
+                     __CUDALINT_SCAN64(__CUDALINT_CASES((body), __VA_ARGS__)))
+#define __CUDALINT_SCAN4(...)                                                  \
+  AT_EXPAND(AT_EXPAND(AT_EXPAND(AT_EXPAND(__VA_ARGS__))))
+#define __CUDALINT_SCAN16(...)                                                 \
+  __CUDALINT_SCAN4(                                                            \
+      __CUDALINT_SCAN4(__CUDALINT_SCAN4(__CUDALINT_SCAN4(__VA_ARGS__))))
+#define __CUDALINT_SCAN64(...)                                                 \
+  __CUDALINT_SCAN16(                                                           \
+      __CUDALINT_SCAN16(__CUDALINT_SCAN16(__CUDALINT_SCAN16(__VA_ARGS__))))
+#define __CUDALINT_PARENTHESES ()
+#define __CUDALINT_MORE_CASES() __CUDALINT_CASES
+#define __CUDALINT_CASES(body, value, ...)                                     \
+  AT_DISPATCH_CASE(value, AT_WRAP body)                                        \
+  __VA_OPT__(__CUDALINT_MORE_CASES __CUDALINT_PARENTHESES(body, __VA_ARGS__))

@@ -23,6 +23,20 @@ namespace c10 {
   __CUDALINT_MIXED(T, op, double, double)                                      \
   __CUDALINT_MIXED(T, op, int, T)                                              \
   __CUDALINT_MIXED(T, op, int64_t, T)
+// PyTorch's builds turn CUDA's own operators off, which would be as good a
+// match.
+#define __CUDALINT_COMPARE(T, op)                                              \
+  inline C10_HOST_DEVICE bool operator op(const T &a, const T &b) {            \
+    return float(a) op float(b);                                               \
+  }                                                                            \
+  template <class N, class = std::enable_if_t<std::is_arithmetic_v<N>>>        \
+  C10_HOST_DEVICE bool operator op(const T &a, N b) {                          \
+    return float(a) op b;                                                      \
+  }                                                                            \
+  template <class N, class = std::enable_if_t<std::is_arithmetic_v<N>>>        \
+  C10_HOST_DEVICE bool operator op(N a, const T &b) {                          \
+    return a op float(b);                                                      \
+  }
 #define __CUDALINT_SHORT_FLOAT(T, Native)                                      \
   struct alignas(2) T {                                                        \
     unsigned short x;                                                          \
@@ -36,12 +50,19 @@ namespace c10 {
   __CUDALINT_OPERATOR(T, +)                                                    \
   __CUDALINT_OPERATOR(T, -)                                                    \
   __CUDALINT_OPERATOR(T, *)                                                    \
-  __CUDALINT_OPERATOR(T, /)
+  __CUDALINT_OPERATOR(T, /)                                                    \
+  __CUDALINT_COMPARE(T, <)                                                     \
+  __CUDALINT_COMPARE(T, <=)                                                    \
+  __CUDALINT_COMPARE(T, >)                                                     \
+  __CUDALINT_COMPARE(T, >=)                                                    \
+  __CUDALINT_COMPARE(T, ==)                                                    \
+  __CUDALINT_COMPARE(T, !=)
 __CUDALINT_SHORT_FLOAT(Half, __half)
 __CUDALINT_SHORT_FLOAT(BFloat16, __nv_bfloat16)
 #undef __CUDALINT_SHORT_FLOAT
 #undef __CUDALINT_OPERATOR
 #undef __CUDALINT_MIXED
+#undef __CUDALINT_COMPARE
 
 #define __CUDALINT_BYTE_FLOAT(T)                                               \
   struct T {                                                                   \

@@ -29,6 +29,7 @@ CUDAStream getStreamFromExternal(cudaStream_t, DeviceIndex);
 void setCurrentCUDAStream(CUDAStream), set_device(DeviceIndex),
     device_synchronize();
 DeviceIndex device_count(), current_device();
+int MaybeSetDevice(DeviceIndex);
 
 __CUDALINT_GUARD(CUDAGuard)
 __CUDALINT_GUARD(OptionalCUDAGuard)

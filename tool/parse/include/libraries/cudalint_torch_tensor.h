@@ -125,7 +125,7 @@ struct TensorIndex {
   F(repeat_interleave) F(reshape) F(roll) F(round) F(rsqrt) F(scatter) \
   F(scatter_add) F(select) F(sigmoid) F(sign) F(sin) F(slice) F(softmax) \
   F(sqrt) F(square) F(squeeze) F(sub) F(sum) F(t) F(tanh) F(tile) \
-  F(transpose) F(tril) F(triu) F(unsqueeze) F(where)
+  F(bernoulli) F(multinomial) F(transpose) F(tril) F(triu) F(unsqueeze) F(where)
 #define __CUDALINT_CONVERSIONS(F) \
   F(coalesce) F(cpu) F(cuda) F(expand) F(expand_as) F(grad) F(indices) \
   F(new_empty) F(new_full) F(new_ones) F(new_zeros) F(pin_memory) F(repeat) \
