@@ -34,11 +34,11 @@ jobs:
           python3 -m pip install --target ~/.local/share/cuda-access-lint \
             nvidia-cuda-runtime nvidia-cuda-crt nvidia-cuda-cccl
 
-      # Fails the job on a finding. On an old tree, add --baseline=FILE.
+      # Fails the job on a finding of high impact. On an old tree, add --baseline=FILE.
       - name: Annotate the pull request
         if: github.event_name == 'pull_request'
         run: >
-          cuda-access-lint --format=github --allow-incomplete
+          cuda-access-lint --format=github --allow-incomplete --min-impact=high
           --changed-since="origin/$GITHUB_BASE_REF"
 
       # Code scanning keeps track of what is new, so it gets every finding.

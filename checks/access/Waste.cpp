@@ -1,4 +1,5 @@
 #include "checks/access/Waste.h"
+#include "checks/access/Impact.h"
 #include "checks/access/Rewrites.h"
 #include "checks/analysis/Program.h"
 #include "checks/analysis/ast/Source.h"
@@ -71,7 +72,7 @@ static Note describeSetting(const Kernel &K, const LaunchConfig &Launched,
                   K.Name, Launched.shape())};
 }
 
-static Finding report(Program &P, const Group &Found,
+static Finding report(Program &P, const Group &Found, const CostModel &Time,
                       const llvm::DenseMap<SourceLocation, double> &Wasted) {
   const ASTContext &Context = P.context();
   Finding Result{.Subject = Found.Subject, .Under = Found.Under};
@@ -88,6 +89,8 @@ static Finding report(Program &P, const Group &Found,
     Result.Cost += Wasted.lookup(Where);
     Accesses.push_back(Wasteful);
   }
+  Result.Matters =
+      P.isUnlaunched(*Found.Subject) ? Impact::Low : impactOf(Accesses, Time);
   for (const CallPath *Path = Accesses.front()->Subject->Path; Path->Caller;
        Path = Path->Caller)
     if (!isLibrary(Path->Caller->Function))
@@ -152,8 +155,11 @@ std::vector<Finding> findWaste(Program &P, WasteKind Kind, double Threshold) {
                          Group{&K, &Under, Found.Cause})
             .first->second.Sites.try_emplace(Where, &Predicted);
       }
+      if (Groups.empty())
+        continue;
+      const CostModel Time(P.trace(K), P.ranges(K), Under);
       for (const Group &Found : llvm::make_second_range(Groups))
-        Findings.push_back(report(P, Found, Wasted));
+        Findings.push_back(report(P, Found, Time, Wasted));
     }
   return Findings;
 }

@@ -33,6 +33,9 @@ struct Offers {
   std::vector<Refusal> Refusals;
 };
 
+/// Whether mending a finding is likely to matter.
+enum class Impact : uint8_t { Low, High };
+
 /// One report of a check. All locations are file locations in user code.
 struct Finding {
   clang::SourceLocation Where;
@@ -51,6 +54,8 @@ struct Finding {
   /// For wasteful accesses: the sectors that an average warp is likely to waste
   /// at all sites, over the whole kernel.
   double Cost = 0;
+  /// Only waste can be low.
+  Impact Matters = Impact::High;
   /// Nothing in the project launches `Subject`.
   bool IsUnlaunched = false;
 

@@ -142,9 +142,9 @@ __device__ void put(float *cell) {
 // CHECK: :[[@LINE+1]]:{{.*}} note: 'put' is called here
 __global__ void twoShapes(float *a) { put(a + threadIdx.x * 64 + threadIdx.y); }
 void costliestLaunch(float *a) {
-  twoShapes<<<1, dim3(4, 8)>>>(a);
+  twoShapes<<<4096, dim3(4, 8)>>>(a);
   // CHECK: :[[@LINE+1]]:{{.*}} launched here with blocks of 32x8x1 threads
-  twoShapes<<<1, dim3(32, 8)>>>(a);
+  twoShapes<<<4096, dim3(32, 8)>>>(a);
 }
 
 __global__ void clampedChunk(float *a, int n, int per) {

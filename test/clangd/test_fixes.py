@@ -195,3 +195,17 @@ def test_settings(project):
         assert tuned.findings[1].severity == types.DiagnosticSeverity.Error
     with Editor(root, "--clang-tidy=false") as editor:
         assert editor.open("quiet/a.cu").diagnostics == []
+
+
+def test_low_impact_is_a_hint(project):
+    kernel = "__global__ void {}(float *a) {{ a[threadIdx.x * 64] = 0; }}\n"
+    launches = (
+        "cudaError_t run(float *a) {\n  once<<<1, 32>>>(a);\n  often<<<1 << 16, 256>>>(a);\n"
+        "  return cudaGetLastError();\n}\n"
+    )
+    root = project({"a.cu": kernel.format("once") + kernel.format("often") + launches})
+    with Editor(root) as editor:
+        assert [each.severity for each in editor.open("a.cu").findings] == [
+            types.DiagnosticSeverity.Hint,
+            types.DiagnosticSeverity.Warning,
+        ]

@@ -5,6 +5,7 @@
 #include "checks/analysis/Program.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/summary/Linkage.h"
+#include "tool/clangd/Hints.h"
 #include "tool/clangd/OtherFiles.h"
 #include "tool/clangd/Reading.h"
 #include "tool/load/text/SourceScan.h"
@@ -193,6 +194,8 @@ private:
             << llvm::sys::path::filename(Site->File) << Site->Line << N.Message;
       else
         diag(N.Where, "%0", DiagnosticIDs::Note) << N.Message;
+    if (F.Matters == Impact::Low)
+      diag(F.Where, LowImpactNote, DiagnosticIDs::Note);
     for (const Fix &Offer : Fixes)
       if (std::optional<std::string> Title = titleOf(Offer, Context)) {
         DiagnosticBuilder QuickFix = diag(Offer.Edits.front().Range.getBegin(),

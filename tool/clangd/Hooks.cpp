@@ -1,9 +1,10 @@
-// clangd has no extension point for commands, files or the choice of checks, so
+// clangd has no extension point for commands, files, checks or severities, so
 // the linker's --wrap puts these functions in front of its own. A mangled name
 // spells the parameter types: a clangd that changes them fails to link.
 
 #include "checks/Catalog.h"
 #include "tool/clangd/Commands.h"
+#include "tool/clangd/Hints.h"
 #include "tool/clangd/Selection.h"
 #include "tool/parse/dialect/Chevrons.h"
 #include "tool/parse/dialect/SourceFileSystem.h"
@@ -32,6 +33,8 @@ HOOK(std::optional<bool>, IsFastCheck, (StringRef),
      "_ZN5clang6clangd15isFastTidyCheckEN4llvm9StringRefE");
 HOOK(bool, CanApplyEdit, (const void *, StringRef),
      "_ZNK5clang6clangd4Edit10canApplyToEN4llvm9StringRefE");
+HOOK(llvm::json::Value, Publish, (const void *),
+     "_ZN5clang6clangd6toJSONERKNS0_24PublishDiagnosticsParamsE");
 // clang-format on
 
 /// Every command passes through here, and then gets the edits of `.clangd`.
@@ -72,6 +75,12 @@ bool hookCanApplyEdit(const void *Edit, StringRef Text) {
     return true;
   std::optional<std::string> Repaired = repairChevrons(Text);
   return Repaired && realCanApplyEdit(Edit, *Repaired);
+}
+
+llvm::json::Value hookPublish(const void *Parameters) {
+  llvm::json::Value Published = realPublish(Parameters);
+  softenLowImpact(Published);
+  return Published;
 }
 
 } // namespace cudalint

@@ -99,7 +99,11 @@ void printReport(const Report &R, StringRef Root, const Options &O) {
     if (O.Explain)
       printAccessTables(R, outs());
     if (!O.Diff)
-      printFindings(R, /*WithRefusals=*/O.Explain, outs());
+      printFindings(R,
+                    O.Explain            ? Detail::Refusals
+                    : O.Rewrites.empty() ? Detail::Usual
+                                         : Detail::Full,
+                    outs());
   }
 }
 

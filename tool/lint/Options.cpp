@@ -86,6 +86,8 @@ static void declare(CLI::App &App, Options &O,
             "The form of standard output (default: text)");
   addChoice(App, "--sort", O.Sort, "order", {"cost", "file"},
             "Bugs and then the costliest waste (default), or by file and line");
+  addChoice(App, "--min-impact", O.MinImpact, "impact", {"low", "high"},
+            "With 'high', leave out waste that is unlikely to cost time");
   App.add_flag(
       "--summary", O.SummaryOnly,
       "Show only how many findings each check has, and how many are fixable");

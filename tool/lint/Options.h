@@ -1,6 +1,7 @@
 #ifndef CUDALINT_TOOL_LINT_OPTIONS_H
 #define CUDALINT_TOOL_LINT_OPTIONS_H
 
+#include "checks/check/Finding.h"
 #include "tool/merge/Rank.h"
 #include "llvm/Support/Error.h"
 #include <cstdint>
@@ -34,6 +35,7 @@ struct Options {
   std::vector<std::string> VerifyArguments;
   Format Output = Format::Text;
   Order Sort = Order::Cost;
+  Impact MinImpact = Impact::Low;
   unsigned Jobs = 0;
   unsigned TimeLimitSeconds = 300;
   unsigned MemoryLimit = 4096;

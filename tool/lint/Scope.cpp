@@ -78,6 +78,8 @@ void Scope::narrow(Report &R) const {
     Accepted->hide(R);
   if (Changed)
     Changed->hideOthers(R);
+  erase_if(R.Findings,
+           [&](const ReportedFinding &F) { return F.Matters < O.MinImpact; });
 }
 
 } // namespace cudalint

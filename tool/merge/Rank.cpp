@@ -15,8 +15,8 @@ void rankFindings(Report &R, Order Listed) {
   std::vector<ReportedFinding *> Ranked;
   append_range(Ranked, make_pointer_range(R.Findings));
   stable_sort(Ranked, [](const ReportedFinding *A, const ReportedFinding *B) {
-    return std::tuple(A->IsUnlaunched, concernOf(*A), B->Cost) <
-           std::tuple(B->IsUnlaunched, concernOf(*B), A->Cost);
+    return std::tuple(B->Matters, A->IsUnlaunched, concernOf(*A), B->Cost) <
+           std::tuple(A->Matters, B->IsUnlaunched, concernOf(*B), A->Cost);
   });
   for (const auto [Index, F] : enumerate(Ranked))
     F->Rank = Index + 1;

@@ -225,6 +225,7 @@ private:
         for (const ReportedFinding &Other : Same) {
           if (Other.UnitIndex == F.UnitIndex || Other.UnitIndex >= Units.size())
             continue;
+          Kept.Matters = std::max(Kept.Matters, Other.Matters);
           append_range(Kept.Uses, Other.Uses);
           for (const Site &S : Other.Sites)
             if (!is_contained(Kept.Sites, S))

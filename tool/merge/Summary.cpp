@@ -123,6 +123,10 @@ void printSummary(const Report &R, raw_ostream &Out) {
   if (R.Accepted)
     printBaseline(*R.Accepted, Out);
   printGaps(R, Out);
+  if (const size_t Low = count_if(R.Findings, [](const ReportedFinding &F) {
+        return F.Matters == Impact::Low;
+      }))
+    Out << " Low impact: " << Low << '.';
   Out << '\n';
 }
 

@@ -27,7 +27,8 @@ public:
       Text += '\n' + prefix(Note.Where) + Note.Message;
     for (const FixResult &Fix : F.Fixes)
       Text += '\n' + describe(Fix);
-    print("warning", F.Check, F.Where, Text);
+    print(F.Matters == Impact::High ? "warning" : "notice", F.Check, F.Where,
+          Text);
   }
 
   void print(StringRef Level, StringRef Title, const Place &Where,

@@ -12,8 +12,16 @@
 
 namespace cudalint {
 
+enum class Detail : uint8_t {
+  /// A finding of low impact has one line.
+  Usual,
+  Full,
+  /// Also why each rewrite was refused.
+  Refusals,
+};
+
 /// Prints findings as Clang prints warnings, quoting the files on disk.
-void printFindings(const Report &R, bool WithRefusals, llvm::raw_ostream &Out);
+void printFindings(const Report &R, Detail Shown, llvm::raw_ostream &Out);
 
 /// Prints what `--explain` shows: each kernel's global accesses and their cost.
 void printAccessTables(const Report &R, llvm::raw_ostream &Out);

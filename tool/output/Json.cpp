@@ -119,6 +119,7 @@ private:
     members(F.Where);
     text("message", F.Message);
     J.attribute("rank", F.Rank);
+    text("impact", F.Matters == Impact::High ? "high" : "low");
     if (F.Cost != 0)
       J.attribute("cost", F.Cost);
     if (!F.Instantiation.empty())

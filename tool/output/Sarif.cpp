@@ -188,7 +188,7 @@ private:
     Object Result{
         {"ruleId", F.Check},
         {"ruleIndex", findCheck(F.Check) - allChecks().begin()},
-        {"level", "warning"},
+        {"level", F.Matters == Impact::High ? "warning" : "note"},
         {"rank", priorityOf(F)},
         {"message", Object{{"text", Text}}},
         {"locations", Array{std::move(Location)}},

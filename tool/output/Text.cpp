@@ -68,10 +68,12 @@ class Printer {
 public:
   explicit Printer(raw_ostream &Out) : Out(Out) {}
 
-  void print(const FindingResult &F, bool WithRefusals) {
+  void print(const FindingResult &F, Detail Shown) {
     heading(F.Where, HighlightColor::Warning, "warning");
     bold() << F.Message << " [" << F.Check << "]";
     Out << '\n';
+    if (F.Matters == Impact::Low && Shown == Detail::Usual)
+      return;
     quote(F.Where);
     for (const Remark &Note : F.Notes) {
       note(Note.Where.File.empty() ? F.Where : Note.Where, Note.Message);
@@ -79,7 +81,7 @@ public:
     }
     for (const FixResult &Fix : F.Fixes)
       note(F.Where, describe(Fix));
-    if (WithRefusals)
+    if (Shown == Detail::Refusals)
       for (const RefusalResult &R : F.Refusals)
         note(F.Where, "no fix '" + R.Rewrite + "': " + R.Reason);
   }
@@ -120,10 +122,10 @@ private:
 
 } // namespace
 
-void printFindings(const Report &R, bool WithRefusals, raw_ostream &Out) {
+void printFindings(const Report &R, Detail Shown, raw_ostream &Out) {
   Printer P(Out);
   for (const ReportedFinding &F : R.Findings)
-    P.print(F, WithRefusals);
+    P.print(F, Shown);
 }
 
 } // namespace cudalint

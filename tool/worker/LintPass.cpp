@@ -5,6 +5,7 @@
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/trace/HostTrace.h"
 #include "checks/analysis/trace/TraceDump.h"
+#include "checks/analysis/warp/CostModel.h"
 #include "tool/load/text/FileKind.h"
 #include "tool/parse/dialect/EmbeddedHeaders.h"
 #include "tool/parse/dialect/TemplateGuess.h"
@@ -14,6 +15,7 @@
 #include "tool/worker/RunChecks.h"
 #include "clang/AST/Attr.h"
 #include "clang/Sema/Sema.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -40,6 +42,19 @@ void dumpTraces(Program &P, raw_ostream &Out) {
       continue;
     Out << "kernel " << K.Name << '\n';
     dump(P.trace(K), P.context(), Out);
+    for (const KernelPrediction &Under : P.predictions(K)) {
+      const CostModel Time(P.trace(K), P.ranges(K), Under);
+      for (const bool Mended : {false, true}) {
+        const Load Busy = Time.with([&](const Prediction &Each) {
+          return Mended && Each.State == Prediction::Predicted &&
+                 Each.wastes(WastefulRatio);
+        });
+        Out << llvm::formatv(
+            "cycles {0} {1}: issue {2}, L1 {3}, L2 {4}, DRAM {5}\n",
+            Under.Launched.shape(), Mended ? "mended" : "as written",
+            Busy.Issue, Busy.L1, Busy.L2, Busy.Dram);
+      }
+    }
   }
 }
 

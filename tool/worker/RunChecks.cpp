@@ -75,7 +75,8 @@ FindingResult detach(const Finding &F, const Offers &Made, StringRef Check,
   FindingResult Result{.Check = Check.str(),
                        .Where = Places.place(F.Where),
                        .Message = F.Message,
-                       .Cost = uint64_t(std::ceil(std::fmin(F.Cost, MaxCost)))};
+                       .Cost = uint64_t(std::ceil(std::fmin(F.Cost, MaxCost))),
+                       .Matters = F.Matters};
   Result.Sites.push_back(Sites.name(F.Where));
   std::set<Place> Listed = {Result.Where};
   for (SourceLocation Where : F.Sites)

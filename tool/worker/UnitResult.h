@@ -125,12 +125,14 @@ struct FindingResult {
   int64_t LaneWidth = 0;
   /// `Finding::Cost` in whole sectors, and 1 at least if there is any.
   uint64_t Cost = 0;
+  Impact Matters = Impact::High;
   /// Nothing in the project launches its kernel.
   bool IsUnlaunched = false;
 
   void fields(auto &Visit) {
     Visit(Check, Where, Message, Sites, Uses, Notes, Fixes, Refusals, Kernel,
-          Instantiation, Harness, LaneAddresses, LaneWidth, Cost, IsUnlaunched);
+          Instantiation, Harness, LaneAddresses, LaneWidth, Cost, Matters,
+          IsUnlaunched);
   }
 };
 

@@ -37,7 +37,6 @@ static constexpr Helper WideLoads = {
 };
 
 static constexpr int64_t LoadBytes = 16;
-static constexpr int64_t LineBytes = 128;
 /// The registers that the loads of one row keep in flight.
 static constexpr int64_t RowRegisters = 12;
 /// More rows would take registers that the original path does not have to pay

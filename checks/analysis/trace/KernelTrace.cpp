@@ -27,6 +27,25 @@ static QualType elementOf(const Expr *Site) {
   }
 }
 
+/// A rough count, for the operator or the library's function itself.
+static double instructionsFor(const Expr *E) {
+  constexpr double Division = 12, MathFunction = 20;
+  const double Width =
+      E->getType()->isSpecificBuiltinType(BuiltinType::Double) ? 2 : 1;
+  if (const auto *Operator = dyn_cast<BinaryOperator>(E))
+    return Operator->isMultiplicativeOp() && Operator->getOpcode() != BO_Mul &&
+                   !isa<IntegerLiteral>(
+                       Operator->getRHS()->IgnoreParenImpCasts())
+               ? Division * Width
+               : Width;
+  const auto *Call = dyn_cast<CallExpr>(E);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee || !isLibrary(Callee) || !E->getType()->isFloatingType() ||
+      intrinsicOf(Callee) != Intrinsic::None)
+    return 0;
+  return isOneInstruction(Callee) ? Width : MathFunction * Width;
+}
+
 const Expr *withoutAddressOf(const Expr *Pointer) {
   const auto *Unary = dyn_cast<UnaryOperator>(Pointer->IgnoreParenImpCasts());
   return Unary && Unary->getOpcode() == UO_AddrOf ? Unary->getSubExpr()
@@ -55,14 +74,20 @@ KernelTrace KernelTracer::trace(const FunctionDecl *Kernel,
   Result.Functions.assign(Entered.begin(), Entered.end());
   Result.Failure = Failure;
   Result.Cutoff = Cutoff;
-  for (const auto &[E, Value] : Evaluated)
+  // The compiler works out each value once.
+  llvm::DenseSet<const Term *> Counted;
+  for (const auto &[E, Value, Under, Inside] : Evaluated) {
     if (const Term *&Known = Result.Values.try_emplace(E, Value).first->second;
         Known != Value)
       Known = nullptr;
-  if (!Result.Fetches.empty())
-    llvm::copy_if(
-        Evaluated, std::back_inserter(Result.DataValues),
-        [](const auto &Entry) { return Entry.second->has(FromMemory); });
+    if (!Result.Fetches.empty() && Value->has(FromMemory))
+      Result.DataValues.emplace_back(E, Value);
+    if (const double Count = instructionsFor(E);
+        Count > 0 && Value->Inputs &&
+        (Value->is(Op::Data) || Counted.insert(Value).second))
+      Result.Operations[{Value->has(FromLoop | FromMemory) ? Inside : nullptr,
+                         Under}] += Count;
+  }
   return std::move(Result);
 }
 
@@ -135,7 +160,7 @@ void KernelTracer::onStep(const Step &Taken) {
 }
 
 void KernelTracer::onValue(const Expr *E, const Term *Value) {
-  Evaluated.emplace_back(E, Value);
+  Evaluated.push_back({E, Value, Guard, InnermostLoop});
 }
 
 void KernelTracer::onRealSum(const Term *Left, const Term *Right) {

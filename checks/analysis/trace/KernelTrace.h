@@ -112,6 +112,9 @@ struct KernelTrace {
   /// In a kernel that fetches: each evaluation of a scalar rvalue that depends
   /// on data, in the order of execution.
   std::vector<std::pair<const clang::Expr *, const Term *>> DataValues;
+  /// About how many instructions of arithmetic lie directly in each loop, or in
+  /// none, under each guard.
+  llvm::MapVector<std::pair<const Loop *, const Term *>, double> Operations;
   /// The kernel and the functions that were followed from it.
   std::vector<const clang::FunctionDecl *> Functions;
   /// Why the trace is incomplete. Empty if it is complete.

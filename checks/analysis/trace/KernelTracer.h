@@ -77,7 +77,12 @@ private:
                   std::map<ConstantIdentity, unsigned>>
       Constants;
   KernelTrace Result;
-  std::vector<std::pair<const clang::Expr *, const Term *>> Evaluated;
+  struct Evaluation {
+    const clang::Expr *Of;
+    const Term *Value, *Guard;
+    const Loop *Inside;
+  };
+  std::vector<Evaluation> Evaluated;
 };
 
 /// `x` for `&x`, and any other pointer as it is.

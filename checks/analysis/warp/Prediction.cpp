@@ -99,6 +99,7 @@ public:
       Sectors += Shared ? countBankPasses(Addresses, Width) : Count.Touched;
       Ideal += Count.Ideal;
       WhenAligned += Count.WhenAligned;
+      Lines += Count.Lines;
       for (int64_t &Address : Addresses)
         Address = compute(Op::Add, Address, Width);
     }
@@ -112,12 +113,13 @@ public:
     Result.Sectors = Sectors / Requests;
     Result.Ideal = Ideal / Requests;
     Result.WhenAligned = WhenAligned / Requests;
+    Result.Lines = Lines / Requests;
     return true;
   }
 
 private:
   Prediction &Result;
-  double Requests = 0, Sectors = 0, Ideal = 0, WhenAligned = 0;
+  double Requests = 0, Sectors = 0, Ideal = 0, WhenAligned = 0, Lines = 0;
 };
 
 } // namespace

@@ -46,6 +46,7 @@ struct Prediction {
   double Sectors = 0;
   double Ideal = 0;
   double WhenAligned = 0;
+  double Lines = 0;
   /// Any waste is over after the first iterations of a loop, as in a butterfly.
   bool Transient = false;
   /// Some warps lack lanes, or touch more sectors than others.

@@ -2,8 +2,6 @@
 
 namespace cudalint {
 
-/// The share of a grid that one block is taken to be.
-static constexpr double OneBlock = 1.0 / 64;
 static constexpr unsigned MaxInnerWarps = 4;
 
 void Reach::addBlock(std::array<int64_t, 3> Index, double Share) {

@@ -9,6 +9,9 @@ namespace cudalint {
 /// the warps at a block's edge, and a prologue run by the first block.
 class Reach {
 public:
+  /// The share of a grid that one block is taken to be.
+  static constexpr double OneBlock = 1.0 / 64;
+
   Reach(const LaunchConfig &Launched, const ParameterRanges &Sizes)
       : Launched(Launched), Sizes(Sizes) {}
 

@@ -34,7 +34,8 @@ SectorCount countSectors(llvm::ArrayRef<int64_t> Addresses, int64_t Width) {
               llvm::divideCeil(countUnits(Sorted, Width, 1), SectorBytes)),
           .WhenAligned =
               std::min(Touched, countUnits(Sorted, Width, SectorBytes,
-                                           Sorted.front() % SectorBytes))};
+                                           Sorted.front() % SectorBytes)),
+          .Lines = countUnits(Sorted, Width, LineBytes)};
 }
 
 unsigned countBankPasses(llvm::ArrayRef<int64_t> Addresses, int64_t Width) {

@@ -7,6 +7,7 @@
 namespace cudalint {
 
 constexpr int64_t SectorBytes = 32;
+constexpr int64_t LineBytes = 128;
 
 /// What one instruction of one warp touches.
 struct SectorCount {
@@ -15,6 +16,8 @@ struct SectorCount {
   unsigned Ideal = 0;
   /// `Touched`, or less if starting at a sector's edge would make it less.
   unsigned WhenAligned = 0;
+  /// The cache lines that hold the sectors.
+  unsigned Lines = 0;
 };
 
 /// `Addresses` has one entry for each active lane; each moves `Width` bytes.

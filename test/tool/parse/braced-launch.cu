@@ -1,5 +1,5 @@
 // A braced list in a launch configuration is a dim3, and a fix can change it.
-// RUN: %exits 1 %lint --checks='-cuda-unchecked-*' --sort=file %s 2>&1 | FileCheck %s --implicit-check-not=recovered
+// RUN: %exits 1 %lint --explain --checks='-cuda-unchecked-*' --sort=file %s 2>&1 | FileCheck %s --implicit-check-not=recovered
 // RUN: %exits 1 %lint --checks='-cuda-unchecked-*' --diff %s | FileCheck %s --check-prefix=FIX
 
 static __global__ void scale(float *a, int n) {

@@ -1,5 +1,5 @@
 // A spaced launch is seen, and is quoted as it was written.
-// RUN: %exits 1 %lint %s 2>&1 | FileCheck %s --implicit-check-not=recovered
+// RUN: %exits 1 %lint --explain %s 2>&1 | FileCheck %s --implicit-check-not=recovered
 
 __global__ void k(float *a) { a[threadIdx.x * 1024] = 0; }
 

@@ -1,5 +1,5 @@
 // Code on both sides of `#if __CUDA_ARCH__` is read.
-// RUN: %exits 1 %lint --sort=file --checks='-cuda-unchecked-*' %s 2>&1 | FileCheck %s --implicit-check-not=warning:
+// RUN: %exits 1 %lint --explain --sort=file --checks='-cuda-unchecked-*' %s 2>&1 | FileCheck %s --implicit-check-not=warning:
 
 __global__ void device_side(float *a) {
 #if __CUDA_ARCH__ >= 700

@@ -1,0 +1,48 @@
+#include "checks/access/Impact.h"
+#include "checks/analysis/ast/Source.h"
+
+namespace cudalint {
+
+/// How many times as fast the model must make the kernel without any waste.
+static constexpr double LeastGain = 1.25;
+/// The part of that saving that a finding's own sites must have.
+static constexpr double LeastShare = 0.1;
+
+/// Such as `curandState`, which the user can neither split nor align.
+static bool isLibraryState(const Prediction *P) {
+  const clang::QualType Element = P->Subject->Element;
+  const clang::RecordDecl *Record =
+      Element.isNull() ? nullptr : Element->getAsRecordDecl();
+  return Record && isLibrary(Record) &&
+         std::abs(P->Pattern.Stride) > WidestInstruction * 2 &&
+         P->Pattern.Stride ==
+             Record->getASTContext().getTypeSizeInChars(Element).getQuantity();
+}
+
+Impact impactOf(llvm::ArrayRef<const Prediction *> Sites,
+                const CostModel &Kernel) {
+  if (Kernel.isNegligible() || llvm::all_of(Sites, isLibraryState))
+    return Impact::Low;
+  // One site may load and store, and be reached by several calls.
+  llvm::SmallPtrSet<const clang::Expr *, 8> Own;
+  for (const Prediction *P : Sites)
+    Own.insert(P->Subject->Site);
+  const auto IsWaste = [&](const Prediction &P) {
+    return Own.contains(P.Subject->Site) ||
+           (P.State == Prediction::Predicted && P.wastes(WastefulRatio));
+  };
+  const double Now =
+      Kernel.with([](const Prediction &) { return false; }).cycles();
+  const double Best = Kernel.with(IsWaste).cycles();
+  const double WithoutOwn = Kernel
+                                .with([&](const Prediction &P) {
+                                  return Own.contains(P.Subject->Site);
+                                })
+                                .cycles();
+  return Now >= LeastGain * Best &&
+                 Now - WithoutOwn >= LeastShare * (Now - Best)
+             ? Impact::High
+             : Impact::Low;
+}
+
+} // namespace cudalint
