@@ -12,6 +12,9 @@ using namespace clang;
 
 namespace cudalint {
 
+/// About a gigabyte. Beyond it, a fix that must read them all is refused.
+static constexpr unsigned MaxTermsForAllInstantiations = 5'000'000;
+
 struct Program::Stages {
   struct PerKernel {
     std::optional<KernelTrace> Trace;
@@ -138,6 +141,9 @@ std::string Program::whyNotAnalysed(const Kernel &K) {
     return "it is a template that could not be instantiated";
   if (index().isDamaged(K.Function))
     return "it has errors";
+  if (!K.IsSampled && !Computed->Results[&K].Trace &&
+      arena().T.count() > MaxTermsForAllInstantiations)
+    return "the file has too many large instantiations";
   for (const FunctionDecl *Callee : trace(K).Functions)
     if (index().isDamaged(Callee))
       return "it calls '" + Callee->getNameAsString() + "', which has errors";

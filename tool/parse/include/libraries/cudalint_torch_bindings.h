@@ -14,6 +14,19 @@ struct IValue {
   std::vector<int64_t> toIntVector() const;
 };
 
+template <class Signature> struct TypedOperatorHandle;
+template <class Result, class... Parameters>
+struct TypedOperatorHandle<Result(Parameters...)> {
+  Result call(Parameters...) const;
+};
+struct OperatorHandle {
+  template <class Signature> TypedOperatorHandle<Signature> typed() const;
+};
+struct Dispatcher {
+  static Dispatcher &singleton();
+  OperatorHandle findSchemaOrThrow(const char *name, const char *overload);
+};
+
 /// Takes any registration.
 struct __registry {
   template <class... Given> __registry(Given &&...) {}
