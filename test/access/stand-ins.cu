@@ -86,3 +86,11 @@ __global__ void taps(float *out, const float *in, int step) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   out[i] = in[i * step] + in[i * step + 1];
 }
+
+// A constant table needs no stand-in, not even where it is filled with zeros.
+__device__ const int gaps[4] = {0, 7};
+__global__ void fromTable(float *out) {
+  out[threadIdx.x + threadIdx.x * gaps[2]] = 0;
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: each warp writes 28 sectors
+  out[threadIdx.x * gaps[1]] = 0;
+}

@@ -1,4 +1,5 @@
 #include "checks/analysis/warp/Warp.h"
+#include "clang/AST/ASTContext.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include <bit>
 
@@ -185,11 +186,40 @@ Lanes Warp::evaluateLeaf(const Term &Leaf) const {
   }
 }
 
+/// The integer at an offset in a constant array of them.
+static std::optional<int64_t> entryOf(const Origin &Table, int64_t Offset,
+                                      clang::QualType Type) {
+  const auto *Variable =
+      llvm::dyn_cast_or_null<clang::VarDecl>(Table.Declaration);
+  if (!Variable || !Type->isIntegerType() || Offset < 0)
+    return std::nullopt;
+  const clang::ASTContext &Context = Variable->getASTContext();
+  const auto *Array = Context.getAsConstantArrayType(Variable->getType());
+  if (!Array || !Variable->getType().isConstant(Context) ||
+      !clang::ASTContext::hasSameUnqualifiedType(Array->getElementType(), Type))
+    return std::nullopt;
+  const clang::Expr *Init = Variable->getAnyInitializer(Variable);
+  const clang::APValue *All =
+      Init && !Init->isValueDependent() ? Variable->evaluateValue() : nullptr;
+  const int64_t Index = Offset / Context.getTypeSizeInChars(Type).getQuantity();
+  if (!All || !All->isArray() || Index >= All->getArraySize())
+    return std::nullopt;
+  const clang::APValue &Entry = Index < All->getArrayInitializedElts()
+                                    ? All->getArrayInitializedElt(Index)
+                                    : All->getArrayFiller();
+  return Entry.isInt() ? Entry.getInt().tryExtValue() : std::nullopt;
+}
+
 Lanes Warp::evaluateLoad(const Term &Load) {
   const Lanes &Address = evaluate(Load[0]);
   if (Address.Trust <= Certainty::Guessed && isUniform(Address)) {
     // Later elements get larger values, as in a table of offsets.
     Lanes Result = standIn(Load, Address.Values[0] & 0xFF);
+    if (const Term *Table = Load[0]->Base; Table && Table->is(Op::Region))
+      if (const auto Entry = entryOf(
+              *Table->About, Address.Values[0] - evaluate(Table).Values[0],
+              Load.About->Type))
+        Result = uniform(*Entry, Address.Trust);
     Result.Inputs = Address.Inputs & ~FromThread;
     return Result;
   }
