@@ -27,18 +27,16 @@ Impact impactOf(llvm::ArrayRef<const Prediction *> Sites,
   llvm::SmallPtrSet<const clang::Expr *, 8> Own;
   for (const Prediction *P : Sites)
     Own.insert(P->Subject->Site);
+  const auto IsOwn = [&](const Prediction &P) {
+    return Own.contains(P.Subject->Site);
+  };
   const auto IsWaste = [&](const Prediction &P) {
-    return Own.contains(P.Subject->Site) ||
+    return IsOwn(P) ||
            (P.State == Prediction::Predicted && P.wastes(WastefulRatio));
   };
-  const double Now =
-      Kernel.with([](const Prediction &) { return false; }).cycles();
+  const double Now = Kernel.asWritten().cycles();
   const double Best = Kernel.with(IsWaste).cycles();
-  const double WithoutOwn = Kernel
-                                .with([&](const Prediction &P) {
-                                  return Own.contains(P.Subject->Site);
-                                })
-                                .cycles();
+  const double WithoutOwn = Kernel.with(IsOwn).cycles();
   return Now >= LeastGain * Best &&
                  Now - WithoutOwn >= LeastShare * (Now - Best)
              ? Impact::High

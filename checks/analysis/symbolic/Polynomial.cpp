@@ -87,6 +87,12 @@ Polynomial Polynomial::coefficient(const Term *Factor) const {
   return Result;
 }
 
+std::pair<Polynomial::Sum, int64_t> Polynomial::splitConstant() const {
+  Sum Varying = Products;
+  const auto Constant = Varying.extract(Product());
+  return {std::move(Varying), Constant ? Constant.mapped() : 0};
+}
+
 Polynomial Polynomial::without(const Term *Factor) const {
   Polynomial Result = *this;
   std::erase_if(Result.Products, [&](const auto &Entry) {

@@ -33,6 +33,8 @@ public:
 
   const Sum &products() const { return Products; }
   std::optional<int64_t> constant() const;
+  /// The products that have factors, and the constant beside them.
+  std::pair<Sum, int64_t> splitConstant() const;
   bool mentions(const Term *Factor) const;
   /// The `Term::Inputs` of all factors.
   unsigned inputs() const;

@@ -6,7 +6,7 @@
 
 namespace cudalint {
 
-// The rates of an H200. Other cards have much the same ratios.
+// The rates of an H200.
 static constexpr double Multiprocessors = 132;
 static constexpr double CyclesPerOperation = 0.25;
 static constexpr double CyclesPerL2Sector = 1.2;
@@ -56,7 +56,8 @@ public:
         continue;
       GridAxes |= Axes[&P] = blockAxesOf(P.Subject->Address);
       if (P.State == Prediction::Predicted && P.wastes(1)) {
-        const auto [Varying, Offset] = split(P);
+        const auto [Varying, Offset] =
+            Expand(P.Subject->Address).splitConstant();
         Neighbours[{Varying, P.Subject->writes()}].insert(Offset);
       }
     }
@@ -92,15 +93,9 @@ public:
   }
 
 private:
-  std::pair<Polynomial::Sum, int64_t> split(const Prediction &P) {
-    Polynomial::Sum Varying = Expand(P.Subject->Address).products();
-    const int64_t Offset = Varying[{}];
-    Varying.erase(Polynomial::Product());
-    return {Varying, Offset};
-  }
-
   void applyReuse(const Prediction &P, Load &Made) {
-    const Polynomial::Sum Varying = split(P).first;
+    const Polynomial::Sum Varying =
+        Expand(P.Subject->Address).splitConstant().first;
     bool ByOwnLoop = false, ByOtherWarps = false;
     for (const auto &[Factors, Step] : Varying)
       if (std::abs(Step) < SectorBytes &&
@@ -171,6 +166,10 @@ Load CostModel::with(
   return Total;
 }
 
+Load CostModel::asWritten() const {
+  return with([](const Prediction &) { return false; });
+}
+
 bool CostModel::isNegligible() const {
   double Blocks = 1;
   for (const int64_t Extent : Launched.Grid)
@@ -183,9 +182,8 @@ bool CostModel::isNegligible() const {
   const double Warps =
       std::ceil(Blocks / Multiprocessors) *
       static_cast<double>(llvm::divideCeil(Launched.threads(), WarpSize));
-  return std::max(Warps *
-                      with([](const Prediction &) { return false; }).cycles(),
-                  Requests * CyclesOfLatency) < CyclesOfLaunch;
+  return std::max(Warps * asWritten().cycles(), Requests * CyclesOfLatency) <
+         CyclesOfLaunch;
 }
 
 } // namespace cudalint

@@ -29,6 +29,7 @@ public:
   CostModel(const KernelTrace &Trace, const ParameterRanges &Sizes,
             const KernelPrediction &Under);
 
+  Load asWritten() const;
   /// The load if the accesses that `IsMended` picks wasted nothing.
   Load with(llvm::function_ref<bool(const Prediction &)> IsMended) const;
 

@@ -74,9 +74,7 @@ private:
              std::min<int64_t>(Variable ? Variable->getMaxAlignment() / 8 : 0,
                                Types.widestAccess());
          Declared > Known; Declared /= 2) {
-      Polynomial::Sum Varying = Expand(A.Address).products();
-      const int64_t Constant = Varying[{}];
-      Varying.erase(Polynomial::Product());
+      const auto [Varying, Constant] = Expand(A.Address).splitConstant();
       if (llvm::all_of(Varying, [&](const auto &Entry) {
             return Entry.second % Declared == 0 ||
                    llvm::is_contained(Entry.first, Base);

@@ -163,9 +163,7 @@ private:
   /// Threads that each store several neighbouring elements would overwrite one
   /// another's if they were one apart.
   void readStore(const Access &A) {
-    Polynomial::Sum Varying = Counted(A.Address).products();
-    const int64_t Offset = Varying[{}];
-    Varying.erase(Polynomial::Product());
+    const auto [Varying, Offset] = Counted(A.Address).splitConstant();
     const auto [First, IsNew] = Stores.try_emplace(Varying, Offset, A.Guard);
     const int64_t Distance = std::abs(First->second.first - Offset);
     if (IsNew || Distance == 0 || First->second.second != A.Guard)
