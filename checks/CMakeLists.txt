@@ -1,8 +1,9 @@
 foreach(folder IN ITEMS
     analysis/ast analysis/symbolic analysis/cuda analysis/summary
     analysis/trace analysis/host analysis/warp analysis
-    rewrite/edit rewrite/legality check
-    access/swap access/tile access/chunks access/rows access/elements access/structs
+    rewrite/edit rewrite/legality rewrite/steps check
+    access/swap access/flat access/tile access/chunks access/rows access/columns
+    access/scratch access/elements access/structs
     access pitch/faults pitch texture unchecked)
   cudalint_layer(checks/${folder})
 endforeach()

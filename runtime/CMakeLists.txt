@@ -36,8 +36,8 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
 # The files that the program hands to nvcc, as string literals.
 set(entries "")
-foreach(file IN ITEMS bundle/Scalar.h compile/RemovedApis.cuh gpu/Elements.h
-                      gpu/Kernels.cu)
+foreach(file IN ITEMS bundle/Scalar.h compile/RemovedApis.cuh
+                      compile/TextureReferences.cuh gpu/Elements.h gpu/Kernels.cu)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   file(READ ${file} content)
   string(APPEND entries "{\"runtime/${file}\", R\"file(${content})file\"},\n")
@@ -93,8 +93,8 @@ find_path(CUDALINT_CUPTI_INCLUDE_DIR cupti.h
                 ${CUDALINT_CUDA_INCLUDE_DIR}/../extras/CUPTI/include
           DOC "The folder of cupti.h")
 if(CUDALINT_CUPTI_INCLUDE_DIR)
-  add_library(cuda-access-capture MODULE inject/Callbacks.cpp
-                                         inject/Recorder.cpp)
+  add_library(cuda-access-capture MODULE inject/Callbacks.cpp inject/Cupti.cpp
+                                         inject/KernelTimes.cpp inject/Recorder.cpp)
   target_include_directories(cuda-access-capture SYSTEM PRIVATE
                              ${CUDALINT_CUPTI_INCLUDE_DIR})
   target_link_libraries(cuda-access-capture PRIVATE cudalint_runtime)

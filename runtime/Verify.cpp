@@ -19,6 +19,9 @@ void checkPlaces(const Kernel &K, const Candidate &C,
   for (const Scenario &S : Scenarios) {
     Arena Places(K, S, C.Layouts);
     Places.fills(0);
+    S.Inputs.Launch.after(C.Launch);
+    for (const Transposition &Each : C.Transposed)
+      Places.rowsOf(Each);
     Places.arguments(0, std::vector<uint64_t>(K.Buffers.size()), true);
   }
 }
@@ -175,21 +178,32 @@ private:
   void synthesise(Entry &E, const Trial &T) const {
     IsolatedResult Run = attemptWithVariations(E, T);
     E.Result = outcomeOf(Run);
-    if (Run.Value || Run.TimedOut ||
-        Party(Run.LastStep.Kind) != Party::Original)
+    if (E.Result.Result != Verdict::NotVerified || Run.TimedOut ||
+        (!Run.Value && Party(Run.LastStep.Kind) != Party::Original))
       return;
+    const Entry First = E;
+    const auto Retry = [&](const char *How) {
+      Outcome Again = outcomeOf(attemptWithVariations(E, T));
+      if (Again.Result == Verdict::NotVerified)
+        return false;
+      addReason(Again, text("{}, because {}", How, First.Result.Reason));
+      E.Result = Again;
+      return true;
+    };
     // Many kernels need sizes that are whole tiles or vectors.
-    std::vector<Scenario> Odd = E.Scenarios;
-    if (!useRoundSizes(E))
+    if (!Run.Value && useRoundSizes(E) && Retry("only round sizes were tried"))
       return;
-    Outcome Second = outcomeOf(attemptWithVariations(E, T));
-    if (Second.Result == Verdict::NotVerified) {
-      E.Scenarios = Odd;
-      return;
+    for (auto [Data, How] :
+         {std::pair(Extreme::Least, "all integers in buffers were zero"),
+          std::pair(Extreme::Most, "indices were the largest that fit")}) {
+      for (Scenario &S : E.Scenarios)
+        S.Data = Data;
+      for (Variation &V : E.Variations)
+        V.Launch.Data = Data;
+      if (Retry(How))
+        return;
     }
-    addReason(Second,
-              "only round sizes were tried, because " + E.Result.Reason);
-    E.Result = Second;
+    E = First;
   }
 
   bool useRoundSizes(Entry &E) const {

@@ -3,9 +3,7 @@
 
 namespace cudalint {
 
-/// How many times as fast the model must make the kernel without any waste.
-static constexpr double LeastGain = 1.25;
-/// The part of that saving that a finding's own sites must have.
+/// The part of a kernel's saving that a finding's own sites must have.
 static constexpr double LeastShare = 0.1;
 
 /// Such as `curandState`, which the user can neither split nor align.
@@ -37,7 +35,7 @@ Impact impactOf(llvm::ArrayRef<const Prediction *> Sites,
   const double Now = Kernel.asWritten().cycles();
   const double Best = Kernel.with(IsWaste).cycles();
   const double WithoutOwn = Kernel.with(IsOwn).cycles();
-  return Now >= LeastGain * Best &&
+  return Now >= ClearGain * Best &&
                  Now - WithoutOwn >= LeastShare * (Now - Best)
              ? Impact::High
              : Impact::Low;

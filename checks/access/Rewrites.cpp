@@ -1,7 +1,10 @@
 #include "checks/access/Rewrites.h"
 #include "checks/access/chunks/Interleave.h"
+#include "checks/access/columns/AcrossColumns.h"
 #include "checks/access/elements/StageElements.h"
+#include "checks/access/flat/ReorderIndex.h"
 #include "checks/access/rows/RowRewrites.h"
+#include "checks/access/scratch/TransposeBuffer.h"
 #include "checks/access/structs/StructRewrites.h"
 #include "checks/access/swap/SwapAxes.h"
 #include "checks/access/tile/StageTile.h"
@@ -18,17 +21,34 @@ struct AccessRewrite {
 };
 } // namespace
 
+/// A loop's own test at run time assumes less than a copy of a run does.
+static std::vector<RewriteResult> vectorizeRowsOrRuns(const Target &Wanted) {
+  std::vector<RewriteResult> Rows = vectorize(Wanted);
+  if (!Rows.empty() && std::holds_alternative<Fix>(Rows.front()))
+    return Rows;
+  std::vector<RewriteResult> Runs = vectorizeRuns(Wanted);
+  return Runs.empty() ? Rows : Runs;
+}
+
 /// Among fixes of equal rank, the earlier rewrite changes less or gains more.
 static constexpr AccessRewrite Rewrites[] = {
     {"swap-axes", swapAxes},
+    {"reorder-index", reorderIndex},
+    // The data may be narrower than the new block, or than the tile.
+    {"reshape-block", reshapeBlock, Applies::OnRequest},
     // Barriers cost time where the matrix is narrow.
     {"stage-tile", stageTile, Applies::OnRequest},
+    {"coarsen-tile", coarsenTile, Applies::OnRequest},
+    // Few columns leave few blocks.
+    {"across-columns", lanesAcrossColumns, Applies::OnRequest},
     // Short chunks and launches that do not fill the GPU lose.
     {"interleave", interleave, Applies::OnRequest},
     {"align", alignSmallStructs},
     {"soa", splitStructs},
     {"align", alignLargeStructs},
-    {"vectorize", vectorize},
+    {"vectorize", vectorizeRowsOrRuns},
+    // A thread may use few of its elements, or others may use them too.
+    {"transpose-buffer", transposeBuffer, Applies::OnRequest},
     // Tiles leave room for fewer blocks, which short rows and small launches
     // pay for.
     {"stage-rows", stageRows, Applies::OnRequest},

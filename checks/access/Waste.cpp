@@ -111,7 +111,9 @@ static Finding report(Program &P, const Group &Found, const CostModel &Time,
   if (!Accesses.empty())
     Result.Rewrite = [&P, Subject = Found.Subject, Under = Found.Under,
                       Accesses](FixesWanted Which) {
-      return offerRewrites({P, *Subject, *Under, Accesses}, Which);
+      return offerRewrites(
+          {P, *Subject, *Under, Accesses, Which == FixesWanted::Variants},
+          Which);
     };
   return Result;
 }

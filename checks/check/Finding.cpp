@@ -3,17 +3,22 @@
 
 namespace cudalint {
 
-Offers Finding::offers(FixesWanted Wanted) const {
+Offers sortOut(std::vector<RewriteResult> Results) {
   Offers Made;
-  if (!Rewrite || Wanted == FixesWanted::None)
-    return Made;
-  const llvm::TimeTraceScope Timed("Rewrite", Message);
-  for (RewriteResult &Result : Rewrite(Wanted))
+  for (RewriteResult &Result : Results)
     if (auto *Offered = std::get_if<Fix>(&Result))
-      Made.Fixes.push_back(std::move(*Offered));
+      (Offered->Shared.Type.empty() ? Made.Fixes : Made.Unfinished)
+          .push_back(std::move(*Offered));
     else
       Made.Refusals.push_back(std::get<Refusal>(std::move(Result)));
   return Made;
+}
+
+Offers Finding::offers(FixesWanted Wanted) const {
+  if (!Rewrite || Wanted == FixesWanted::None)
+    return {};
+  const llvm::TimeTraceScope Timed("Rewrite", Message);
+  return sortOut(Rewrite(Wanted));
 }
 
 } // namespace cudalint

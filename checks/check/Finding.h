@@ -23,6 +23,8 @@ enum class FixesWanted : uint8_t {
   /// Enough to tell whether `--fix` mends it, with `--unsafe-fixes` or without.
   Count,
   All,
+  /// Also those that differ from another in a number, for a GPU to choose from.
+  Variants,
 };
 
 /// What the rewrites make of a finding.
@@ -31,7 +33,11 @@ struct Offers {
   /// the same fix.
   std::vector<Fix> Fixes;
   std::vector<Refusal> Refusals;
+  /// Fixes that other units have yet to add their parts to.
+  std::vector<Fix> Unfinished;
 };
+
+Offers sortOut(std::vector<RewriteResult> Results);
 
 /// Whether mending a finding is likely to matter.
 enum class Impact : uint8_t { Low, High };

@@ -58,11 +58,20 @@ struct Access {
   std::vector<TermId> roots() const { return {Offset, Guard.value_or(Offset)}; }
 };
 
-enum class LaunchChange : uint8_t {
-  Same,
-  SwapBlock,
-  SwapBlockAndGrid,
-  WarpPerRow
+struct LaunchChange {
+  /// First, x and y change places.
+  bool SwapsBlock = false, SwapsGrid = false;
+  /// The grid is so many times as wide.
+  unsigned Lanes = 1;
+  /// Unless zero: the grid's threads are covered with tiles of this shape, and
+  /// each tile goes to a block of that one.
+  std::array<unsigned, 2> Tile{}, Block{};
+};
+
+/// A buffer whose rows the rewritten kernel takes as columns.
+struct Transposition {
+  unsigned Target = 0;
+  TermId Rows = 0, Columns = 0;
 };
 
 struct ByteRange {
@@ -100,9 +109,10 @@ struct Candidate {
   std::string Rewrite;
   bool Safe = true;
   std::vector<Assumption> Assumptions;
-  LaunchChange Launch = LaunchChange::Same;
+  LaunchChange Launch;
   double Tolerance = 0;
   std::vector<Layout> Layouts;
+  std::vector<Transposition> Transposed;
   FileSet Files;
   /// The SHA-256 of each of them. Empty in a bundle of version 1.
   std::map<std::string, std::string> Hashes;

@@ -280,6 +280,29 @@ private:
     }
   }
 
+  static std::array<unsigned, 2> shape(const Node &N) {
+    std::vector<Node> Sides = N.items();
+    if (Sides.size() != 2)
+      N.fail("expected a width and a height");
+    return {unsigned(Sides[0].integer(1, 1024)),
+            unsigned(Sides[1].integer(1, 1024))};
+  }
+
+  static LaunchChange launchChange(const Node &N) {
+    enum Form : uint8_t { Same, SwapBlock, SwapBlockAndGrid, WarpPerRow };
+    auto Name = N.find("launch");
+    Form Kind = Name ? readName<Form>(*Name, LaunchNames) : Same;
+    LaunchChange Change{Kind == SwapBlock || Kind == SwapBlockAndGrid,
+                        Kind == SwapBlockAndGrid};
+    if (auto Lanes = N.find("lanes"); Kind == WarpPerRow)
+      Change.Lanes = Lanes ? Lanes->integer(1, 32) : 32;
+    if (auto Reshape = N.find("reshape")) {
+      Change.Tile = shape((*Reshape)["tile"]);
+      Change.Block = shape((*Reshape)["block"]);
+    }
+    return Change;
+  }
+
   Candidate candidate(const Node &N) const {
     Candidate C;
     C.Id = readPath(N["id"]);
@@ -291,8 +314,7 @@ private:
       C.Assumptions.push_back({Item["kind"].string(), Item["text"].string()});
     if (std::string Caveat = N.stringOf("caveat"); !Caveat.empty())
       C.Assumptions.push_back({"", Caveat});
-    if (auto Launch = N.find("launch"))
-      C.Launch = readName<LaunchChange>(*Launch, LaunchNames);
+    C.Launch = launchChange(N);
     if (auto Tolerance = N.find("tolerance")) {
       C.Tolerance = Tolerance->number();
       if (C.Tolerance < 0 || C.Tolerance > 0.1)
@@ -309,6 +331,9 @@ private:
         Item.fail("the buffer has a layout already");
       C.Layouts.push_back(L);
     }
+    for (const Node &Item : N.itemsOf("transposed"))
+      C.Transposed.push_back({Item["buffer"].index(BufferCount, "buffers"),
+                              termId(Item["rows"]), termId(Item["columns"])});
     if (auto Padded = N.find("padded")) {
       if (!C.Layouts.empty())
         Padded->fail("a candidate cannot also have layouts");

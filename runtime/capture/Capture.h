@@ -34,10 +34,18 @@ struct Capture {
   std::vector<CapturedLaunch> Launches;
 };
 
+/// All launches of a kernel together, whether they were recorded or not.
+struct KernelTime {
+  uint64_t Launches = 0, Nanoseconds = 0;
+};
+/// By symbol.
+using KernelTimes = std::map<std::string, KernelTime>;
+
 /// One item of the manifest's `launches`.
 std::string encodeLaunch(const CapturedLaunch &L);
 /// The manifest, from such items.
-std::string encodeCapture(const std::vector<std::string> &Launches);
+std::string encodeCapture(const std::vector<std::string> &Launches,
+                          const KernelTimes &Times = {});
 
 /// Reads the manifest and checks the files that it names, which stay on disk.
 /// Throws an Error that says what is wrong and where.

@@ -32,6 +32,18 @@ std::vector<std::string> takeLaunches(const fs::path &Staging) {
   return Launches;
 }
 
+KernelTimes takeTimes(const fs::path &File) {
+  KernelTimes Times;
+  std::istringstream Lines(fs::exists(File) ? readFile(File) : "");
+  std::string Symbol;
+  for (KernelTime Part; Lines >> Symbol >> Part.Launches >> Part.Nanoseconds;) {
+    Times[Symbol].Launches += Part.Launches;
+    Times[Symbol].Nanoseconds += Part.Nanoseconds;
+  }
+  fs::remove(File);
+  return Times;
+}
+
 } // namespace
 
 Capture captureProgram(const std::vector<std::string> &Command,
@@ -70,7 +82,8 @@ Capture captureProgram(const std::vector<std::string> &Command,
                 : Lines.str().empty()
                     ? "no launch matched --kernel and --launch"
                     : "see above");
-  writeFile(Staging.path() / "capture.json", encodeCapture(Launches));
+  writeFile(Staging.path() / "capture.json",
+            encodeCapture(Launches, takeTimes(Staging.path() / TimesFile)));
   loadCapture(Staging.path());
   fs::rename(Staging.path(), Target);
   return loadCapture(Target);

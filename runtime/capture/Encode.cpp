@@ -47,11 +47,18 @@ std::string encodeLaunch(const CapturedLaunch &L) {
               join(Arguments, ", "), join(Allocations, ",\n    "));
 }
 
-std::string encodeCapture(const std::vector<std::string> &Launches) {
+std::string encodeCapture(const std::vector<std::string> &Launches,
+                          const KernelTimes &Times) {
+  std::vector<std::string> Items;
+  for (const auto &[Symbol, Time] : Times)
+    Items.push_back(
+        text(R"({{"symbol": {}, "launches": {}, "nanoseconds": {}}})",
+             jsonString(Symbol), Time.Launches, Time.Nanoseconds));
   return text(R"({{"format": "cuda-access-capture", "version": 1, "launches": [
+  {}], "times": [
   {}]}}
 )",
-              join(Launches, ",\n  "));
+              join(Launches, ",\n  "), join(Items, ",\n  "));
 }
 
 } // namespace cudalint::verify

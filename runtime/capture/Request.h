@@ -29,6 +29,8 @@ struct CaptureRequest {
 
 /// In the staging directory: a line for each thing that could not be recorded.
 constexpr const char *NotesFile = "notes";
+/// There too: the kernels' times, as `logKernelTimes` writes them.
+constexpr const char *TimesFile = "times";
 /// In the directory of each launch, written last.
 constexpr const char *LaunchFile = "launch.json";
 

@@ -9,12 +9,27 @@
 #include "runtime/compile/Symbols.h"
 #include "toolkit/Places.h"
 #include <algorithm>
+#include <regex>
 #include <sstream>
 
 namespace cudalint::verify {
 namespace {
 
 constexpr const char *RemovedApis = "runtime/compile/RemovedApis.cuh";
+constexpr const char *TextureReferences =
+    "runtime/compile/TextureReferences.cuh";
+
+/// The start of a declaration such as `texture<float, 2> image;`.
+const std::regex &textureDeclaration() {
+  static const std::regex Pattern(
+      R"((^|\n)([ \t]*(?:static +|extern +)?)texture(\s*<))");
+  return Pattern;
+}
+
+bool declaresTextures(const std::string &Source) {
+  return Source.find("texture") != std::string::npos &&
+         std::regex_search(Source, textureDeclaration());
+}
 
 bool isPlain(std::string_view Word) {
   return std::ranges::all_of(Word, [](unsigned char C) {
@@ -31,6 +46,10 @@ std::string markerOf(size_t Index) { return text("kernel-{}-by-name", Index); }
 std::string wrapperOf(const SourceVariant &V,
                       const std::vector<Reference> &Ways) {
   std::string Text = text("#include \"{}\"\n", RemovedApis);
+  if (std::ranges::any_of(*V.Sources, [](const auto &File) {
+        return declaresTextures(File.second);
+      }))
+    Text += text("#include \"{}\"\n", TextureReferences);
   for (const Macro &M : V.Of->Flags.Macros) {
     Text += text("#undef {}\n", M.Name.substr(0, M.Name.find('(')));
     if (M.Body)
@@ -56,11 +75,17 @@ std::string wrapperOf(const SourceVariant &V,
 /// Writes the sources and returns the unit's arguments.
 std::vector<std::string> layOut(const SourceVariant &V,
                                 const fs::path &Directory) {
-  writeFile(Directory / RemovedApis, embeddedFiles().at(RemovedApis));
+  for (const char *Header : {RemovedApis, TextureReferences})
+    writeFile(Directory / Header, embeddedFiles().at(Header));
   for (const auto &[Path, Content] : *V.Sources) {
     auto Replaced = V.Overlay.find(Path);
+    const std::string &Source =
+        Replaced == V.Overlay.end() ? Content : Replaced->second;
     writeFile(Directory / "sources" / Path,
-              Replaced == V.Overlay.end() ? Content : Replaced->second);
+              declaresTextures(Source)
+                  ? std::regex_replace(Source, textureDeclaration(),
+                                       "$1$2CUDALINT_TEXTURE$3")
+                  : Source);
   }
 
   std::vector<std::string> Arguments = V.Of->Flags.Options;

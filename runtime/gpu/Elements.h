@@ -25,10 +25,11 @@ CUDALINT_SHARED uint64_t offsetOf(const Lattice &L, uint64_t Index) {
 }
 
 enum class Pattern : uint8_t {
-  Noise,     ///< Any bits.
-  Constant,  ///< The bits of `Value`.
-  Positive,  ///< Reals from 0.25 to 1.25, and small integers.
-  Signed,    ///< Reals from -1 to 1, and small integers.
+  Noise,    ///< Any bits.
+  Constant, ///< The bits of `Value`.
+  Positive, ///< Reals from 0.25 to 1.25, and small integers.
+  Signed,   ///< Reals from -1 to 1, and small integers.
+  Spread, ///< Reals of both signs up to 256 and down to 0, and small integers.
   Shuffled,  ///< Steps of `Step`, modulo `Value`.
   Ascending, ///< Uneven steps from 0 to less than `Value`.
 };
@@ -66,6 +67,10 @@ CUDALINT_SHARED uint64_t fillBits(const Fill &F, uint64_t Index) {
     uint64_t Place = Index % 4 <= Pull ? Group * 4 : Index;
     return uint64_t(double(Place) / double(F.Where.Count) * double(F.Value));
   }
+  if (isReal(Type) && F.With == Pattern::Spread)
+    return encodeReal(
+        Type,
+        Random % 8 == 0 ? 0 : ldexp(2 * Fraction - 1, int(Random % 17) - 8));
   if (isReal(Type))
     return encodeReal(Type, F.With == Pattern::Signed ? 2 * Fraction - 1
                                                       : Fraction + 0.25);

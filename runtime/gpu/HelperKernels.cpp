@@ -35,6 +35,12 @@ Tally HelperKernels::compare(const DeviceMemory &First,
   return Result;
 }
 
+void HelperKernels::transpose(const DeviceMemory &From,
+                              const DeviceMemory &Arena, Lattice Rows) const {
+  CUdeviceptr Source = From.address(), Base = Arena.address();
+  run("transpose", Rows.Count * Rows.Run, {&Source, &Base, &Rows});
+}
+
 void HelperKernels::convert(const DeviceMemory &Arena, Lattice Elements,
                             const DeviceMemory &Planes, bool ToPlanes) const {
   CUdeviceptr Base = Arena.address(), Table = Planes.address();

@@ -15,6 +15,9 @@ public:
   void fill(const DeviceMemory &Arena, Fill What) const;
   Tally compare(const DeviceMemory &First, const DeviceMemory &Second,
                 Lattice Where, double Typical = 0) const;
+  /// Copies rows from the start of `From` to the arena, as columns.
+  void transpose(const DeviceMemory &From, const DeviceMemory &Arena,
+                 Lattice Rows) const;
   /// `Planes` holds an array of Plane.
   void convert(const DeviceMemory &Arena, Lattice Elements,
                const DeviceMemory &Planes, bool ToPlanes) const;

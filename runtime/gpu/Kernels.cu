@@ -81,6 +81,12 @@ extern "C" __global__ void compare(const uint8_t *First, const uint8_t *Second,
 }
 
 /// Copies between the structs of `Elements` and one array per field.
+extern "C" __global__ void transpose(const uint8_t *From, uint8_t *Arena, Lattice Rows) {
+  for (uint64_t I = firstIndex(); I < Rows.Count * Rows.Run; I += indexStep())
+    memcpy(Arena + Rows.Offset + I * Rows.Stride,
+           From + (I % Rows.Count * Rows.Run + I / Rows.Count) * Rows.Stride, Rows.Stride);
+}
+
 extern "C" __global__ void convert(uint8_t *Arena, Lattice Elements,
                                    const Plane *Planes, unsigned PlaneCount,
                                    bool ToPlanes) {

@@ -2,6 +2,8 @@
 // CUDA_INJECTION64_PATH names, and CUPTI then reports the program's calls.
 
 #include "runtime/base/Text.h"
+#include "runtime/inject/Cupti.h"
+#include "runtime/inject/KernelTimes.h"
 #include "runtime/inject/Recorder.h"
 #include <cupti.h>
 #include <dlfcn.h>
@@ -160,33 +162,6 @@ void onEvent(void *Own, CUpti_CallbackDomain Domain, CUpti_CallbackId Call,
   }
 }
 
-/// CUPTI is loaded by hand, because it is seldom on the library path.
-void *openCupti(const std::string &Given) {
-  std::string Name = text("libcupti.so.{}", CUDA_VERSION / 1000);
-  std::vector<std::string> Places{Given.empty() ? Name : Given};
-  for (const char *Toolkit : std::initializer_list<const char *>{
-           std::getenv("CUDA_PATH"), std::getenv("CUDA_HOME"),
-           "/usr/local/cuda"})
-    for (const char *Directory : {"lib64", "lib", "extras/CUPTI/lib64"})
-      if (Toolkit && Given.empty())
-        Places.push_back(text("{}/{}/{}", Toolkit, Directory, Name));
-  for (const std::string &Place : Places)
-    if (void *Library = dlopen(Place.c_str(), RTLD_NOW))
-      return Library;
-  throw Error("cannot load '{}'; install CUPTI or pass --cupti=PATH",
-              Places[0]);
-}
-
-template <typename Function, typename... Ts>
-void callCupti(void *Library, const char *Name, Ts... Arguments) {
-  auto *Address = reinterpret_cast<Function *>(dlsym(Library, Name));
-  if (!Address)
-    throw Error("the CUPTI library has no {}", Name);
-  if (CUptiResult Status = Address(Arguments...); Status != CUPTI_SUCCESS)
-    throw Error("{} gave error {}; is a profiler or a debugger attached?", Name,
-                int(Status));
-}
-
 void subscribe(Recorder &R) {
   void *Cupti = openCupti(R.request().CuptiPath);
   CUpti_SubscriberHandle Subscriber = nullptr;
@@ -199,6 +174,7 @@ void subscribe(Recorder &R) {
   Enable(CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_MODULE_LOADED);
   for (const Watch &W : Watches)
     Enable(CUPTI_CB_DOMAIN_DRIVER_API, W.Call);
+  logKernelTimes(Cupti, R.request().Staging / TimesFile);
 }
 
 } // namespace

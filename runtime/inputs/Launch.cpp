@@ -7,7 +7,7 @@ namespace {
 // The same on every architecture.
 constexpr Dim3 LargestBlock{1024, 1024, 64};
 constexpr Dim3 LargestGrid{INT32_MAX, 65535, 65535};
-constexpr unsigned MostThreads = 1024, WarpSize = 32;
+constexpr unsigned MostThreads = 1024;
 // On the architecture that has the most.
 constexpr unsigned MostSharedBytes = 227 << 10;
 
@@ -65,16 +65,21 @@ double Geometry::threads() const {
   return double(Grid[0]) * Grid[1] * Grid[2] * Block[0] * Block[1] * Block[2];
 }
 
-Geometry Geometry::after(LaunchChange Change) const {
+Geometry Geometry::after(const LaunchChange &Change) const {
   Geometry Result = *this;
-  if (Change == LaunchChange::SwapBlock ||
-      Change == LaunchChange::SwapBlockAndGrid)
+  if (Change.SwapsBlock)
     std::swap(Result.Block[0], Result.Block[1]);
-  if (Change == LaunchChange::SwapBlockAndGrid)
+  if (Change.SwapsGrid)
     std::swap(Result.Grid[0], Result.Grid[1]);
-  if (Change == LaunchChange::WarpPerRow)
-    Result.Grid[0] =
-        checked(Number(Grid[0]) * WarpSize, 1, LargestGrid[0], "gridDim.x");
+  for (unsigned Axis = 0; Axis < 2 && Change.Tile[0]; ++Axis) {
+    Result.Grid[Axis] =
+        checked(std::ceil(Number(Result.Grid[Axis]) * Result.Block[Axis] /
+                          Change.Tile[Axis]),
+                1, LargestGrid[Axis], text("gridDim.{}", "xy"[Axis]));
+    Result.Block[Axis] = Change.Block[Axis];
+  }
+  Result.Grid[0] = checked(Number(Result.Grid[0]) * Change.Lanes, 1,
+                           LargestGrid[0], "gridDim.x");
   return Result;
 }
 

@@ -10,6 +10,8 @@ constexpr Number FarthestOffset = 0x1p36L;
 /// Room is left for accesses that may pass the host's size by this factor.
 constexpr Number LooseBoundFactor = 16;
 constexpr Number AssumedTrips = 16;
+/// For a buffer whose offsets have no known bound.
+constexpr Number AssumedBytes = 0x1p26L;
 /// Loop bounds in memory are kept low enough for this many accesses.
 constexpr double MostLoadedWork = 0x1p35;
 
@@ -114,10 +116,12 @@ void sizeBuffer(const Kernel &K, const Environment &Env, const Buffer &B,
     Used = {Used.Lo < -Slack ? 0 : Used.Lo,
             Used.Hi > Host + Slack ? Host : Used.Hi};
   }
+  const bool IsGuessed = !Used.isBounded();
+  // The original shows whether that is enough: it must stay within the guards.
   if (!Used.isBounded())
-    throw Error("the offsets into '{}' have no known bound, and its size is "
-                "not in view",
-                B.Name);
+    Used = {Used.Lo == -Infinity ? 0 : Used.Lo,
+            Used.Hi == Infinity ? std::max(Used.Lo, Number(0)) + AssumedBytes
+                                : Used.Hi};
   if (std::max({-Used.Lo, Used.Hi, Host}) > FarthestOffset)
     throw Error("'{}' would need more than {:.0f} GiB", B.Name,
                 double(FarthestOffset / 0x1p30));
@@ -125,7 +129,8 @@ void sizeBuffer(const Kernel &K, const Environment &Env, const Buffer &B,
                   ? roundUp(std::max<Number>(-Used.Lo, 0), B.Element.Size)
                   : 0;
   Out.Bytes = roundUp(std::max({Used.Hi, Host, Number(1)}), B.Element.Size);
-  Out.Span = uint64_t(std::max<Number>(Used.Hi - Used.Lo, 0));
+  Out.Span = IsGuessed ? 2 * B.Element.Size
+                       : uint64_t(std::max<Number>(Used.Hi - Used.Lo, 0));
 }
 
 /// Refuses a value that its parameter would cut short.

@@ -19,7 +19,7 @@ struct Geometry {
   unsigned threadsInBlock() const { return Block[0] * Block[1] * Block[2]; }
   double threads() const;
   /// The launch of a rewritten kernel.
-  Geometry after(LaunchChange Change) const;
+  Geometry after(const LaunchChange &Change) const;
   bool operator==(const Geometry &) const = default;
 };
 

@@ -8,6 +8,15 @@ namespace cudalint::verify {
 
 struct CapturedLaunch;
 
+/// Other data, for an original that fails or does nothing on the usual.
+enum class Extreme : uint8_t {
+  None,
+  /// All integers in buffers are zero, as counters and offsets start.
+  Least,
+  /// Indices and lengths are the largest that fit, and reals vary widely.
+  Most,
+};
+
 /// A problem to run both kernels on.
 struct Scenario {
   /// "tiny", "odd", "round", "large", or "fixed" where nothing is left open.
@@ -26,6 +35,7 @@ struct Scenario {
   std::shared_ptr<const Kernel> Described;
   /// Buffers that are only written start from poison, not as recorded.
   bool Poisoned = false;
+  Extreme Data = Extreme::None;
 
   const Kernel &kernelOr(const Kernel &Bundled) const {
     return Described ? *Described : Bundled;

@@ -159,6 +159,16 @@ uint64_t Arena::bitsOf(const Field &F, uint64_t Address) const {
   return uint64_t(__int128_t(std::fmod(Value, 0x1p64L)));
 }
 
+Lattice Arena::rowsOf(const Transposition &Of) const {
+  const PlacedBuffer &B = Buffers[Of.Target];
+  Number Rows = valueOf(K, S.Inputs.Env, Of.Rows, "the number of rows");
+  Number Columns = valueOf(K, S.Inputs.Env, Of.Columns, "the length of a row");
+  if (Rows < 1 || Columns < 1 || Rows * Columns > Number(B.Count - B.Before))
+    throw Error("'{}' does not hold whole rows", K.Buffers[Of.Target].Name);
+  return {B.Base, K.Buffers[Of.Target].Element.Size, uint64_t(Rows),
+          uint64_t(Columns), Scalar::U8};
+}
+
 Fill Arena::fillOf(unsigned Index, const Column &C, uint64_t Address) const {
   const BufferPlan &P = S.Inputs.Buffers[Index];
   Fill F{C.Where, Pattern::Constant, randomBits(S.Seed, C.Where.Offset), 0, 0};
@@ -171,6 +181,11 @@ Fill Arena::fillOf(unsigned Index, const Column &C, uint64_t Address) const {
     F.Value = Poisons[S.Seed % 2];
   } else if (!C.Of) {
     F.With = Pattern::Noise;
+  } else if (S.Data != Extreme::None && isInteger(C.Of->Type) &&
+             (S.Data == Extreme::Least || P.Content != Indices::None)) {
+    F.Value = S.Data == Extreme::Least ? 0 : P.IndexLimit - 1;
+  } else if (S.Data == Extreme::Most && C.Of->Type != Scalar::Pointer) {
+    F.With = Pattern::Spread;
   } else if (P.Content != Indices::None && isInteger(C.Of->Type)) {
     F.With =
         P.Content == Indices::Shuffled ? Pattern::Shuffled : Pattern::Ascending;

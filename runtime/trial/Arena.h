@@ -50,6 +50,10 @@ struct Arena {
   /// The start of each element.
   Lattice elementsOf(unsigned Index) const;
 
+  /// `Count` rows of `Run` elements of `Stride` bytes. Throws an Error if the
+  /// buffer is too small for them.
+  Lattice rowsOf(const Transposition &Of) const;
+
   /// The initial content, in order, for an arena at `Address`.
   std::vector<Fill> fills(uint64_t Address) const;
 

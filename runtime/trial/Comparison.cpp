@@ -76,9 +76,16 @@ std::optional<double> Comparison::toleranceFor(unsigned Target) const {
   return std::max(Declared, NoiseMargin * std::max(D.Error, LastDigit));
 }
 
+bool Comparison::isRacedFlag(unsigned Target) const {
+  return Written.contains(Target) && Written.at(Target).IsFlag &&
+         !toleranceFor(Target) &&
+         std::ranges::any_of(
+             Written, [](const auto &Other) { return !Other.second.IsFlag; });
+}
+
 std::string Comparison::refusal() const {
   for (const auto &[Target, D] : Noise)
-    if (!toleranceFor(Target))
+    if (!toleranceFor(Target) && !isRacedFlag(Target))
       return text(
           "the original differs from itself: {} was {}, then {} (in the "
           "{} scenario); it may have a race on these inputs",
@@ -113,6 +120,11 @@ Outcome Comparison::decide() const {
              Pass.LargestError, Pass.Tolerance,
              Pass.Tolerance > Declared ? "the original differs from itself"
                                        : "the rewrite reorders arithmetic");
+  for (const auto &[Target, O] : Written)
+    if (isRacedFlag(Target))
+      Pass.Reason += text(
+          "{}'{}' was not compared, as the original's threads race to set it",
+          Pass.Reason.empty() ? "" : "; ", O.Name);
   return Pass;
 }
 

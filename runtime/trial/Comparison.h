@@ -21,6 +21,8 @@ struct Output {
   unsigned Target = 0;
   std::string Name;
   uint64_t Changed = 0, Finite = 0;
+  /// The kernel can write only one value of it.
+  bool IsFlag = false;
 };
 
 /// A value in enough digits to tell it from its neighbours.
@@ -43,6 +45,9 @@ public:
   Outcome decide() const;
 
 private:
+  /// Whether threads race only for a flag, such as the number of some bad
+  /// element, beside results that can be compared.
+  bool isRacedFlag(unsigned Target) const;
   /// The tolerance for a buffer, or nothing if the original is not repeatable.
   std::optional<double> toleranceFor(unsigned Target) const;
 

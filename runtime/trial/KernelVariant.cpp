@@ -18,7 +18,7 @@ void KernelVariant::bind(const Workspace &To) {
   Values = To.arena().arguments(To.address(), Addresses, Rewrite != nullptr);
   checkParameters();
   Shape = To.arena().S.Inputs.Launch.after(Rewrite ? Rewrite->Launch
-                                                   : LaunchChange::Same);
+                                                   : LaunchChange());
   if (Rewrite)
     Shape = {Rewrite->Grid.value_or(Shape.Grid),
              Rewrite->Block.value_or(Shape.Block),
@@ -78,6 +78,8 @@ void KernelVariant::copyVariables(bool IntoModule) const {
 void KernelVariant::prepare() const {
   Space->restore();
   copyVariables(true);
+  if (Rewrite)
+    Space->transpose(Rewrite->Transposed, false);
 }
 
 void KernelVariant::launch() {
@@ -89,8 +91,10 @@ void KernelVariant::launch() {
 
 void KernelVariant::collect() const {
   copyVariables(false);
-  if (Rewrite)
-    Space->mergePlanes();
+  if (!Rewrite)
+    return;
+  Space->mergePlanes();
+  Space->transpose(Rewrite->Transposed, true);
 }
 
 } // namespace cudalint::verify

@@ -209,6 +209,8 @@ Replay::Replay(const Kernel &K, const Candidate &C, const CapturedLaunch &L,
   if (!Rewrite.Layouts.empty() && Rewrite.Layouts.front().Pitch)
     throw Error("a pitch fix needs packed rows to compare with, which a "
                 "capture does not hold");
+  if (!Rewrite.Transposed.empty())
+    throw Error("a capture does not tell where the rows of a buffer end");
   for (Layout &Each : Rewrite.Layouts)
     Each = Launch.translate(Each);
 

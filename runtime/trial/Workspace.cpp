@@ -59,6 +59,21 @@ void Workspace::mergePlanes() const {
     convert(Live, Target, false);
 }
 
+void Workspace::transpose(const std::vector<Transposition> &Buffers,
+                          bool Back) const {
+  for (const Transposition &Each : Buffers) {
+    Lattice Rows = Places.rowsOf(Each);
+    uint64_t Bytes = Rows.Count * Rows.Run * Rows.Stride;
+    if (Back)
+      std::swap(Rows.Count, Rows.Run);
+    DeviceMemory Copy(Bytes);
+    CUDALINT_CALL(cuMemcpyDtoD, Copy.address(), Live.address() + Rows.Offset,
+                  Bytes);
+    Helpers.transpose(Copy, Live, Rows);
+    synchronize();
+  }
+}
+
 void Workspace::convertAsNeeded() const {
   for (const auto &[Target, Table] : PlaneTables) {
     if (Places.S.Inputs.Buffers[Target].Read)
@@ -96,6 +111,8 @@ std::vector<Output> Workspace::keepAsExpected() {
       O.Changed += T.Differing;
       O.Finite += T.Finite;
     }
+    O.IsFlag =
+        Places.S.Inputs.Buffers[I].Span <= Places.K.Buffers[I].Element.Size;
     Outputs.push_back(O);
   }
   if (Places.S.Recorded)

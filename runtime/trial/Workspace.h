@@ -22,6 +22,8 @@ public:
 
   /// Copies from the rewrite's layouts to the original's structs and rows.
   void mergePlanes() const;
+  /// Turns the rows of some buffers into columns, or back.
+  void transpose(const std::vector<Transposition> &Buffers, bool Back) const;
   /// The conversions that a program would need around the rewritten kernel:
   /// to planes for what it reads, and back for what it writes.
   void convertAsNeeded() const;

@@ -118,13 +118,14 @@ TEST_F(Launches, AnInvalidOneIsRefused) {
 
 TEST_F(Launches, RewritesChangeThem) {
   Geometry G{{2, 3, 4}, {8, 16, 1}, 64};
-  EXPECT_EQ(G.after(LaunchChange::Same), G);
-  EXPECT_EQ(G.after(LaunchChange::SwapBlock),
+  EXPECT_EQ(G.after({}), G);
+  EXPECT_EQ(G.after({.SwapsBlock = true}),
             (Geometry{{2, 3, 4}, {16, 8, 1}, 64}));
-  EXPECT_EQ(G.after(LaunchChange::SwapBlockAndGrid),
+  EXPECT_EQ(G.after({.SwapsBlock = true, .SwapsGrid = true}),
             (Geometry{{3, 2, 4}, {16, 8, 1}, 64}));
-  EXPECT_EQ(G.after(LaunchChange::WarpPerRow),
-            (Geometry{{64, 3, 4}, {8, 16, 1}, 64}));
+  EXPECT_EQ(G.after({.Tile = {32, 32}, .Block = {32, 8}}),
+            (Geometry{{1, 2, 4}, {32, 8, 1}, 64}));
+  EXPECT_EQ(G.after({.Lanes = 32}), (Geometry{{64, 3, 4}, {8, 16, 1}, 64}));
 }
 
 struct Scenarios : Sketch {

@@ -1,4 +1,5 @@
 #include "tool/fix/Fixer.h"
+#include "tool/fix/OtherFiles.h"
 #include "tool/run/UnitPool.h"
 #include "tool/support/InputFile.h"
 #include "tool/support/Paths.h"
@@ -237,6 +238,7 @@ Expected<Report> Fixer::run(Filter Permits,
     }
     if (Error Failure = applySound(Choices))
       return Failure;
+    completeFixes(Units, Tree, Finder, Settings, Current);
   }
 }
 

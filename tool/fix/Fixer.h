@@ -27,6 +27,8 @@ public:
   llvm::Expected<Report>
   run(Filter Permits, llvm::function_ref<void(Report &)> Narrow = nullptr);
 
+  /// As linted with the fixes made.
+  std::vector<LintedUnit> takeUnits() { return std::move(Units); }
   std::vector<FileChange> changes() const;
 
   /// What turns the files as they were into those of `changes`.

@@ -1,17 +1,23 @@
 #include "tool/lint/Fixes.h"
 #include "tool/fix/Diff.h"
+#include "tool/lint/Page.h"
 #include "tool/merge/Rank.h"
 #include "tool/merge/Wording.h"
 #include "tool/output/Formats.h"
 #include "tool/support/OutputFile.h"
 #include "tool/support/Paths.h"
 #include "tool/verify/Bundle.h"
+#include "tool/verify/Profile.h"
 #include "tool/verify/Runtime.h"
 #include "tool/verify/Winners.h"
+#include "llvm/ADT/ScopeExit.h"
 
 using namespace llvm;
 
 namespace cudalint {
+
+/// Under `--verify --fix`, what a winner leaves wasteful is verified in turn.
+static constexpr unsigned MostChainedRewrites = 3;
 
 static bool isLeftOut(const FixResult &Fix, const Options &O) {
   return !O.Rewrites.empty() && !is_contained(O.Rewrites, Fix.Rewrite);
@@ -48,8 +54,10 @@ static Expected<Verdicts> getVerdicts(Report R, ArrayRef<LintedUnit> Units,
                                 : Verdicts::read(O.VerifiedFile, Units);
 }
 
-Expected<Verdicts> verifyFixes(const Report &R, ArrayRef<LintedUnit> Units,
-                               const Options &O) {
+static Expected<Verdicts> verifyFixes(const Report &R,
+                                      const std::vector<LintedUnit> &Units,
+                                      const Project &Sources,
+                                      const Options &O) {
   if (!O.needsHarnesses())
     return Verdicts();
   Expected<Verdicts> Measured = getVerdicts(R, Units, O);
@@ -58,17 +66,18 @@ Expected<Verdicts> verifyFixes(const Report &R, ArrayRef<LintedUnit> Units,
   // The page is worth having without verdicts too, as on a machine with no GPU.
   Report Ranked = R;
   rankFindings(Ranked, O.Sort);
-  if (Error Failure = writeWhole(
-          O.HtmlFile, htmlPage(Ranked, Measured ? *Measured : Verdicts())))
+  if (Error Failure =
+          writePage(O.HtmlFile, std::move(Ranked),
+                    Measured ? *Measured : Verdicts(), Sources.fixerOf(Units)))
     return joinErrors(Measured.takeError(), std::move(Failure));
   if (!Measured)
     errs() << "Wrote '" << O.HtmlFile << "' without verdicts.\n";
   return Measured;
 }
 
-Expected<Report> makeFixes(Fixer F, const Report &Before,
-                           function_ref<void(Report &)> Narrow,
-                           const Verdicts &Measured, const Options &O) {
+static Expected<Report> makeFixes(Fixer &F, const Report &Before,
+                                  function_ref<void(Report &)> Narrow,
+                                  const Verdicts &Measured, const Options &O) {
   const auto Refusal = [&](const FixResult &Fix) { return refusalOf(Fix, O); };
   const Winners Best(Before, Measured, Refusal);
   if (O.usesVerdicts())
@@ -103,6 +112,84 @@ Expected<Report> makeFixes(Fixer F, const Report &Before,
   errs() << "Wrote " << counted(*After->Fixed, "fix") << " to '" << O.ExportFile
          << "'.\n";
   return Before;
+}
+
+/// What is left to fix in the kernels that have just been changed.
+static Report followUps(const Report &Before, const Verdicts &Measured,
+                        Report After) {
+  std::set<std::pair<std::string, std::string>> Changed;
+  for (const ReportedFinding &F : Before.Findings)
+    for (const FixResult &Fix : F.Fixes)
+      if (const Verdict *Said = Measured.of(F, Fix); Said && Said->wins())
+        Changed.emplace(F.Kernel.Where.File, F.Kernel.Name);
+  erase_if(After.Findings, [&](const ReportedFinding &F) {
+    return F.Fixes.empty() ||
+           !Changed.contains({F.Kernel.Where.File, F.Kernel.Name});
+  });
+  return After;
+}
+
+static Expected<bool> verifyAndFix(Report &R, std::vector<LintedUnit> Units,
+                                   const Project &Sources, Options O) {
+  bool Rejects = false;
+  size_t Fixed = 0;
+  Report Open = R;
+  for (unsigned Round = 1; Round <= MostChainedRewrites; ++Round) {
+    Expected<Verdicts> Measured = verifyFixes(Open, Units, Sources, O);
+    if (!Measured)
+      return Measured.takeError();
+    Rejects |= Measured->rejectsAny();
+    if (!O.makesFixes())
+      break;
+    Fixer F = Sources.fixerOf(std::move(Units));
+    if (Error Failure =
+            makeFixes(F, Open, Sources.Narrow, *Measured, O).moveInto(R))
+      return Failure;
+    // A capture holds the launches of the sources as they were.
+    const auto NamesCapture = [](StringRef Word) {
+      return Word.starts_with("--capture");
+    };
+    if (!O.Fix || !O.Verify || any_of(O.VerifyArguments, NamesCapture))
+      break;
+    const bool Changed = *R.Fixed > 0;
+    R.Fixed = Fixed += *R.Fixed;
+    Open = followUps(Open, *Measured, R);
+    if (!Changed || Open.Findings.empty())
+      break;
+    Units = F.takeUnits();
+    O.HtmlFile = O.BundleDir = "";
+  }
+  return Rejects;
+}
+
+Expected<bool> handleFixes(Report &R, std::vector<LintedUnit> Units,
+                           const Project &Sources, const Options &O) {
+  if (!O.needsHarnesses() && !O.makesFixes())
+    return false;
+  if (O.Profiled.empty() || all_of(R.Findings, [](const ReportedFinding &F) {
+        return F.Kernel.Name.empty();
+      }))
+    return verifyAndFix(R, std::move(Units), Sources, O);
+
+  SmallString<128> Capture;
+  if (const std::error_code Code =
+          sys::fs::createUniqueDirectory("cuda-access-lint", Capture))
+    return createStringError("cannot make a temporary folder: " +
+                             Code.message());
+  const scope_exit Clean([&] { sys::fs::remove_directories(Capture); });
+  if (Error Failure = captureCommand(O.Profiled, R, Capture))
+    return Failure;
+  Expected<Profile> Times = Profile::read(Capture);
+  if (!Times)
+    return Times.takeError();
+  Times->annotate(R);
+  Options OnCapture = O;
+  OnCapture.VerifyArguments.push_back(("--capture=" + Capture).str());
+  Expected<bool> Rejects =
+      verifyAndFix(R, std::move(Units), Sources, OnCapture);
+  if (Rejects && O.Fix)
+    Times->annotate(R);
+  return Rejects;
 }
 
 } // namespace cudalint

@@ -7,17 +7,25 @@
 
 namespace cudalint {
 
-/// Writes the bundle and the HTML page, if they are wanted, and gets the
-/// verdicts on the bundle.
-llvm::Expected<Verdicts> verifyFixes(const Report &R,
-                                     llvm::ArrayRef<LintedUnit> Units,
-                                     const Options &O);
+/// What it takes to lint changed sources again.
+struct Project {
+  SourceTree &Tree;
+  IncludeGraph &Graph;
+  UnitFinder &Finder;
+  const LintSettings &Settings;
+  /// Takes the findings that are not wanted out of a report.
+  llvm::function_ref<void(Report &)> Narrow;
 
-/// Shows, exports or makes the fixes of the findings that `Narrow` leaves.
-/// Returns the report on the files as they now are.
-llvm::Expected<Report> makeFixes(Fixer F, const Report &Before,
-                                 llvm::function_ref<void(Report &)> Narrow,
-                                 const Verdicts &Measured, const Options &O);
+  Fixer fixerOf(std::vector<LintedUnit> Units) const {
+    return {std::move(Units), Tree, Graph, Finder, Settings};
+  }
+};
+
+/// Does all that the options ask for with the fixes of a report: bundles,
+/// verifies, shows, exports or makes them. Leaves `R` as the report on the
+/// files as they now are, and tells whether a GPU rejected any fix.
+llvm::Expected<bool> handleFixes(Report &R, std::vector<LintedUnit> Units,
+                                 const Project &Sources, const Options &O);
 
 } // namespace cudalint
 

@@ -1,6 +1,7 @@
 // cuda-access-lint: takes the paths on the command line through the folders of
 // `tool`, in the order of docs/architecture.md.
 
+#include "tool/fix/OtherFiles.h"
 #include "tool/lint/Fixes.h"
 #include "tool/lint/Scope.h"
 #include "tool/merge/Summary.h"
@@ -22,9 +23,10 @@ enum ExitStatus : uint8_t { Clean = 0, HasFindings = 1, Failed = 2 };
 FixesWanted fixesWanted(const Options &O) {
   if (!O.NewBaselineFile.empty())
     return FixesWanted::None;
-  return O.SummaryOnly && !O.makesFixes() && !O.needsHarnesses()
-             ? FixesWanted::Count
-             : FixesWanted::All;
+  if (O.needsHarnesses())
+    return FixesWanted::Variants;
+  return O.SummaryOnly && !O.makesFixes() ? FixesWanted::Count
+                                          : FixesWanted::All;
 }
 
 Expected<LintSettings> settingsFor(const Options &O) {
@@ -174,26 +176,23 @@ Expected<ExitStatus> lint(const Options &O) {
            << (O.ChangedSince.empty() ? "'" : "' changed since ")
            << O.ChangedSince << '\n';
 
+  if (O.makesFixes() || O.needsHarnesses() || O.Explain)
+    completeFixes(*Units, Tree, Finder, *Settings, {});
   Report R = mergeResults(*Units, Tree, Graph);
   if (Error Failure = Wanted->learn(*Units, R))
     return Failure;
   const auto Narrow = [&](Report &Whole) { Wanted->narrow(Whole); };
   Narrow(R);
-  Expected<Verdicts> Measured = verifyFixes(R, *Units, O);
-  if (!Measured)
-    return Measured.takeError();
-  if (O.makesFixes())
-    if (Error Failure =
-            makeFixes(Fixer(std::move(*Units), Tree, Graph, Finder, *Settings),
-                      R, Narrow, *Measured, O)
-                .moveInto(R))
-      return Failure;
+  Expected<bool> IsAnyRejected = handleFixes(
+      R, std::move(*Units), {Tree, Graph, Finder, *Settings, Narrow}, O);
+  if (!IsAnyRejected)
+    return IsAnyRejected.takeError();
   rankFindings(R, O.Sort);
   if (Error Failure = print(R, Linted.root(), O))
     return Failure;
   if (!R.isComplete() && !O.AllowIncomplete)
     return Failed;
-  return R.Findings.empty() && !Measured->rejectsAny() ? Clean : HasFindings;
+  return R.Findings.empty() && !*IsAnyRejected ? Clean : HasFindings;
 }
 
 Expected<ExitStatus> run(int Count, char **Arguments) {

@@ -108,6 +108,9 @@ static void declare(CLI::App &App, Options &O,
       "Write the fixes as a bundle for cuda-access-verify");
   App.add_flag("--verify", O.Verify,
                "Run the fixes on this GPU; with --fix, apply only the winners");
+  Add("--profile", "COMMAND", O.Profiled,
+      "As --verify, on the launches that a command makes; rank by its time in "
+      "each kernel");
   Add("--verify-arg", "OPTION", O.VerifyArguments,
       "Pass an option to cuda-access-verify, such as --set=n=4096")
       ->take_all();
@@ -209,6 +212,7 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
     return createStringError(Failure.what());
   }
 
+  O.Verify |= !O.Profiled.empty();
   O.Checks = join(Globs, ",");
   O.Excludes = splitAtCommas(O.Excludes);
   O.Rewrites = splitAtCommas(O.Rewrites);

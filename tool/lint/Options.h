@@ -31,6 +31,8 @@ struct Options {
   std::string VerifiedFile;
   std::string HtmlFile;
   std::string DebugDir;
+  /// A shell command. It implies `Verify`.
+  std::string Profiled;
   /// For cuda-access-verify.
   std::vector<std::string> VerifyArguments;
   Format Output = Format::Text;

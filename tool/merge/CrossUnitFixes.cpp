@@ -3,6 +3,7 @@
 #include "tool/support/InputFile.h"
 #include "tool/support/Paths.h"
 #include "tool/worker/Coverage.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -44,6 +45,22 @@ CrossUnitFixes::unreadLauncher(const ChangedKernel &Kernel) {
   return std::nullopt;
 }
 
+std::optional<std::string>
+findUnreadUser(StringRef Word, ArrayRef<LintedUnit> Readers, SourceTree &Tree) {
+  const Regex Whole("(^|[^A-Za-z0-9_])" + Regex::escape(Word) +
+                    "($|[^A-Za-z0-9_])");
+  for (const std::string &File :
+       Tree.projectFiles(Tree.projectRoot(Readers.front().Input.File)))
+    if (kindOf(File) != FileKind::Other &&
+        none_of(Readers, [&](const LintedUnit &U) {
+          return U.reads(canonicalPath(File));
+        }))
+      if (const auto Text = expectedToOptional(readSource(File));
+          Text && StringRef(*Text).contains(Word) && Whole.match(*Text))
+        return File;
+  return std::nullopt;
+}
+
 std::string CrossUnitFixes::refusal(const FixResult &Fix,
                                     const ReportedFinding &F,
                                     ArrayRef<ReportedFinding> Same) {
@@ -76,6 +93,9 @@ std::string CrossUnitFixes::refusal(const FixResult &Fix,
         return Quoted(U.Input.File) + " uses '" + Changed.Id.Name + "' too";
     }
   }
+  for (const std::string &Name : Fix.PrivateNames)
+    if (const auto File = findUnreadUser(Name, Units[F.UnitIndex], Tree))
+      return Quoted(*File) + " may use '" + Name + "' too";
   for (const ChangedKernel &Changed : Fix.ChangedInterfaces) {
     if (std::optional<std::string> File = unreadLauncher(Changed))
       return Quoted(*File) + " uses '" + Changed.Id.Name + "' too";

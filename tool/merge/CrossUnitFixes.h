@@ -6,6 +6,11 @@
 
 namespace cudalint {
 
+/// A file of the project that has a word, and that none of some units reads.
+std::optional<std::string> findUnreadUser(llvm::StringRef Word,
+                                          llvm::ArrayRef<LintedUnit> Readers,
+                                          SourceTree &Tree);
+
 /// A rewrite sees one unit. This withdraws the fixes that the rest of the
 /// project makes wrong.
 class CrossUnitFixes {

@@ -11,12 +11,19 @@ static Concern concernOf(const FindingResult &F) {
   return findCheck(F.Check)->About;
 }
 
+/// Waste goes by its kernel's measured time, where there is one.
+static auto keyOf(const ReportedFinding &F) {
+  const bool IsWaste = concernOf(F) == Concern::Performance;
+  const double Time = IsWaste ? F.KernelMicroseconds : 0;
+  return std::tuple(F.Matters == Impact::Low && Time == 0, F.IsUnlaunched,
+                    concernOf(F), -Time, F.Matters == Impact::Low, ~F.Cost);
+}
+
 void rankFindings(Report &R, Order Listed) {
   std::vector<ReportedFinding *> Ranked;
   append_range(Ranked, make_pointer_range(R.Findings));
   stable_sort(Ranked, [](const ReportedFinding *A, const ReportedFinding *B) {
-    return std::tuple(B->Matters, A->IsUnlaunched, concernOf(*A), B->Cost) <
-           std::tuple(A->Matters, B->IsUnlaunched, concernOf(*B), A->Cost);
+    return keyOf(*A) < keyOf(*B);
   });
   for (const auto [Index, F] : enumerate(Ranked))
     F->Rank = Index + 1;

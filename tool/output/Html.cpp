@@ -23,6 +23,7 @@ pre { background: #f4f6f9; padding: .6rem; overflow-x: auto; font-size: 13px; ta
 pre span { display: block; } .here { background: #fff2c4; } .added { background: #d9f5dd; } .removed { background: #fde0de; }
 figure { margin: .8rem 0; } svg { width: 100%; } summary { cursor: pointer; margin: .3rem 0; }
 .sector { fill: #fde0de; stroke: #566171; } .used { fill: #2a6fd6; } .lane { stroke: #2a6fd6; opacity: .45; }
+td { padding-right: 1rem; overflow-wrap: anywhere; }
 .good { color: #146c2e; } .bad { color: #b3261e; }
 </style></head><body>
 )";
@@ -85,17 +86,11 @@ static void writeLanes(StringRef When, ArrayRef<int64_t> Addresses,
       When, counted(Addresses.size(), "lane"), counted(Left.size(), "sector"));
 }
 
-static void writePictures(const FindingResult &F, raw_ostream &Out) {
-  if (F.LaneAddresses.empty())
-    return;
-  writeLanes("Before", F.LaneAddresses, F.LaneWidth, Out);
-  if (F.Fixes.empty())
-    return;
-  std::vector<int64_t> Packed;
-  for (size_t Lane = 0; Lane < F.LaneAddresses.size(); ++Lane)
-    Packed.push_back(static_cast<int64_t>(Lane) * F.LaneWidth);
-  writeLanes("After, with neighbouring lanes on neighbouring elements", Packed,
-             F.LaneWidth, Out);
+static void writePictures(const ReportedFinding &F, raw_ostream &Out) {
+  if (!F.Lanes.Addresses.empty())
+    writeLanes("Before", F.Lanes.Addresses, F.Lanes.Width, Out);
+  if (const auto &[Rewrite, After] = F.Fixed; !Rewrite.empty())
+    writeLanes("After " + Rewrite, After.Addresses, After.Width, Out);
 }
 
 static std::string describe(const Verdict *Said) {
@@ -149,6 +144,36 @@ static void writeTroubles(const Report &R, raw_ostream &Out) {
   Out << "</ul></details>\n";
 }
 
+/// A line for each finding of one impact, with its best measured gain.
+static void writeIndex(const Report &R, Impact Level, const Verdicts &Measured,
+                       raw_ostream &Out) {
+  std::string Rows;
+  size_t Count = 0;
+  for (const auto [Number, F] : enumerate(R.Findings)) {
+    if (F.Matters != Level)
+      continue;
+    ++Count;
+    std::string Best;
+    double Ratio = 0;
+    for (const FixResult &Fix : F.Fixes)
+      if (const Verdict *Said = Measured.of(F, Fix);
+          Said && Said->wins() && Said->Ratio > Ratio) {
+        Ratio = Said->Ratio;
+        Best = formatv("{0:F2}× by {1}", Ratio, Fix.Rewrite);
+      }
+    Rows += formatv("<tr><td><a href=\"#finding{0}\">{1}</a><td>{2}<td>{3}<td "
+                    "class=\"good\">{4}\n",
+                    Number + 1, escaped(describe(F.Where)), F.Check,
+                    escaped(F.Instantiation), Best);
+  }
+  if (Count > 0)
+    Out << formatv("<details{0}><summary>{1} impact: "
+                   "{2}</summary><table>\n{3}</table></details>\n",
+                   Level == Impact::High ? " open" : "",
+                   Level == Impact::High ? "High" : "Low",
+                   counted(Count, "finding"), Rows);
+}
+
 std::string htmlPage(const Report &R, const Verdicts &Measured) {
   std::string Page;
   raw_string_ostream Out(Page);
@@ -162,9 +187,13 @@ std::string htmlPage(const Report &R, const Verdicts &Measured) {
   Out << "</p>\n";
   writeTroubles(R, Out);
   SourceTexts Texts;
-  for (const ReportedFinding &F : R.Findings) {
-    Out << formatv("<section><h2>{0} <small>{1}</small></h2><p>{2}</p>\n",
-                   escaped(describe(F.Where)), F.Check, escaped(F.Message));
+  for (const Impact Level : {Impact::High, Impact::Low})
+    writeIndex(R, Level, Measured, Out);
+  for (const auto [Number, F] : enumerate(R.Findings)) {
+    Out << formatv("<section id=\"finding{0}\"><h2>{1} "
+                   "<small>{2}</small></h2><p>{3}</p>\n",
+                   Number + 1, escaped(describe(F.Where)), F.Check,
+                   escaped(F.Message));
     writeSource(F, Texts[F.Where.File].bytes(), Out);
     Out << "<ul>";
     for (const Remark &Note : F.Notes)

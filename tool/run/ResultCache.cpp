@@ -30,7 +30,7 @@ std::string keyOf(const CheckSettings &Checks) {
 /// What a result depends on and a summary does not. The imports are not known
 /// before the summary is, so the entry holds them for its reader to compare.
 std::string checkKeyOf(const LintedUnit &U, const Extras &Wanted) {
-  const auto &[AccessTables, Harnesses, Fixes] = Wanted;
+  const auto &[AccessTables, Harnesses, Fixes, NeverCached] = Wanted;
   std::map<std::string, std::string> Checks = {{U.Input.File, keyOf(U.Checks)}};
   for (const auto &[Header, Own] : U.Checks.OfHeaders)
     Checks[Header] = keyOf(Own);

@@ -75,6 +75,9 @@ private:
       Whole = T(Last.UInt);
   }
   template <class T> void read(T &Struct) { Struct.fields(*this); }
+  template <class A, class B> void read(std::pair<A, B> &Both) {
+    (*this)(Both.first, Both.second);
+  }
   template <class T> void read(std::vector<T> &Items) {
     Items.clear();
     for (size_t Left = next(Type::Array) ? Last.Length : 0; Left && !Failed;

@@ -49,18 +49,60 @@ std::string candidateId(const FindingResult &Finding, const FixResult &Fix) {
   return Fix.Rewrite + "-" + sha256(Identity).substr(0, 10);
 }
 
-static StringRef nameOf(LaunchChange Change) {
-  switch (Change) {
-  case LaunchChange::None:
-    return "same";
-  case LaunchChange::SwapBlock:
-    return "swap-block";
-  case LaunchChange::SwapBlockAndGrid:
-    return "swap-block-and-grid";
-  case LaunchChange::WarpPerRow:
-    return "warp-per-row";
-  }
-  llvm_unreachable("not a LaunchChange");
+static void describeLaunch(const LaunchChange &Change,
+                           json::Object &Candidate) {
+  Candidate["launch"] = Change.SwapsGrid    ? "swap-block-and-grid"
+                        : Change.SwapsBlock ? "swap-block"
+                        : Change.Lanes > 1  ? "warp-per-row"
+                                            : "same";
+  if (Change.Lanes > 1)
+    Candidate["lanes"] = Change.Lanes;
+  if (Change.Tile.Width)
+    Candidate["reshape"] = json::Object{
+        {"tile", json::Array{Change.Tile.Width, Change.Tile.Height}},
+        {"block", json::Array{Change.Block.Width, Change.Block.Height}}};
+}
+
+/// A member of the one field of a scalar or pointer parameter.
+static std::optional<int64_t> memberOf(unsigned Parameter, StringRef Member,
+                                       const json::Object &Kernel) {
+  const json::Array &Fields =
+      *(*Kernel.getArray("parameters"))[Parameter].getAsObject()->getArray(
+          "fields");
+  return Fields.empty() ? std::nullopt
+                        : Fields[0].getAsObject()->getInteger(Member);
+}
+
+/// Adds an extent to the kernel's terms, and gives its index.
+static int64_t addTerm(const Extent &Size, json::Object &Kernel) {
+  json::Array &Terms = *Kernel.getArray("terms");
+  const auto Add = [&](json::Object New) {
+    Terms.push_back(std::move(New));
+    return static_cast<int64_t>(Terms.size()) - 1;
+  };
+  std::vector<int64_t> Factors;
+  for (const unsigned Parameter : Size.Parameters)
+    Factors.push_back(memberOf(Parameter, "value", Kernel).value_or(0));
+  if (Size.CountsThreads)
+    for (const char *Variable : {"gridDim", "blockDim"})
+      Factors.push_back(Add(json::Object{{"op", Variable}, {"value", 0}}));
+  int64_t Product = Add(json::Object{{"op", "const"}, {"value", Size.Scale}});
+  for (const int64_t Factor : Factors)
+    Product = Add(
+        json::Object{{"op", "mul"}, {"args", json::Array{Product, Factor}}});
+  return Product;
+}
+
+static json::Array describeTransposed(ArrayRef<TransposedBuffer> Buffers,
+                                      json::Object &Kernel) {
+  json::Array Listed;
+  for (const TransposedBuffer &Each : Buffers)
+    if (const auto Buffer = memberOf(Each.Parameter, "buffer", Kernel))
+      Listed.push_back(
+          json::Object{{"buffer", *Buffer},
+                       {"rows", addTerm(Each.Rows, Kernel)},
+                       {"columns", addTerm(Each.Columns, Kernel)}});
+  return Listed;
 }
 
 /// The include folders, in the order of the search, that hold one of `Files`.
@@ -88,13 +130,7 @@ static json::Array describeLayouts(ArrayRef<SplitArray> Splits,
   json::Array Layouts;
   std::set<int64_t> Listed;
   for (const SplitArray &Split : Splits) {
-    const json::Array &Pointer =
-        *(*Kernel.getArray("parameters"))[Split.Parameter]
-             .getAsObject()
-             ->getArray("fields");
-    const auto Buffer = Pointer.empty()
-                            ? std::nullopt
-                            : Pointer[0].getAsObject()->getInteger("buffer");
+    const auto Buffer = memberOf(Split.Parameter, "buffer", Kernel);
     if (!Buffer || !Listed.insert(*Buffer).second)
       continue;
     json::Array Fields;
@@ -153,8 +189,10 @@ public:
     }
     for (const FixResult &Fix : Finding.Fixes)
       if (const std::string Id = candidateId(Finding, Fix);
-          Candidates.insert(Id).second)
-        Kernel.getArray("candidates")->push_back(describe(Id, Fix, Kernel));
+          Candidates.insert(Id).second) {
+        json::Object Candidate = describe(Id, Fix, Kernel);
+        Kernel.getArray("candidates")->push_back(std::move(Candidate));
+      }
     return Error::success();
   }
 
@@ -191,11 +229,14 @@ private:
   }
 
   json::Object describe(const std::string &Id, const FixResult &Fix,
-                        const json::Object &Kernel) {
+                        json::Object &Kernel) {
     const EditSet Edits(Fix.Edits);
     json::Array Files;
     json::Array Hashes;
     for (const std::string &File : Edits.files()) {
+      // The edits to other units do not bear on this kernel.
+      if (!Sources.contains(File))
+        continue;
       std::string &Text = Contents["rewrites/" + Id + "/" + relative(File)];
       Text = Edits.apply(File, Sources[File]);
       Files.push_back(relative(File));
@@ -205,7 +246,6 @@ private:
                            {"rewrite", Fix.Rewrite},
                            {"safe", Fix.isSafe()},
                            {"assumptions", describeAssumptions(Fix.Assumes)},
-                           {"launch", nameOf(Fix.Launch)},
                            {"files", std::move(Files)},
                            {"hashes", std::move(Hashes)}};
     if (any_of(Fix.Assumes, [](const Assumption &A) {
@@ -213,6 +253,9 @@ private:
         }))
       Candidate["tolerance"] =
           Fix.Tolerance > 0 ? Fix.Tolerance : UsualTolerance;
+    describeLaunch(Fix.Launch, Candidate);
+    if (!Fix.Transposed.empty())
+      Candidate["transposed"] = describeTransposed(Fix.Transposed, Kernel);
     if (!Fix.Splits.empty())
       Candidate["layouts"] = describeLayouts(Fix.Splits, Kernel);
     for (const PaddedRows &Rows : Fix.Padded)

@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace cudalint {
 
-static Expected<std::string> findRuntime() {
+Expected<std::string> findRuntime() {
   constexpr StringLiteral Name = "cuda-access-verify";
   static int Anchor = 0;
   const std::string Self = sys::fs::getMainExecutable(nullptr, &Anchor);

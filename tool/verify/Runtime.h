@@ -5,6 +5,9 @@
 
 namespace cudalint {
 
+/// The path of cuda-access-verify.
+llvm::Expected<std::string> findRuntime();
+
 /// Bundles the fixes of a report, in `BundleDir` or if that is empty in a
 /// temporary folder, and runs cuda-access-verify on them. Its table goes to
 /// standard error. Fails if it gave no verdicts, as without a GPU.

@@ -6,6 +6,17 @@ using namespace llvm;
 
 namespace cudalint {
 
+/// Among fixes that are this close to the fastest, the smallest wins.
+static constexpr double SameSpeed = 1.05;
+
+/// About how many lines a fix writes.
+static size_t linesOf(const FixResult &Fix) {
+  size_t Lines = 0;
+  for (const FileEdit &Edit : Fix.Edits)
+    Lines += std::max<size_t>(StringRef(Edit.Text).count('\n'), 1);
+  return Lines;
+}
+
 /// Fixes compete for a kernel, except that each pitch fix mends a bug of its
 /// own.
 static std::pair<std::string, std::string> kernelOf(const FindingResult &F) {
@@ -32,19 +43,29 @@ static std::string lostTo(const FixResult &Winner, const FixResult &Fix) {
 
 Winners::Winners(const Report &R, const Verdicts &Measured,
                  function_ref<std::string(const FixResult &)> Refusal) {
-  std::map<std::pair<std::string, std::string>, const Verdict *> Best;
+  using Entry = std::pair<const FixResult *, const Verdict *>;
+  std::map<std::pair<std::string, std::string>, std::vector<Entry>> Passed;
   for (const ReportedFinding &F : R.Findings)
-    for (const FixResult &Fix : F.Fixes) {
-      const Verdict *Said = Measured.of(F, Fix);
-      if (!whyNoWinner(Said, Fix).empty() || !Refusal(Fix).empty())
-        continue;
-      // A later fix is less preferred, so it has to be clearly faster.
-      if (const Verdict *&Leader = Best[kernelOf(F)];
-          !Leader || Said->Low > Leader->High) {
-        Leader = Said;
-        ByKernel[kernelOf(F)] = Fix;
-      }
-    }
+    for (const FixResult &Fix : F.Fixes)
+      if (const Verdict *Said = Measured.of(F, Fix);
+          whyNoWinner(Said, Fix).empty() && Refusal(Fix).empty())
+        Passed[kernelOf(F)].emplace_back(&Fix, Said);
+  std::map<std::pair<std::string, std::string>, const Verdict *> Best;
+  for (const auto &[Kernel, Entries] : Passed) {
+    double Fastest = 0;
+    for (const Verdict *Said : make_second_range(Entries))
+      Fastest = std::max(Fastest, Said->Ratio);
+    const auto Order = [&](const Entry &Each) {
+      return std::pair(Each.second->Ratio * SameSpeed < Fastest,
+                       linesOf(*Each.first));
+    };
+    const auto [Fix, Said] =
+        *min_element(Entries, [&](const Entry &A, const Entry &B) {
+          return Order(A) < Order(B);
+        });
+    Best[Kernel] = Said;
+    ByKernel[Kernel] = *Fix;
+  }
 
   std::set<std::string> Listed;
   for (const ReportedFinding &F : R.Findings)

@@ -12,6 +12,7 @@
 #include "tool/parse/dialect/UserFunctions.h"
 #include "tool/support/Paths.h"
 #include "tool/worker/Callables.h"
+#include "tool/worker/LanePatterns.h"
 #include "tool/worker/RunChecks.h"
 #include "clang/AST/Attr.h"
 #include "clang/Sema/Sema.h"
@@ -64,8 +65,8 @@ public:
       : Parsed(Parsed), U(U), Context(Parsed.Sema.getASTContext()),
         Places(Context) {}
 
-  PassResult run(const UnitChecks &Checks, Extras Wanted, Importer Import,
-                 raw_ostream *Traces) {
+  PassResult run(const UnitChecks &Checks, const Extras &Wanted,
+                 Importer Import, raw_ostream *Traces) {
     recordReading();
     if (isNoSource())
       return {
@@ -90,7 +91,7 @@ public:
     P.import(Result.Imported = std::move(*Imported));
     for (const Kernel &K : P.kernels())
       if (!Accounted.contains(K.Function))
-        recordKernel(P, K, Wanted.AccessTables);
+        recordKernel(P, K, Wanted);
     if (Traces) {
       for (const ParseError &E : Parsed.Errors)
         *Traces << "error " << E.Where.printToString(Context.getSourceManager())
@@ -199,7 +200,7 @@ private:
     }
   }
 
-  void recordKernel(Program &P, const Kernel &K, bool Explain) {
+  void recordKernel(Program &P, const Kernel &K, const Extras &Wanted) {
     KernelResult &New =
         addKernel(*K.Written, K.Function->isTemplated() ? Provenance::Template
                               : K.Guessed               ? Provenance::Guess
@@ -221,7 +222,9 @@ private:
     if (std::string Why = shortfallOf(P, K); !Why.empty())
       New.Problem = "in part, as " + Why;
     std::tie(New.Accesses, New.Unpredicted) = countAccesses(P, K);
-    if (!Explain)
+    if (Wanted.Harnesses)
+      New.Patterns = patternsOf(P, K);
+    if (!Wanted.AccessTables)
       return;
     for (const Explanation &E : explain(P, K)) {
       AccessTable Table{E.Shape, Places.place(E.Launch), {}};
@@ -244,8 +247,8 @@ private:
 } // namespace
 
 PassResult lintPass(const ParsedUnit &Parsed, const Unit &U,
-                    const UnitChecks &Checks, Extras Wanted, Importer Import,
-                    raw_ostream *Traces) {
+                    const UnitChecks &Checks, const Extras &Wanted,
+                    Importer Import, raw_ostream *Traces) {
   return PassLinter(Parsed, U).run(Checks, Wanted, Import, Traces);
 }
 

@@ -19,8 +19,8 @@ using Importer = llvm::function_ref<std::optional<Imports>(const UnitResult &)>;
 
 /// Analyses one parse of a unit, and dumps its kernels to `Traces` if not null.
 PassResult lintPass(const ParsedUnit &Parsed, const Unit &U,
-                    const UnitChecks &Checks, Extras Wanted, Importer Import,
-                    llvm::raw_ostream *Traces);
+                    const UnitChecks &Checks, const Extras &Wanted,
+                    Importer Import, llvm::raw_ostream *Traces);
 
 } // namespace cudalint
 

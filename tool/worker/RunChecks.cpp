@@ -1,9 +1,11 @@
 #include "tool/worker/RunChecks.h"
 #include "checks/Catalog.h"
+#include "checks/access/structs/StructRewrites.h"
 #include "checks/analysis/Program.h"
 #include "checks/analysis/ast/Source.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "tool/worker/Harness.h"
+#include "tool/worker/LanePatterns.h"
 #include "tool/worker/SiteNamer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -51,11 +53,14 @@ std::optional<FixResult> detach(const Fix &F, Locator &Places) {
                    .Title = F.Title,
                    .Assumes = F.Assumes,
                    .NeedsEveryUnit = F.NeedsEveryUnit,
+                   .PrivateNames = F.PrivateNames,
                    .Launch = F.Launch,
                    .When = F.When,
                    .Tolerance = F.Tolerance,
                    .Splits = F.Splits,
-                   .Padded = F.Padded};
+                   .Padded = F.Padded,
+                   .Transposed = F.Transposed,
+                   .Shared = F.Shared};
   for (const Edit &E : F.Edits) {
     std::optional<FileEdit> Detached = Places.edit(E);
     if (!Detached)
@@ -66,6 +71,20 @@ std::optional<FixResult> detach(const Fix &F, Locator &Places) {
     Result.ChangedInterfaces.push_back(
         {Places.kernelId(*Kernel), Kernel->isExternallyVisible()});
   return Result;
+}
+
+void addOffers(const Offers &Made, Locator &Places, FindingResult &Result) {
+  for (const Refusal &R : Made.Refusals)
+    Result.Refusals.push_back({R.Rewrite, R.Reason});
+  for (const Fix &Offer :
+       llvm::concat<const Fix>(Made.Fixes, Made.Unfinished)) {
+    if (std::optional<FixResult> Detached = detach(Offer, Places))
+      (Offer.Shared.Type.empty() ? Result.Fixes : Result.Unfinished)
+          .push_back(std::move(*Detached));
+    else
+      Result.Refusals.push_back(
+          {Offer.Rewrite, "it would edit a macro or a system header"});
+  }
 }
 
 FindingResult detach(const Finding &F, const Offers &Made, StringRef Check,
@@ -86,15 +105,7 @@ FindingResult detach(const Finding &F, const Offers &Made, StringRef Check,
     Result.Uses.push_back(Sites.name(Where));
   for (const Note &N : F.Notes)
     Result.Notes.push_back({Places.place(N.Where), N.Message});
-  for (const Refusal &R : Made.Refusals)
-    Result.Refusals.push_back({R.Rewrite, R.Reason});
-  for (const Fix &Offer : Made.Fixes) {
-    if (std::optional<FixResult> Detached = detach(Offer, Places))
-      Result.Fixes.push_back(std::move(*Detached));
-    else
-      Result.Refusals.push_back(
-          {Offer.Rewrite, "it would edit a macro or a system header"});
-  }
+  addOffers(Made, Places, Result);
   if (F.Subject) {
     Result.Kernel = Places.kernelId(*F.Subject->Written);
     Result.Instantiation = F.Subject->Name;
@@ -103,30 +114,14 @@ FindingResult detach(const Finding &F, const Offers &Made, StringRef Check,
   return Result;
 }
 
-/// Takes the fullest of the first warps of the first blocks.
 void addLanes(Program &P, const Finding &F, FindingResult &Into) {
   const auto Wasteful =
       llvm::find_if(F.Under->Accesses, [&](const Prediction &Each) {
         return Each.wastes(1) && placeOf(Each.Subject->Site->getBeginLoc(),
                                          P.context()) == F.Where;
       });
-  if (Wasteful == F.Under->Accesses.end())
-    return;
-  Into.LaneWidth = Wasteful->Moves.Width;
-  for (const int64_t Block : {0, 1, 2}) {
-    Warp Sampled(F.Under->Launched, P.ranges(*F.Subject),
-                 {.BlockIndex = {Block, Block, 0}});
-    const LaneMask Active =
-        Sampled.lanesPassing(Wasteful->Subject->Guard, true);
-    if (static_cast<size_t>(llvm::popcount(Active)) <=
-        Into.LaneAddresses.size())
-      continue;
-    Into.LaneAddresses.clear();
-    for (const auto [Lane, Address] :
-         llvm::enumerate(Sampled.evaluate(Wasteful->Subject->Address).Values))
-      if (Active >> Lane & 1)
-        Into.LaneAddresses.push_back(Address & INT64_MAX & -Into.LaneWidth);
-  }
+  if (Wasteful != F.Under->Accesses.end())
+    Into.Lanes = patternOf(P, *F.Subject, *F.Under, *Wasteful);
 }
 
 using CheckOptions = std::map<std::string, std::string>;
@@ -178,8 +173,14 @@ void refuseEditsWhereOff(FindingResult &F, const UnitChecks &Checks) {
 
 } // namespace
 
-void runChecks(Program &P, const UnitChecks &Checks, Extras Wanted,
+void runChecks(Program &P, const UnitChecks &Checks, const Extras &Wanted,
                Locator &Places, UnitResult &Result) {
+  if (!Wanted.Continued.Type.empty()) {
+    if (auto Part = continueSplit(P, Wanted.Continued); !Part.empty())
+      addOffers(sortOut(std::move(Part)), Places,
+                Result.Findings.emplace_back());
+    return;
+  }
   NoLintComments NoLint(P.context(), Places, Result.Warnings);
   SiteNamer Sites(P.context(), Places);
   for (const Check &C : allChecks()) {

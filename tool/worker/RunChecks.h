@@ -10,7 +10,7 @@ class Program;
 
 /// Adds the findings that the settings of their own file ask for, and that no
 /// NOLINT comment suppresses.
-void runChecks(Program &P, const UnitChecks &Checks, Extras Wanted,
+void runChecks(Program &P, const UnitChecks &Checks, const Extras &Wanted,
                Locator &Places, UnitResult &Result);
 
 } // namespace cudalint

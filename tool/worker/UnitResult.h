@@ -83,16 +83,20 @@ struct FixResult {
   std::vector<FileEdit> Edits;
   std::vector<ChangedKernel> ChangedInterfaces;
   bool NeedsEveryUnit = false;
-  LaunchChange Launch = LaunchChange::None;
+  std::vector<std::string> PrivateNames;
+  LaunchChange Launch = {};
   Applies When = Applies::Always;
   double Tolerance = 0;
   std::vector<SplitArray> Splits;
   std::vector<PaddedRows> Padded;
+  std::vector<TransposedBuffer> Transposed;
+  SharedChange Shared;
 
   bool isSafe() const { return Assumes.empty(); }
   void fields(auto &Visit) {
     Visit(Rewrite, Title, Assumes, Edits, ChangedInterfaces, NeedsEveryUnit,
-          Launch, When, Tolerance, Splits, Padded);
+          PrivateNames, Launch, When, Tolerance, Splits, Padded, Transposed,
+          Shared);
   }
 };
 
@@ -100,6 +104,16 @@ struct RefusalResult {
   std::string Rewrite, Reason;
 
   void fields(auto &Visit) { Visit(Rewrite, Reason); }
+};
+
+/// Where each active lane of one warp goes, and how many bytes it moves.
+struct LanePattern {
+  std::string Buffer;
+  bool Writes = false;
+  int64_t Width = 0;
+  std::vector<int64_t> Addresses;
+
+  void fields(auto &Visit) { Visit(Buffer, Writes, Width, Addresses); }
 };
 
 struct FindingResult {
@@ -113,16 +127,16 @@ struct FindingResult {
   std::vector<Remark> Notes;
   std::vector<FixResult> Fixes;
   std::vector<RefusalResult> Refusals;
+  /// See `completeFixes`.
+  std::vector<FixResult> Unfinished;
   /// The kernel it was seen in, and the `Name` of the instantiation. Both are
   /// empty outside kernels.
   KernelId Kernel;
   std::string Instantiation;
   /// JSON that says how to run the kernel. Filled only for a bundle.
   std::string Harness;
-  /// With the harnesses, for a wasteful access: where each active lane of one
-  /// warp goes, and how many bytes it moves.
-  std::vector<int64_t> LaneAddresses;
-  int64_t LaneWidth = 0;
+  /// With the harnesses, for a wasteful access.
+  LanePattern Lanes;
   /// `Finding::Cost` in whole sectors, and 1 at least if there is any.
   uint64_t Cost = 0;
   Impact Matters = Impact::High;
@@ -130,8 +144,8 @@ struct FindingResult {
   bool IsUnlaunched = false;
 
   void fields(auto &Visit) {
-    Visit(Check, Where, Message, Sites, Uses, Notes, Fixes, Refusals, Kernel,
-          Instantiation, Harness, LaneAddresses, LaneWidth, Cost, Matters,
+    Visit(Check, Where, Message, Sites, Uses, Notes, Fixes, Refusals,
+          Unfinished, Kernel, Instantiation, Harness, Lanes, Cost, Matters,
           IsUnlaunched);
   }
 };
@@ -178,10 +192,12 @@ struct KernelResult {
   unsigned Accesses = 0, Unpredicted = 0;
   /// Filled only under `--explain`.
   std::vector<AccessTable> Tables;
+  /// Filled only with the harnesses.
+  std::vector<LanePattern> Patterns;
 
   void fields(auto &Visit) {
     Visit(Id, Name, Lambdas, Begin, End, From, Problem, Accesses, Unpredicted,
-          Tables);
+          Tables, Patterns);
   }
 };
 
@@ -235,6 +251,9 @@ struct Extras {
   bool AccessTables = false;
   bool Harnesses = false;
   FixesWanted Fixes = FixesWanted::All;
+  /// If it has a type, no check runs. The one finding, if any, holds the unit's
+  /// part of this change.
+  SharedChange Continued = {};
 };
 
 struct UnitResult {

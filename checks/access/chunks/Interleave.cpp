@@ -284,7 +284,7 @@ std::vector<RewriteResult> interleave(const Target &Wanted) {
   Fix Draft{.Title = "let the block's threads take turns through their chunks"};
   if (std::string WhyRefused = refusalToTrade(Wanted); !WhyRefused.empty())
     return {Refusal{.Reason = std::move(WhyRefused)}};
-  assumeAnyOrder(traitsOf(Unit, Wanted.Subject), Draft);
+  assumeOfTraits(traitsOf(Unit, Wanted.Subject), Draft);
 
   RewriteResult Result = rewriteInstantiations(
       Wanted, Sway::Expression,

@@ -47,6 +47,19 @@ bool fillsRange(const Term *First, RunShape Shape, const LaunchConfig &Launched,
   return true;
 }
 
+bool fillsVectors(const Term *First, RunShape Shape,
+                  const LaunchConfig &Launched, const ParameterRanges &Sizes) {
+  constexpr int64_t MostBytes = 256;
+  const int64_t Bytes = Shape.Count * Shape.Size;
+  Warp Sampled(Launched, Sizes, {});
+  const Lanes &At = Sampled.evaluate(First);
+  return Shape.Step == 1 && Bytes % WidestInstruction == 0 &&
+         Bytes <= MostBytes && At.Trust <= Certainty::Guessed &&
+         llvm::all_of(At.Values, [](int64_t Address) {
+           return Address % WidestInstruction == 0;
+         });
+}
+
 void defineStagedMoves(const FunctionDecl *User, Editor &Edits) {
   addHelper(StagedMoves, User, Edits);
 }

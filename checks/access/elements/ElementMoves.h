@@ -30,6 +30,10 @@ struct RunShape {
 bool fillsRange(const Term *First, RunShape Shape, const LaunchConfig &Launched,
                 const ParameterRanges &Sizes);
 
+/// Whether each of those runs is a few aligned pieces of 16 bytes.
+bool fillsVectors(const Term *First, RunShape Shape,
+                  const LaunchConfig &Launched, const ParameterRanges &Sizes);
+
 } // namespace cudalint
 
 #endif

@@ -47,8 +47,8 @@ namespace {
 class RunFinder {
 public:
   RunFinder(Program &Unit, const Kernel &Subject, const LaunchConfig &Launched,
-            const Term *Base)
-      : Unit(Unit), Subject(Subject), Trace(Unit.trace(Subject)),
+            const Term *Base, RunMover By)
+      : By(By), Unit(Unit), Subject(Subject), Trace(Unit.trace(Subject)),
         Launched(Launched), Base(Base), Parents(parentsIn(Subject.Function)) {}
 
   llvm::Expected<ElementRun> find() {
@@ -293,7 +293,11 @@ private:
 
   bool checkThreads() {
     const ParameterRanges &Sizes = Unit.ranges(Subject);
-    if (!fillsRange(FirstAddress, Run.Shape, Launched, Sizes))
+    if (By == RunMover::Vectors &&
+        !fillsVectors(FirstAddress, Run.Shape, Launched, Sizes))
+      return fail("a thread's part of ", " is not a few aligned vectors");
+    if (By == RunMover::Warp &&
+        !fillsRange(FirstAddress, Run.Shape, Launched, Sizes))
       return fail("the parts of ", " that a warp uses do not fill one range");
     if (Run.Written &&
         runsOverlap(FirstAddress, Run.Shape, Trace, Launched, Sizes))
@@ -301,6 +305,7 @@ private:
     return true;
   }
 
+  RunMover By;
   Program &Unit;
   const Kernel &Subject;
   const KernelTrace &Trace;
@@ -319,8 +324,8 @@ private:
 
 llvm::Expected<ElementRun> findRun(Program &Unit, const Kernel &Subject,
                                    const LaunchConfig &Launched,
-                                   const Term *Base) {
-  return RunFinder(Unit, Subject, Launched, Base).find();
+                                   const Term *Base, RunMover By) {
+  return RunFinder(Unit, Subject, Launched, Base, By).find();
 }
 
 } // namespace cudalint

@@ -32,18 +32,21 @@ struct ElementRun {
   Bindings Assumed = Bindings();
 };
 
+/// How a run gets to its copy and back.
+enum class RunMover : uint8_t {
+  /// The warp moves all its runs through shared memory.
+  Warp,
+  /// The thread moves its own, 16 bytes at a time.
+  Vectors,
+};
+
 /// The run in the buffer at `Base`, or why there is none.
 llvm::Expected<ElementRun> findRun(Program &Unit, const Kernel &Subject,
                                    const LaunchConfig &Launched,
-                                   const Term *Base);
-
-/// `Run.First` in the kernel's own names, computed in 64 bits if `Wide`. Empty
-/// if it cannot be written.
-std::string spellFirst(const ElementRun &Run, const clang::FunctionDecl *Kernel,
-                       const KernelTrace &Trace, bool Wide);
+                                   const Term *Base, RunMover By);
 
 /// Points the accesses of the target's buffers at copies of their runs.
-RewriteResult stageRuns(const Target &Wanted);
+RewriteResult stageRuns(const Target &Wanted, RunMover By);
 
 } // namespace cudalint
 

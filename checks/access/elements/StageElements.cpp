@@ -181,6 +181,17 @@ static RewriteResult stageWhole(const Target &Wanted,
   return Edits.finish(std::move(Draft));
 }
 
+std::vector<RewriteResult> vectorizeRuns(const Target &Wanted) {
+  if (Wanted.Wasteful.front()->Moves.Width >= WidestInstruction)
+    return {};
+  RewriteResult Result = stageRuns(Wanted, RunMover::Vectors);
+  // stage-elements gives the reason why there is no run.
+  if (std::holds_alternative<Refusal>(Result))
+    return {};
+  std::get<Fix>(Result).When = Applies::OnRequest;
+  return {std::move(Result)};
+}
+
 std::vector<RewriteResult> stageElements(const Target &Wanted) {
   std::vector<const Prediction *> Whole;
   for (const Prediction *P : Wanted.Wasteful)
@@ -189,7 +200,7 @@ std::vector<RewriteResult> stageElements(const Target &Wanted) {
                    Wanted.Under.Launched, Wanted.Unit.ranges(Wanted.Subject)))
       Whole.push_back(P);
   if (Whole.size() < Wanted.Wasteful.size()) {
-    RewriteResult Runs = stageRuns(Wanted);
+    RewriteResult Runs = stageRuns(Wanted, RunMover::Warp);
     if (Whole.empty() || std::holds_alternative<Fix>(Runs))
       return {std::move(Runs)};
   }

@@ -10,6 +10,9 @@ namespace cudalint {
 
 std::vector<RewriteResult> stageElements(const Target &Wanted);
 
+/// vectorize, for a short run that no one loop walks through.
+std::vector<RewriteResult> vectorizeRuns(const Target &Wanted);
+
 } // namespace cudalint
 
 #endif

@@ -1,7 +1,8 @@
 // stage-elements for elements that are used piece by piece: each thread loads
 // its run into an array, works on that, and stores it back. The array lives in
 // registers or in local memory, where neighbouring lanes are always adjacent,
-// so a block's runs need not fit into shared memory.
+// so a block's runs need not fit into shared memory. vectorize moves a short
+// run in the same way, as one aligned struct.
 
 #include "checks/access/elements/ElementRun.h"
 #include "checks/analysis/ast/Source.h"
@@ -11,6 +12,7 @@
 #include "checks/rewrite/legality/Instantiations.h"
 #include "checks/rewrite/legality/KernelTraits.h"
 #include "checks/rewrite/legality/Resources.h"
+#include "checks/rewrite/steps/ValueText.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <set>
@@ -25,10 +27,17 @@ static constexpr int64_t MostRegistersPerThread = 256;
 
 namespace {
 
+/// The lines that declare a run's copy, fill it, and store it.
+struct RunText {
+  std::string Declaration;
+  std::vector<std::string> Load, Store;
+};
+
 class RunStager {
 public:
-  RunStager(Program &Unit, const Kernel &Subject, const LaunchConfig &Launched)
-      : Unit(Unit), Subject(Subject), Launched(Launched),
+  RunStager(Program &Unit, const Kernel &Subject, const LaunchConfig &Launched,
+            RunMover By)
+      : By(By), Unit(Unit), Subject(Subject), Launched(Launched),
         Context(Unit.context()), Sources(Context.getSourceManager()),
         Threads(largestBlock(Unit, Subject)), Edits(Context) {}
 
@@ -39,7 +48,8 @@ public:
         Edits.refuse("'" + Name + "' is not a parameter of the kernel");
         break;
       }
-      llvm::Expected<ElementRun> Run = findRun(Unit, Subject, Launched, Base);
+      llvm::Expected<ElementRun> Run =
+          findRun(Unit, Subject, Launched, Base, By);
       if (!Run) {
         Edits.refuse(llvm::toString(Run.takeError()));
         break;
@@ -49,7 +59,7 @@ public:
     }
     if (!Edits.refused())
       checkResources();
-    if (!Edits.refused())
+    if (!Edits.refused() && By == RunMover::Warp)
       defineStagedMoves(Subject.Written, Edits);
     assumeThisBuild(Unit, Subject, Sway::Type, Draft);
     for (const auto &[At, Text] : Insertions)
@@ -105,7 +115,8 @@ private:
     if (!launchBound(Subject.Function))
       assume(Assumption::Resources,
              "the kernel's blocks leave it more registers");
-    takeSharedMemory(Unit, Subject, llvm::sum_of(Areas), Draft, Edits);
+    if (By == RunMover::Warp)
+      takeSharedMemory(Unit, Subject, llvm::sum_of(Areas), Draft, Edits);
   }
 
   /// The last token of a statement, its semicolon included.
@@ -180,6 +191,39 @@ private:
       Edits.refuseInMacro();
   }
 
+  RunText spellStaged(const ElementRun &Run, StringRef Type, StringRef Copy,
+                      StringRef First) const {
+    std::string Arguments = std::to_string(Threads);
+    if (Run.Shape.Step > 1)
+      Arguments += formatv(", {0}", Run.Shape.Step);
+    const StringRef Name = Run.Pointer->getName();
+    return {formatv("{0} {1}[{2}];", Type, Copy, Run.Shape.Count),
+            {formatv("loadStaged<{0}>({1}, {2} + {3});", Arguments, Copy, Name,
+                     First)},
+            {formatv("storeStaged<{0}>({1} + {2}, {3});", Arguments, Name,
+                     First, Copy)}};
+  }
+
+  RunText spellVectors(const ElementRun &Run, StringRef Type, StringRef Copy,
+                       StringRef Values, StringRef First) {
+    const std::string Piece = Edits.freshName("Piece", Subject.Written);
+    const std::string Index = Edits.freshName("k", Subject.Written);
+    const std::string Start =
+        formatv("({0} + {1})", Run.Pointer->getName(), First);
+    const std::string Test = formatv("if ((size_t){0} % 16 == 0) ", Start);
+    const std::string Loop = formatv(
+        "else for (int {0} = 0; {0} < {1}; ++{0}) ", Index, Run.Shape.Count);
+    const std::string Own = formatv("{0}.{1}[{2}]", Copy, Values, Index);
+    const std::string Far =
+        formatv("{0}[{1} + {2}]", Run.Pointer->getName(), First, Index);
+    return {formatv("struct __align__(16) {0} {{ {1} {2}[{3}]; } {4};", Piece,
+                    Type, Values, Run.Shape.Count, Copy),
+            {formatv("{0}{1} = *(const {2} *){3};", Test, Copy, Piece, Start),
+             formatv("{0}{1} = {2};", Loop, Own, Far)},
+            {formatv("{0}*({1} *){2} = {3};", Test, Piece, Start, Copy),
+             formatv("{0}{1} = {2};", Loop, Far, Own)}};
+  }
+
   void stageRun(const ElementRun &Run) {
     const StringRef Name = Run.Pointer->getName();
     const QualType Element = Run.Pointer->getType()->getPointeeType();
@@ -195,8 +239,10 @@ private:
         llvm::any_of(Run.Subscripts, [&](const ArraySubscriptExpr *Use) {
           return Types.sizeOf(Use->getIdx()->getType()) > 4;
         });
-    const std::string Start =
-        spellFirst(Run, Subject.Function, Unit.trace(Subject), Wide);
+    const std::string Start = spellValue(
+        Run.First,
+        {Subject.Function, Unit.trace(Subject), Run.Statements, Run.Assumed},
+        Wide);
     if (Start.empty())
       Edits.refuse(formatv("where a thread's part of '{0}' starts cannot be "
                            "written before its first use",
@@ -219,17 +265,19 @@ private:
         (Name + (Snake ? "_copy" : "Copy")).str(), Subject.Written);
     const std::string First = Edits.freshName(
         (Name + (Snake ? "_first" : "First")).str(), Subject.Written);
-    redirect(Run, {Before, Last}, Copy, First);
+    const std::string Values = By == RunMover::Vectors
+                                   ? Edits.freshName("values", Subject.Written)
+                                   : "";
+    redirect(Run, {Before, Last}, Values.empty() ? Copy : Copy + "." + Values,
+             First);
 
-    const std::string Arguments =
-        formatv(Run.Shape.Step > 1 ? "<{0}, {1}>" : "<{0}>{1}", Threads,
-                Run.Shape.Step > 1 ? std::to_string(Run.Shape.Step) : "");
-    std::vector<std::string> Lines;
-    Lines.push_back(formatv("const auto {0} = {1};", First, Start));
-    Lines.push_back(formatv("{0} {1}[{2}];", Type, Copy, Run.Shape.Count));
+    RunText Text = Values.empty()
+                       ? spellStaged(Run, Type, Copy, First)
+                       : spellVectors(Run, Type, Copy, Values, First);
+    std::vector<std::string> Lines = {
+        formatv("const auto {0} = {1};", First, Start), Text.Declaration};
     if (!Run.Overwritten)
-      Lines.push_back(formatv("loadStaged{0}({1}, {2} + {3});", Arguments, Copy,
-                              Name, First));
+      llvm::append_range(Lines, Text.Load);
     const Stmt *Model = Run.Statements.front();
     if (const auto *Attributed = dyn_cast<AttributedStmt>(Model))
       Model = Attributed->getSubStmt();
@@ -243,15 +291,12 @@ private:
     }
     addLines(Before, Lines, Indentation, false);
     if (Run.Written)
-      addLines(Last,
-               formatv("storeStaged{0}({1} + {2}, {3});", Arguments, Name,
-                       First, Copy)
-                   .str(),
-               Indentation, true);
+      addLines(Last, Text.Store, Indentation, true);
     Areas.insert(stagingBytes(Element, Run.Shape.Count, Threads, Types));
     CopyBytes += Run.Shape.Count * Run.Shape.Size;
   }
 
+  RunMover By;
   Program &Unit;
   const Kernel &Subject;
   const LaunchConfig &Launched;
@@ -263,8 +308,11 @@ private:
   /// The line breaks that follow insertions in the middle of a line.
   std::map<SourceLocation, std::string> Breaks;
   llvm::DenseSet<const Stmt *> Braced;
-  Fix Draft{.Title = "work on a copy of each thread's elements, which its warp "
-                     "moves through shared memory"};
+  Fix Draft{.Title =
+                By == RunMover::Vectors
+                    ? "move each thread's elements 16 bytes at a time"
+                    : "work on a copy of each thread's elements, which its "
+                      "warp moves through shared memory"};
   /// Moves that need as much shared memory use the same.
   std::set<int64_t> Areas;
   int64_t CopyBytes = 0;
@@ -272,7 +320,7 @@ private:
 
 } // namespace
 
-RewriteResult stageRuns(const Target &Wanted) {
+RewriteResult stageRuns(const Target &Wanted, RunMover By) {
   Program &Unit = Wanted.Unit;
   std::vector<std::string> Buffers;
   for (const Prediction *P : Wanted.Wasteful)
@@ -280,7 +328,7 @@ RewriteResult stageRuns(const Target &Wanted) {
         !llvm::is_contained(Buffers, Name))
       Buffers.push_back(Name);
   RewriteResult Result =
-      RunStager(Unit, Wanted.Subject, Wanted.Under.Launched).stage(Buffers);
+      RunStager(Unit, Wanted.Subject, Wanted.Under.Launched, By).stage(Buffers);
   const auto *Made = std::get_if<Fix>(&Result);
   if (!Made)
     return Result;
@@ -296,7 +344,7 @@ RewriteResult stageRuns(const Target &Wanted) {
       if (&Under == &Wanted.Under)
         continue;
       const RewriteResult Other =
-          RunStager(Unit, *Instance, Under.Launched).stage(Buffers);
+          RunStager(Unit, *Instance, Under.Launched, By).stage(Buffers);
       if (const auto *Also = std::get_if<Fix>(&Other);
           !Also || !std::ranges::equal(Also->Edits, Made->Edits, SameText))
         return Refusal{.Reason = "a thread's elements differ between "

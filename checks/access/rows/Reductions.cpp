@@ -145,9 +145,11 @@ static std::string findDependence(const RowLoop &Loop,
 
 Reductions findReductions(const RowLoop &Loop, const FunctionDecl *Holder) {
   const ASTContext &Context = Holder->getASTContext();
-  llvm::DenseSet<const Decl *> Inner;
+  llvm::DenseSet<const Decl *> Inner, Cursors;
   forEach<DeclStmt>(Loop.Body,
                     [&](const DeclStmt *S) { Inner.insert_range(S->decls()); });
+  for (const Cursor &Moving : Loop.Cursors)
+    Cursors.insert(Moving.Pointer);
   const auto Outlives = [&](const Expr *Target) {
     if (const VarDecl *Variable = variableNamedBy(Target))
       return Variable->hasLocalStorage() && !Inner.contains(Variable) &&
@@ -183,6 +185,7 @@ Reductions findReductions(const RowLoop &Loop, const FunctionDecl *Holder) {
     else if (Known->Function == Fold->Function)
       llvm::append_range(Known->Mentions, Fold->Mentions);
   });
+  Inner.insert_range(Cursors);
   Result.WhyRefused = findDependence(Loop, Holder, Result.Found, Inner);
   return Result;
 }

@@ -9,22 +9,60 @@ using namespace clang;
 
 namespace cudalint {
 
-/// The loop variable with each step of which an access moves by its own size.
-static const Term *columnOf(const Access &A) {
-  if (!isExact(A.Address))
-    return nullptr;
+/// What an address gains in each iteration of its loop, if that is fixed.
+static std::optional<Polynomial> strideOf(const Access &A) {
+  if (!A.Inside || !isExact(A.Address))
+    return std::nullopt;
   const Polynomial Address = Expander()(A.Address);
   for (const Term *Variable : A.Inside->Variables)
     if (const auto Step = stepOf(Variable);
-        Step && (Address.coefficient(Variable) * *Step).constant() == A.Size &&
-        llvm::none_of(
-            Address.without(Variable).products(), [&](const auto &Entry) {
-              return llvm::any_of(Entry.first, [&](const Term *Factor) {
-                return changesIn(Factor, *A.Inside);
-              });
-            }))
-      return Variable;
-  return nullptr;
+        Step && Address.mentions(Variable) &&
+        llvm::none_of(Address.products(), [&](const auto &Entry) {
+          return llvm::count(Entry.first, Variable) > 1 ||
+                 llvm::any_of(Entry.first, [&](const Term *Factor) {
+                   return Factor != Variable && changesIn(Factor, *A.Inside);
+                 });
+        }))
+      return Address.coefficient(Variable) * *Step;
+  return std::nullopt;
+}
+
+bool movesAlongRow(const Access &A) {
+  return A.Size > 0 && strideOf(A) == Polynomial(A.Size);
+}
+
+bool RowLoop::alwaysMakes(const Access &A) const {
+  const Term *Guard = A.Guard;
+  if (Guard->is(Op::LogicalAnd) && (*Guard)[1] == LimitValue)
+    Guard = (*Guard)[0];
+  return A.Inside == Traced &&
+         (Guard == Traced->Condition ||
+          (Guard->is(Op::LogicalAnd) && (*Guard)[1] == Traced->Condition));
+}
+
+const Cursor *RowLoop::cursorAt(const Expr *Site) const {
+  const auto Found = llvm::find_if(Cursors, [&](const Cursor &Each) {
+    return llvm::is_contained(Each.Sites, Site);
+  });
+  return Found == Cursors.end() ? nullptr : &*Found;
+}
+
+static void findLimit(RowLoop &Found, const TracedBody &Code) {
+  const auto *If = dyn_cast<IfStmt>(statementsIn(Found.Body).back());
+  if (!If || If->getElse() || If->hasInitStorage() || If->hasVarStorage() ||
+      !isa<BinaryOperator>(If->getCond()->IgnoreParenImpCasts()) ||
+      !llvm::all_of(Found.Accesses, [&](const Access *A) {
+        return Code.holds(If->getThen(), TracedBody::siteOf(*A));
+      }))
+    return;
+  const Term *Test = Code.valueOf(If->getCond());
+  if (!Test || !Test->isComparison() || Test->is(Op::Equal) || !isExact(Test) ||
+      changesIn((*Test)[1], *Found.Traced) ||
+      !movesAlongRow(
+          {.Address = (*Test)[0], .Inside = Found.Traced, .Size = 1}))
+    return;
+  Found.Limit = If->getCond();
+  Found.LimitValue = Test;
 }
 
 /// Whether the header does no more at first than start the counter.
@@ -36,29 +74,17 @@ static bool startsPlainly(const CountedLoop &L) {
                    isPure(L.Start, L.Counter->getASTContext()));
 }
 
-/// Whether the loop, or anything that it calls, deals with other threads.
-static bool synchronizes(const Stmt *Body, const Index &Functions) {
-  bool Found = false;
-  forEach<CallExpr>(Body, [&](const CallExpr *Call) {
-    const FunctionDecl *Callee = Call->getDirectCallee();
-    if (!Callee)
-      return;
-    for (const FunctionDecl *Reached : Functions.reachableFrom(
-             Callee->getDefinition() ? Callee->getDefinition() : Callee))
-      Found |= llvm::is_contained({Intrinsic::Barrier, Intrinsic::Fence,
-                                   Intrinsic::Vote, Intrinsic::Shuffle,
-                                   Intrinsic::Collective},
-                                  intrinsicOf(Reached));
-  });
-  forEach<AsmStmt>(Body, [&](const AsmStmt *) { Found = true; });
-  return Found;
-}
-
 static std::string refusalIn(const RowLoop &Found, Program &Unit) {
   if (Found.Traced->Statement->getBeginLoc().isMacroID())
     return "the loop is inside a macro";
   if (!Found.header() || !Found.Bound || !Found.countsInOnes())
     return "the loop along the row is no 'for' loop that counts up by one";
+  if (!llvm::all_of(Found.Others, [&](const Expr *Other) {
+        return llvm::any_of(Found.Cursors, [&](const Cursor &Each) {
+          return Each.Increment == Other;
+        });
+      }))
+    return "the loop's header changes more than its counter and row pointers";
   if (!startsPlainly(Found))
     return "the loop's header does not simply give the counter its start";
   const Stmt *Body = Found.Body;
@@ -92,24 +118,28 @@ static std::string refusalIn(const RowLoop &Found, Program &Unit) {
 }
 
 std::vector<RowLoop> findRowLoops(const Target &Wanted, const Kernel &Instance,
-                                  const KernelTrace &Trace) {
+                                  const KernelTrace &Trace, RowKind Kind) {
   Program &Unit = Wanted.Unit;
+  const TracedBody Code(Instance, Trace);
   llvm::DenseSet<SourceLocation> Wasteful;
-  for (const Kernel *Any : instantiationsOf(Unit, Instance))
+  for (const Kernel *Any : instantiationsOf(Unit, Wanted.Subject))
     for (const KernelPrediction &Under : Unit.predictions(*Any))
       for (const Prediction &P : Under.Accesses)
-        if (P.State == Prediction::Predicted && P.wastes(WastefulRatio))
+        if (P.State == Prediction::Predicted && P.wastes(WastefulRatio) &&
+            (Kind != RowKind::Strided || movesAlongRow(*P.Subject)))
           Wasteful.insert(P.Subject->Site->getBeginLoc());
 
   llvm::MapVector<const Loop *, llvm::SetVector<const Term *>> Rows;
   for (const Access &A : Trace.Accesses)
     if (A.Inside && !A.Path->Caller && A.Size > 0 &&
-        Wasteful.contains(A.Site->getBeginLoc()) && columnOf(A))
+        Wasteful.contains(A.Site->getBeginLoc()) &&
+        (Kind == RowKind::Strided ? strideOf(A).has_value() : movesAlongRow(A)))
       Rows[A.Inside].insert(A.Address);
 
   std::vector<RowLoop> Loops;
   for (const auto &[Summary, Addresses] : Rows) {
-    RowLoop &Found = Loops.emplace_back(RowLoop{countedLoopOf(*Summary)});
+    RowLoop &Found = Loops.emplace_back(
+        RowLoop{countedLoopOf(*Summary, /*WithOthers=*/true)});
     for (const Access &A : Trace.Accesses)
       if (A.isInside(Summary))
         Found.Accesses.push_back(&A);
@@ -119,7 +149,11 @@ std::vector<RowLoop> findRowLoops(const Target &Wanted, const Kernel &Instance,
       llvm::copy_if(Found.Accesses, std::back_inserter(Stream.Accesses),
                     [&](const Access *A) { return A->Address == Address; });
     }
+    if (Found.Counter)
+      Found.Cursors = findCursors(Found, Code);
     Found.WhyRefused = refusalIn(Found, Unit);
+    if (Kind == RowKind::Limited && Found.WhyRefused.empty())
+      findLimit(Found, Code);
   }
   // Of two row loops, one inside the other, the inner one matters.
   for (RowLoop &Outer : Loops)

@@ -1,6 +1,7 @@
 #ifndef CUDALINT_CHECKS_ACCESS_ROWS_ROWLOOPS_H
 #define CUDALINT_CHECKS_ACCESS_ROWS_ROWLOOPS_H
 
+#include "checks/access/rows/Cursors.h"
 #include "checks/analysis/trace/CountedLoop.h"
 #include "checks/rewrite/edit/Editor.h"
 #include "checks/rewrite/legality/Target.h"
@@ -22,11 +23,33 @@ struct RowLoop : CountedLoop {
   std::vector<const Access *> Accesses;
   /// Why the loop cannot be restructured. Empty if it can.
   std::string WhyRefused;
+  std::vector<Cursor> Cursors;
+  /// The test of an `if (i < n)` that ends the body and holds all its accesses,
+  /// where `i` grows with the counter. Only for `RowKind::Limited`.
+  const clang::Expr *Limit = nullptr;
+  const Term *LimitValue = nullptr;
+
+  /// Whether each iteration makes an access, as far as `Limit` holds.
+  bool alwaysMakes(const Access &A) const;
+  const Cursor *cursorAt(const clang::Expr *Site) const;
+};
+
+enum class RowKind : uint8_t {
+  /// The elements lie side by side.
+  Contiguous,
+  /// So they do, and the rewrite tests `RowLoop::Limit` beforehand.
+  Limited,
+  /// They are likely to, and are surely some fixed distance apart.
+  Strided,
 };
 
 /// The row loops of one instantiation of the target's kernel.
 std::vector<RowLoop> findRowLoops(const Target &Wanted, const Kernel &Instance,
-                                  const KernelTrace &Trace);
+                                  const KernelTrace &Trace,
+                                  RowKind Kind = RowKind::Contiguous);
+
+/// Whether an access moves by its own size in each iteration of its loop.
+bool movesAlongRow(const Access &A);
 
 bool isTargeted(const RowLoop::Stream &Row, const Target &Wanted);
 

@@ -103,6 +103,10 @@ RowAddress spellRowAddress(const Expr *Site, const RowLoop &Loop,
   Hoister Outside(Loop, Code, Edits);
   // Only its checks are wanted: the end must not change either.
   Outside.spell(Loop.Bound, "");
+  if (const Cursor *Moving = Loop.cursorAt(Site)) {
+    const std::string Name = Moving->Pointer->getNameAsString();
+    return {Name, Name, Name + " + " + spellTripCount(Loop, Edits)};
+  }
   const std::string End = asCounter(Loop.Bound, Loop, Edits);
   RowAddress Address{
       .Current = "&" + Outside.spell(Site, ""),
@@ -113,6 +117,36 @@ RowAddress spellRowAddress(const Expr *Site, const RowLoop &Loop,
              Outside.spell(Site, Loop.Inclusive ? "(" + End + " + 1)" : End)};
   Address.MayWrap = Outside.MayWrap;
   return Address;
+}
+
+std::string spellTripCount(const RowLoop &Loop, Editor &Edits) {
+  const std::string End = asCounter(Loop.Bound, Loop, Edits);
+  const std::string Start = Loop.Start ? asCounter(Loop.Start, Loop, Edits)
+                                       : Loop.Counter->getNameAsString();
+  if (Start == "0" && !Loop.Inclusive)
+    return End;
+  return formatv("({0}{1}{2})", End, Start == "0" ? "" : " - " + Start,
+                 Loop.Inclusive ? " + 1" : "");
+}
+
+std::string spellLimitTest(const RowLoop &Loop, const TracedBody &Code,
+                           Editor &Edits) {
+  Hoister Outside(Loop, Code, Edits);
+  const std::string End = asCounter(Loop.Bound, Loop, Edits);
+  int64_t Number = 0;
+  const std::string AtLast = Outside.spell(
+      Loop.Limit, Loop.Inclusive ? End
+                  : StringRef(End).getAsInteger(10, Number) || Number == 0 ||
+                          End != std::to_string(Number)
+                      ? "(" + End + " - 1)"
+                      : std::to_string(Number - 1));
+  // An unsigned index may start below zero.
+  return Outside.MayWrap || (*Loop.LimitValue)[0]->MayWrap
+             ? Outside.spell(Loop.Limit,
+                             Loop.Start ? asCounter(Loop.Start, Loop, Edits)
+                                        : "") +
+                   " && " + AtLast
+             : AtLast;
 }
 
 std::string spellLengthTest(const RowLoop &Loop, int64_t Least, Editor &Edits) {
@@ -164,13 +198,18 @@ static std::string spellPiecewise(const PiecewiseLoop &New, const RowLoop &Loop,
   const auto Pragma = [&](const std::string &Words) {
     return Words.empty() ? "" : Look.lines({"#pragma " + Words}, "");
   };
-  const std::string Header =
+  std::string Header =
       formatv("for (int {0} = 0; {0} < {1}; ++{0}, {2}", New.Index, New.Length,
               Edits.text(For->getInc()));
+  for (const Cursor &Moving : Loop.Cursors)
+    if (llvm::any_of(
+            llvm::make_first_range(New.Elements),
+            [&](const Expr *Site) { return holds(Site, Moving.Increment); }))
+      Header += ", ++" + Moving.Pointer->getNameAsString();
   const SourceRange Rest(
       For->getRParenLoc(),
       statementRange(For, Code.function()->getASTContext()).getEnd());
-  return Pragma(New.OuterPragma) +
+  return Look.lines(New.Declarations, Outer) +
          Look.lines(
              {Edits.text({For->getBeginLoc(), For->getCond()->getEndLoc()}) +
               ";) {"},

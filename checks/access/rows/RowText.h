@@ -27,12 +27,21 @@ RowAddress spellRowAddress(const clang::Expr *Site, const RowLoop &Loop,
 /// that is there only if it has one.
 std::string spellLengthTest(const RowLoop &Loop, int64_t Least, Editor &Edits);
 
+/// How often the loop runs, as an operand, if it runs at all.
+std::string spellTripCount(const RowLoop &Loop, Editor &Edits);
+
+/// Whether `Loop.Limit` holds in all iterations.
+std::string spellLimitTest(const RowLoop &Loop, const TracedBody &Code,
+                           Editor &Edits);
+
 /// A copy of a row loop that goes along the row a piece at a time. It runs
 /// where a condition holds, and the original loop runs everywhere else.
 struct PiecewiseLoop {
   std::string Comment, Condition;
+  /// What comes before the new loop.
+  std::vector<std::string> Declarations;
   /// Empty if there is none.
-  std::string OuterPragma, InnerPragma;
+  std::string InnerPragma;
   /// The statements around the work on one piece.
   std::vector<std::string> Before, After;
   /// The position within the piece, and the piece's length.

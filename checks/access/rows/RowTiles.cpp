@@ -10,12 +10,6 @@ namespace cudalint {
 
 static constexpr int64_t LargestElement = 16;
 
-static bool isUnconditional(const Access &A, const Loop &Repeated) {
-  return A.Inside == &Repeated &&
-         (A.Guard == Repeated.Condition ||
-          (A.Guard->is(Op::LogicalAnd) && (*A.Guard)[1] == Repeated.Condition));
-}
-
 /// Why a row cannot be kept in a tile. Empty if it can.
 static std::string refusalFor(const RowLoop::Stream &Stream,
                               const RowLoop &Loop, const TracedBody &Code) {
@@ -33,11 +27,11 @@ static std::string refusalFor(const RowLoop::Stream &Stream,
         A->Size != Types.sizeOf(Type))
       return "an element of the row is used through its address";
   for (const Access *A : Stream.Accesses)
-    if (!isPure(A->Site, Code.function()->getASTContext()))
+    if (!Loop.cursorAt(A->Site) &&
+        !isPure(A->Site, Code.function()->getASTContext()))
       return "an index has side effects";
-  if (llvm::none_of(Stream.Accesses, [&](const Access *A) {
-        return isUnconditional(*A, *Loop.Traced);
-      }))
+  if (llvm::none_of(Stream.Accesses,
+                    [&](const Access *A) { return Loop.alwaysMakes(*A); }))
     return "the row is touched only under a condition, so it may be shorter "
            "than the loop";
   for (const Access *Other : Loop.Accesses)
@@ -94,7 +88,7 @@ RowTiles planTiles(const RowLoop &Loop, const TracedBody &Code,
       Plan.Reason = Scratch.whyRefused();
       continue;
     }
-    Row.Loaded = !First.writes() || !isUnconditional(First, *Loop.Traced);
+    Row.Loaded = !First.writes() || !Loop.alwaysMakes(First);
     Row.Stored = llvm::any_of(Stream.Accesses, std::mem_fn(&Access::writes));
     Plan.Rows.push_back(std::move(Row));
   }

@@ -1,6 +1,6 @@
-// warp-per-row: gives each thread's work to a whole warp. The lanes share out
-// the loops along the row and join their partial results. Everything else they
-// all compute alike, and one of them stores.
+// warp-per-row: gives each thread's work to a warp, or to a group of its lanes.
+// They share out the loops along the row and join their partial results.
+// Everything else they all compute alike, and one of them stores.
 //
 //   for (int k = 0; k < n; ++k)
 //     sum += row[k];
@@ -23,6 +23,9 @@
 #include "checks/rewrite/legality/LaunchSites.h"
 #include "checks/rewrite/legality/Mutation.h"
 #include "checks/rewrite/legality/Resources.h"
+#include "checks/rewrite/legality/Rounding.h"
+#include "checks/rewrite/steps/LaunchEdits.h"
+#include "checks/rewrite/steps/Positions.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -42,11 +45,11 @@ namespace {
 class WarpAssigner {
 public:
   WarpAssigner(const Target &Wanted, const Kernel &Instance,
-               const KernelTrace &Trace)
+               const KernelTrace &Trace, unsigned Lanes)
       : Wanted(Wanted), Instance(Instance), Context(Wanted.Unit.context()),
-        Trace(Trace), Body(Instance.Function->getBody()),
-        Loops(findRowLoops(Wanted, Instance, Trace)), Edits(Context),
-        Lane(Edits.freshName("lane", Instance.Written)),
+        Trace(Trace), Body(Instance.Function->getBody()), Lanes(Lanes),
+        Loops(findRowLoops(Wanted, Instance, Trace, RowKind::Strided)),
+        Edits(Context), Lane(Edits.freshName("lane", Instance.Written)),
         Gap(Edits.freshName("gap", Instance.Written)),
         Unit(Style::of(Instance.Written).Step) {
     forEachSimpleStatement(
@@ -55,78 +58,124 @@ public:
 
   RewriteResult run() {
     Fix Draft{
-        .Title = "give each row to a warp",
-        .Assumes = {{Assumption::Rounding, "reorders sums"},
-                    {Assumption::Launch, "launches 32 times the blocks"},
-                    {Assumption::Launch,
-                     "assumes that blocks are a multiple of 32 threads wide"},
-                    {Assumption::NoOverlap,
-                     "assumes that no output overlaps an input"}},
-        .ChangedInterfaces = {Instance.Written},
-        .Launch = LaunchChange::WarpPerRow,
-        .Tolerance = SingleTolerance};
+        .Title = Lanes == WarpSize
+                     ? "give each row to a warp"
+                     : formatv("give each row to {0} lanes", Lanes).str(),
+        .Assumes =
+            {{Assumption::Launch,
+              formatv("launches {0} times the blocks", Lanes)},
+             {Assumption::Launch,
+              formatv("assumes that blocks are a multiple of {0} threads wide",
+                      Lanes)},
+             {Assumption::NoOverlap,
+              "assumes that no output overlaps an input"}},
+        .Launch = {.Lanes = Lanes}};
     const KernelTraits Traits = traitsOf(Wanted.Unit, Instance);
     if (!Traits.WhyRefused.empty())
       Edits.refuse("the kernel " + Traits.WhyRefused);
-    if (Traits.HasBarriers || Traits.HasAtomics || Traits.UsesSharedMemory ||
-        !Traits.IndexReaders.empty() || Traits.Prints)
+    if (Traits.HasBarriers || Traits.UsesSharedMemory || Traits.Prints)
       Edits.refuse("the kernel's threads do more than work on a row each");
+    assumeOfTraits(Traits, Draft);
     takeRegisters(Wanted.Unit, Instance, JoinRegisters, Draft, Edits);
     if (hasRepeatedUpdates(Wanted.Unit, Instance))
       Edits.refuse(
           "threads that differ only in y or z race to update the same element");
-    if (Wanted.Under.Launched.Block[0] % WarpSize != 0)
-      Edits.refuse("the block's width is no multiple of a warp");
-
-    prepend(Instance.Written, {"const int " + Lane + " = threadIdx.x % 32;"},
-            Edits);
+    for (const KernelPrediction &Under : Wanted.Unit.predictions(Instance))
+      if (Under.Launched.Block[0] % Lanes != 0)
+        Edits.refuse(
+            formatv("the block's width is not a multiple of {0}", Lanes));
     requireBuiltins(Instance.Written, Edits);
-    renumberRows();
-    widenLaunches();
+    changeLaunches(Wanted.Unit, Instance, Draft, Edits);
+    if (Loops.empty())
+      Edits.refuse("the row may not be a plain run of elements");
     for (const RowLoop &Found : Loops)
       shareOut(Found);
-    if (!Reduces)
-      Edits.refuse("no loop along the row reduces it");
     electWriters();
-    for (const Access &A : Trace.Accesses)
-      if (A.writes() && A.Size == 2)
-        Draft.Tolerance = HalfTolerance;
+    renumberThreads();
+    if (Reduces) {
+      Draft.Assumes.add(Assumption::Rounding, "reorders sums");
+      Draft.Tolerance = llvm::any_of(Trace.Accesses,
+                                     [](const Access &A) {
+                                       return A.writes() && A.Size == 2;
+                                     })
+                            ? HalfTolerance
+                            : SingleTolerance;
+    } else {
+      for (const RowLoop &Found : Loops)
+        assumeSameFusion(Trace, *Found.Traced, LoopChange::Reshaped, Draft);
+    }
     return Edits.finish(std::move(Draft));
   }
 
 private:
-  /// The thread's position along x must be used only as its index in the grid.
-  void renumberRows() {
-    Terms &T = Wanted.Unit.arena().T;
-    const Polynomial Global = Polynomial(T.builtin(Op::BlockIdx, 0)) *
-                                  Polynomial(T.builtin(Op::BlockDim, 0)) +
-                              Polynomial(T.builtin(Op::ThreadIdx, 0));
+  const std::string &mask() {
+    if (Mask.empty())
+      Mask = Lanes == WarpSize ? "~0u"
+                               : Edits.freshName("group", Instance.Written);
+    return Mask;
+  }
+
+  std::string barrier() {
+    return Lanes == WarpSize ? "__syncwarp();" : "__syncwarp(" + mask() + ");";
+  }
+
+  /// All lanes of a group take the position of one thread of the old grid.
+  void renumberThreads() {
+    std::vector<std::string> Lines = {
+        formatv("const int {0} = threadIdx.x % {1};", Lane, Lanes)};
+    if (Lanes < WarpSize && !Mask.empty())
+      Lines.push_back(formatv("const unsigned {0} = {1:x}u << (((threadIdx.z * "
+                              "blockDim.y + threadIdx.y) * "
+                              "blockDim.x + threadIdx.x) % 32 - {2});",
+                              Mask, (1U << Lanes) - 1, Lane));
+    Positions Old;
+    if (const SmallVector<const Expr *> Indices = plainIndices();
+        !Indices.empty()) {
+      for (const Expr *Index : Indices)
+        Edits.replace(
+            Index->getSourceRange(),
+            formatv("{0}blockIdx.x * (blockDim.x / {1}) + threadIdx.x / {1}",
+                    Context.getTypeSize(Index->getType()) > 32
+                        ? "(" + textOf(Index->getType(), Context) + ")"
+                        : "",
+                    Lanes));
+    } else {
+      const std::tuple<Op, StringRef, const char *> Formulas[] = {
+          {Op::ThreadIdx, "thread",
+           "(blockIdx.x % {0} * blockDim.x + threadIdx.x) / {0}"},
+          {Op::BlockIdx, "block", "blockIdx.x / {0}"},
+          {Op::GridDim, "blocks", "gridDim.x / {0}"}};
+      for (const auto &[Variable, Name, Formula] : Formulas)
+        if (readsPosition(Wanted.Unit, Instance, {Variable, 0}))
+          Lines.push_back(formatv("const unsigned {0} = {1};",
+                                  Old[{Variable, 0}] =
+                                      Edits.freshName(Name, Instance.Written),
+                                  formatv(Formula, Lanes).str()));
+    }
+    declarePositions(Wanted.Unit, Instance, Old, Lines, Edits);
+  }
+
+  /// Each `blockIdx.x * blockDim.x + threadIdx.x`, if the kernel knows its
+  /// position along x in no other way.
+  SmallVector<const Expr *> plainIndices() const {
     SmallVector<const Expr *> Indices;
+    Editor Trial(Context);
+    bool IsPlain = traitsOf(Wanted.Unit, Instance).IndexReaders.empty();
     forEach<Expr>(Body, [&](const Expr *E) {
       if (llvm::any_of(Indices,
                        [&](const Expr *Index) { return holds(Index, E); }))
         return;
       const Term *Value = Trace.Values.lookup(E);
       const auto *Property = dyn_cast<MSPropertyRefExpr>(E);
-      if (isa<BinaryOperator>(E) && Value && Expander()(Value) == Global &&
-          readsOnlyBuiltins(E)) {
+      if (isa<BinaryOperator>(E) && Value &&
+          Expander()(Value) == indexInGrid(Wanted.Unit.arena().T, 0) &&
+          readsOnlyBuiltins(E) && E->getBeginLoc().isFileID()) {
         Indices.push_back(E);
-        const bool Wide = Context.getTypeSize(E->getType()) > 32;
-        Edits.replace(
-            E->getSourceRange(),
-            formatv("{0}blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32",
-                    Wide ? "(" + textOf(E->getType(), Context) + ")" : ""));
-      } else if ((Property && Property->getPropertyDecl()->getName() == "x") ||
-                 (isa<CXXMemberCallExpr>(E) &&
-                  builtinNamedBy(cast<CXXMemberCallExpr>(E)
-                                     ->getImplicitObjectArgument()
-                                     ->IgnoreImpCasts()))) {
-        Edits.refuse(
-            "the kernel uses its position along x other than as one index");
+        Trial.spanOf(E);
       }
+      IsPlain &= !Property || Property->getPropertyDecl()->getName() != "x";
     });
-    if (Indices.empty())
-      Edits.refuse("the row is not 'blockIdx.x * blockDim.x + threadIdx.x'");
+    return IsPlain && !Trial.refused() ? Indices : SmallVector<const Expr *>();
   }
 
   static bool readsOnlyBuiltins(const Expr *E) {
@@ -135,26 +184,6 @@ private:
       Only &= builtinNamedBy(Reference).has_value();
     });
     return Only;
-  }
-
-  void widenLaunches() {
-    const LaunchSites Launches = findLaunchSites(Wanted.Unit, Instance);
-    if (!Launches.Incomplete.empty())
-      Edits.refuse("the launches must change, but " + Launches.Incomplete);
-    for (const LaunchSite &Site : Launches.Sites) {
-      const Expr *Grid = Site.grid();
-      const auto Axes = axesOf(Grid, Site.Holder);
-      if (variableNamedBy(Grid) &&
-          variableNamedBy(Grid)->getType()->isRecordType())
-        Edits.replace(Grid->getSourceRange(),
-                      formatv("dim3({0}.x * 32, {0}.y, {0}.z)",
-                              Edits.text(nameCopiedBy(Grid))));
-      else if (!Axes.empty())
-        Edits.replace(Axes[0]->getSourceRange(),
-                      asFactor(Axes[0], Edits) + " * 32");
-      else
-        Edits.refuse("a launch's grid is not a plain dim3");
-    }
   }
 
   void enclose(const Stmt *S, ArrayRef<std::string> Before,
@@ -197,6 +226,28 @@ private:
     });
   }
 
+  /// A pointer that went along the row stays at its start, and gets a
+  /// subscript.
+  void pin(const Cursor &Moving, const RowLoop &Loop, bool FromZero) {
+    const TracedBody Code(Instance, Trace);
+    const Stmt *Declaration = Code.declarationOf(Moving.Pointer);
+    if (!FromZero ||
+        Code.loopAround(Loop.header()) !=
+            (Declaration ? Code.loopAround(Declaration) : nullptr) ||
+        llvm::any_of(referencesIn(Body), [&](const DeclRefExpr *Mention) {
+          return Mention->getDecl() == Moving.Pointer &&
+                 Code.precedes(Loop.header(), Mention);
+        }))
+      return Edits.refuse("'" + Moving.Pointer->getNameAsString() +
+                          "' must go on from where the loop leaves it");
+    for (const Expr *Site : Moving.Sites)
+      Edits.replace(Site->getSourceRange(),
+                    formatv("{0}[{1}]", Moving.Pointer->getName(),
+                            Loop.Counter->getName()));
+    if (Code.parent(Moving.Increment) == Loop.Body)
+      Edits.remove(Edits.statement(Moving.Increment));
+  }
+
   void shareOut(const RowLoop &Loop) {
     if (!Loop.WhyRefused.empty())
       return Edits.refuse(Loop.WhyRefused);
@@ -208,19 +259,30 @@ private:
                               : Folds.WhyRefused);
     Reduces |= !Folds.Found.empty();
     const auto *Zero = dyn_cast<IntegerLiteral>(Start->IgnoreImpCasts());
-    Edits.replace(Start->getSourceRange(),
-                  Zero && Zero->getValue() == 0 &&
-                          Zero->getLocation().isFileID()
-                      ? Lane
-                      : asFactor(Start, Edits) + " + " + Lane);
+    const bool FromZero =
+        Zero && Zero->getValue() == 0 && Zero->getLocation().isFileID();
+    if (FromZero)
+      Edits.replace(Start->getSourceRange(), Lane);
+    else if (asFactor(Start, Edits) == Edits.text(Start))
+      Edits.insertAfter(Start->getEndLoc(), " + " + Lane);
+    else {
+      Edits.insertBefore(Start->getBeginLoc(), "(");
+      Edits.insertAfter(Start->getEndLoc(), ") + " + Lane);
+    }
+    for (const Cursor &Moving : Loop.Cursors)
+      pin(Moving, Loop, FromZero);
     Edits.replace(Loop.header()->getInc()->getSourceRange(),
-                  Loop.Counter->getNameAsString() + " += 32");
+                  formatv("{0} += {1}", Loop.Counter->getName(), Lanes));
 
     // A lane may touch what another lane wrote before, or will write after.
     const bool Shares = llvm::any_of(Loop.Accesses, [&](const Access *A) {
-      return A->writes() && changesIn(A->Address, *Loop.Traced);
+      return A->writes() && changesIn(A->Address, *Loop.Traced) &&
+             llvm::any_of(Trace.Accesses, [&](const Access &Other) {
+               return Other.Address->Base == A->Address->Base &&
+                      (!Other.isInside(Loop.Traced) || Loop.Traced->Parent);
+             });
     });
-    std::vector<std::string> Before(Shares, "__syncwarp();");
+    std::vector<std::string> Before(Shares, Shares ? barrier() : "");
     std::vector<std::string> After = Before;
     for (const Reduction &Fold : Folds.Found)
       join(Fold, Before, After);
@@ -230,11 +292,12 @@ private:
   void join(const Reduction &Fold, std::vector<std::string> &Before,
             std::vector<std::string> &After) {
     const std::string Total = Edits.text(Fold.Accumulator);
-    After.push_back(formatv("for (int {0} = 16; {0} > 0; {0} /= 2)", Gap));
+    After.push_back(
+        formatv("for (int {0} = {1}; {0} > 0; {0} /= 2)", Gap, Lanes / 2));
     if (Fold.Folds == Reduction::Extremum) {
       After.push_back(
-          formatv("{0}{1} = {2}({1}, __shfl_xor_sync(~0u, {1}, {3}));", Unit,
-                  Total, Fold.Function, Gap));
+          formatv("{0}{1} = {2}({1}, __shfl_xor_sync({4}, {1}, {3}));", Unit,
+                  Total, Fold.Function, Gap, mask()));
       return;
     }
     const std::string Type =
@@ -245,15 +308,15 @@ private:
     for (const Expr *Mention : Fold.Mentions)
       Edits.replace(Mention->getSourceRange(), Part);
     Before.push_back(formatv("{0} {1} = 0;", Type, Part));
-    After.push_back(
-        formatv("{0}{1} += __shfl_xor_sync(~0u, {1}, {2});", Unit, Part, Gap));
+    After.push_back(formatv("{0}{1} += __shfl_xor_sync({3}, {1}, {2});", Unit,
+                            Part, Gap, mask()));
     if (variableNamedBy(Fold.Accumulator))
       After.push_back(formatv("{0} += {1};", Total, Part));
     else
       After.insert(After.end(),
-                   {"__syncwarp();",
+                   {barrier(),
                     formatv("if ({0} == 0) {1} += {2};", Lane, Total, Part),
-                    "__syncwarp();"});
+                    barrier()});
   }
 
   /// Stores outside the shared loops are left to lane 0.
@@ -280,7 +343,8 @@ private:
           Edits.refuse("a store also changes '" + Variable->getNameAsString() +
                        "'");
       const std::vector<std::string> Fence(ReadElsewhere.contains(S),
-                                           "__syncwarp();");
+                                           ReadElsewhere.contains(S) ? barrier()
+                                                                     : "");
       enclose(S, Fence, Fence);
       Edits.insertBefore(S->getBeginLoc(), "if (" + Lane + " == 0) ");
     }
@@ -291,23 +355,54 @@ private:
   const ASTContext &Context;
   const KernelTrace &Trace;
   const Stmt *Body;
+  unsigned Lanes;
   std::vector<RowLoop> Loops;
   Editor Edits;
   std::string Lane, Gap, Unit;
+  /// The name of the group's mask, once something needs it.
+  std::string Mask;
   llvm::MapVector<const Stmt *, const Stmt *> Parents;
   bool Reduces = false;
 };
 
 } // namespace
 
+/// The sizes of group that may suit rows of some length, the likeliest first.
+static SmallVector<unsigned> groupsFor(double Length, unsigned BlockWidth) {
+  SmallVector<unsigned> Groups;
+  for (const unsigned Lanes : {32U, 16U, 8U, 4U})
+    if (3 * Lanes <= Length && BlockWidth % Lanes == 0)
+      Groups.push_back(Lanes);
+  // A lane does best with about sixteen elements.
+  const auto Misfit = [&](unsigned Lanes) {
+    return std::abs(std::log2(Length / 16 / Lanes));
+  };
+  llvm::stable_sort(
+      Groups, [&](unsigned A, unsigned B) { return Misfit(A) < Misfit(B); });
+  return Groups;
+}
+
 std::vector<RewriteResult> warpPerRow(const Target &Wanted) {
   if (!walksTargetedRow(Wanted))
     return {};
-  return {rewriteInstantiations(
-      Wanted, Sway::Expression,
-      [&](const Kernel &Instance, const KernelTrace &Trace) {
-        return WarpAssigner(Wanted, Instance, Trace).run();
-      })};
+  const LaunchConfig &Launched = Wanted.Under.Launched;
+  Warp Sampled(Launched, Wanted.Unit.ranges(Wanted.Subject), {});
+  double Length = 0;
+  for (const Prediction *P : Wanted.Wasteful)
+    if (movesAlongRow(*P->Subject))
+      Length = std::max(Length, Sampled.iterationsOf(*P->Subject->Inside));
+  const SmallVector<unsigned> Groups = groupsFor(Length, Launched.Block[0]);
+  if (Groups.empty())
+    return {Refusal{.Reason =
+                        "the rows are too short, or the block too narrow, "
+                        "to share out among four lanes"}};
+  return variantsOf(Wanted, ArrayRef<unsigned>(Groups), [&](unsigned Lanes) {
+    return rewriteInstantiations(
+        Wanted, Sway::Expression,
+        [&](const Kernel &Instance, const KernelTrace &Trace) {
+          return WarpAssigner(Wanted, Instance, Trace, Lanes).run();
+        });
+  });
 }
 
 } // namespace cudalint

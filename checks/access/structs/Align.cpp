@@ -11,6 +11,7 @@
 #include "checks/rewrite/edit/Editor.h"
 #include "checks/rewrite/legality/Builds.h"
 #include "checks/rewrite/legality/Target.h"
+#include "checks/rewrite/steps/Profit.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -242,15 +243,21 @@ static std::vector<RewriteResult> align(const Target &Wanted, bool Small) {
     Edits.insertAfter(Record->getInnerLocStart(),
                       formatv(" alignas({0})", Alignment));
   }
-  // Half as many instructions may gain nothing, and may lose.
-  const bool Gains = Alignment >= 4 * Types.alignmentOf(Element);
+  const double Gain = gainIfWidened(
+      Wanted,
+      [&](const Prediction &P) {
+        return !P.Subject->Element.isNull() &&
+               P.Subject->Element->getAsRecordDecl() == Record &&
+               P.Moves.Width < Alignment && MovesWhole(&P);
+      },
+      Alignment);
   Fix Draft{
       .Title = formatv("align {0} to {1} bytes", Name, Alignment),
       .Assumes = {{Assumption::Layout,
                    formatv("assumes that every {0} lies at a multiple of {1} "
                            "bytes, in other files too",
                            Name, Alignment)}},
-      .When = Gains ? Applies::Always : Applies::OnRequest};
+      .When = appliesAt(Gain)};
   assumeThisLayout(Unit, Element, Draft);
   return {Edits.finish(std::move(Draft))};
 }

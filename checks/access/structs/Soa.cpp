@@ -9,18 +9,17 @@
 #include "checks/access/structs/SoaConversion.h"
 #include "checks/access/structs/StructRewrites.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/summary/Linkage.h"
 #include "checks/rewrite/legality/Builds.h"
 #include "checks/rewrite/legality/LaunchSites.h"
 #include "checks/rewrite/legality/Target.h"
+#include "checks/rewrite/steps/Profit.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 using llvm::formatv;
 
 namespace cudalint {
-
-/// The share of a kernel's sectors that must go for the change to pay.
-static constexpr double LeastSaving = 0.2;
 
 /// Whether neighbouring lanes use neighbouring structs of an array.
 static bool walksStructs(const Prediction &P, const Layouts &Types) {
@@ -42,58 +41,25 @@ static const ParmVarDecl *parameterOf(const Access &A, Program &Unit,
   return nullptr;
 }
 
-/// Whether the cache makes up for an access's waste: every sector that it
-/// touches is soon used in full, by loads or by the stores of a small struct.
-static bool cacheHides(const Access &A, const KernelPrediction &Under,
-                       ArrayRef<SoaStruct::Column> Columns) {
-  if (A.writes() && Columns.size() > 3)
-    return false;
-  const Term *Element = splitAddress(A.Address).first;
-  int64_t All = 0;
-  for (const SoaStruct::Column &Column : Columns)
-    All += Column.Size;
-  std::map<int64_t, int64_t> Used;
-  for (const Prediction &P : Under.Accesses)
-    if (const auto [Other, At] = splitAddress(P.Subject->Address);
-        Other == Element && P.Subject->Kind == A.Kind)
-      Used[At] = std::max(Used[At], P.Subject->Size);
-  int64_t Bytes = 0;
-  for (const int64_t Size : llvm::make_second_range(Used))
-    Bytes += Size;
-  return 4 * Bytes > 3 * All;
+static bool isConverted(const Prediction &P, const SoaConversion &Conversion,
+                        Program &Unit, const Kernel &K) {
+  const ParmVarDecl *Parameter = parameterOf(*P.Subject, Unit, K);
+  return Parameter && Conversion.converts(Parameter);
 }
 
-/// Whether the subject is sure to gain, and no kernel that changes to lose.
-static bool gains(const SoaConversion &Conversion, const Target &Wanted) {
-  Program &Unit = Wanted.Unit;
-  const Layouts &Types = Unit.arena().Types;
+/// A gather finds a whole struct in a sector or two, but not its arrays.
+static bool hasGather(const SoaConversion &Conversion, Program &Unit) {
   const auto Changed = Conversion.kernels();
-  double Saved = 0;
-  double Total = 0;
-  for (const Kernel &K : Unit.kernels()) {
-    if (!llvm::is_contained(Changed, K.Written))
-      continue;
-    for (const KernelPrediction &Under : Unit.predictions(K))
-      for (const Prediction &P : Under.Accesses) {
-        if (P.State == Prediction::Unreached)
-          continue;
-        const bool Own = &Under == &Wanted.Under;
-        Total += Own ? P.cost() : 0;
-        const ParmVarDecl *Parameter = parameterOf(*P.Subject, Unit, K);
-        if (!Parameter || !Conversion.converts(Parameter))
-          continue;
-        // A gather finds a whole struct in a sector or two, but not its arrays.
-        if (!walksStructs(P, Types)) {
-          if (P.State != Prediction::Predicted || P.Pattern.Stride != 0)
-            return false;
-          continue;
-        }
-        if (Own && P.Sectors > 0 &&
-            !cacheHides(*P.Subject, Under, Conversion.columns()))
-          Saved += P.cost() * (1 - (P.Ideal / P.Sectors));
-      }
-  }
-  return Saved >= LeastSaving * Total;
+  for (const Kernel &K : Unit.kernels())
+    if (llvm::is_contained(Changed, K.Written))
+      for (const KernelPrediction &Under : Unit.predictions(K))
+        for (const Prediction &P : Under.Accesses)
+          if (P.State != Prediction::Unreached &&
+              isConverted(P, Conversion, Unit, K) &&
+              !walksStructs(P, Unit.arena().Types) &&
+              (P.State != Prediction::Predicted || P.Pattern.Stride != 0))
+            return true;
+  return false;
 }
 
 /// Adds the parameters to which some launch passes the same buffer.
@@ -137,12 +103,42 @@ static RewriteResult convert(const Target &Wanted, const Mentions &Code,
   }
   Draft.Title = formatv("keep each field of '{0}' in an array of its own",
                         textOf(Element, Unit.context()));
-  if (Extent == SoaConversion::WholeUnit) {
+  if (Extent == SoaConversion::WholeUnit)
     Draft.ChangedInterfaces = Conversion.kernels();
-    Draft.When =
-        gains(Conversion, Wanted) ? Applies::Always : Applies::OnRequest;
-  }
-  return Conversion.finish(std::move(Draft), Subject.Written);
+  if (Extent != SoaConversion::DeviceCode)
+    Draft.When = hasGather(Conversion, Unit)
+                     ? Applies::OnRequest
+                     : appliesAt(gainIfMended(Wanted, [&](const Prediction &P) {
+                         return isConverted(P, Conversion, Unit, Subject);
+                       }));
+  return Conversion.finish(std::move(Draft), Style::of(Subject.Written));
+}
+
+std::vector<RewriteResult> continueSplit(Program &Unit,
+                                         const SharedChange &Change) {
+  const Mentions &Code = Unit.memo<Mentions>();
+  QualType Element;
+  const auto Consider = [&](const ValueDecl *Variable) {
+    const QualType Target = Variable->getType()->getPointeeType();
+    const RecordDecl *Record =
+        Target.isNull() ? nullptr : Target->getAsRecordDecl();
+    if (Record && Element.isNull() && !isLibrary(Record) &&
+        symbolOf(Record).Usr == Change.Type)
+      Element = Target;
+  };
+  for (const ValueDecl *Named : Code.named())
+    if (const auto *Function = dyn_cast<FunctionDecl>(Named))
+      llvm::for_each(Function->parameters(), Consider);
+    else
+      Consider(Named);
+  if (Element.isNull())
+    return {};
+  SoaConversion Conversion(Unit, Code, Element, SoaConversion::Project);
+  Conversion.resume(Change);
+  if (!Conversion.convertsAny())
+    return {};
+  return {Conversion.finish(
+      {.Shared = {.MayLose = hasGather(Conversion, Unit)}}, {})};
 }
 
 std::vector<RewriteResult> splitStructs(const Target &Wanted) {
@@ -154,25 +150,33 @@ std::vector<RewriteResult> splitStructs(const Target &Wanted) {
 
   const Mentions &Code = Wanted.Unit.memo<Mentions>();
   std::vector<RewriteResult> Offers;
-  RewriteResult Whole =
-      convert(Wanted, Code, SoaConversion::WholeUnit,
-              {.Assumes = {{Assumption::Layout,
-                            "changes the buffer's layout on the device and the "
-                            "signatures that take it"},
-                           {Assumption::Resources,
-                            "converts copies through a temporary buffer"}}});
+  Fix Draft{.Assumes = {{Assumption::Layout,
+                         "changes the buffer's layout on the device and the "
+                         "signatures that take it"},
+                        {Assumption::Resources,
+                         "converts copies through a temporary buffer"}}};
+  RewriteResult Whole = convert(Wanted, Code, SoaConversion::WholeUnit, Draft);
   // Where other files may launch the kernel, they may yet rule that fix out.
   std::string Escape = findLaunchSites(Wanted.Unit, Wanted.Subject).Incomplete;
   if (const auto *No = std::get_if<Refusal>(&Whole))
     Escape = No->Reason;
   else
     Offers.push_back(std::move(Whole));
-  if (!Escape.empty())
-    Offers.push_back(
-        convert(Wanted, Code, SoaConversion::DeviceCode,
-                {.Assumes = {{Assumption::Callers,
-                              "leaves the host code to you: " + Escape}},
-                 .When = Applies::Never}));
+  if (Escape.empty())
+    return Offers;
+  Draft.Assumes.add(Assumption::Callers,
+                    "assumes that no code outside the project uses them");
+  Draft.Assumes.add(Assumption::Build,
+                    "assumes that each file that includes the struct's "
+                    "header can include <cuda_runtime.h>");
+  if (RewriteResult Part = convert(Wanted, Code, SoaConversion::Project, Draft);
+      std::holds_alternative<Fix>(Part))
+    Offers.push_back(std::move(Part));
+  Offers.push_back(
+      convert(Wanted, Code, SoaConversion::DeviceCode,
+              {.Assumes = {{Assumption::Callers,
+                            "leaves the host code to you: " + Escape}},
+               .When = Applies::Never}));
   return Offers;
 }
 

@@ -34,7 +34,7 @@ SourceLocation SoaConversion::leftBracket(const ArraySubscriptExpr *Subscript) {
 void SoaConversion::followElement(const Expr *Start, Part Named) {
   if (const auto *Size = dyn_cast_or_null<UnaryExprOrTypeTraitExpr>(
           Code.parent(Code.outermost(Start)));
-      Size && Size->getKind() == UETT_SizeOf)
+      Size && Size->getKind() == UETT_SizeOf && !Arrays.isTemplate())
     return Edits.replace(Size->getSourceRange(),
                          "sizeof(" + Arrays.spell(Arrays.element()) + ")");
   if (const auto *Star = dyn_cast<UnaryOperator>(Start)) {

@@ -46,7 +46,12 @@ bool SoaConversion::isPrivateToUnit(const NamedDecl *Declaration) const {
           }));
 }
 
-void SoaConversion::join(const VarDecl *Variable) {
+bool SoaConversion::isPointerToElement(QualType Type) const {
+  return (Type->isPointerType() || Type->isLValueReferenceType()) &&
+         Arrays.isElement(Type->getPointeeType());
+}
+
+void SoaConversion::join(const DeclaratorDecl *Variable) {
   Variable = Mentions::asWritten(Variable);
   Variables.try_emplace(Mentions::keyOf(Variable), Variable);
 }
@@ -56,29 +61,33 @@ static bool isCaptured(const Expr *Mention) {
   return Name && Name->refersToEnclosingVariableOrCapture();
 }
 
-void SoaConversion::convert(const VarDecl *Start) {
+void SoaConversion::convert(const DeclaratorDecl *Start) {
   join(Start);
   while (Followed < Variables.size() && !Edits.refused()) {
-    const VarDecl *Variable = (Variables.begin() + Followed++)->second;
+    const DeclaratorDecl *Variable = (Variables.begin() + Followed++)->second;
     const std::string Name = "'" + Variable->getNameAsString() + "'";
     const QualType Type = Variable->getType();
-    if (Type->isDependentType())
+    const auto *Plain = dyn_cast<VarDecl>(Variable);
+    if (Type->isDependentType() && !isPointerToElement(Type))
       Edits.refuse("the type of " + Name + " depends on a template argument");
-    else if ((!Type->isPointerType() && !Type->isLValueReferenceType()) ||
-             !ASTContext::hasSameUnqualifiedType(Type->getPointeeType(),
-                                                 Arrays.element()))
+    else if (!isPointerToElement(Type))
       Edits.refuse(formatv("{0}, declared as '{1}', is used in the same way",
                            Name, textOf(Type, Context)));
     else if (Type->getPointeeType().isVolatileQualified())
       Edits.refuse(Name + " points to volatile memory");
-    else if (Variable->isFileVarDecl() &&
+    else if (!Plain)
+      joinHolders(cast<FieldDecl>(Variable));
+    else if (Plain->isFileVarDecl() &&
              (Extent == DeviceCode || Variable->hasAttrs() ||
-              !isPrivateToUnit(Variable)))
+              (!(Variable->isExternallyVisible() &&
+                 share(Variable,
+                       Plain->hasDefinition() != VarDecl::DeclarationOnly)) &&
+               !isPrivateToUnit(Variable))))
       Edits.refuse("other code may use the global variable " + Name);
     else if (const auto *Parameter = dyn_cast<ParmVarDecl>(Variable))
       joinCallers(Parameter);
-    else if (Variable->getInit())
-      joinSource(Variable->getInit());
+    else if (Plain->getAnyInitializer())
+      joinSource(Plain->getAnyInitializer());
     if (Edits.refused())
       return;
     if (const unsigned Line = Code.unseenMention(Variable))
@@ -93,6 +102,40 @@ void SoaConversion::convert(const VarDecl *Start) {
   }
 }
 
+void SoaConversion::joinHolders(const FieldDecl *Field) {
+  const std::string Name = "'" + Field->getNameAsString() + "'";
+  const RecordDecl *Holder = Field->getParent();
+  if (Extent == DeviceCode || Holder->isUnion() || isLibrary(Holder) ||
+      Field->getType()->isReferenceType() ||
+      (!Context.getSourceManager().isInMainFile(Field->getLocation()) &&
+       !share(Field, true)))
+    return Edits.refuse("other code may use the member " + Name);
+  // Braces give a member its value without naming it.
+  const auto CheckBraces = [&](const InitListExpr *List) {
+    const RecordDecl *Made = List->getType()->getAsRecordDecl();
+    if (Made && Made->getLocation() == Holder->getLocation() &&
+        llvm::any_of(List->inits().drop_front(
+                         std::min(Field->getFieldIndex(), List->getNumInits())),
+                     [](const Expr *Init) {
+                       return !isa<ImplicitValueInitExpr, CXXDefaultInitExpr>(
+                           Init);
+                     }))
+      Edits.refuse("braces give " + Name + " its value");
+  };
+  for (const FunctionDecl *Function :
+       llvm::make_first_range(Unit.index().functions()))
+    forEach<InitListExpr>(Function->getBody(), CheckBraces);
+  for (const VarDecl *Global : Unit.index().globals())
+    forEach<InitListExpr>(Global->getInit(), CheckBraces);
+  for (const Expr *Init : initializersOf(Field)) {
+    if (const auto *List = dyn_cast<ParenListExpr>(Init);
+        List && List->getNumExprs() == 1)
+      Init = cast<Expr>(*List->children().begin());
+    if (!isa<ImplicitValueInitExpr>(Init))
+      joinSource(Init);
+  }
+}
+
 void SoaConversion::joinSource(const Expr *Source) {
   if (Source->IgnoreParenImpCasts()->isNullPointerConstant(
           Unit.context(), Expr::NPC_ValueDependentIsNotNull)) {
@@ -104,6 +147,7 @@ void SoaConversion::joinSource(const Expr *Source) {
     const auto *Unary = dyn_cast<UnaryOperator>(E);
     const auto *Binary = dyn_cast<BinaryOperator>(E);
     const auto *Reference = dyn_cast<DeclRefExpr>(E);
+    const auto *Member = dyn_cast<MemberExpr>(E);
     if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
       E = Subscript->getBase();
     else if (Unary && !Unary->isIncrementDecrementOp())
@@ -112,6 +156,8 @@ void SoaConversion::joinSource(const Expr *Source) {
       E = Binary->getLHS();
     else if (Reference && isa<VarDecl>(Reference->getDecl()))
       return join(cast<VarDecl>(Reference->getDecl()));
+    else if (Member && isa<VarDecl, FieldDecl>(Member->getMemberDecl()))
+      return join(cast<DeclaratorDecl>(Member->getMemberDecl()));
     else
       return Edits.refuse("the buffer comes from '" + textOf(E, Context) + "'");
   }
@@ -130,7 +176,10 @@ void SoaConversion::joinCallers(const ParmVarDecl *Parameter) {
       runsOnHost(Function) && !Function->hasAttr<CUDADeviceAttr>();
   const bool Stops = isKernel(Function) && Extent == DeviceCode;
   const auto *Method = dyn_cast<CXXMethodDecl>(Function);
-  if (!Function->hasBody() || isLibrary(Function) ||
+  const bool IsShared = Function->isExternallyVisible() &&
+                        !Function->isExternC() &&
+                        share(Parameter, Function->hasBody());
+  if ((!Function->hasBody() && !IsShared) || isLibrary(Function) ||
       (Method && (Method->isVirtual() || isa<CXXConstructorDecl>(Method))))
     return Edits.refuse("the buffer is handed to " + Name +
                         ", which cannot be changed");
@@ -141,10 +190,11 @@ void SoaConversion::joinCallers(const ParmVarDecl *Parameter) {
                             " is instantiated or specialized explicitly");
   if (Function->isFunctionTemplateSpecialization())
     return Edits.refuse(Name + " is instantiated or specialized explicitly");
-  if (!Stops && (OnHost ? !isPrivateToUnit(Function)
-                        : isKernel(Function) && Function->isExternC()))
+  if (!Stops && !IsShared &&
+      (OnHost ? !isPrivateToUnit(Function)
+              : isKernel(Function) && Function->isExternC()))
     return Edits.refuse("other files may call " + Name);
-  if (!Stops && Code.of(Function).empty())
+  if (!Stops && !IsShared && Code.of(Function).empty())
     return Edits.refuse("no call of " + Name + " is in view");
 
   for (const Expr *Mention : Code.of(Function)) {
@@ -185,6 +235,8 @@ void SoaConversion::followVariable(const Expr *Mention) {
     return followElement(Mention, {});
   const Expr *E = Code.outermost(Mention);
   const Stmt *Around = Code.parent(E);
+  if (!Around)
+    return cannotFollow(Mention);
   if (isa<LambdaExpr>(Around))
     return;
   if (E->isPRValue())
@@ -228,15 +280,31 @@ void SoaConversion::followPointer(const Expr *Pointer) {
     Arrays.addOffset();
     followPointer(Binary);
   } else if (Binary && Binary->getOpcode() == BO_Assign &&
-             isa<DeclRefExpr>(Binary->getLHS())) {
+             isa<DeclRefExpr, MemberExpr>(Binary->getLHS())) {
     joinSource(Binary->getLHS());
   } else if (const VarDecl *Initialized = Code.initializedBy(E)) {
     join(Initialized);
   } else if (Parameter && !isLibrary(Parameter)) {
     join(Parameter);
-  } else if (!followHostCall(Pointer)) {
+  } else if (!followNullTest(E) && !followHostCall(Pointer)) {
     cannotFollow(Pointer);
   }
+}
+
+bool SoaConversion::followNullTest(const Expr *Pointer) {
+  const Stmt *Around = Code.parent(Pointer);
+  const auto *Cast = dyn_cast<ImplicitCastExpr>(Around);
+  const auto *Test = dyn_cast<BinaryOperator>(Around);
+  if (Test && Test->isEqualityOp() && Test->getLHS() == Pointer &&
+      Test->getRHS()->IgnoreParenImpCasts()->isNullPointerConstant(
+          Unit.context(), Expr::NPC_ValueDependentIsNotNull))
+    Edits.replace(Test->getSourceRange(),
+                  formatv(Test->getOpcode() == BO_EQ ? "!{0}" : "bool({0})",
+                          Edits.text(Pointer)));
+  else if (!Cast || Cast->getCastKind() != CK_PointerToBoolean)
+    return false;
+  Arrays.addNullTest();
+  return true;
 }
 
 bool SoaConversion::coversWholeElements(const CallExpr *Call, unsigned Bytes) {
@@ -265,7 +333,7 @@ bool SoaConversion::followHostCall(const Expr *Pointer) {
   while (isa_and_nonnull<CastExpr, ParenExpr>(Code.parent(Argument)))
     Argument = cast<Expr>(Code.parent(Argument));
   const ParmVarDecl *Parameter = parameterFor(Argument);
-  if (!Parameter || !isLibrary(Parameter) || Extent != WholeUnit)
+  if (!Parameter || !isLibrary(Parameter) || Extent == DeviceCode)
     return false;
   const auto *Call = cast<CallExpr>(Code.parent(Argument));
   const StringRef Name = apiNameOf(Call->getDirectCallee());
@@ -281,13 +349,14 @@ bool SoaConversion::followHostCall(const Expr *Pointer) {
                          textOf(Call->getArg(Bytes), Context)));
   if (Argument->IgnoreParenImpCasts() != Pointer)
     Edits.replace(Argument->getSourceRange(), Edits.text(Pointer));
-  HostCalls[Call] |= 1U << Parameter->getFunctionScopeIndex();
+  HostCalls[Call].first |= 1U << Parameter->getFunctionScopeIndex();
+  HostCalls[Call].second = (Variables.begin() + Followed - 1)->second;
   return true;
 }
 
 std::vector<const FunctionDecl *> SoaConversion::kernels() const {
   llvm::SetVector<const FunctionDecl *> Found;
-  for (const VarDecl *Variable : llvm::make_second_range(Variables))
+  for (const DeclaratorDecl *Variable : llvm::make_second_range(Variables))
     if (const auto *Function =
             dyn_cast<FunctionDecl>(Variable->getDeclContext());
         Function && isa<ParmVarDecl>(Variable) && isKernel(Function))

@@ -15,6 +15,8 @@ public:
   enum Reach : uint8_t {
     /// Host code too, from allocation to release.
     WholeUnit,
+    /// The same, and other files convert what they share with this one.
+    Project,
     /// It stops at the launches.
     DeviceCode,
   };
@@ -23,14 +25,17 @@ public:
                 Reach Extent);
 
   /// Converts a variable and all that is tied to it.
-  void convert(const clang::VarDecl *Variable);
-  bool converts(const clang::VarDecl *Variable) const {
+  void convert(const clang::DeclaratorDecl *Variable);
+  /// Converts what other units have changed.
+  void resume(const SharedChange &Change);
+  bool convertsAny() const { return !Variables.empty(); }
+  bool converts(const clang::DeclaratorDecl *Variable) const {
     return Variables.contains(Mentions::keyOf(Variable));
   }
   llvm::ArrayRef<SoaStruct::Column> columns() const { return Arrays.columns(); }
   /// The kernels whose parameters change, as written.
   std::vector<const clang::FunctionDecl *> kernels() const;
-  RewriteResult finish(Fix Draft, const clang::FunctionDecl *Kernel);
+  RewriteResult finish(Fix Draft, Style Look);
 
 private:
   /// An element, or a part of one, as an expression names it.
@@ -46,10 +51,13 @@ private:
   };
 
   // SoaConversion.cpp: which variables are tied together.
-  void join(const clang::VarDecl *Variable);
+  void join(const clang::DeclaratorDecl *Variable);
   void joinSource(const clang::Expr *Source);
   void joinCallers(const clang::ParmVarDecl *Parameter);
   bool isPrivateToUnit(const clang::NamedDecl *Declaration) const;
+  bool isPointerToElement(clang::QualType Type) const;
+  void joinHolders(const clang::FieldDecl *Field);
+  bool followNullTest(const clang::Expr *Pointer);
   void followVariable(const clang::Expr *Mention);
   void followPointer(const clang::Expr *Pointer);
   bool followHostCall(const clang::Expr *Pointer);
@@ -71,10 +79,16 @@ private:
   clang::SourceLocation written(clang::SourceLocation Token);
   clang::SourceLocation leftBracket(const clang::ArraySubscriptExpr *Subscript);
 
+  // SoaSharing.cpp
+  /// For a variable that other files can use. False unless they are asked.
+  bool share(const clang::DeclaratorDecl *Variable, bool IsDefinedHere);
+
   // SoaDeclarations.cpp
+  std::string argumentsOf(const clang::DeclaratorDecl *Variable);
   void retypeParameter(const clang::ParmVarDecl *Parameter,
                        const std::string &Type);
-  void retypeVariable(const clang::VarDecl *Variable, const std::string &Type);
+  void retypeVariable(const clang::DeclaratorDecl *Variable,
+                      const std::string &Type);
 
   Program &Unit;
   const clang::ASTContext &Context;
@@ -82,12 +96,17 @@ private:
   Reach Extent;
   Editor Edits;
   SoaStruct Arrays;
-  llvm::MapVector<clang::SourceLocation, const clang::VarDecl *> Variables;
+  llvm::MapVector<clang::SourceLocation, const clang::DeclaratorDecl *>
+      Variables;
   size_t Followed = 0;
+  SharedChange Shared;
   /// For each function, the name of an element while it is being updated.
   llvm::DenseMap<const clang::FunctionDecl *, std::string> Temporaries;
-  /// For each call to the runtime, a bit for each argument that is converted.
-  llvm::MapVector<const clang::CallExpr *, unsigned> HostCalls;
+  /// For each call to the runtime, a bit for each argument that is converted,
+  /// and the variable of one of them.
+  llvm::MapVector<const clang::CallExpr *,
+                  std::pair<unsigned, const clang::DeclaratorDecl *>>
+      HostCalls;
 };
 
 } // namespace cudalint

@@ -11,7 +11,8 @@ using namespace clang;
 
 namespace cudalint {
 
-static std::string declare(const VarDecl *Variable, const std::string &Type) {
+static std::string declare(const DeclaratorDecl *Variable,
+                           const std::string &Type) {
   return (Variable->getType().isConstQualified() ? "const " : "") + Type +
          (Variable->getIdentifier() ? " " + Variable->getNameAsString() : "");
 }
@@ -33,25 +34,28 @@ void SoaConversion::retypeParameter(const ParmVarDecl *Parameter,
   Edits.replace(Range, declare(Parameter, Type));
 }
 
-void SoaConversion::retypeVariable(const VarDecl *Variable,
+void SoaConversion::retypeVariable(const DeclaratorDecl *Variable,
                                    const std::string &Type) {
   const SourceLocation Name = written(Variable->getLocation());
-  if (Variable->getPreviousDecl() ||
-      Variable->getMostRecentDecl() != Variable || Variable->hasAttrs() ||
-      Variable->isInitCapture() || Variable->isStaticDataMember() ||
-      Variable->getTLSKind())
+  const auto *Plain = dyn_cast<VarDecl>(Variable);
+  if (Variable->hasAttrs() ||
+      (Plain ? Plain->isInitCapture() || Plain->isStaticDataMember() ||
+                   Plain->getTLSKind() || Plain->isInlineSpecified()
+             : cast<FieldDecl>(Variable)->isMutable()))
     Edits.refuse("'" + Variable->getNameAsString() +
                  "' is not a plain variable");
   if (Edits.refused())
     return;
-  const std::string Declaration =
-      (Variable->getStorageClass() == SC_Static ? "static " : "") +
-      declare(Variable, Type);
-  const std::vector<const VarDecl *> Group = Code.declaredWith(Variable);
-  const auto Self = llvm::find_if(Group, [&](const VarDecl *Other) {
+  const StorageClass Storage = Plain ? Plain->getStorageClass() : SC_None;
+  const std::string Declaration = (Storage == SC_Static   ? "static "
+                                   : Storage == SC_Extern ? "extern "
+                                                          : "") +
+                                  declare(Variable, Type);
+  const std::vector<const DeclaratorDecl *> Group = Code.declaredWith(Variable);
+  const auto Self = llvm::find_if(Group, [&](const DeclaratorDecl *Other) {
     return Other->getLocation() == Variable->getLocation();
   });
-  const auto CommaAfter = [&](const VarDecl *Before) {
+  const auto CommaAfter = [&](const DeclaratorDecl *Before) {
     const auto Next = Lexer::findNextToken(
         Before->getEndLoc(), Context.getSourceManager(), Context.getLangOpts());
     if (!Next)
@@ -82,6 +86,25 @@ void SoaConversion::retypeVariable(const VarDecl *Variable,
                                   Declarator[-1].getLocation()}));
 }
 
+/// The `<T>` of a pointer to `Particle<T>`, as the variable has it.
+std::string SoaConversion::argumentsOf(const DeclaratorDecl *Variable) {
+  if (!Arrays.isTemplate())
+    return "";
+  TypeLoc Written = Variable->getTypeSourceInfo()->getTypeLoc();
+  while (Written.getNextTypeLoc())
+    Written = Written.getNextTypeLoc();
+  if (const auto Named = Written.getAs<TemplateSpecializationTypeLoc>();
+      Named && !Named.getTypePtr()->isTypeAlias())
+    return Edits.text({Named.getLAngleLoc(), Named.getRAngleLoc()});
+  if (Variable->getDeclContext()->isDependentContext() ||
+      Variable->getType()->getPointeeType()->getAs<SubstTemplateTypeParmType>())
+    Edits.refuse("the type of '" + Variable->getNameAsString() +
+                 "' hides its template arguments");
+  const std::string Type =
+      textOf(Variable->getType()->getPointeeType().getCanonicalType(), Context);
+  return Type.substr(std::min(Type.find('<'), Type.size()));
+}
+
 static SoaStruct::HostCall kindOf(ApiKind Kind, unsigned Converted) {
   if (Kind == ApiKind::Copy)
     return Converted == 1   ? SoaStruct::Upload
@@ -92,57 +115,66 @@ static SoaStruct::HostCall kindOf(ApiKind Kind, unsigned Converted) {
   return Kind == ApiKind::Release ? SoaStruct::Release : SoaStruct::Allocate;
 }
 
-RewriteResult SoaConversion::finish(Fix Draft, const FunctionDecl *Kernel) {
+RewriteResult SoaConversion::finish(Fix Draft, Style Look) {
   if (Edits.refused())
     return Edits.finish(std::move(Draft));
   if (Extent == DeviceCode)
     Arrays.addPendingConversion();
 
   std::vector<const Decl *> Users;
-  for (const VarDecl *Variable : llvm::make_second_range(Variables))
+  for (const DeclaratorDecl *Variable : llvm::make_second_range(Variables))
     if (const auto *Parameter = dyn_cast<ParmVarDecl>(Variable))
       for (const FunctionDecl *Declared :
            cast<FunctionDecl>(Parameter->getDeclContext())->redecls())
         Users.push_back(
             Declared->getParamDecl(Parameter->getFunctionScopeIndex()));
     else
-      Users.push_back(Variable);
+      llvm::append_range(Users, Variable->redecls());
   const std::vector<const Decl *> Retyped = Users;
 
-  std::vector<std::pair<const CallExpr *, std::string>> Renamed;
+  std::vector<std::tuple<const CallExpr *, std::string>> Renamed;
   for (const auto &[Call, Converted] : HostCalls) {
     const StringRef Name = apiNameOf(Call->getDirectCallee());
     Renamed.emplace_back(
-        Call, Arrays.hostCall(kindOf(apiFunction(Name)->Kind, Converted),
-                              Name.ends_with("Async")));
+        Call,
+        argumentsOf(Converted.second) + "::" +
+            Arrays.hostCall(kindOf(apiFunction(Name)->Kind, Converted.first),
+                            Name.ends_with("Async")));
     Users.push_back(writtenForm(Code.holder(Call)));
   }
   // A later fix may need the struct for another kernel of the file.
   const SourceManager &Sources = Context.getSourceManager();
   const auto TakesElements = [&](const ParmVarDecl *Parameter) {
     return Parameter->getType()->isPointerType() &&
-           ASTContext::hasSameUnqualifiedType(
-               Parameter->getType()->getPointeeType(), Arrays.element());
+           isPointerToElement(Parameter->getType());
   };
   for (const cudalint::Kernel &Other : Unit.allKernels())
     for (const FunctionDecl *Declared : Other.Written->redecls())
       if (llvm::any_of(Declared->parameters(), TakesElements) &&
           Sources.isWrittenInSameFile(Declared->getLocation(),
-                                      Kernel->getLocation()) &&
+                                      Retyped.front()->getLocation()) &&
           Sources.isBeforeInTranslationUnit(
               Arrays.element()->getAsRecordDecl()->getLocation(),
               Declared->getLocation()))
         Users.push_back(Declared);
 
-  Arrays.define(Users, Style::of(Kernel));
+  if (Extent == Project) {
+    Arrays.defineInHeader(Shared);
+    Shared.MayLose = Draft.Shared.MayLose;
+    Draft.Shared = Shared;
+  } else {
+    Arrays.define(Users, Look);
+  }
   for (const Decl *User : Retyped)
     if (const auto *Parameter = dyn_cast<ParmVarDecl>(User))
-      retypeParameter(Parameter, Arrays.nameIn(User));
+      retypeParameter(Parameter, Arrays.nameIn(User) + argumentsOf(Parameter));
     else
-      retypeVariable(cast<VarDecl>(User), Arrays.nameIn(User));
+      retypeVariable(cast<DeclaratorDecl>(User),
+                     Arrays.nameIn(User) +
+                         argumentsOf(cast<DeclaratorDecl>(User)));
   for (const auto &[Call, Name] : Renamed)
     Edits.replace(Call->getCallee()->getSourceRange(),
-                  Arrays.nameIn(writtenForm(Code.holder(Call))) + "::" + Name);
+                  Arrays.nameIn(writtenForm(Code.holder(Call))) + Name);
   return Edits.finish(std::move(Draft));
 }
 

@@ -43,6 +43,50 @@ static std::string refusalIn(const CXXRecordDecl *Record) {
   return "";
 }
 
+/// The template that a struct comes from, if its parameters are all types and
+/// each field is one of those, or a number. Then all instantiations split
+/// alike.
+static const ClassTemplateDecl *templateOfTypes(const CXXRecordDecl *Record) {
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+  if (!Instance || isLibrary(Record))
+    return nullptr;
+  const ClassTemplateDecl *Template = Instance->getSpecializedTemplate();
+  SmallVector<ClassTemplatePartialSpecializationDecl *> Partial;
+  Template->getPartialSpecializations(Partial);
+  const bool IsPlain =
+      Partial.empty() &&
+      llvm::all_of(*Template->getTemplateParameters(),
+                   [](const NamedDecl *Parameter) {
+                     return isa<TemplateTypeParmDecl>(Parameter) &&
+                            !Parameter->isParameterPack() &&
+                            Parameter->getIdentifier();
+                   }) &&
+      llvm::all_of(
+          Template->specializations(),
+          [](const ClassTemplateSpecializationDecl *Any) {
+            return !Any->isExplicitSpecialization() &&
+                   llvm::all_of(Any->fields(), [](const FieldDecl *Field) {
+                     return Field->getType()->isArithmeticType() &&
+                            isa<BuiltinType, SubstTemplateTypeParmType>(
+                                Field->getType());
+                   });
+          });
+  return IsPlain ? Template : nullptr;
+}
+
+bool SoaStruct::isElement(QualType Type) const {
+  if (ASTContext::hasSameUnqualifiedType(Type, Element))
+    return true;
+  const auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Type->getAsRecordDecl());
+  const auto *Open = Type->getAs<TemplateSpecializationType>();
+  return Template &&
+         declaresSameEntity(Template,
+                            Instance ? Instance->getSpecializedTemplate()
+                            : Open ? Open->getTemplateName().getAsTemplateDecl()
+                                   : nullptr);
+}
+
 SoaStruct::SoaStruct(QualType Element, const ASTContext &Context, Editor &Edits)
     : Element(Element.getCanonicalType().getUnqualifiedType()),
       Context(Context), Edits(Edits) {
@@ -52,6 +96,7 @@ SoaStruct::SoaStruct(QualType Element, const ASTContext &Context, Editor &Edits)
     Edits.refuse(Quoted + WhyRefused);
     return;
   }
+  Template = templateOfTypes(Record);
   collect(Element, "", 0);
   if (Columns.size() > MaxColumns)
     Edits.refuse(
@@ -65,6 +110,18 @@ bool SoaStruct::isSplit(QualType Type) const {
 }
 
 std::string SoaStruct::spell(QualType Type) const {
+  if (Template && isElement(Type)) {
+    std::vector<StringRef> Names;
+    for (const NamedDecl *Parameter : *Template->getTemplateParameters())
+      Names.push_back(Parameter->getName());
+    return Template->getQualifiedNameAsString() + "<" +
+           llvm::join(Names, ", ") + ">";
+  }
+  if (const auto *Argument = dyn_cast<SubstTemplateTypeParmType>(Type);
+      Argument && Template)
+    return Template->getTemplateParameters()
+        ->getParam(Argument->getIndex())
+        ->getNameAsString();
   PrintingPolicy Policy = Context.getPrintingPolicy();
   Policy.SuppressTagKeyword = true;
   Policy.SuppressUnwrittenScope = true;
@@ -194,6 +251,16 @@ void SoaStruct::addOffset() {
           ") const"] = " {\n    $ rest = *this;\n" +
                        forEachColumn("", "rest.{0} += {2};") +
                        "    return rest;\n  }";
+}
+
+void SoaStruct::addNullTest() {
+  Members["__host__ __device__ explicit operator bool() const"] =
+      " { return " + Columns.front().Path.substr(1) + " != nullptr; }";
+}
+
+void SoaStruct::adopt(ArrayRef<std::pair<std::string, std::string>> Others) {
+  for (const auto &[Signature, Body] : Others)
+    Members[Signature] = Body;
 }
 
 void SoaStruct::addPendingConversion() {

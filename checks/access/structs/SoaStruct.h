@@ -28,6 +28,10 @@ public:
             Editor &Edits);
 
   clang::QualType element() const { return Element; }
+  /// The element comes from a template of types, and so does the new struct.
+  bool isTemplate() const { return Template != nullptr; }
+  /// Any instantiation of that template counts.
+  bool isElement(clang::QualType Type) const;
   std::string spell(clang::QualType Type) const;
   llvm::ArrayRef<Column> columns() const { return Columns; }
   /// Whether a part of the element with this type is more than one column.
@@ -39,16 +43,24 @@ public:
   std::string update(llvm::StringRef Path, clang::QualType Type);
   std::string hostCall(HostCall Kind, bool Async);
   void addOffset();
+  void addNullTest();
+  /// Adds the members that other units need.
+  void adopt(llvm::ArrayRef<std::pair<std::string, std::string>> Others);
   /// Lets launches that still pass a pointer compile, though not link.
   void addPendingConversion();
 
   /// Writes the struct above the first of `Users`, or completes the one that an
   /// earlier fix wrote.
   void define(llvm::ArrayRef<const clang::Decl *> Users, Style Look);
+  /// The same, after the element in its header. Tells `Shared` of both.
+  void defineInHeader(SharedChange &Shared);
   /// What one of those users calls it.
   std::string nameIn(const clang::Decl *User) const;
 
 private:
+  void write(clang::SourceLocation Before, const std::string &Opening,
+             const std::string &Closing, const clang::Decl *FirstUser,
+             const Style &Look);
   std::string declareFields(const clang::RecordDecl *Record, unsigned Depth);
   void collect(clang::QualType Type, const std::string &Path, int64_t Offset);
   void addColumnTable();
@@ -58,6 +70,7 @@ private:
   std::string forEachColumn(llvm::StringRef Path, const char *Format) const;
 
   clang::QualType Element;
+  const clang::ClassTemplateDecl *Template = nullptr;
   const clang::ASTContext &Context;
   Editor &Edits;
   std::vector<Column> Columns;

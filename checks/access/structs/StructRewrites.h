@@ -9,6 +9,9 @@
 namespace cudalint {
 
 std::vector<RewriteResult> splitStructs(const Target &Wanted);
+/// This unit's part of a split that another began. Nothing if it has none.
+std::vector<RewriteResult> continueSplit(Program &Unit,
+                                         const SharedChange &Change);
 /// Alignment removes all the waste of a struct that one instruction can move,
 /// and only part of a larger one's, so the two rank differently.
 std::vector<RewriteResult> alignSmallStructs(const Target &Wanted);

@@ -13,18 +13,15 @@
 #include "checks/analysis/ast/Source.h"
 #include "checks/rewrite/legality/Instantiations.h"
 #include "checks/rewrite/legality/Workload.h"
+#include "checks/rewrite/steps/Profit.h"
 
 using namespace clang;
 
 namespace cudalint {
 
-static constexpr LaneOrder YFirst = {{1, 0, 2}};
 static constexpr LaneOrder ZFirst = {{2, 1, 0}};
-/// The share of its sectors that the kernel may keep and still count as better.
-static constexpr double Improvement = 0.8;
-/// At the data's edges a new order may keep twice the warps busy. So many
-/// instructions are issued, twice over, while one sector is fetched.
-static constexpr double OperationsPerSector = 4;
+/// At the data's edges a new order may keep twice the warps busy.
+static constexpr double WarpsAtEdges = 2;
 
 static KernelPrediction predictWith(LaneOrder Order, Program &Unit,
                                     const Kernel &Instance,
@@ -72,7 +69,7 @@ static std::string refusalFor(LaneOrder Order, const Target &Wanted) {
           NewCost += New.cost();
         }
       }
-      if (NewCost > OldCost * (&Before == &Wanted.Under ? Improvement : 1))
+      if (&Before == &Wanted.Under ? NewCost >= OldCost : NewCost > OldCost)
         return "the kernel as a whole would not improve with blocks of " +
                Before.Launched.shape();
     }
@@ -95,25 +92,20 @@ static SmallVector<LaneOrder> ordersFor(const Target &Wanted) {
   return Orders;
 }
 
-/// Whether the sectors that are saved take more time than the kernel's other
-/// work, whatever the loops' trips, and no other kind of memory can suffer.
-static bool isBoundBySectors(const Target &Wanted,
-                             const KernelPrediction &After) {
+/// Whether the model's gain holds whatever the loops' trips, and no kind of
+/// memory can suffer that the model leaves out.
+static bool isFullyModelled(const Target &Wanted,
+                            const KernelPrediction &After) {
   const KernelTrace &Trace = Wanted.Unit.trace(Wanted.Subject);
-  double Saved = 0;
   llvm::DenseSet<const Stmt *> Eased;
-  for (const auto [Old, New] :
-       llvm::zip(Wanted.Under.Accesses, After.Accesses)) {
-    Saved += (Old.Sectors - New.Sectors) * Old.Moves.Count;
+  for (const auto [Old, New] : llvm::zip(Wanted.Under.Accesses, After.Accesses))
     if (Old.wastes(WastefulRatio) && New.Sectors < Old.Sectors)
       for (const Loop *Around = Old.Subject->Inside; Around;
            Around = Around->Parent)
         Eased.insert(Around->Statement);
-  }
   const Workload Whole =
       workloadOf(Wanted.Subject.Function->getBody(), Wanted.Unit.arena().Types);
-  return static_cast<double>(Whole.Operations) <= OperationsPerSector * Saved &&
-         llvm::all_of(Whole.Loops,
+  return llvm::all_of(Whole.Loops,
                       [&](const Stmt *S) { return Eased.contains(S); }) &&
          Trace.Fetches.empty() &&
          llvm::none_of(Trace.Accesses, [](const Access &A) {
@@ -127,10 +119,6 @@ static std::string refusalIn(const KernelTraits &Traits) {
     return "the kernel " + Traits.WhyRefused;
   if (Traits.UsesSharedMemory && !Traits.HasBarriers)
     return "the kernel uses shared memory without a barrier";
-  if (const auto Reader = Traits.IndexReaders.find(Op::ThreadIdx);
-      Reader != Traits.IndexReaders.end())
-    return "'" + Reader->second->getNameAsString() +
-           "' reads 'threadIdx' itself";
   return "";
 }
 
@@ -150,12 +138,13 @@ std::vector<RewriteResult> swapAxes(const Target &Wanted) {
   if (Order == Orders.end())
     return {Refusal{.Reason = refusalFor(YFirst, Wanted)}};
 
-  assumeAnyOrder(Traits, Draft);
+  assumeOfTraits(Traits, Draft);
   assumeThisBuild(Unit, Wanted.Subject, Sway::Code, Draft);
   const KernelPrediction After =
       predictWith(*Order, Unit, Wanted.Subject, Wanted.Under);
   const auto Tests = spellWidthTests(Wanted, Order->Axes[0]);
-  if (!Tests || !isBoundBySectors(Wanted, After))
+  if (!Tests || !isFullyModelled(Wanted, After) ||
+      appliesAt(gainOf(Wanted, After, WarpsAtEdges)) != Applies::Always)
     Draft.When = Applies::OnRequest;
   Renumbering New{*Order, Tests.value_or(std::vector<std::string>())};
   for (const Prediction &P : After.Accesses)

@@ -10,6 +10,7 @@
 namespace cudalint {
 
 std::vector<RewriteResult> swapAxes(const Target &Wanted);
+std::vector<RewriteResult> reshapeBlock(const Target &Wanted);
 
 /// Refuses unless the kernel has internal linkage and each mention of it is a
 /// launch that can be edited.

@@ -79,8 +79,9 @@ RewriteResult swapWithLaunches(const Target &Wanted, const KernelTraits &Traits,
                               Wanted.Unit.context());
       }))
     Edits.refuse("other files or builds may launch it");
-  if (Traits.IndexReaders.contains(Op::BlockDim))
-    Edits.refuse("a function that it calls reads 'blockDim'");
+  if (Traits.IndexReaders.contains(Op::BlockDim) ||
+      Traits.IndexReaders.contains(Op::ThreadIdx))
+    Edits.refuse("a function that it calls reads the thread's position");
   const bool WithGrid = llvm::all_of(Launches.Sites, canSwapGrid) &&
                         !Kernel->hasAttr<CUDAClusterDimsAttr>() &&
                         !Traits.IndexReaders.contains(Op::BlockIdx) &&
@@ -99,8 +100,7 @@ RewriteResult swapWithLaunches(const Target &Wanted, const KernelTraits &Traits,
     }
   Draft.Title = "swap x and y in the kernel and its launches";
   Draft.ChangedInterfaces = {Kernel};
-  Draft.Launch =
-      WithGrid ? LaunchChange::SwapBlockAndGrid : LaunchChange::SwapBlock;
+  Draft.Launch = {.SwapsBlock = true, .SwapsGrid = WithGrid};
   return Edits.finish(std::move(Draft));
 }
 

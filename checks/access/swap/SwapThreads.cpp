@@ -4,8 +4,8 @@
 #include "checks/analysis/ast/Index.h"
 #include "checks/rewrite/edit/Statements.h"
 #include "checks/rewrite/edit/Style.h"
-#include "checks/rewrite/legality/IndexUses.h"
 #include "checks/rewrite/legality/Resources.h"
+#include "checks/rewrite/steps/Positions.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -20,7 +20,7 @@ namespace {
 struct Formulas {
   std::string Purpose, Rank;
   /// For each axis that changes, with `{0}` for the rank.
-  std::vector<std::string> Positions;
+  std::vector<std::string> Axes;
 };
 } // namespace
 
@@ -62,7 +62,7 @@ RewriteResult renumberThreads(const Target &Wanted, Renumbering New,
                               Fix Draft) {
   const FunctionDecl *Kernel = Wanted.Subject.Written;
   Editor Edits(Kernel->getASTContext());
-  const std::vector<IndexUse> Uses = findIndexUses(Kernel, Edits);
+  Positions Names;
   const Formulas By = formulasFor(New.Order);
   if (New.Order.Strip)
     New.Tests.push_back(formatv("blockDim.y % {0} == 0", New.Order.Strip));
@@ -71,24 +71,19 @@ RewriteResult renumberThreads(const Target &Wanted, Renumbering New,
   std::vector<std::string> Kept;
   std::vector<std::string> Changes = {
       formatv("const unsigned {0} = {1};", Rank, By.Rank)};
-  for (const auto [Axis, Position] : llvm::enumerate(By.Positions)) {
-    std::string Name;
-    for (const IndexUse &Use : Uses) {
-      if (Use.Read.Variable != Op::ThreadIdx || Use.Read.Axis != Axis)
-        continue;
-      if (Use.InLambda)
-        Edits.refuse("a lambda that captures nothing reads 'threadIdx'");
-      if (Name.empty()) {
-        Name = Edits.freshName(std::string("thread") + "XYZ"[Axis], Kernel);
-        Kept.push_back(Name + " = threadIdx." + "xyz"[Axis]);
-        Changes.push_back(formatv("{0}{1} = {2};",
-                                  Always ? "const unsigned " : "", Name,
-                                  formatv(Position.c_str(), Rank).str()));
-      }
-      Edits.replace(Use.Range, Name);
-    }
+  for (const auto [Axis, Position] : llvm::enumerate(By.Axes)) {
+    const std::pair Read(Op::ThreadIdx, static_cast<unsigned>(Axis));
+    if (!readsPosition(Wanted.Unit, Wanted.Subject, Read))
+      continue;
+    const std::string &Name = Names[Read] =
+        Edits.freshName(std::string("thread") + "XYZ"[Axis], Kernel);
+    Kept.push_back(Name + " = threadIdx." + "xyz"[Axis]);
+    Changes.push_back(formatv("{0}{1} = {2};", Always ? "const unsigned " : "",
+                              Name, formatv(Position.c_str(), Rank).str()));
   }
 
+  if (Names.empty())
+    Edits.refuse("the kernel does not read 'threadIdx' itself");
   std::vector<std::string> Lines = {
       New.Order.Strip
           ? formatv("// Each warp takes a patch of {0}x{1} threads, so that "
@@ -106,7 +101,7 @@ RewriteResult renumberThreads(const Target &Wanted, Renumbering New,
     Lines.push_back((Always ? "" : Style::of(Kernel).Step) + Change);
   if (!Always)
     Lines.emplace_back("}");
-  prepend(Kernel, Lines, Edits);
+  declarePositions(Wanted.Unit, Wanted.Subject, Names, Lines, Edits);
   for (const Expr *Load : New.HalfLoads)
     excuse(Load, Kernel, Edits);
   if (!hasRegistersToSpare(Wanted.Unit, Wanted.Subject, PositionRegisters))

@@ -11,6 +11,7 @@
 //   out[x * rows + y] = inTile[cell(threadX, threadY)];
 
 #include "checks/access/tile/StageTile.h"
+#include "checks/access/tile/Division.h"
 #include "checks/access/tile/TilePlan.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/rewrite/edit/Spelling.h"
@@ -26,27 +27,12 @@ using llvm::formatv;
 
 namespace cudalint {
 
-static constexpr LaneOrder YFirst = {{1, 0, 2}};
 /// With more, fewer blocks would fit on a multiprocessor.
 static constexpr int64_t MostTileBytes = 36 * 1024;
 /// For the second order of the threads.
 static constexpr int64_t TileRegisters = 8;
 
 namespace {
-
-/// One way of dividing the accesses between the two orders.
-struct Division {
-  /// The kernel's own code walks along y, and the tiled accesses along x.
-  bool Turned = false;
-  std::vector<const Access *> Tiled;
-  std::string WhyRefused;
-
-  /// Loads are better moved than stores, which early returns get in the way of.
-  auto rank() const {
-    return std::pair(Tiled.size(),
-                     llvm::count_if(Tiled, std::mem_fn(&Access::writes)));
-  }
-};
 
 /// The cells that are skipped after each 32, so that a column of the tile
 /// spreads over all banks.
@@ -112,14 +98,8 @@ private:
     const int64_t Cells = MostThreads + (WarpSize * Pad.Most);
     int64_t Bytes = 0;
     for (const Access *A : Tiled) {
-      const QualType Type = A->Site->getType();
-      const std::string Spelled = spellElementType(A->Site, Subject.Function);
-      if (Spelled.empty() || !Type.isTrivialType(Unit.context()))
-        Edits.refuse("a tile of '" + textOf(Type, Unit.context()) +
-                     "' cannot be declared");
-      const std::string &Buffer = A->Address->Base->About->Name;
-      Tiles[A] =
-          fresh(isValidAsciiIdentifier(Buffer) ? Buffer + "Tile" : "tile");
+      const std::string Spelled = spellCellType(*A, Subject.Function, Edits);
+      Tiles[A] = fresh(tileNameFor(*A));
       Lines.push_back(formatv("__shared__ {0} {1}[{2} + {3} * {4}];", Spelled,
                               Tiles[A], MostThreads, WarpSize, Pad.Most));
       Bytes += Cells * A->Size;
@@ -236,25 +216,6 @@ private:
 
 } // namespace
 
-static Division divide(const Target &Wanted, const KernelPrediction &AlongY,
-                       bool Turned) {
-  Division Result{.Turned = Turned};
-  for (const auto [X, Y] : llvm::zip(Wanted.Under.Accesses, AlongY.Accesses)) {
-    const Prediction &Own = Turned ? Y : X;
-    const Prediction &Other = Turned ? X : Y;
-    if (Turned && X.State == Prediction::Unknown && X.Sectors == 0)
-      Result.WhyRefused = "the effect on '" +
-                          textOf(X.Subject->Site, Wanted.Unit.context()) +
-                          "' cannot be predicted";
-    const bool Tiled = Own.wastes(WastefulRatio) &&
-                       !Other.wastes(WastefulRatio) &&
-                       Other.State != Prediction::Unreached;
-    if (Tiled)
-      Result.Tiled.push_back(X.Subject);
-  }
-  return Result;
-}
-
 /// A warp that walks along y spans several columns of a low block, and rows
 /// must be that many banks apart.
 static Padding paddingFor(const LaunchConfig &Launched, int64_t ElementBytes) {
@@ -274,43 +235,24 @@ static RewriteResult stage(const Target &Wanted, const Division &Chosen) {
   Fix Draft{.Title = "transpose through a tile in shared memory"};
   if (!Chosen.WhyRefused.empty())
     return Refusal{.Reason = Chosen.WhyRefused};
-  assumeAnyOrder(traitsOf(Wanted.Unit, Wanted.Subject), Draft);
+  assumeOfTraits(traitsOf(Wanted.Unit, Wanted.Subject), Draft);
   const Padding Pad =
       paddingFor(Wanted.Under.Launched, Chosen.Tiled.front()->Size);
   return rewriteInstantiations(
       Wanted, Sway::Type,
       [&](const Kernel &Instance, const KernelTrace &Trace) {
-        std::vector<const Access *> Tiled;
-        for (const Access &A : Trace.Accesses)
-          if (llvm::any_of(Chosen.Tiled, [&](const Access *Same) {
-                return Same->Site->getSourceRange() == A.Site->getSourceRange();
-              }))
-            Tiled.push_back(&A);
         return TileWriter(Wanted.Unit, Instance, Trace, Chosen.Turned)
-            .write(Tiled, Pad, Draft);
+            .write(Chosen.in(Trace), Pad, Draft);
       });
 }
 
 std::vector<RewriteResult> stageTile(const Target &Wanted) {
-  Program &Unit = Wanted.Unit;
-  if (Wanted.Under.Launched.Block[1] == 1)
-    return {};
-  const KernelPrediction AlongY =
-      predict(Unit.trace(Wanted.Subject), Unit.ranges(Wanted.Subject),
-              Unit.arena().Types, Wanted.Under.Launched, YFirst);
-  std::array<Division, 2> Ways = {divide(Wanted, AlongY, false),
-                                  divide(Wanted, AlongY, true)};
-  // Either the order along y is no help, or it suits everything.
-  if (Ways[1].Tiled.empty() ||
-      !llvm::all_of(Wanted.Wasteful, [&](const Prediction *P) {
-        return llvm::is_contained(Ways[0].Tiled, P->Subject);
-      }))
+  const std::vector<Division> Ways = divisionsOf(Wanted);
+  if (Ways.empty())
     return {};
   if (std::string WhyRefused = refusalToTrade(Wanted); !WhyRefused.empty())
     return {Refusal{.Reason = std::move(WhyRefused)}};
 
-  if (Ways[1].rank() < Ways[0].rank())
-    std::swap(Ways[0], Ways[1]);
   const auto Merit = [](const RewriteResult &Result) {
     const auto *Made = std::get_if<Fix>(&Result);
     return Made ? 1 + Made->isSafe() : 0;

@@ -9,6 +9,7 @@
 namespace cudalint {
 
 std::vector<RewriteResult> stageTile(const Target &Wanted);
+std::vector<RewriteResult> coarsenTile(const Target &Wanted);
 
 } // namespace cudalint
 

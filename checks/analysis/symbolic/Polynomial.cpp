@@ -113,6 +113,29 @@ std::optional<Polynomial> Polynomial::dividedBy(int64_t Divisor) const {
   return Result;
 }
 
+std::optional<Polynomial>
+Polynomial::dividedBy(const Polynomial &Divisor) const {
+  if (Divisor.Products.empty())
+    return std::nullopt;
+  const auto &[Factors, Coefficient] = *Divisor.Products.rbegin();
+  Polynomial Quotient;
+  Polynomial Rest = *this;
+  // Long division: each step takes the products that the leading one divides.
+  for (size_t Step = 0; Step <= Products.size(); ++Step) {
+    if (Rest.Products.empty())
+      return Quotient;
+    Polynomial Part = Rest;
+    for (const Term *Factor : Factors)
+      Part = Part.coefficient(Factor);
+    const std::optional<Polynomial> Times = Part.dividedBy(Coefficient);
+    if (!Times)
+      break;
+    Quotient = Quotient + *Times;
+    Rest = Rest - *Times * Divisor;
+  }
+  return std::nullopt;
+}
+
 const Term *Polynomial::toTerm(Terms &T) const {
   const Term *Total = T.constant(0);
   for (const auto &[Factors, Coefficient] : Products) {

@@ -44,6 +44,8 @@ public:
   Polynomial without(const Term *Factor) const;
   /// The quotient, if `Divisor` divides every coefficient.
   std::optional<Polynomial> dividedBy(int64_t Divisor) const;
+  /// The quotient, if nothing is left over.
+  std::optional<Polynomial> dividedBy(const Polynomial &Divisor) const;
   const Term *toTerm(Terms &T) const;
   /// As C++, if every factor has a name.
   std::optional<std::string> spelling() const;

@@ -165,6 +165,13 @@ const Term *Terms::opaque(int64_t Function,
   return Result;
 }
 
+const Term *Terms::withOperands(const Term *Model,
+                                std::array<const Term *, 3> Operands) {
+  const auto [A, B, C] = Operands;
+  return Model->is(Op::Load) ? load(A, *Model->About, B)
+                             : intern(Model->Kind, Model->Value, A, B, C);
+}
+
 static bool isLiteral(const Term *A) {
   return A->is(Op::Constant) || A->is(Op::FloatConstant);
 }

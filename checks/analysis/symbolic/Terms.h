@@ -40,6 +40,10 @@ public:
   /// `Function` tells different functions of the same operands apart.
   const Term *opaque(int64_t Function, llvm::ArrayRef<const Term *> Operands);
 
+  /// The same operation on other operands.
+  const Term *withOperands(const Term *Model,
+                           std::array<const Term *, 3> Operands);
+
   const Term *unary(Op Kind, const Term *A);
   const Term *binary(Op Kind, const Term *A, const Term *B);
   const Term *select(const Term *Condition, const Term *A, const Term *B);

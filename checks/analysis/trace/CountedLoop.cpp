@@ -18,6 +18,10 @@ bool CountedLoop::countsInOnes() const {
 /// `++i`, `i++`, `i += step`, `i = i + step` or `i = step + i`.
 static bool readIncrement(CountedLoop &L) {
   const Expr *Bare = L.Increment->IgnoreParens();
+  for (const BinaryOperator *Comma = nullptr;
+       (Comma = dyn_cast<BinaryOperator>(Bare)) && Comma->isCommaOp();
+       Bare = Comma->getLHS())
+    L.Others.push_back(Comma->getRHS());
   const auto *Assignment = dyn_cast<BinaryOperator>(Bare);
   if (const auto *Unary = dyn_cast<UnaryOperator>(Bare);
       Unary && Unary->isIncrementOp()) {
@@ -65,7 +69,7 @@ static void readBound(CountedLoop &L) {
   L.Inclusive = Test->getOpcode() == BO_LE || Test->getOpcode() == BO_GE;
 }
 
-CountedLoop countedLoopOf(const Loop &Traced) {
+CountedLoop countedLoopOf(const Loop &Traced, bool WithOthers) {
   CountedLoop L{&Traced};
   const ForStmt *For = L.header();
   const auto *While = dyn_cast<WhileStmt>(Traced.Statement);
@@ -79,7 +83,8 @@ CountedLoop countedLoopOf(const Loop &Traced) {
     const auto *Block = dyn_cast<CompoundStmt>(L.Body);
     L.Increment = dyn_cast_or_null<Expr>(Block ? Block->body_back() : L.Body);
   }
-  if (!L.Condition || !L.Increment || !readIncrement(L))
+  if (!L.Condition || !L.Increment || !readIncrement(L) ||
+      (!WithOthers && !L.Others.empty()))
     return {&Traced};
   L.Start = For ? startIn(For->getInit(), L.Counter) : nullptr;
   readBound(L);

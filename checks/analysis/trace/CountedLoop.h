@@ -18,6 +18,8 @@ struct CountedLoop {
   const clang::Stmt *Body = nullptr;
   const clang::Expr *Condition = nullptr;
   const clang::Expr *Increment = nullptr;
+  /// What `Increment` does after a comma.
+  llvm::SmallVector<const clang::Expr *, 2> Others;
   const clang::VarDecl *Counter = nullptr;
   /// Null unless the header gives it, as the last thing that it sets up.
   const clang::Expr *Start = nullptr;
@@ -36,8 +38,9 @@ struct CountedLoop {
   bool countsInOnes() const;
 };
 
-/// Only `Traced` is set for a loop of another form.
-CountedLoop countedLoopOf(const Loop &Traced);
+/// Only `Traced` is set for a loop of another form, which includes one that has
+/// `Others` unless they are asked for.
+CountedLoop countedLoopOf(const Loop &Traced, bool WithOthers = false);
 
 } // namespace cudalint
 

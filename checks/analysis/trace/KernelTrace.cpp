@@ -46,6 +46,14 @@ static double instructionsFor(const Expr *E) {
   return isOneInstruction(Callee) ? Width : MathFunction * Width;
 }
 
+const Term *alignmentTestedBy(const Term *Value) {
+  if (!Value->is(Op::Rem) && !Value->is(Op::And))
+    return nullptr;
+  const int64_t Bytes =
+      (*Value)[1]->constant().value_or(0) + Value->is(Op::And);
+  return Bytes == 8 || Bytes == 16 || Bytes == 32 ? (*Value)[0]->Base : nullptr;
+}
+
 const Expr *withoutAddressOf(const Expr *Pointer) {
   const auto *Unary = dyn_cast<UnaryOperator>(Pointer->IgnoreParenImpCasts());
   return Unary && Unary->getOpcode() == UO_AddrOf ? Unary->getSubExpr()
@@ -82,7 +90,9 @@ KernelTrace KernelTracer::trace(const FunctionDecl *Kernel,
       Known = nullptr;
     if (!Result.Fetches.empty() && Value->has(FromMemory))
       Result.DataValues.emplace_back(E, Value);
-    if (const double Count = instructionsFor(E);
+    if (const Term *Base = alignmentTestedBy(Value))
+      Result.TestedAligned.insert(Base);
+    if (const double Count = Level == Rigour::Likely ? instructionsFor(E) : 0;
         Count > 0 && Value->Inputs &&
         (Value->is(Op::Data) || Counted.insert(Value).second))
       Result.Operations[{Value->has(FromLoop | FromMemory) ? Inside : nullptr,

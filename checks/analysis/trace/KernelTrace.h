@@ -106,6 +106,8 @@ struct KernelTrace {
   llvm::SmallPtrSet<const Term *, 2> UnanimousVotes;
   /// The bases of pointers given to `__builtin_assume_aligned`.
   llvm::SmallPtrSet<const Term *, 2> AssumedAligned;
+  /// The bases of pointers whose alignment the code tests.
+  llvm::SmallPtrSet<const Term *, 2> TestedAligned;
   /// The value of each scalar rvalue. Null where it ran more than once with
   /// different values, as in a function that is called twice.
   llvm::DenseMap<const clang::Expr *, const Term *> Values;
@@ -122,6 +124,9 @@ struct KernelTrace {
   /// A limit that left some calls unfollowed. Empty if none did.
   std::string Cutoff;
 };
+
+/// The base of the address in `address % 16` or `address & 15`. Else null.
+const Term *alignmentTestedBy(const Term *Value);
 
 KernelTrace traceKernel(Arena &Shared, const clang::FunctionDecl *Kernel,
                         bool GuessedArguments, Rigour Level = Rigour::Likely);

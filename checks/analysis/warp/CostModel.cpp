@@ -14,6 +14,7 @@ static constexpr double CyclesPerDramSector = 1.8;
 /// What a request takes at least where there are too few warps to hide it.
 static constexpr double CyclesOfLatency = 100;
 static constexpr double CyclesOfLaunch = 5000;
+static constexpr double CyclesPerBlock = 140;
 /// So many stores that fill a sector between them cost little more than one.
 static constexpr double MostMergedStores = 3;
 static constexpr double SectorsPerLine = double{LineBytes} / SectorBytes;
@@ -168,6 +169,30 @@ Load CostModel::with(
 
 Load CostModel::asWritten() const {
   return with([](const Prediction &) { return false; });
+}
+
+Load CostModel::withWider(
+    llvm::function_ref<bool(const Prediction &)> IsWidened,
+    int64_t Width) const {
+  Load Total = Arithmetic;
+  for (const Part &Each : Parts) {
+    Load Own = Each.AsWritten;
+    // The sectors stay as far apart, and fewer requests go to them.
+    if (IsWidened(*Each.Of)) {
+      Own = scaled(Own, static_cast<double>(Each.Of->Moves.Width) /
+                            static_cast<double>(Width));
+      Own.L2 = std::max(Own.L2, Each.Mended.L2);
+      Own.Dram = Each.AsWritten.Dram;
+    }
+    Total += Own;
+  }
+  return Total;
+}
+
+double CostModel::cyclesPerThread(const Load &Busy) const {
+  const auto Warps =
+      static_cast<double>(llvm::divideCeil(Launched.threads(), WarpSize));
+  return std::max(Warps * Busy.cycles(), CyclesPerBlock) / Launched.threads();
 }
 
 bool CostModel::isNegligible() const {

@@ -23,6 +23,9 @@ struct Load {
   double cycles() const;
 };
 
+/// How many times as fast the model must make a kernel for that to count.
+constexpr double ClearGain = 1.25;
+
 /// Estimates the time of a kernel under one setting.
 class CostModel {
 public:
@@ -33,6 +36,11 @@ public:
   /// The load if the accesses that `IsMended` picks wasted nothing.
   Load with(llvm::function_ref<bool(const Prediction &)> IsMended) const;
 
+  /// The load if those that `IsWidened` picks took `Width` bytes at a time.
+  Load withWider(llvm::function_ref<bool(const Prediction &)> IsWidened,
+                 int64_t Width) const;
+  /// The time that a load takes for each thread, with that for starting blocks.
+  double cyclesPerThread(const Load &Busy) const;
   /// Whether it is over in about the time that any launch takes.
   bool isNegligible() const;
 

@@ -287,12 +287,30 @@ static bool followsFailedVote(const Term *Guard, const KernelTrace &Trace) {
          });
 }
 
+/// Whether an access is the wide one for aligned pointers, or its fallback.
+static bool followsAlignmentTest(const Prediction &P,
+                                 const KernelTrace &Trace) {
+  const Term *Base = P.Subject->Address->Base;
+  if (!Trace.TestedAligned.contains(Base))
+    return false;
+  bool Follows = P.Moves.Width == WidestInstruction;
+  walk(P.Subject->Guard, [&](const Term *Part) {
+    Follows |= alignmentTestedBy(Part) == Base;
+    return !Follows;
+  });
+  return Follows && llvm::any_of(Trace.Accesses, [&](const Access &A) {
+           return A.Address->Base == Base && A.Size >= WidestInstruction;
+         });
+}
+
 /// Why the waste of an access is not known to be there, or empty. `Best` is the
 /// same access with small run-time values.
 static llvm::StringRef doubtAbout(const Prediction &P, const Prediction &Best,
                                   const KernelTrace &Trace) {
   if (followsFailedVote(P.Subject->Guard, Trace))
     return "it is made only if a vote of the warp fails";
+  if (followsAlignmentTest(P, Trace))
+    return "the code chooses wide accesses where the pointer is aligned";
   if (Trace.AssumedAligned.contains(P.Subject->Address->Base) &&
       llvm::AbsoluteValue(P.Pattern.Stride) <= WidestInstruction)
     return "the compiler may join accesses through a pointer that is declared "

@@ -44,6 +44,7 @@ struct LaneOrder {
   unsigned Strip = 0;
 };
 constexpr LaneOrder HardwareOrder = {};
+constexpr LaneOrder YFirst = {{1, 0, 2}};
 
 /// One warp of a launch at one moment.
 struct Sample {

@@ -20,12 +20,24 @@ struct Edit {
   std::string Text;
 };
 
+/// Threads along x and y.
+struct Shape {
+  unsigned Width = 0, Height = 0;
+
+  void fields(auto &Visit) { Visit(Width, Height); }
+};
+
 /// How the launch of a rewritten kernel differs from the original's.
-enum class LaunchChange : uint8_t {
-  None,
-  SwapBlock,        ///< The block's x and y change places.
-  SwapBlockAndGrid, ///< So do the grid's.
-  WarpPerRow,       ///< The grid is 32 times as wide.
+struct LaunchChange {
+  /// First, x and y change places.
+  bool SwapsBlock = false, SwapsGrid = false;
+  /// The grid is so many times as wide.
+  unsigned Lanes = 1;
+  /// Unless zero: the old grid's threads are covered with tiles of this shape,
+  /// and each tile goes to a block of that one.
+  Shape Tile = {}, Block = {};
+
+  void fields(auto &Visit) { Visit(SwapsBlock, SwapsGrid, Lanes, Tile, Block); }
 };
 
 /// When a fix is applied, given that its safety is accepted.
@@ -59,6 +71,42 @@ struct PaddedRows {
   }
 };
 
+/// A product of a number and some of a kernel's parameters.
+struct Extent {
+  int64_t Scale = 1;
+  std::vector<unsigned> Parameters;
+  /// `gridDim.x * blockDim.x` is a factor too.
+  bool CountsThreads = false;
+
+  void fields(auto &Visit) { Visit(Scale, Parameters, CountsThreads); }
+};
+
+/// A buffer whose rows the rewritten kernel takes as columns.
+struct TransposedBuffer {
+  unsigned Parameter = 0;
+  Extent Rows, Columns;
+
+  void fields(auto &Visit) { Visit(Parameter, Rows, Columns); }
+};
+
+/// What the units tell each other of a fix that reaches over several of them.
+struct SharedChange {
+  /// The struct whose arrays change: its USR, its name, and the header that
+  /// defines it. Empty for any other fix.
+  std::string Type, TypeName, Header;
+  /// The parameters, members and globals that change, and those of them whose
+  /// definitions were seen.
+  std::vector<std::string> Declarations, Defined;
+  /// The signature and body of each function that the new struct needs.
+  std::vector<std::pair<std::string, std::string>> Members;
+  /// Some kernel may become slower.
+  bool MayLose = false;
+
+  void fields(auto &Visit) {
+    Visit(Type, TypeName, Header, Declarations, Defined, Members, MayLose);
+  }
+};
+
 /// Edits that apply together or not at all.
 struct Fix {
   /// The name that reports and the command line use, such as "swap-axes".
@@ -74,12 +122,17 @@ struct Fix {
   /// It is right only if each other file that compiles the edited code offers
   /// it too.
   bool NeedsEveryUnit = false;
-  LaunchChange Launch = LaunchChange::None;
+  /// It is right only if no file but those that the unit reads has these words.
+  std::vector<std::string> PrivateNames;
+  LaunchChange Launch = {};
   Applies When = Applies::Always;
   /// The relative error that reordered arithmetic may cause. Zero if none is.
   double Tolerance = 0;
   std::vector<SplitArray> Splits;
   std::vector<PaddedRows> Padded;
+  std::vector<TransposedBuffer> Transposed;
+  /// If it has a type, the edits are only this unit's part of the fix.
+  SharedChange Shared;
 
   bool isSafe() const { return Assumes.empty(); }
 };

@@ -47,6 +47,17 @@ const KernelTrace &rigorousTrace(Program &Unit, const Kernel &Instance,
 using Rewriter =
     llvm::function_ref<RewriteResult(const Kernel &, const KernelTrace &)>;
 
+/// False unless another instantiation comes to the same edits.
+static bool join(Fix &Agreed, const RewriteResult &Other) {
+  const auto *Made = std::get_if<Fix>(&Other);
+  if (!Made || !llvm::equal(Made->Edits, Agreed.Edits, isSameEdit))
+    return false;
+  Agreed.Assumes.add(Made->Assumes);
+  Agreed.When = std::max(Agreed.When, Made->When);
+  Agreed.Tolerance = std::max(Agreed.Tolerance, Made->Tolerance);
+  return true;
+}
+
 static RewriteResult agreeOn(const Target &Wanted, Rigour Level,
                              Rewriter Rewrite) {
   Program &Unit = Wanted.Unit;
@@ -62,15 +73,10 @@ static RewriteResult agreeOn(const Target &Wanted, Rigour Level,
                          "'" + Instance->Name + "' could not be analysed"};
     if (Instance == &Wanted.Subject)
       continue;
-    const RewriteResult Other =
-        Rewrite(*Instance, rigorousTrace(Unit, *Instance, Level));
-    const auto *Made = std::get_if<Fix>(&Other);
-    if (!Made || !llvm::equal(Made->Edits, Agreed->Edits, isSameEdit))
+    if (!join(*Agreed,
+              Rewrite(*Instance, rigorousTrace(Unit, *Instance, Level))))
       return Refusal{.Reason =
                          "it does not suit '" + Instance->Name + "' as well"};
-    Agreed->Assumes.add(Made->Assumes);
-    Agreed->When = std::max(Agreed->When, Made->When);
-    Agreed->Tolerance = std::max(Agreed->Tolerance, Made->Tolerance);
   }
   return Result;
 }
@@ -112,6 +118,39 @@ RewriteResult rewriteInstantiations(const Target &Wanted, Sway Least,
         "assumes that no build takes another branch of an 'if constexpr'");
   assumeThisBuild(Wanted.Unit, Wanted.Subject, Least, *Made);
   return Result;
+}
+
+RewriteResult rewriteCallee(const Target &Wanted, const FunctionDecl *Callee,
+                            Rewriter Rewrite) {
+  Program &Unit = Wanted.Unit;
+  const std::string Name = Callee->getNameAsString();
+  if (isOthersCode(Callee) || runsOnHost(Callee) || isa<CXXMethodDecl>(Callee))
+    return Refusal{.Reason =
+                       "'" + Name + "' is not a plain '__device__' function"};
+  std::optional<Fix> Agreed;
+  for (const FunctionDecl *Function :
+       llvm::make_first_range(Unit.index().functions())) {
+    if (writtenForm(Function) != writtenForm(Callee))
+      continue;
+    const KernelTrace Trace =
+        traceKernel(Unit.arena(), Function, false, Rigour::AnyBuild);
+    if (!Trace.Failure.empty() || Unit.index().isDamaged(Function) ||
+        discardsCode(Trace))
+      return Refusal{.Reason = "'" + Name + "' could not be analysed"};
+    RewriteResult Result =
+        Rewrite({Function, writtenForm(Function), Name}, Trace);
+    if (!Agreed && std::holds_alternative<Refusal>(Result))
+      return Result;
+    if (!Agreed)
+      Agreed = std::get<Fix>(std::move(Result));
+    else if (!join(*Agreed, Result))
+      return Refusal{.Reason = "it does not suit every instantiation of '" +
+                               Name + "'"};
+  }
+  if (!Agreed)
+    return Refusal{.Reason = "'" + Name + "' could not be analysed"};
+  assumeThisBuild(Unit, Wanted.Subject, Sway::Type, *Agreed);
+  return std::move(*Agreed);
 }
 
 } // namespace cudalint

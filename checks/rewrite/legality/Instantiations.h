@@ -23,6 +23,13 @@ RewriteResult rewriteInstantiations(
     llvm::function_ref<RewriteResult(const Kernel &, const KernelTrace &)>
         Rewrite);
 
+/// The same for a `__device__` function that the kernel calls. Each of its
+/// instantiations is traced as a kernel is, so the fix suits any caller.
+RewriteResult rewriteCallee(
+    const Target &Wanted, const clang::FunctionDecl *Callee,
+    llvm::function_ref<RewriteResult(const Kernel &, const KernelTrace &)>
+        Rewrite);
+
 } // namespace cudalint
 
 #endif

@@ -9,6 +9,45 @@ using namespace clang;
 
 namespace cudalint {
 
+/// Whether a word may do more in a branch that was not compiled than compute,
+/// load and store.
+static bool isSuspect(const Token &Word, const Token &Next,
+                      ASTContext &Context) {
+  const StringRef Name = wordOf(Word);
+  if (Name.empty() ||
+      llvm::is_contained({"__ldg", "if", "for", "sizeof", "assert"}, Name))
+    return false;
+  if (Name.starts_with("__") || Name.starts_with("atomic") ||
+      llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim", "asm",
+                          "volatile", "return", "break", "continue", "goto"},
+                         Name))
+    return true;
+  IdentifierInfo &Identifier = Context.Idents.get(Name);
+  const auto Found = Context.getTranslationUnitDecl()->lookup(&Identifier);
+  return Identifier.hadMacroDefinition() ||
+         (Next.is(tok::l_paren) &&
+          (Found.empty() || !llvm::all_of(Found, isLibrary)));
+}
+
+static bool hasOrdinaryBranches(const FunctionDecl *Function) {
+  ASTContext &Context = Function->getASTContext();
+  const SourceRange Body = Function->getBody()->getSourceRange();
+  if (Body.getBegin().isMacroID() ||
+      hasConditional({Function->getBeginLoc(), Body.getBegin()}, Context))
+    return false;
+  const WrittenFile &File = WrittenFile::at(Body.getBegin(), Context);
+  const LogicalLine *First = &File.lineAt(Body.getBegin());
+  for (const LogicalLine &Line : ArrayRef(First, &File.lineAt(Body.getEnd()))) {
+    if (llvm::is_contained({"include", "define", "undef"}, Line.Directive))
+      return false;
+    if (Line.Directive.empty() && Line.Depth > First->Depth)
+      for (const Token &Word : Line.Tokens)
+        if (isSuspect(Word, *std::next(&Word), Context))
+          return false;
+  }
+  return true;
+}
+
 namespace {
 
 class TraitFinder {
@@ -66,7 +105,7 @@ private:
         Function->getBody(), [&](const DeclRefExpr *Reference) {
           const FunctionDecl *Callee = Reference->getDecl()->getAsFunction();
           if (const auto Variable = builtinNamedBy(Reference))
-            Traits.IndexReaders.try_emplace(*Variable, Function);
+            Traits.IndexReaders[*Variable].insert(Function);
           else if (!nameOf(Callee).starts_with("__nvvm_"))
             use(Reference->getDecl());
         });
@@ -95,8 +134,12 @@ private:
       if (Method->isVirtual())
         hinder("makes a virtual call to '" + Name + "'");
     if (!Function->isImplicit() &&
-        hasConditional(Function->getSourceRange(), Function->getASTContext()))
-      hinder("has code under #if, in '" + Name + "', that other builds see");
+        hasConditional(Function->getSourceRange(), Function->getASTContext())) {
+      if (hasOrdinaryBranches(Function))
+        Traits.Conditional.push_back(Name);
+      else
+        hinder("has code under #if, in '" + Name + "', that other builds see");
+    }
     const auto Visit = [&](const Stmt *S) { inspect(S, Function); };
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
       for (const CXXCtorInitializer *Init : Constructor->inits())
@@ -148,7 +191,7 @@ private:
       if (!Holder)
         hinder("reads its position in a default argument or initializer");
       else if (writtenForm(Holder) != Kernel)
-        Traits.IndexReaders.try_emplace(*Variable, Holder);
+        Traits.IndexReaders[*Variable].insert(Holder);
     } else if (const auto *Reference = dyn_cast<DeclRefExpr>(E)) {
       use(Reference->getDecl());
     } else if (const auto *Member = dyn_cast<MemberExpr>(E)) {
@@ -196,7 +239,35 @@ KernelTraits traitsOf(Program &Unit, const Kernel &Subject) {
   return Known->second;
 }
 
-void assumeAnyOrder(const KernelTraits &Traits, Fix &Draft) {
+llvm::SetVector<const FunctionDecl *>
+functionsCalledIn(const Stmt *S, const Index &Functions) {
+  std::vector<const FunctionDecl *> Callees;
+  forEach<CallExpr>(S, [&](const CallExpr *Call) {
+    if (const FunctionDecl *Callee = Call->getDirectCallee())
+      Callees.push_back(Callee->getDefinition() ? Callee->getDefinition()
+                                                : Callee);
+  });
+  return Functions.reachableFrom(Callees);
+}
+
+bool synchronizes(const Stmt *S, const Index &Functions) {
+  bool Found = llvm::any_of(
+      functionsCalledIn(S, Functions), [](const FunctionDecl *Reached) {
+        return llvm::is_contained({Intrinsic::Barrier, Intrinsic::Fence,
+                                   Intrinsic::Vote, Intrinsic::Shuffle,
+                                   Intrinsic::Collective},
+                                  intrinsicOf(Reached));
+      });
+  forEach<AsmStmt>(S, [&](const AsmStmt *) { Found = true; });
+  return Found;
+}
+
+void assumeOfTraits(const KernelTraits &Traits, Fix &Draft) {
+  for (const std::string &Name : Traits.Conditional) {
+    Draft.Assumes.add(Assumption::Build,
+                      "assumes this build's branches of #if in '" + Name + "'");
+    Draft.When = std::max(Draft.When, Applies::OnRequest);
+  }
   if (Traits.HasAtomics)
     Draft.Assumes.add(Assumption::Order,
                       "changes the order of the kernel's atomic operations");

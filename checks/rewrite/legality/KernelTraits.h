@@ -19,14 +19,24 @@ struct KernelTraits {
   bool HasAtomics = false;
   bool Prints = false;
   bool UsesSharedMemory = false;
-  /// A function other than the kernel that reads each built-in variable.
-  std::map<Op, const clang::FunctionDecl *> IndexReaders;
+  /// The functions other than the kernel that read each built-in variable.
+  std::map<Op, llvm::SetVector<const clang::FunctionDecl *>> IndexReaders;
+  /// The functions with an `#if` whose branches hold only ordinary statements.
+  std::vector<std::string> Conditional;
 };
 
 KernelTraits traitsOf(Program &Unit, const Kernel &Subject);
 
-/// Records what comes in another order once threads trade their work.
-void assumeAnyOrder(const KernelTraits &Traits, Fix &Draft);
+/// For a fix under which threads trade their work: records what comes in
+/// another order, and which code other builds see differently.
+void assumeOfTraits(const KernelTraits &Traits, Fix &Draft);
+
+/// The functions that a statement calls, directly or not.
+llvm::SetVector<const clang::FunctionDecl *>
+functionsCalledIn(const clang::Stmt *S, const Index &Functions);
+
+/// Whether a statement, or anything that it calls, deals with other threads.
+bool synchronizes(const clang::Stmt *S, const Index &Functions);
 
 } // namespace cudalint
 

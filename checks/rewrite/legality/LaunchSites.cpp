@@ -69,6 +69,16 @@ struct LaunchIndex {
 
 } // namespace
 
+/// Whether a launch stands as it is in a macro's argument.
+static bool isWrittenWhole(const CUDAKernelCallExpr *Call,
+                           const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  const SourceLocation Name = Sources.getSpellingLoc(Call->getBeginLoc());
+  return Sources.getFileLoc(Call->getBeginLoc()) == Name &&
+         Sources.getFileLoc(Call->getConfig()->getRParenLoc()) ==
+             Sources.getSpellingLoc(Call->getConfig()->getRParenLoc());
+}
+
 LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject) {
   const SourceManager &Sources = Unit.context().getSourceManager();
   const FunctionDecl *Written = Subject.Written;
@@ -78,14 +88,16 @@ LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject) {
     return std::move(Found);
   };
   llvm::DenseSet<SourceLocation> Accounted;
+  bool InMacro = false;
   const LaunchIndex &All = Unit.memo<LaunchIndex>();
   for (const LaunchSite &Site : All.Sites.lookup(Written)) {
     if (Unit.index().isDamaged(Site.Holder))
       return Incomplete("a function that launches it has errors");
     const SourceLocation Name = nameIn(Site.Call)->getLocation();
     // A macro may do more with the name or the shape, or be used under an #if.
-    if (Name.isMacroID())
+    if (Name.isMacroID() && !isWrittenWhole(Site.Call, Unit.context()))
       return Incomplete("it is launched by a macro");
+    InMacro |= Name.isMacroID();
     Found.Sites.push_back(Site);
     Accounted.insert(Sources.getSpellingLoc(Name));
   }
@@ -110,7 +122,7 @@ LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject) {
             Sources.isWrittenInMainFile(Word) ? "" : " of a header"));
   if (All.mayPaste(nameOf(Written)))
     return Incomplete("a macro may paste its name together");
-  Found.IsClosed = !Written->isExternallyVisible();
+  Found.IsClosed = !InMacro && !Written->isExternallyVisible();
   return Found;
 }
 

@@ -7,12 +7,22 @@ using namespace clang;
 
 namespace cudalint {
 
-const VarDecl *Mentions::asWritten(const VarDecl *Variable) {
+const DeclaratorDecl *Mentions::asWritten(const DeclaratorDecl *Variable) {
+  if (const auto *Field = dyn_cast<FieldDecl>(Variable)) {
+    const CXXRecordDecl *Pattern = cast<CXXRecordDecl>(Field->getParent())
+                                       ->getTemplateInstantiationPattern();
+    const auto *Own =
+        Pattern ? Pattern->lookup(Field->getDeclName()).find_first<FieldDecl>()
+                : nullptr;
+    return Own ? Own : Field;
+  }
   const auto *Parameter = dyn_cast<ParmVarDecl>(Variable);
   const auto *Function = dyn_cast<FunctionDecl>(Variable->getDeclContext());
   if (!Parameter || !Function)
-    return Variable->getCanonicalDecl();
+    return cast<DeclaratorDecl>(Variable->getCanonicalDecl());
   const FunctionDecl *Written = writtenForm(Function);
+  if (!Written->hasBody())
+    Written = Written->getCanonicalDecl();
   const unsigned Position = Parameter->getFunctionScopeIndex();
   return Position < Written->getNumParams() ? Written->getParamDecl(Position)
                                             : Variable;
@@ -22,7 +32,7 @@ SourceLocation Mentions::keyOf(const ValueDecl *Declaration) {
   if (const auto *Variable = dyn_cast<VarDecl>(Declaration))
     return asWritten(Variable)->getLocation();
   if (const auto *Function = dyn_cast<FunctionDecl>(Declaration))
-    return writtenForm(Function)->getLocation();
+    return writtenForm(Function)->getCanonicalDecl()->getLocation();
   return Declaration->getLocation();
 }
 
@@ -35,22 +45,37 @@ void Mentions::declare(const VarDecl *Variable) {
     Initialized[Variable->getInit()] = Variable;
 }
 
-void Mentions::see(const Expr *E, const ValueDecl *Named, SourceLocation Name) {
-  Seen.insert(Named->getASTContext().getSourceManager().getSpellingLoc(Name));
-  if (!isLibrary(Named))
-    Uses[keyOf(Named)].push_back(E);
+void Mentions::see(const Expr *E, const ValueDecl *Used, SourceLocation Name) {
+  Seen.insert(Used->getASTContext().getSourceManager().getSpellingLoc(Name));
+  if (isLibrary(Used))
+    return;
+  Uses[keyOf(Used)].push_back(E);
+  Named.insert(Used);
 }
 
 Mentions::Mentions(const Program &Unit) {
   const Index &Functions = Unit.index();
-  for (const VarDecl *Global : Functions.globals())
-    declare(Global);
+  const SourceManager &Sources = Unit.context().getSourceManager();
+  for (const VarDecl *Global : Functions.globals()) {
+    Named.insert(Global);
+    for (const VarDecl *Declared : Global->redecls())
+      declare(Declared);
+  }
   for (const FunctionDecl *Function :
        llvm::make_first_range(Functions.functions())) {
     for (const FunctionDecl *Declared : writtenForm(Function)->redecls())
       for (const ParmVarDecl *Parameter : Declared->parameters())
         declare(Parameter);
-    forEachStatement(Function->getBody(), [&](const Stmt *S) {
+    Named.insert(Function);
+    SmallVector<const Stmt *> Roots = {Function->getBody()};
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+      for (const CXXCtorInitializer *Init : Constructor->inits())
+        if (Init->isWritten() && Init->getMember()) {
+          Seen.insert(Sources.getSpellingLoc(Init->getMemberLocation()));
+          Named.insert(Init->getMember());
+          Roots.push_back(Init->getInit());
+        }
+    const auto Visit = [&](const Stmt *S) {
       // A lambda's body belongs to the function around it, which comes first.
       for (const Stmt *Child : S->children())
         Places.try_emplace(Child, Place{S, Function});
@@ -64,12 +89,14 @@ Mentions::Mentions(const Program &Unit) {
         for (const Decl *Declared : Statement->decls())
           if (const auto *Variable = dyn_cast<VarDecl>(Declared))
             declare(Variable);
-    });
+    };
+    for (const Stmt *Root : Roots)
+      forEachStatement(Root, Visit);
   }
 }
 
-ArrayRef<const Expr *> Mentions::of(const ValueDecl *Named) const {
-  const auto Found = Uses.find(keyOf(Named));
+ArrayRef<const Expr *> Mentions::of(const ValueDecl *Used) const {
+  const auto Found = Uses.find(keyOf(Used));
   if (Found == Uses.end())
     return {};
   return Found->second;
@@ -88,8 +115,16 @@ const Expr *Mentions::outermost(const Expr *E) const {
   }
 }
 
-std::vector<const VarDecl *>
-Mentions::declaredWith(const VarDecl *Variable) const {
+std::vector<const DeclaratorDecl *>
+Mentions::declaredWith(const DeclaratorDecl *Variable) const {
+  if (const auto *Field = dyn_cast<FieldDecl>(Variable)) {
+    std::vector<const DeclaratorDecl *> Fields;
+    llvm::copy_if(Field->getParent()->fields(), std::back_inserter(Fields),
+                  [&](const FieldDecl *Other) {
+                    return Other->getBeginLoc() == Field->getBeginLoc();
+                  });
+    return Fields;
+  }
   const auto Found = Declarations.find(Variable->getBeginLoc());
   if (Found == Declarations.end())
     return {Variable};
@@ -97,22 +132,46 @@ Mentions::declaredWith(const VarDecl *Variable) const {
   return {Variables.begin(), Variables.end()};
 }
 
-unsigned Mentions::unseenMention(const VarDecl *Variable) const {
+unsigned Mentions::unseenMention(const DeclaratorDecl *Variable) const {
   const ASTContext &Context = Variable->getASTContext();
   const SourceManager &Sources = Context.getSourceManager();
+  const auto ToEnd = [&](SourceLocation Start) {
+    return SourceRange(Start,
+                       Sources.getLocForEndOfFile(Sources.getFileID(Start)));
+  };
   const SourceLocation Start = Sources.getExpansionLoc(Variable->getLocation());
-  SourceLocation End = Sources.getLocForEndOfFile(Sources.getFileID(Start));
+  SmallVector<SourceRange> Scopes = {ToEnd(Start)};
   if (const auto *Function = dyn_cast<FunctionDecl>(Variable->getDeclContext()))
-    End = writtenForm(Function)->getEndLoc();
-  bool IsMember = false;
-  for (const Token &Word : rawTokens({Start, End}, Context)) {
-    if (Word.is(tok::raw_identifier) && !IsMember &&
-        Word.getRawIdentifier() == Variable->getName() &&
-        !Seen.contains(Word.getLocation()))
-      return Sources.getSpellingLineNumber(Word.getLocation());
-    IsMember = Word.isOneOf(tok::period, tok::arrow);
+    Scopes[0].setEnd(writtenForm(Function)->getEndLoc());
+  else if (!Sources.isWrittenInMainFile(Start))
+    Scopes.push_back(
+        ToEnd(Sources.getLocForStartOfFile(Sources.getMainFileID())));
+  for (const SourceRange Scope : Scopes) {
+    bool IsMember = false;
+    for (const Token &Word : rawTokens(Scope, Context)) {
+      if (Word.is(tok::raw_identifier) &&
+          (!IsMember || isa<FieldDecl>(Variable)) &&
+          Word.getRawIdentifier() == Variable->getName() &&
+          Word.getLocation() != Start && !Seen.contains(Word.getLocation()))
+        return Sources.getSpellingLineNumber(Word.getLocation());
+      IsMember = Word.isOneOf(tok::period, tok::arrow);
+    }
   }
   return 0;
+}
+
+SmallVector<const Expr *> initializersOf(const FieldDecl *Field) {
+  SmallVector<const Expr *> Found;
+  if (Field->getInClassInitializer())
+    Found.push_back(Field->getInClassInitializer());
+  for (const CXXConstructorDecl *Declared :
+       cast<CXXRecordDecl>(Field->getParent())->ctors())
+    if (const FunctionDecl *Defined = Declared->getDefinition())
+      for (const CXXCtorInitializer *Init :
+           cast<CXXConstructorDecl>(Defined)->inits())
+        if (Init->isWritten() && Init->getMember() == Field)
+          Found.push_back(Init->getInit());
+  return Found;
 }
 
 } // namespace cudalint

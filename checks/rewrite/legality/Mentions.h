@@ -16,10 +16,17 @@ public:
 
   /// The same for all declarations and instantiations of one thing.
   static clang::SourceLocation keyOf(const clang::ValueDecl *Declaration);
-  /// A parameter as it stands in its function's written definition.
-  static const clang::VarDecl *asWritten(const clang::VarDecl *Variable);
+  /// A parameter as it stands in its function's written definition, and a
+  /// member as in its class template.
+  static const clang::DeclaratorDecl *
+  asWritten(const clang::DeclaratorDecl *Variable);
 
-  llvm::ArrayRef<const clang::Expr *> of(const clang::ValueDecl *Named) const;
+  /// All that the unit's own code names or defines.
+  llvm::ArrayRef<const clang::ValueDecl *> named() const {
+    return Named.getArrayRef();
+  }
+
+  llvm::ArrayRef<const clang::Expr *> of(const clang::ValueDecl *Used) const;
   const clang::Stmt *parent(const clang::Stmt *S) const {
     return Places.lookup(S).Parent;
   }
@@ -33,11 +40,11 @@ public:
     return Initialized.lookup(E);
   }
   /// The variables of the declaration that holds `Variable`, in order.
-  std::vector<const clang::VarDecl *>
-  declaredWith(const clang::VarDecl *Variable) const;
+  std::vector<const clang::DeclaratorDecl *>
+  declaredWith(const clang::DeclaratorDecl *Variable) const;
   /// A line on which a variable's name stands for nothing that was compiled, as
   /// under `#if`. Zero if there is none.
-  unsigned unseenMention(const clang::VarDecl *Variable) const;
+  unsigned unseenMention(const clang::DeclaratorDecl *Variable) const;
 
 private:
   struct Place {
@@ -46,7 +53,7 @@ private:
   };
 
   void declare(const clang::VarDecl *Variable);
-  void see(const clang::Expr *E, const clang::ValueDecl *Named,
+  void see(const clang::Expr *E, const clang::ValueDecl *Used,
            clang::SourceLocation Name);
 
   llvm::DenseMap<const clang::Stmt *, Place> Places;
@@ -57,7 +64,12 @@ private:
            std::map<clang::SourceLocation, const clang::VarDecl *>>
       Declarations;
   llvm::DenseSet<clang::SourceLocation> Seen;
+  llvm::SetVector<const clang::ValueDecl *> Named;
 };
+
+/// What a member's declaration and its class's constructors start it with.
+llvm::SmallVector<const clang::Expr *>
+initializersOf(const clang::FieldDecl *Field);
 
 } // namespace cudalint
 

@@ -156,17 +156,13 @@ std::vector<const DeclRefExpr *> referencesIn(const Stmt *S) {
   return References;
 }
 
-std::string refusalToTrade(const Target &Wanted) {
+std::string refusalToMoveWork(const Target &Wanted) {
   const KernelTraits Traits = traitsOf(Wanted.Unit, Wanted.Subject);
   if (!Traits.WhyRefused.empty())
     return "the kernel " + Traits.WhyRefused;
   if (Traits.HasBarriers || Traits.UsesSharedMemory)
     return "the kernel's threads already work together through barriers or "
            "shared memory";
-  if (const auto Reader = Traits.IndexReaders.find(Op::ThreadIdx);
-      Reader != Traits.IndexReaders.end())
-    return "'" + Reader->second->getNameAsString() +
-           "' reads 'threadIdx' itself";
   std::string WhyRefused;
   forEachStatement(Wanted.Subject.Written->getBody(), [&](const Stmt *S) {
     if (isa<LabelStmt>(S))
@@ -184,6 +180,16 @@ std::string refusalToTrade(const Target &Wanted) {
         return "what '" + textOf(A.Site, Wanted.Unit.context()) +
                "' does to memory is not known";
   return WhyRefused;
+}
+
+std::string refusalToTrade(const Target &Wanted) {
+  KernelTraits Traits = traitsOf(Wanted.Unit, Wanted.Subject);
+  const auto &Readers = Traits.IndexReaders[Op::ThreadIdx];
+  const std::string WhyRefused = refusalToMoveWork(Wanted);
+  return !WhyRefused.empty() || Readers.empty()
+             ? WhyRefused
+             : "'" + Readers.front()->getNameAsString() +
+                   "' reads 'threadIdx' itself";
 }
 
 bool mayReorder(const Access &A, const Access &B, Fix &Draft) {

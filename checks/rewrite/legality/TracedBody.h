@@ -66,6 +66,9 @@ std::vector<const clang::DeclRefExpr *> referencesIn(const clang::Stmt *S);
 
 /// Why the kernel's threads cannot take over each other's work. Empty if they
 /// can.
+std::string refusalToMoveWork(const Target &Wanted);
+
+/// The same, for a fix that changes `threadIdx` only in the kernel's own text.
 std::string refusalToTrade(const Target &Wanted);
 
 /// Whether a fix may change the order of two accesses. Where that takes their

@@ -9,7 +9,7 @@ UnitResult sample() {
   UnitResult Result;
   Result.Files = {{"caf\xe9.cu", ~uint64_t(0)}};
   FixResult Fix{.Edits = {{"a.cu", 1, 2, std::string("\0\xff", 2)}},
-                .Launch = LaunchChange::SwapBlock};
+                .Launch = {.SwapsBlock = true}};
   Result.Findings = {{.Fixes = {Fix}}};
   Result.Kernels = {{.Tables = {{.Rows = {{.Sectors = 4.5}}}}}};
   return Result;
@@ -22,7 +22,7 @@ TEST(Archive, KeepsEveryByte) {
   EXPECT_EQ(Copy->Files.at(0).Hash, ~uint64_t(0));
   const FixResult &Fix = Copy->Findings.at(0).Fixes.at(0);
   EXPECT_EQ(Fix.Edits, sample().Findings[0].Fixes[0].Edits);
-  EXPECT_EQ(Fix.Launch, LaunchChange::SwapBlock);
+  EXPECT_TRUE(Fix.Launch.SwapsBlock);
   EXPECT_EQ(Copy->Kernels.at(0).Tables.at(0).Rows.at(0).Sectors, 4.5);
 }
 

@@ -1,8 +1,8 @@
-// Writes the subscript at which a run starts with the variables in scope there.
-
-#include "checks/access/elements/ElementRun.h"
+#include "checks/rewrite/steps/ValueText.h"
+#include "checks/analysis/ast/Index.h"
 #include "checks/analysis/ast/Jumps.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/ast/WrittenFile.h"
 #include "checks/rewrite/legality/Mutation.h"
 #include "checks/rewrite/legality/Sums.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -13,14 +13,13 @@ namespace cudalint {
 
 namespace {
 
-class IndexSpeller {
+class Speller {
 public:
-  IndexSpeller(const ElementRun &Run, const FunctionDecl *Kernel,
-               const KernelTrace &Trace)
-      : Run(Run), Kernel(Kernel), Trace(Trace),
-        Expand(Expander::KeepLoopVariables, Run.Assumed) {
+  explicit Speller(const Whereabouts &At)
+      : At(At), Kernel(At.Kernel), Trace(At.Trace),
+        Expand(Expander::KeepLoopVariables, At.Assumed) {
     const ParentMap &Parents = parentsIn(Kernel);
-    for (const Stmt *Inner = Run.Statements.front();
+    for (const Stmt *Inner = At.Statements.front();
          const Stmt *Outer = Parents.getParent(Inner); Inner = Outer) {
       SmallVector<const Decl *> Declared;
       for (const Stmt *Earlier : Outer->children()) {
@@ -77,15 +76,23 @@ private:
     return {llvm::join(Names, " * "), Coefficient < 0};
   }
 
-  /// What a variable holds before the run's statements. Null if not known.
+  /// What a variable holds before the statements. Null if not known.
   const Term *valueOf(const VarDecl *Variable) const {
     if (!mayChange(Kernel->getBody(), Variable)) {
       if (const auto *Parameter = dyn_cast<ParmVarDecl>(Variable))
         return Trace.Parameters[Parameter->getFunctionScopeIndex()].front();
       return Trace.Values.lookup(Variable->getInit());
     }
+    SmallVector<const Stmt *> Readers(At.Statements);
+    // A counter has the same value in its loop's condition.
+    for (const Stmt *S = Readers.front(); S; S = parentsIn(Kernel).getParent(S))
+      if (const auto *For =
+              dyn_cast_or_null<ForStmt>(parentsIn(Kernel).getParent(S));
+          For && For->getBody() == S && For->getCond() &&
+          !mayChange(S, Variable))
+        Readers.push_back(For->getCond());
     const Term *Read = nullptr;
-    for (const Stmt *S : Run.Statements) {
+    for (const Stmt *S : Readers) {
       if (mayChange(S, Variable))
         return nullptr;
       forEach<ImplicitCastExpr>(S, [&](const ImplicitCastExpr *Cast) {
@@ -99,9 +106,10 @@ private:
 
   void add(const VarDecl *Variable) {
     if (!Variable || !Variable->getIdentifier() ||
-        !Seen.insert(Variable->getName()).second ||
-        !Variable->getType()->isIntegerType() || !Variable->hasLocalStorage() ||
-        isHidden(Variable))
+        !Seen.insert(Variable->getName()).second || isHidden(Variable))
+      return;
+    Visible.insert(Variable);
+    if (!Variable->getType()->isIntegerType() || !Variable->hasLocalStorage())
       return;
     if (const Term *Value = valueOf(Variable))
       if (const Polynomial Held = Expand(Value); !Held.constant())
@@ -111,11 +119,25 @@ private:
   /// Whether a macro of the variable's name is defined before the statements.
   bool isHidden(const VarDecl *Variable) const {
     return any_of(directivesIn({Variable->getLocation(),
-                                Run.Statements.front()->getBeginLoc()},
+                                At.Statements.front()->getBeginLoc()},
                                Kernel->getASTContext()),
                   [&](const LogicalLine *Line) {
                     return Line->definedName() == Variable->getName();
                   });
+  }
+
+  /// A macro, a constant, or a member of a parameter that does not change.
+  bool isNamed(const Term *Symbol) const {
+    if (llvm::is_contained(Trace.Constants, Symbol))
+      return !Seen.contains(Symbol->About->Name) ||
+             !Symbol->About->Declaration ||
+             Visible.contains(Symbol->About->Declaration);
+    for (const auto [Parameter, Symbols] :
+         llvm::zip(Kernel->parameters(), Trace.Parameters))
+      if (llvm::is_contained(Symbols, Symbol))
+        return Visible.contains(Parameter) && Symbols.size() > 1 &&
+               !mayChange(Kernel->getBody(), Parameter);
+    return false;
   }
 
   std::string spellFactor(const Term *Factor) {
@@ -130,6 +152,8 @@ private:
       return Name;
     if (const auto Found = Builtins.find(Factor->Kind); Found != Builtins.end())
       return Found->second.str() + "xyz"[Factor->Value];
+    if (Factor->is(Op::Symbol))
+      return isNamed(Factor) ? Factor->About->Name : "";
     const auto Found = Operators.find(Factor->Kind);
     if (Found == Operators.end())
       return "";
@@ -156,20 +180,27 @@ private:
     return "";
   }
 
-  const ElementRun &Run;
+  const Whereabouts &At;
   const FunctionDecl *Kernel;
   const KernelTrace &Trace;
   Expander Expand;
   llvm::StringSet<> Seen;
+  llvm::DenseSet<const ValueDecl *> Visible;
   /// The latest declaration first.
   std::vector<std::pair<std::string, Polynomial>> Variables;
 };
 
 } // namespace
 
-std::string spellFirst(const ElementRun &Run, const FunctionDecl *Kernel,
-                       const KernelTrace &Trace, bool Wide) {
-  return IndexSpeller(Run, Kernel, Trace).spell(Run.First, Wide);
+std::string spellValue(const Polynomial &Value, const Whereabouts &At,
+                       bool Wide) {
+  return Speller(At).spell(Value, Wide);
+}
+
+std::string spellOperand(const Polynomial &Value, const Whereabouts &At) {
+  const std::string Text = spellValue(Value, At);
+  return Text.find_first_of(" -") == std::string::npos ? Text
+                                                       : "(" + Text + ")";
 }
 
 } // namespace cudalint

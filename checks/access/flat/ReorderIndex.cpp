@@ -1,0 +1,315 @@
+// reorder-index: a flat index is taken apart so that the coordinate which is
+// fast in memory changes from one thread to the next. The items stay the same,
+// and other threads take them.
+//
+//   int r = i % rows, c = i / rows;
+//
+//   int r = i / cols, c = i % cols;
+//
+// Where the coordinates are worked out in some other way, or a grid may leave
+// items out, the index itself is permuted, under a test at run time.
+
+#include "checks/access/flat/ReorderIndex.h"
+#include "checks/access/flat/FlatIndex.h"
+#include "checks/analysis/trace/CountedLoop.h"
+#include "checks/rewrite/edit/Spelling.h"
+#include "checks/rewrite/edit/Style.h"
+#include "checks/rewrite/legality/Instantiations.h"
+#include "checks/rewrite/legality/KernelTraits.h"
+#include "checks/rewrite/legality/Mutation.h"
+#include "checks/rewrite/legality/Resources.h"
+#include "checks/rewrite/steps/Guards.h"
+#include "checks/rewrite/steps/Profit.h"
+#include "checks/rewrite/steps/ValueText.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+using llvm::formatv;
+
+namespace cudalint {
+
+/// With fewer values in either coordinate, the old order wastes too little to
+/// pay for more divisions.
+static constexpr int64_t LeastExtent = 8;
+static constexpr int64_t DivisionRegisters = 4;
+
+namespace {
+
+class Reorderer {
+public:
+  Reorderer(Program &Unit, const Kernel &Instance, const KernelTrace &Trace,
+            Fix Draft)
+      : Unit(Unit), Instance(Instance), Code(Instance, Trace),
+        Edits(Unit.context()), Draft(std::move(Draft)) {}
+
+  /// Makes the digit at a position in `FlatIndex::Digits` the fastest.
+  RewriteResult run(size_t Position, bool Permutes) {
+    Edits.requireOwnText(Instance.Function);
+    std::optional<FlatIndex> Found = findFlatIndex(Unit, Code);
+    if (!Found || Position >= Found->Digits.size())
+      return Refusal{.Reason = "the index is not taken apart by '/' and '%'"};
+    Flat = std::move(*Found);
+    Fast = Flat.Digits[Position];
+    if (!findTotal())
+      return Refusal{.Reason = "no guard tells how many items there are"};
+    if (std::string Why =
+            refusalToDeal(Flat, Total, Unit, Instance, Code, Draft);
+        !Why.empty())
+      return Refusal{.Reason = std::move(Why)};
+    if (Permutes)
+      permute();
+    else
+      exchange();
+    return Edits.finish(std::move(Draft));
+  }
+
+private:
+  /// From a limit that all accesses have, on the index or its slowest digit.
+  bool findTotal() {
+    const std::vector<Access> &All = Code.trace().Accesses;
+    const auto CommonLimit =
+        [&](const Term *Value) -> std::optional<Polynomial> {
+      const Polynomial Index = Expander()(Value);
+      for (const Polynomial &Limit : limitsOf(Index, All.back().Guard))
+        if (llvm::all_of(All, [&](const Access &A) {
+              return !A.Address->has(FromThread) ||
+                     llvm::is_contained(limitsOf(Index, A.Guard), Limit);
+            }))
+          return Limit;
+      return std::nullopt;
+    };
+    std::optional<Polynomial> Limit = CommonLimit(Flat.Value);
+    IsIndexGuarded = Limit.has_value();
+    if (Flat.Repeated) {
+      const auto Ends =
+          limitsOf(Polynomial(Flat.Value), Flat.Repeated->Condition);
+      Limit = Ends.empty() ? std::nullopt : std::optional(Ends.front());
+      IsIndexGuarded = true;
+    } else {
+      walk(All.back().Guard, [&](const Term *Part) {
+        if (const auto Slowest = digitOf(Part, Flat.Value);
+            !Limit && Slowest && !Slowest->Extent)
+          if ((Limit = CommonLimit(Part)))
+            Limit = *Limit * Slowest->Divisor;
+        return true;
+      });
+    }
+    Total = Limit.value_or(Polynomial());
+    return Limit.has_value();
+  }
+
+  std::string spell(const Polynomial &Value, const Stmt *Before) {
+    const std::string Text =
+        spellOperand(Value, {Instance.Function, Code.trace(), Before});
+    if (Text.empty())
+      Edits.refuse("an extent has no name where the index is taken apart");
+    return Text;
+  }
+
+  /// Whether a mention of the index only compares it with the number of items.
+  bool isGuard(const Expr *Mention) const {
+    const Stmt *Around = Code.parent(Mention);
+    while (isa<ImplicitCastExpr, ParenExpr>(Around))
+      Around = Code.parent(Around);
+    const auto *Test = dyn_cast<BinaryOperator>(Around);
+    const Term *Value =
+        Test && Test->isRelationalOp() ? Code.valueOf(Test) : nullptr;
+    const Polynomial Index = Expander()(Flat.Value);
+    return Value && (llvm::is_contained(limitsOf(Index, Value), Total) ||
+                     llvm::is_contained(
+                         limitsOf(Index, Unit.arena().T.negate(Value)), Total));
+  }
+
+  /// Gives each coordinate's variable its new formula.
+  void exchange() {
+    const auto Rest = Total.dividedBy(Fast.Divisor);
+    const std::optional<Polynomial> Extent = Fast.Extent ? Fast.Extent : Rest;
+    if (!IsIndexGuarded || !Rest || !Rest->dividedBy(*Extent))
+      return Edits.refuse(
+          "the number of items is not a product of the extents");
+    SmallVector<const Expr *> Formulas;
+    for (const Stmt *S : Flat.Statements)
+      forEach<DeclStmt>(S, [&](const DeclStmt *Declaration) {
+        for (const Stmt *Init : Declaration->children())
+          if (const Term *Value = Code.valueOf(cast<Expr>(Init)))
+            if (const auto Own = digitOf(Value, Flat.Value);
+                Own && isPure(cast<Expr>(Init), Unit.context())) {
+              Formulas.push_back(cast<Expr>(Init));
+              restate(Formulas.back(), *Own, *Extent, Declaration);
+            }
+      });
+    for (const Stmt *S : Flat.Statements)
+      for (const DeclRefExpr *Mention : referencesIn(S))
+        if (Mention->getDecl() == Flat.Variable && !isGuard(Mention) &&
+            llvm::none_of(Formulas, [&](const Expr *Formula) {
+              return Code.holds(Formula, Mention);
+            }))
+          Edits.refuse("the index is used other than for its coordinates");
+    if (Flat.Width)
+      Draft.Assumes.add(Assumption::Launch,
+                        "assumes that blocks are as wide as the index says");
+    if (!Flat.Repeated)
+      Draft.Assumes.add(Assumption::Launch,
+                        "assumes that each launch has a thread for every item");
+  }
+
+  void restate(const Expr *Formula, const Digit &Own, const Polynomial &Extent,
+               const Stmt *Declaration) {
+    const StringRef Index = Flat.Variable->getName();
+    const std::string By = spell(Extent, Declaration);
+    std::string Text = formatv("{0} % {1}", Index, By);
+    if (Own.Divisor.dividedBy(Fast.Divisor * Extent))
+      return;
+    if (Own != Fast) {
+      if (!Own.Extent || !Fast.Divisor.dividedBy(Own.Divisor * *Own.Extent))
+        return Edits.refuse("a variable holds several coordinates");
+      Text = formatv("{0} / {1}", Index, By);
+      if (Own.Divisor.constant() != 1)
+        Text += " / " + spell(Own.Divisor, Declaration);
+      if (Own.Divisor * *Own.Extent * Extent != Total)
+        Text += " % " + spell(*Own.Extent, Declaration);
+    }
+    Edits.replace(Formula->getSourceRange(), Text);
+  }
+
+  /// The variable gets another name, and its own goes to the item that the
+  /// thread takes in the new order.
+  void permute() {
+    const FunctionDecl *Written = Instance.Written;
+    const Stmt *First = Flat.Statements.front();
+    const std::string Rank = Edits.freshName("rank", Written);
+    const std::string Items = spell(Total, First);
+    const std::string Slow = spell(Fast.Divisor, First);
+    const auto Rest = Total.dividedBy(Fast.Divisor);
+    const std::string By = Fast.Extent ? spell(*Fast.Extent, First)
+                           : Rest ? spell(*Rest, First)
+                                  : formatv("({0} / {1})", Items, Slow).str();
+    std::vector<std::string> Tests;
+    for (const std::string &Extent : {Slow, By})
+      if (!llvm::all_of(Extent, llvm::isDigit))
+        Tests.push_back(formatv("{0} >= {1}", Extent, LeastExtent));
+    std::string Item = formatv("{0} % {1} * {2} + {0} / {1}", Rank, By, Slow);
+    std::string Group = Slow;
+    if (Fast.Extent && Fast.Divisor * *Fast.Extent != Total) {
+      Group = spell(Fast.Divisor * *Fast.Extent, First);
+      Item += formatv(" % {1} + {0} / {2} * {2}", Rank, Slow, Group);
+    }
+    if (!Rest || (Fast.Extent && !Rest->dividedBy(*Fast.Extent))) {
+      Tests.push_back(formatv("{0} % {1} == 0", Items, Group));
+      Draft.When = Applies::OnRequest;
+    }
+    if (Flat.Width)
+      Tests.push_back("blockDim.x == " + spell(*Flat.Width, First));
+    if (!Flat.Repeated)
+      Tests.push_back(
+          formatv("{0} < {1} && {1} <= (size_t)gridDim.x * {2}blockDim.x", Rank,
+                  Items, Flat.SpansRows ? "gridDim.y * " : ""));
+
+    const Style Look = Style::of(Written);
+    const std::string Type = spellType(
+        Flat.Variable->getType().getLocalUnqualifiedType(), Instance.Function);
+    std::vector<std::string> Lines = {
+        "// Neighbouring threads take neighbouring elements.",
+        formatv("{0} {1} = {2};", Type.empty() ? "auto" : Type,
+                Flat.Variable->getName(), Tests.empty() ? Item : Rank)};
+    if (!Tests.empty())
+      Lines.insert(Lines.end(), {"if (" + llvm::join(Tests, " && ") + ")",
+                                 formatv("{0}{1} = {2};", Look.Step,
+                                         Flat.Variable->getName(), Item)});
+    Edits.replace(Flat.Variable->getLocation(), Rank);
+    Edits.insertAt(Edits.endOfLine(openItem(Rank)),
+                   Look.lines(Lines, Edits.indentation(First->getBeginLoc())));
+    if (!hasRegistersToSpare(Unit, Instance, DivisionRegisters))
+      Draft.When = Applies::OnRequest;
+    takeRegisters(Unit, Instance, DivisionRegisters, Draft, Edits);
+  }
+
+  /// Renames a loop's counter in its header. Gives the place after which the
+  /// work on an item starts.
+  SourceLocation openItem(const std::string &Rank) {
+    if (!Flat.Repeated)
+      return Edits.statement(Code.declarationOf(Flat.Variable)).End;
+    const Stmt *Body = countedLoopOf(*Flat.Repeated).Body;
+    for (const DeclRefExpr *Mention : referencesIn(Flat.Repeated->Statement))
+      if (Mention->getDecl() == Flat.Variable && !Code.holds(Body, Mention))
+        Edits.replace(Mention->getSourceRange(), Rank);
+    if (!isa<CompoundStmt>(Body))
+      Edits.refuse("the loop's body has no braces");
+    return Edits.spanOf(Body->getBeginLoc()).End;
+  }
+
+  Program &Unit;
+  const Kernel &Instance;
+  TracedBody Code;
+  Editor Edits;
+  Fix Draft;
+  FlatIndex Flat;
+  Digit Fast;
+  Polynomial Total;
+  bool IsIndexGuarded = false;
+};
+
+} // namespace
+
+/// How much the kernel gains if a digit is the fastest. Zero if that does not
+/// mend the target, or spoils something else.
+static double gainWith(const Digit &Fast, const FlatIndex &Flat,
+                       const Target &Wanted) {
+  Terms &T = Wanted.Unit.arena().T;
+  const Term *Index = withoutWidening(Flat.Value);
+  // Any large number will do for the slowest digit.
+  const Term *Extent =
+      Fast.Extent ? Fast.Extent->toTerm(T) : T.constant(LargeExtent);
+  const KernelTrace Changed = withAddresses(
+      Wanted, {{Index, T.add(T.mul(T.binary(Op::Rem, Index, Extent),
+                                   Fast.Divisor.toTerm(T)),
+                             T.binary(Op::Div, Index, Extent))}});
+  const KernelPrediction After =
+      predictAnew(Wanted, Changed, Wanted.Under.Launched);
+  return mendsWithoutHarm(Wanted, After) ? gainOf(Wanted, After) : 0;
+}
+
+std::vector<RewriteResult> reorderIndex(const Target &Wanted) {
+  Program &Unit = Wanted.Unit;
+  const std::optional<FlatIndex> Flat =
+      findFlatIndex(Unit, {Wanted.Subject, Unit.trace(Wanted.Subject)});
+  if (!Flat)
+    return {};
+  std::vector<double> Gains;
+  for (const Digit &Each : Flat->Digits)
+    Gains.push_back(
+        Each.Divisor.constant() == 1 ? 0 : gainWith(Each, *Flat, Wanted));
+  const auto Best = llvm::max_element(Gains);
+  if (*Best == 0)
+    return {
+        Refusal{.Reason = "no order of the coordinates suits all accesses"}};
+  const KernelTraits Traits = traitsOf(Unit, Wanted.Subject);
+  if (std::string Why = refusalToMoveWork(Wanted); !Why.empty())
+    return {Refusal{.Reason = std::move(Why)}};
+
+  const auto Rewrite = [&](bool Permutes, StringRef Title) {
+    Fix Draft{.Title = Title.str(), .When = appliesAt(*Best)};
+    assumeOfTraits(Traits, Draft);
+    return rewriteInstantiations(
+        Wanted, Sway::Expression,
+        [&](const Kernel &Instance, const KernelTrace &Trace) {
+          return Reorderer(Unit, Instance, Trace, Draft)
+              .run(Best - Gains.begin(), Permutes);
+        });
+  };
+  RewriteResult Exchanged =
+      Rewrite(false, "take the index apart with the fast dimension first");
+  const auto *Short = std::get_if<Fix>(&Exchanged);
+  if (Short && Short->isSafe())
+    return {std::move(Exchanged)};
+  RewriteResult Permuted =
+      Rewrite(true, "let neighbouring threads take neighbouring items");
+  const auto *Long = std::get_if<Fix>(&Permuted);
+  if (!Short)
+    return {std::move(Permuted)};
+  if (!Long || !Long->isSafe())
+    return {std::move(Exchanged)};
+  return {std::move(Permuted), std::move(Exchanged)};
+}
+
+} // namespace cudalint
