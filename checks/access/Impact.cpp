@@ -17,9 +17,32 @@ static bool isLibraryState(const Prediction *P) {
              Record->getASTContext().getTypeSizeInChars(Element).getQuantity();
 }
 
+/// One element for each thread, on a diagonal of a square or packed matrix. No
+/// order of the threads brings those together, and they are few.
+static bool isDiagonal(const Prediction *P) {
+  const Access &A = *P->Subject;
+  if (A.Inside || !P->Pattern.Varies)
+    return false;
+  llvm::SmallPtrSet<const Term *, 2> Axes;
+  bool IsQuadratic = false;
+  walk(A.Address, [&](const Term *Part) {
+    if (Part->is(Op::ThreadIdx))
+      Axes.insert(Part);
+    IsQuadratic |= Part->is(Op::Mul) && (*Part)[0]->has(FromThread) &&
+                   (*Part)[1]->has(FromThread);
+    return true;
+  });
+  if (Axes.size() != 1)
+    return false;
+  const auto [Pitch, Step] =
+      Expander()(A.Address).coefficient(*Axes.begin()).splitConstant();
+  return IsQuadratic || (!Pitch.empty() && Step == A.Size);
+}
+
 Impact impactOf(llvm::ArrayRef<const Prediction *> Sites,
                 const CostModel &Kernel) {
-  if (Kernel.isNegligible() || llvm::all_of(Sites, isLibraryState))
+  if (Kernel.isNegligible() || llvm::all_of(Sites, isLibraryState) ||
+      llvm::all_of(Sites, isDiagonal))
     return Impact::Low;
   // One site may load and store, and be reached by several calls.
   llvm::SmallPtrSet<const clang::Expr *, 8> Own;

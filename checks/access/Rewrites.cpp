@@ -69,7 +69,9 @@ std::vector<llvm::StringRef> accessRewrites() {
 /// Code that is in no file of the project may launch a kernel that it can name.
 static void assumeNoOtherCallers(Fix &Offered) {
   for (const clang::FunctionDecl *Changed : Offered.ChangedInterfaces)
-    if (Changed->isExternallyVisible())
+    if (Changed->isExternallyVisible() ||
+        !Changed->getASTContext().getSourceManager().isInMainFile(
+            Changed->getLocation()))
       Offered.Assumes.add(Assumption::Callers,
                           "assumes that no code out of view launches '" +
                               Changed->getNameAsString() + "'");

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Tries the safe fixes on generated kernels. docs/rewrites/generated.md describes the steps."""
+"""Tries fixes on generated kernels. docs/rewrites/generated.md describes the steps."""
 
 import argparse
 import json
@@ -11,6 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from programs import BUILDS, Unbuildable, Version, build_driver, run, run_cases
+
+UNSAFE = "unsafe-"
 
 
 def in_parallel(options, job, items):
@@ -31,12 +33,15 @@ def kernel_of(finding):
     return finding["kernel"].split("<")[0]
 
 
-def plan_fixes(findings):
+def plan_fixes(findings, samples):
     """For a plain --fix and for each name of a rewrite, the rewrite that each kernel gets."""
     plans = defaultdict(dict)
+    unsafe = {(sample.name, sample.kernel.unsafe) for sample in samples}
     for finding in findings:
         kernel = kernel_of(finding)
         for fix in finding["fixes"]:
+            if (kernel, fix["rewrite"]) in unsafe:
+                plans[UNSAFE + fix["rewrite"]][kernel] = fix["rewrite"]
             if not fix["safe"] or fix["applies"] == "never":
                 continue
             name = fix["rewrite"]
@@ -46,7 +51,9 @@ def plan_fixes(findings):
 
 
 def fix_flags(version):
-    return ["--fix"] + [f"--rewrite={version.folder.name}"] * (version.folder.name != "plain")
+    name = version.folder.name
+    flags = ["--fix"] + ["--unsafe-fixes"] * name.startswith(UNSAFE)
+    return flags + [f"--rewrite={name.removeprefix(UNSAFE)}"] * (name != "plain")
 
 
 class Group:
@@ -58,7 +65,7 @@ class Group:
         self.original = Version.write(folder / "original", options.seed, dict.fromkeys(numbers))
         self.findings = lint(options, self.original)
         self.fixed = {}
-        for name, plan in plan_fixes(self.findings).items():
+        for name, plan in plan_fixes(self.findings, self.original.samples).items():
             rewrites = {s.number: plan[s.name] for s in self.original.samples if s.name in plan}
             version = Version.write(folder / name, options.seed, rewrites)
             self.fixed[version] = lint(options, version, *fix_flags(version))
@@ -74,10 +81,10 @@ def write_groups(options):
         for finding in group.findings
         for fix in finding["fixes"]
     }
-    safe = {pair for g in groups for version in g.fixed for pair in version.rewrites.items()}
-    safe_counts = Counter(name for _, name in safe)
+    tried = {pair for g in groups for version in g.fixed for pair in version.rewrites.items()}
+    tried_counts = Counter(name for _, name in tried)
     for name, count in sorted(Counter(name for name, _ in offers).items()):
-        print(f"{name}: offered for {count} kernels, safe for {safe_counts[name]}")
+        print(f"{name}: offered for {count} kernels, tried on {tried_counts[name]}")
     return groups
 
 
@@ -183,7 +190,7 @@ def verify(options):
     tally = Counter((key[1], "wrong" if wrong else "identical") for key, wrong in verdicts.items())
     for (rewrite, verdict), count in sorted(tally.items()):
         print(f"{rewrite}: {count} {verdict}")
-    print(f"{sum(len(v.samples) for v in originals.values())} kernels, {len(verdicts)} safe fixes")
+    print(f"{sum(len(v.samples) for v in originals.values())} kernels, {len(verdicts)} fixes")
     return faults + [f"{key[0]}: {key[1]} {wrong}" for key, wrong in verdicts.items() if wrong]
 
 

@@ -4,10 +4,11 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 
+from regrids import REGRIDS
 from shapes import SHAPES, Dice, indent
 from traps import TRAPS
 
-KINDS = [*SHAPES, *SHAPES, *TRAPS]
+KINDS = [*SHAPES, *SHAPES, *TRAPS, *REGRIDS]
 OTHER_BLOCKS = {
     1: [(1024, 1), (640, 1), (256, 1), (96, 1), (33, 1), (7, 1)],
     2: [(32, 32), (1024, 1), (8, 128), (16, 16), (33, 7), (1, 40), (5, 3)],
@@ -28,6 +29,8 @@ class Sample:
         # How another file reaches the kernel: by its name, through a pointer, or through a
         # launcher whose block is an argument or fixed.
         self.reach = rng.choice(["name", "name", "pointer", "argument", "launcher", "launcher"])
+        if self.kernel.unsafe:
+            self.reach = "launcher"
         self.is_template = self.reach != "name" and rng.random() < 0.3
         self.bound = 1024 if rng.random() < 0.1 else 0
         # The buffers of the call in its own file, which is there only to be seen.
@@ -48,7 +51,12 @@ class Sample:
     def launch(self, callee: str, block: list[str]) -> str:
         shape = block[0] if len(block) == 1 else f"dim3({', '.join(block)})"
         parts = [self.kernel.grid.format(*block), shape, self.kernel.shared_bytes]
-        return f"{callee}<<<{', '.join(filter(None, parts))}>>>({self.arguments()});"
+        arguments = self.arguments() + ", scratch" * bool(self.kernel.scratch)
+        launch = f"{callee}<<<{', '.join(filter(None, parts))}>>>({arguments});"
+        if not self.kernel.scratch:
+            return launch
+        allocation = f"cudaMalloc(&scratch, sizeof *scratch * {self.kernel.scratch});"
+        return f"{self.kernel.element} *scratch; {allocation} {launch} cudaFree(scratch);"
 
     def open_block(self) -> list[str]:
         return ["width", "height"][: len(self.kernel.block)]
@@ -56,7 +64,8 @@ class Sample:
     def definition(self) -> str:
         head = "static " * (self.reach != "name") + "__global__ void "
         head += f"__launch_bounds__({self.bound}) " if self.bound else ""
-        head += f"{self.name}({self.parameters('T', '__restrict__ ' * self.restricted)}) {{"
+        parameters = self.parameters("T", "__restrict__ " * self.restricted)
+        head += f"{self.name}({parameters}{', T *scratch' * bool(self.kernel.scratch)}) {{"
         text = "\n".join([head, *indent(self.kernel.body), "}"])
         if self.is_template:
             return "template <typename T>\n" + text

@@ -57,6 +57,10 @@ class Kernel:
     members: list[str] = field(default_factory=list)
     size_type: str = "int"
     shared_bytes: str = ""
+    # An unsafe rewrite whose assumptions hold. Only the kernel's own launcher calls it.
+    unsafe: str = ""
+    # The elements of a last parameter, `scratch`, which that launcher allocates.
+    scratch: str = ""
 
 
 def indent(lines):

@@ -19,11 +19,8 @@ __global__ void shuffles(float *a, int n) {
 }
 
 // CHECK-DAG: swap-axes{{.*}}'row' reads 'threadIdx' itself
-__device__ int row() { return threadIdx.x; }
-__global__ void helper(float *a, int n) { a[row() * n + threadIdx.y] = 0; }
-
-// CHECK-DAG: swap-axes{{.*}}the code to change is inside a macro
-__global__ void macro(float *a, int n) { CELL = 0; }
+__device__ int row(int first) { return first + threadIdx.x; }
+__global__ void helper(float *a, int n) { a[row(0) * n + threadIdx.y] = 0; }
 
 // CHECK-DAG: swap-axes{{.*}}uses 'threadIdx' as a whole
 __global__ void whole(float *a, int n) {

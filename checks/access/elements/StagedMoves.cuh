@@ -39,9 +39,7 @@ __device__ __forceinline__ void moveStaged(T *copy, const T *memory) {
   const unsigned thread =
       (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
   const unsigned mask = __activemask(), lanes = __popc(mask);
-  unsigned below;
-  asm("mov.u32 %0, %%lanemask_lt;" : "=r"(below));
-  const unsigned lane = __popc(below), leader = __ffs(mask) - 1;
+  const unsigned lane = thread % 32, leader = __ffs(mask) - 1;
   const unsigned warp = __shfl_sync(mask, thread / 32, leader);
   const unsigned long long own = (unsigned long long)memory;
   const unsigned long long first = __shfl_sync(mask, own, leader);

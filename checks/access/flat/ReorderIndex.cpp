@@ -200,10 +200,11 @@ private:
     }
     if (Flat.Width)
       Tests.push_back("blockDim.x == " + spell(*Flat.Width, First));
-    if (!Flat.Repeated)
-      Tests.push_back(
-          formatv("{0} < {1} && {1} <= (size_t)gridDim.x * {2}blockDim.x", Rank,
-                  Items, Flat.SpansRows ? "gridDim.y * " : ""));
+    if (!Flat.Repeated) {
+      Tests.push_back(formatv("{0} <= (size_t)gridDim.x * {1}blockDim.x", Items,
+                              Flat.SpansRows ? "gridDim.y * " : ""));
+      Item = formatv("{0} < {1} ? {2} : {0}", Rank, Items, Item);
+    }
 
     const Style Look = Style::of(Written);
     const std::string Type = spellType(
@@ -251,10 +252,19 @@ private:
 
 } // namespace
 
-/// How much the kernel gains if a digit is the fastest. Zero if that does not
-/// mend the target, or spoils something else.
-static double gainWith(const Digit &Fast, const FlatIndex &Flat,
-                       const Target &Wanted) {
+namespace {
+struct Outlook {
+  /// Zero unless the target's accesses get better.
+  double Gain = 0;
+  bool IsHarmless = false;
+};
+} // namespace
+
+/// What the model makes of the kernel if a digit is the fastest.
+static Outlook outlookWith(const Digit &Fast, const FlatIndex &Flat,
+                           const Target &Wanted) {
+  if (Fast.Divisor.constant() == 1)
+    return {};
   Terms &T = Wanted.Unit.arena().T;
   const Term *Index = withoutWidening(Flat.Value);
   // Any large number will do for the slowest digit.
@@ -266,7 +276,11 @@ static double gainWith(const Digit &Fast, const FlatIndex &Flat,
                              T.binary(Op::Div, Index, Extent))}});
   const KernelPrediction After =
       predictAnew(Wanted, Changed, Wanted.Under.Launched);
-  return mendsWithoutHarm(Wanted, After) ? gainOf(Wanted, After) : 0;
+  const Prediction &Old = *Wanted.Wasteful.front();
+  const Prediction &New = After.Accesses[&Old - Wanted.Under.Accesses.data()];
+  if (New.State != Prediction::Predicted || 2 * New.Sectors > Old.Sectors)
+    return {};
+  return {gainOf(Wanted, After), mendsWithoutHarm(Wanted, After)};
 }
 
 std::vector<RewriteResult> reorderIndex(const Target &Wanted) {
@@ -275,20 +289,21 @@ std::vector<RewriteResult> reorderIndex(const Target &Wanted) {
       findFlatIndex(Unit, {Wanted.Subject, Unit.trace(Wanted.Subject)});
   if (!Flat)
     return {};
-  std::vector<double> Gains;
+  std::vector<Outlook> Gains;
   for (const Digit &Each : Flat->Digits)
-    Gains.push_back(
-        Each.Divisor.constant() == 1 ? 0 : gainWith(Each, *Flat, Wanted));
-  const auto Best = llvm::max_element(Gains);
-  if (*Best == 0)
-    return {
-        Refusal{.Reason = "no order of the coordinates suits all accesses"}};
+    Gains.push_back(outlookWith(Each, *Flat, Wanted));
+  const auto Best = std::ranges::max_element(Gains, {}, &Outlook::Gain);
+  if (!Best->IsHarmless && Best->Gain <= 1)
+    return {Refusal{.Reason =
+                        "no order of the coordinates suits the kernel better"}};
   const KernelTraits Traits = traitsOf(Unit, Wanted.Subject);
   if (std::string Why = refusalToMoveWork(Wanted); !Why.empty())
     return {Refusal{.Reason = std::move(Why)}};
 
   const auto Rewrite = [&](bool Permutes, StringRef Title) {
-    Fix Draft{.Title = Title.str(), .When = appliesAt(*Best)};
+    Fix Draft{.Title = Title.str(),
+              .When = Best->IsHarmless ? appliesAt(Best->Gain)
+                                       : Applies::OnRequest};
     assumeOfTraits(Traits, Draft);
     return rewriteInstantiations(
         Wanted, Sway::Expression,

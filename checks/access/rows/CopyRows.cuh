@@ -19,8 +19,6 @@ __device__ __forceinline__ void copyRows(T (*tile)[Width], const T *row, int cou
       char *const from = (char *)row + (first - (long long)row) + line * pitch + column * sizeof(T);
       tile += thread - lane + line;
       T values[columns];
-      if (!Store && gridDim.x * gridDim.y <= 128) // Too few warps to hide the latency.
-        asm volatile("prefetch.L2 [%0];" ::"l"(row + columns));
       __syncwarp();
 #pragma unroll
       for (int k = 0; k < columns; ++k)

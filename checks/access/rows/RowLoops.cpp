@@ -126,14 +126,15 @@ std::vector<RowLoop> findRowLoops(const Target &Wanted, const Kernel &Instance,
     for (const KernelPrediction &Under : Unit.predictions(*Any))
       for (const Prediction &P : Under.Accesses)
         if (P.State == Prediction::Predicted && P.wastes(WastefulRatio) &&
-            (Kind != RowKind::Strided || movesAlongRow(*P.Subject)))
+            (Kind == RowKind::Contiguous || movesAlongRow(*P.Subject)))
           Wasteful.insert(P.Subject->Site->getBeginLoc());
 
   llvm::MapVector<const Loop *, llvm::SetVector<const Term *>> Rows;
   for (const Access &A : Trace.Accesses)
     if (A.Inside && !A.Path->Caller && A.Size > 0 &&
         Wasteful.contains(A.Site->getBeginLoc()) &&
-        (Kind == RowKind::Strided ? strideOf(A).has_value() : movesAlongRow(A)))
+        (Kind == RowKind::Contiguous ? movesAlongRow(A)
+                                     : strideOf(A).has_value()))
       Rows[A.Inside].insert(A.Address);
 
   std::vector<RowLoop> Loops;

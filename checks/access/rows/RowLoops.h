@@ -37,10 +37,10 @@ struct RowLoop : CountedLoop {
 enum class RowKind : uint8_t {
   /// The elements lie side by side.
   Contiguous,
-  /// So they do, and the rewrite tests `RowLoop::Limit` beforehand.
-  Limited,
   /// They are likely to, and are surely some fixed distance apart.
   Strided,
+  /// The same, and the rewrite tests `RowLoop::Limit` beforehand.
+  Limited,
 };
 
 /// The row loops of one instantiation of the target's kernel.

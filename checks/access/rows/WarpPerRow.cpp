@@ -86,8 +86,7 @@ public:
             formatv("the block's width is not a multiple of {0}", Lanes));
     requireBuiltins(Instance.Written, Edits);
     changeLaunches(Wanted.Unit, Instance, Draft, Edits);
-    if (Loops.empty())
-      Edits.refuse("the row may not be a plain run of elements");
+    keepShareable();
     for (const RowLoop &Found : Loops)
       shareOut(Found);
     electWriters();
@@ -248,15 +247,36 @@ private:
       Edits.remove(Edits.statement(Moving.Increment));
   }
 
-  void shareOut(const RowLoop &Loop) {
+  std::string refusalToShare(const RowLoop &Loop) {
     if (!Loop.WhyRefused.empty())
-      return Edits.refuse(Loop.WhyRefused);
+      return Loop.WhyRefused;
+    const std::string Why = findReductions(Loop, Instance.Function).WhyRefused;
+    return !Why.empty() || (startOf(Loop) && Parents.contains(Loop.header()))
+               ? Why
+               : "the loop's counter is used outside it";
+  }
+
+  /// All lanes run the other loops whole. One of the target's must be left.
+  void keepShareable() {
+    std::string Reason = "the row may not be a plain run of elements";
+    const auto IsWanted = [&](const RowLoop &Loop) {
+      return llvm::any_of(Loop.Streams, [&](const RowLoop::Stream &Row) {
+        return isTargeted(Row, Wanted);
+      });
+    };
+    llvm::erase_if(Loops, [&](const RowLoop &Loop) {
+      const std::string Why = refusalToShare(Loop);
+      if (!Why.empty() && IsWanted(Loop))
+        Reason = Why;
+      return !Why.empty();
+    });
+    if (llvm::none_of(Loops, IsWanted))
+      Edits.refuse(Reason);
+  }
+
+  void shareOut(const RowLoop &Loop) {
     const Reductions Folds = findReductions(Loop, Instance.Function);
     const Expr *Start = startOf(Loop);
-    if (!Folds.WhyRefused.empty() || !Start || !Parents.contains(Loop.header()))
-      return Edits.refuse(Folds.WhyRefused.empty()
-                              ? "the loop's counter is used outside it"
-                              : Folds.WhyRefused);
     Reduces |= !Folds.Found.empty();
     const auto *Zero = dyn_cast<IntegerLiteral>(Start->IgnoreImpCasts());
     const bool FromZero =

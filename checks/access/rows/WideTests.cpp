@@ -94,7 +94,11 @@ std::string spellWideTests(const RowTiles &Plan, int64_t Length,
         Length % WidestInstruction != 0 && !isFixedType(Row, Edits.context()) &&
         !llvm::is_contained(Tests, Fits))
       Tests.push_back(Fits);
-    if (Row.Address.MayWrap)
+    // A tensor's last stride, or a macro, may not be one.
+    if (!movesAlongRow(*Row.Stream->Accesses.front()))
+      Tests.push_back(formatv("{0} + {1} == {2}", Row.Address.First, Count,
+                              Row.Address.End));
+    else if (Row.Address.MayWrap)
       Tests.push_back(formatv("{0} < {1}", Row.Address.First, Row.Address.End));
     Tests.push_back(formatv("(size_t){0} % 16 == 0", Row.Address.First));
     LanesAgree &= isAlignedAlike(Row, Trips, Length);

@@ -36,6 +36,8 @@ public:
     joinParameter(Start);
     for (size_t Next = 0; Next < Owners.size() && !Edits.refused(); ++Next)
       followOwner(Owners[Next]);
+    if (!ByteCounts[true].empty() && ByteCounts[true] != ByteCounts[false])
+      Edits.refuse("the host may clear only a part of the buffer");
     return std::move(Found);
   }
 
@@ -149,9 +151,14 @@ private:
       return true;
     }
     if (const ApiFunction *Api =
-            isLibrary(Callee) ? apiFunction(apiNameOf(Callee)) : nullptr)
-      return llvm::is_contained(
-          {ApiKind::Allocate, ApiKind::Release, ApiKind::Fill}, Api->Kind);
+            isLibrary(Callee) ? apiFunction(apiNameOf(Callee)) : nullptr) {
+      const bool Fills = Api->Kind == ApiKind::Fill;
+      if (Fills || Api->Kind == ApiKind::Allocate)
+        ByteCounts[Fills].insert(
+            textOf(Call->getArg(Fills ? 2 : 1), Unit.context()));
+      return Fills || Api->Kind == ApiKind::Allocate ||
+             Api->Kind == ApiKind::Release;
+    }
     return givesAddress(Call) && isBlindUse(Call);
   }
 
@@ -159,6 +166,8 @@ private:
   const Mentions &Code;
   Editor &Edits;
   PrivateBuffer Found;
+  /// The sizes as they are written: those allocated, and those filled.
+  std::array<std::set<std::string>, 2> ByteCounts;
   llvm::SetVector<const ValueDecl *> Owners;
 };
 

@@ -157,7 +157,10 @@ std::vector<RewriteResult> splitStructs(const Target &Wanted) {
                          "converts copies through a temporary buffer"}}};
   RewriteResult Whole = convert(Wanted, Code, SoaConversion::WholeUnit, Draft);
   // Where other files may launch the kernel, they may yet rule that fix out.
-  std::string Escape = findLaunchSites(Wanted.Unit, Wanted.Subject).Incomplete;
+  const LaunchSites Launches = findLaunchSites(Wanted.Unit, Wanted.Subject);
+  std::string Escape = Launches.IsInHeader
+                           ? "a header has it, so other files may launch it"
+                           : Launches.Incomplete;
   if (const auto *No = std::get_if<Refusal>(&Whole))
     Escape = No->Reason;
   else

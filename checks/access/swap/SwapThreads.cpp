@@ -82,8 +82,6 @@ RewriteResult renumberThreads(const Target &Wanted, Renumbering New,
                               Name, formatv(Position.c_str(), Rank).str()));
   }
 
-  if (Names.empty())
-    Edits.refuse("the kernel does not read 'threadIdx' itself");
   std::vector<std::string> Lines = {
       New.Order.Strip
           ? formatv("// Each warp takes a patch of {0}x{1} threads, so that "
@@ -102,6 +100,8 @@ RewriteResult renumberThreads(const Target &Wanted, Renumbering New,
   if (!Always)
     Lines.emplace_back("}");
   declarePositions(Wanted.Unit, Wanted.Subject, Names, Lines, Edits);
+  if (Names.empty())
+    Edits.refuse("the kernel does not read 'threadIdx' itself");
   for (const Expr *Load : New.HalfLoads)
     excuse(Load, Kernel, Edits);
   if (!hasRegistersToSpare(Wanted.Unit, Wanted.Subject, PositionRegisters))

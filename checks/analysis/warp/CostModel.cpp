@@ -101,7 +101,7 @@ private:
     for (const auto &[Factors, Step] : Varying)
       if (std::abs(Step) < SectorBytes &&
           std::abs(Step) < std::abs(P.Pattern.Stride) && Factors.size() == 1 &&
-          Factors[0]->has(FromIndex) && !Factors[0]->Base)
+          Factors[0]->has(FromIndex) && Factors[0]->Base != Factors[0])
         (Factors[0]->is(Op::Recurrence) ? ByOwnLoop : ByOtherWarps) = true;
     const double Sharing =
         static_cast<double>(Neighbours[{Varying, P.Subject->writes()}].size()) *

@@ -109,8 +109,7 @@ LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject) {
   for (const FunctionDecl *Declared : Written->redecls())
     Accounted.insert(Sources.getSpellingLoc(Declared->getLocation()));
   for (const SourceLocation Mention : Accounted)
-    if (!Sources.isWrittenInMainFile(Mention))
-      return Incomplete("a header has it, so other files may launch it");
+    Found.IsInHeader |= !Sources.isWrittenInMainFile(Mention);
 
   // The text also shows launches under #if and in templates that are not used.
   for (const WrittenFile *File : All.Files)
@@ -122,7 +121,8 @@ LaunchSites findLaunchSites(Program &Unit, const Kernel &Subject) {
             Sources.isWrittenInMainFile(Word) ? "" : " of a header"));
   if (All.mayPaste(nameOf(Written)))
     return Incomplete("a macro may paste its name together");
-  Found.IsClosed = !InMacro && !Written->isExternallyVisible();
+  Found.IsClosed =
+      !InMacro && !Found.IsInHeader && !Written->isExternallyVisible();
   return Found;
 }
 

@@ -21,6 +21,8 @@ struct LaunchSites {
   std::vector<LaunchSite> Sites;
   /// Why the unit may have others. Empty if these are all.
   std::string Incomplete;
+  /// Other files that include a header may launch it too.
+  bool IsInHeader = false;
   /// They are complete, and the kernel has internal linkage.
   bool IsClosed = false;
 };

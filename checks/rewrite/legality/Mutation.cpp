@@ -51,8 +51,15 @@ bool isPure(const Expr *E, const ASTContext &Context) {
     Pure =
         !Parts[Next]->HasSideEffects(Context, /*IncludePossibleEffects=*/false);
     forEach<CXXConstructExpr>(Parts[Next], [&](const CXXConstructExpr *Made) {
-      Pure &= Made->getConstructor()->isTrivial() ||
-              Made->getConstructor()->isConstexpr();
+      const CXXConstructorDecl *Constructor = Made->getConstructor();
+      if (Constructor->isTrivial() || Constructor->isConstexpr())
+        return;
+      const auto *Body = dyn_cast_or_null<CompoundStmt>(Constructor->getBody());
+      Pure &= Body && Body->body_empty();
+      if (Pure)
+        for (const CXXCtorInitializer *Init :
+             cast<CXXConstructorDecl>(Constructor->getDefinition())->inits())
+          Parts.insert(Init->getInit());
     });
     forEach<CallExpr>(Parts[Next], [&](const CallExpr *Call) {
       const FunctionDecl *Callee = Call->getDirectCallee();
@@ -77,6 +84,43 @@ static bool mentions(const Stmt *Scope, const VarDecl *Variable) {
   return Found;
 }
 
+/// Whether a method only works out a value, or finds an element behind a
+/// pointer, as an accessor's subscript does.
+static bool onlyLooks(const CallExpr *Call) {
+  const Expr *Formula =
+      Call->getDirectCallee() ? formulaOf(Call->getDirectCallee()) : nullptr;
+  if (!Formula || !isPure(Formula, Call->getDirectCallee()->getASTContext()))
+    return false;
+  const auto *Element =
+      dyn_cast<ArraySubscriptExpr>(Formula->IgnoreParenImpCasts());
+  return Call->isGLValue() ? Element && Element->getBase()
+                                            ->IgnoreParenImpCasts()
+                                            ->getType()
+                                            ->isPointerType()
+                           : Call->getType()->isArithmeticType() ||
+                                 isa<CXXOperatorCallExpr>(Call);
+}
+
+/// Whether an object is named only to call such methods.
+static bool isOnlyLookedAt(const Stmt *Scope, const VarDecl *Variable) {
+  int Others = 0;
+  forEachStatement(Scope, [&](const Stmt *S) {
+    const auto *Reference = dyn_cast<DeclRefExpr>(S);
+    const auto *Method = dyn_cast<CXXMemberCallExpr>(S);
+    const auto *Operator = dyn_cast<CXXOperatorCallExpr>(S);
+    const Expr *Object = Method ? Method->getImplicitObjectArgument()
+                         : Operator && Operator->getOperator() == OO_Subscript
+                             ? Operator->getArg(0)
+                             : nullptr;
+    Others += Reference && Reference->getDecl() == Variable;
+    const auto *Named =
+        Object ? dyn_cast<DeclRefExpr>(Object->IgnoreParenImpCasts()) : nullptr;
+    Others -=
+        Named && Named->getDecl() == Variable && onlyLooks(cast<CallExpr>(S));
+  });
+  return Others == 0;
+}
+
 static bool changesByName(const Stmt *Scope, const VarDecl *Variable) {
   const QualType Type = Variable->getType().getNonReferenceType();
   if (const CXXRecordDecl *Class =
@@ -86,6 +130,9 @@ static bool changesByName(const Stmt *Scope, const VarDecl *Variable) {
   // The analysis is slow, and a structured binding is used by other names.
   if (Type.isConstQualified() ||
       !(isa<DecompositionDecl>(Variable) || mentions(Scope, Variable)))
+    return false;
+  if (Type->isRecordType() && !isa<DecompositionDecl>(Variable) &&
+      isOnlyLookedAt(Scope, Variable))
     return false;
   ASTContext &Context = Variable->getASTContext();
   return memoOf<Known>(Context)

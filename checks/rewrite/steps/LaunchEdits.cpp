@@ -104,6 +104,8 @@ void changeLaunches(Program &Unit, const Kernel &Subject, Fix &Draft,
   if (!Launches.Incomplete.empty())
     return Edits.refuse("the launches must change, but " + Launches.Incomplete);
   Draft.ChangedInterfaces.push_back(Subject.Written);
+  Draft.NeedsEveryUnit |= !Unit.context().getSourceManager().isInMainFile(
+      Subject.Written->getLocation());
   // A template or a macro's argument holds one launch many times over.
   llvm::DenseSet<SourceLocation> Done;
   for (const LaunchSite &Site : Launches.Sites)
