@@ -53,8 +53,9 @@ config.substitutions.append(
 
 if os.path.isfile(config.nvcc):
     config.available_features.add("nvcc")
-if shutil.which("ncu"):
-    config.available_features.add("ncu")
+for profiler in ["ncu", "compute-sanitizer"]:
+    if shutil.which(profiler):
+        config.available_features.add(profiler)
 if shutil.which("dpkg-shlibdeps"):
     config.available_features.add("dpkg")
 if has_gpu():

@@ -205,6 +205,8 @@ public:
         return Problem(overlapped(*Apart->K, Lower, Upper, Shift), Like,
                        Options);
       });
+      Result.back().ChangesLaunch =
+          Apart && Apart->Inputs.Launch != Like.Launch;
     }
   }
 
@@ -283,8 +285,10 @@ std::string excuseOf(const Candidate &C, const Variation &V) {
   if (std::ranges::any_of(C.Layouts,
                           [](const Layout &L) { return L.Pitch.has_value(); }))
     return "the rewrite is meant to address other memory";
+  if (V.ChangesLaunch && C.assumes("launch"))
+    return "the rewrite assumes its launch";
   if (V.Overlapping.empty())
-    return C.assumes("launch") ? "the rewrite assumes its launch" : "";
+    return "";
   if (C.assumes("no-overlap"))
     return "the rewrite assumes no overlap";
   for (const Layout &L : C.Layouts)

@@ -11,6 +11,8 @@ struct Variation {
   Scenario Launch;
   /// The two buffers that overlap. Empty if the block's shape is what varies.
   std::vector<unsigned> Overlapping;
+  /// Its block or its grid is not that of the problem which it comes from.
+  bool ChangesLaunch = true;
   /// Why it says nothing of a rewrite, if it does not.
   std::string Skipped;
 };

@@ -9,9 +9,9 @@
 
 // ALL-COUNT-4: is launched here
 // ALL-NOT: note: {{.*}}launch
-// ALL: Low impact: 6.
+// ALL: Low impact: 7.
 // JSON: 4 "impact":{{ *}}"high"
-// JSON-NEXT: 6 "impact":{{ *}}"low"
+// JSON-NEXT: 7 "impact":{{ *}}"low"
 // NONE: No findings
 
 #include <generator.h>
@@ -63,6 +63,10 @@ __global__ void once(float *out) { out[threadIdx.x * 8] = 0; }
 __global__ void often(float *out) { out[INDEX * 8] = 0; }
 static __global__ void neverLaunched(float *out) { out[INDEX * 8] = 0; }
 
+__global__ void diagonal(float *a, int n) {
+  if (INDEX < n) a[INDEX * n + INDEX] += 1;
+}
+
 __global__ void draw(GeneratorState *states) { ++states[INDEX].counter; }
 
 void runAll(float *a, float *b, Particle *p, float3 *points, GeneratorState *states, int n) {
@@ -74,5 +78,6 @@ void runAll(float *a, float *b, Particle *p, float3 *points, GeneratorState *sta
   afterMuchWork<<<n, 256>>>(a, n);
   once<<<1, 32>>>(a);
   often<<<n, 256>>>(a);
+  diagonal<<<n, 256>>>(a, n);
   draw<<<n, 256>>>(states);
 }

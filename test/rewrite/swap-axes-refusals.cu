@@ -69,3 +69,14 @@ __global__ void destructor(float *a, int n) {
   a[threadIdx.x * n + threadIdx.y] = 0;
   Stamp last{a};
 }
+
+// CHECK-DAG: swap-axes{{.*}}the code to change is inside a macro
+#define QUALIFIED (::threadIdx.x * n + threadIdx.y)
+__global__ void qualified(float *a, int n) { a[QUALIFIED] = 0; }
+
+// CHECK-DAG: swap-axes{{.*}}names 'blockDim' in an argument that 'DEBUG' drops
+#define DEBUG(test)
+__global__ void debugged(float *a, int n) {
+  DEBUG(blockDim.x == 32);
+  a[threadIdx.x * n + threadIdx.y] = 0;
+}

@@ -41,22 +41,22 @@ namespace {
 class ColumnJoiner {
 public:
   ColumnJoiner(Program &Unit, const Kernel &Subject, const KernelTrace &Trace,
-               unsigned Columns)
+               unsigned Columns, unsigned Threads)
       : Unit(Unit), Subject(Subject), Code(Subject, Trace),
         Edits(Unit.context()), Look(Style::of(Subject.Function)),
-        Columns(Columns), Threads(largestBlock(Unit, Subject)),
-        Item(fresh("item")), Block(fresh("block")), Thread(fresh("thread")) {}
+        Columns(Columns), Threads(Threads), Item(fresh("item")),
+        Block(fresh("block")), Thread(fresh("thread")),
+        Width(fresh("threads")) {}
 
   RewriteResult write(const Access &Inner) {
     Fix Draft{.Title = formatv(
                   "let each block take {0} columns, with its lanes across "
                   "them",
                   Columns),
-              .Assumes = {
-                  {Assumption::Launch,
-                   formatv("assumes that blocks have one dimension and at most "
-                           "{0} threads",
-                           Threads)}}};
+              .Assumes = {{Assumption::Launch,
+                           formatv("assumes that blocks have one dimension and "
+                                   "{0} threads, and traps in others",
+                                   Threads)}}};
     Edits.requireOwnText(Subject.Function);
     const ColumnLoop Found = findColumnLoop(Unit, Subject, Code, Inner, Edits);
     if (Edits.refused())
@@ -67,11 +67,14 @@ public:
     assumeSameFusion(Code.trace(), *Inner.Inside, LoopChange::Widened, Draft);
     takeRegisters(Unit, Subject, ColumnRegisters, Draft, Edits);
 
-    std::vector<std::string> Lines;
+    // With a step that it knows, the compiler keeps several loads in flight.
+    std::vector<std::string> Lines = {
+        formatv("const unsigned {0} = {1};", Width, Threads),
+        formatv("if (blockDim.x != {0}) __trap();", Width)};
     for (const Stmt *S : Found.Common)
       Lines.push_back(Edits.revised(Edits.statement(S)));
     declareResults(Found, Lines, Draft);
-    gather(Found, Lines);
+    gather(Found, Inner, Lines);
     finish(Found, Lines);
     return Edits.finish(std::move(Draft));
   }
@@ -94,7 +97,7 @@ private:
       const StringRef Name = Result->getName();
       Arrays.push_back(fresh(Name + (Name.contains('_') ? "_of" : "Of")));
       Lines.push_back(formatv("__shared__ {0} {1}[{2}][{3} + {4}];", Type,
-                              Arrays.back(), Columns, Threads, Padding));
+                              Arrays.back(), Columns, Width, Padding));
       Bytes += Unit.arena().Types.sizeOf(Result->getType()) * Columns *
                (Threads + Padding);
     }
@@ -114,7 +117,8 @@ private:
     }
   }
 
-  void gather(const ColumnLoop &Found, std::vector<std::string> &Lines) {
+  void gather(const ColumnLoop &Found, const Access &Inner,
+              std::vector<std::string> &Lines) {
     Lines.insert(
         Lines.end(),
         {formatv(
@@ -131,12 +135,16 @@ private:
          formatv("{0}if ({1} >= gridDim.x) continue;", Look.Step, Block)});
     Editor Text = Edits.scratch();
     const std::vector<const Stmt *> Own = Found.neededBy(Found.Statement);
-    for (const std::string &Hiding : redirectPositions(
-             Unit, Subject,
-             {{{Op::BlockIdx, 0}, Block}, {{Op::ThreadIdx, 0}, Thread}}, Text,
-             Found.Statement))
+    for (const std::string &Hiding :
+         redirectPositions(Unit, Subject,
+                           {{{Op::BlockIdx, 0}, Block},
+                            {{Op::ThreadIdx, 0}, Thread},
+                            {{Op::BlockDim, 0}, Width}},
+                           Text, Found.Statement))
       Lines.push_back(Look.Step + Hiding);
     copy(Own, Text, Lines);
+    if (isa<ForStmt>(Found.Statement) && !Inner.Inside->Parent)
+      Lines.push_back(Look.Step + "#pragma unroll 8");
     copy(Found.Statement, Text, Lines);
     for (const auto [Result, Array] : llvm::zip(Found.Results, Arrays))
       Lines.push_back(formatv("{0}{1}[{2} % {3}][{4}] = {5};", Look.Step, Array,
@@ -181,7 +189,7 @@ private:
   Editor Edits;
   Style Look;
   unsigned Columns, Threads;
-  std::string Item, Block, Thread;
+  std::string Item, Block, Thread, Width;
   /// The shared array of each result.
   std::vector<std::string> Arrays;
 };
@@ -194,6 +202,12 @@ std::vector<RewriteResult> lanesAcrossColumns(const Target &Wanted) {
   if (!walksColumn(First, Unit.arena().T) ||
       Wanted.Under.Launched.threads() != Wanted.Under.Launched.Block[0])
     return {};
+  const unsigned Threads = Wanted.Under.Launched.threads();
+  for (const Kernel *Instance : instantiationsOf(Unit, Wanted.Subject))
+    for (const KernelPrediction &Under : Unit.predictions(*Instance))
+      if (Under.Launched.Assumed ||
+          Under.Launched.Block != Wanted.Under.Launched.Block)
+        return {Refusal{.Reason = "its blocks have no one size that is known"}};
   // A sector's worth of columns at least.
   const auto Least = static_cast<unsigned>(
       std::clamp<int64_t>(SectorBytes / First.Size, 2, WarpSize));
@@ -205,7 +219,8 @@ std::vector<RewriteResult> lanesAcrossColumns(const Target &Wanted) {
           for (const Access &A : Trace.Accesses)
             if (A.Inside &&
                 A.Site->getSourceRange() == First.Site->getSourceRange())
-              return ColumnJoiner(Unit, Instance, Trace, Columns).write(A);
+              return ColumnJoiner(Unit, Instance, Trace, Columns, Threads)
+                  .write(A);
           return Refusal{.Reason = "no loop walks down a column"};
         });
   });

@@ -114,6 +114,8 @@ ColumnLoop findColumnLoop(Program &Unit, const Kernel &Subject,
   if (asksForItsBlock(Unit, Subject) ||
       hasPreprocessing(Code.body()->getSourceRange(), Unit.context()))
     Edits.refuse("the kernel has code that cannot be seen into");
+  if (const std::string Why = traitsOf(Unit, Subject).Discarded; !Why.empty())
+    Edits.refuse("the kernel " + Why);
   if (synchronizes(Found.Statement, Unit.index()))
     Edits.refuse("the loop synchronizes with other threads");
   if (!exitsFrom(Found.Statement).empty() ||

@@ -204,6 +204,15 @@ private:
                      First, Copy)}};
   }
 
+  /// For one element that is aligned by its type.
+  static RunText spellCopy(const ElementRun &Run, StringRef Type,
+                           StringRef Copy, StringRef First) {
+    const std::string Far = formatv("{0}[{1}]", Run.Pointer->getName(), First);
+    return {formatv("{0} {1}[1];", Type, Copy),
+            {formatv("{0}[0] = {1};", Copy, Far)},
+            {formatv("{0} = {1}[0];", Far, Copy)}};
+  }
+
   RunText spellVectors(const ElementRun &Run, StringRef Type, StringRef Copy,
                        StringRef Values, StringRef First) {
     const std::string Piece = Edits.freshName("Piece", Subject.Written);
@@ -265,13 +274,16 @@ private:
         (Name + (Snake ? "_copy" : "Copy")).str(), Subject.Written);
     const std::string First = Edits.freshName(
         (Name + (Snake ? "_first" : "First")).str(), Subject.Written);
-    const std::string Values = By == RunMover::Vectors
+    const bool IsOneVector = By == RunMover::Vectors && Run.Shape.Count == 1 &&
+                             Types.alignmentOf(Element) >= WidestInstruction;
+    const std::string Values = By == RunMover::Vectors && !IsOneVector
                                    ? Edits.freshName("values", Subject.Written)
                                    : "";
     redirect(Run, {Before, Last}, Values.empty() ? Copy : Copy + "." + Values,
              First);
 
-    RunText Text = Values.empty()
+    RunText Text = IsOneVector ? spellCopy(Run, Type, Copy, First)
+                   : Values.empty()
                        ? spellStaged(Run, Type, Copy, First)
                        : spellVectors(Run, Type, Copy, Values, First);
     std::vector<std::string> Lines = {

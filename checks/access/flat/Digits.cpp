@@ -59,6 +59,27 @@ std::vector<Digit> digitsIn(const Term *Root, const Term *Index) {
   return Digits;
 }
 
+bool isDense(const Term *Address, int64_t Size, const Term *Index,
+             const Polynomial &Total) {
+  Polynomial Rest = Expander()(Address);
+  Polynomial Stride(Size);
+  for (bool Advances = true; Advances;) {
+    Advances = false;
+    const Polynomial::Sum Left = Rest.products();
+    for (const auto &Factors : llvm::make_first_range(Left))
+      for (const Term *Factor : Factors)
+        if (const auto Own = digitOf(Factor, Index);
+            Own && Rest.coefficient(Factor) == Stride)
+          if (const auto Extent =
+                  Own->Extent ? Own->Extent : Total.dividedBy(Own->Divisor)) {
+            Rest = Rest.without(Factor);
+            Stride = Stride * *Extent;
+            Advances = true;
+          }
+  }
+  return Stride == Total * Polynomial(Size);
+}
+
 bool identify(llvm::ArrayRef<Digit> Digits, const Polynomial &Total) {
   Polynomial Told(1);
   for (size_t Step = 0; Step < Digits.size(); ++Step)

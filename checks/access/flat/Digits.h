@@ -25,6 +25,11 @@ std::vector<Digit> digitsIn(const Term *Root, const Term *Index);
 /// Whether the digits tell all values of an index below `Total` apart.
 bool identify(llvm::ArrayRef<Digit> Digits, const Polynomial &Total);
 
+/// Whether an address is a dense array's, whose axes are such digits. It then
+/// differs for any two values of the index.
+bool isDense(const Term *Address, int64_t Size, const Term *Index,
+             const Polynomial &Total);
+
 } // namespace cudalint
 
 #endif

@@ -68,6 +68,30 @@ asDeclaration(ArrayRef<const Stmt *> From, const TracedBody &Code, Terms &T) {
                                                       : std::nullopt;
 }
 
+/// From a limit that all accesses have, on the index or its slowest digit.
+static void countItems(FlatIndex &Flat, ArrayRef<Access> All) {
+  const Term *Guard =
+      Flat.Repeated ? Flat.Repeated->Condition : All.back().Guard;
+  const auto CommonLimit = [&](const Term *Value) {
+    const Polynomial Index = Expander()(Value);
+    for (const Polynomial &Limit : limitsOf(Index, Guard))
+      if (Flat.Repeated || llvm::all_of(All, [&](const Access &A) {
+            return !A.Address->has(FromThread) ||
+                   llvm::is_contained(limitsOf(Index, A.Guard), Limit);
+          }))
+        return Limit;
+    return Polynomial();
+  };
+  Flat.Total = CommonLimit(Flat.Value);
+  Flat.IsGuarded = Flat.Total != Polynomial();
+  walk(Guard, [&](const Term *Part) {
+    if (const auto Slowest = digitOf(Part, Flat.Value);
+        Flat.Total == Polynomial() && Slowest && !Slowest->Extent)
+      Flat.Total = CommonLimit(Part) * Slowest->Divisor;
+    return true;
+  });
+}
+
 std::optional<FlatIndex> findFlatIndex(Program &Unit, const TracedBody &Code) {
   Terms &T = Unit.arena().T;
   const SmallVector<const Stmt *> Body = statementsIn(Code.body());
@@ -83,8 +107,10 @@ std::optional<FlatIndex> findFlatIndex(Program &Unit, const TracedBody &Code) {
       for (const Digit &Found : digitsIn(A.Address, Flat->Value))
         if (!Found.isWhole() && !llvm::is_contained(Flat->Digits, Found))
           Flat->Digits.push_back(Found);
-    if (!Flat->Digits.empty())
-      return Flat;
+    if (Flat->Digits.empty())
+      continue;
+    countItems(*Flat, Code.trace().Accesses);
+    return Flat;
   }
   return std::nullopt;
 }
@@ -124,8 +150,8 @@ private:
 
 /// One thread's iterations go to several, so they must not depend on each
 /// other.
-static std::string refusalInLoop(const FlatIndex &Flat, const Polynomial &Total,
-                                 const TracedBody &Code, Fix &Draft) {
+static std::string refusalInLoop(const FlatIndex &Flat, const TracedBody &Code,
+                                 Fix &Draft) {
   const Stmt *Body = countedLoopOf(*Flat.Repeated).Body;
   if (!llvm::all_of(exitsFrom(Body), llvm::IsaPred<ContinueStmt>))
     return "the loop may be left early";
@@ -135,12 +161,18 @@ static std::string refusalInLoop(const FlatIndex &Flat, const Polynomial &Total,
       return "the loop carries '" + Variable->getNameAsString() +
              "' from one item to the next";
   for (const Access &A : Code.trace().Accesses)
+    if (A.Kind == AccessKind::Store &&
+        !isDense(A.Address, A.Size, Flat.Value, Flat.Total))
+      Draft.Assumes.add(Assumption::NoOverlap,
+                        "assumes that no two items store to one element of '" +
+                            A.Address->Base->About->Name + "'");
+  for (const Access &A : Code.trace().Accesses)
     for (const Access &B : Code.trace().Accesses) {
       if (A.Kind == AccessKind::Atomic && B.Kind == AccessKind::Atomic)
         continue;
       if (conflictBetween(A, B) == Conflict::SameAddress
               ? !A.isInside(Flat.Repeated) || !B.isInside(Flat.Repeated) ||
-                    !identify(digitsIn(A.Address, Flat.Value), Total)
+                    !identify(digitsIn(A.Address, Flat.Value), Flat.Total)
               : !mayReorder(A, B, Draft))
         return "several items may use one element of '" +
                A.Address->Base->About->Name + "'";
@@ -148,9 +180,9 @@ static std::string refusalInLoop(const FlatIndex &Flat, const Polynomial &Total,
   return "";
 }
 
-std::string refusalToDeal(const FlatIndex &Flat, const Polynomial &Total,
-                          Program &Unit, const Kernel &Subject,
-                          const TracedBody &Code, Fix &Draft) {
+std::string refusalToDeal(const FlatIndex &Flat, Program &Unit,
+                          const Kernel &Subject, const TracedBody &Code,
+                          Fix &Draft) {
   Identity Own(Flat, traitsOf(Unit, Subject), Unit.index());
   const auto Shows = [&](const Stmt *S) { return Own.showsIn(S); };
   for (const Stmt *S : Code.body()->body()) {
@@ -171,7 +203,7 @@ std::string refusalToDeal(const FlatIndex &Flat, const Polynomial &Total,
   }
   if (llvm::any_of(Flat.Statements, Shows))
     return "the work on an item also depends on which thread does it";
-  return Flat.Repeated ? refusalInLoop(Flat, Total, Code, Draft) : "";
+  return Flat.Repeated ? refusalInLoop(Flat, Code, Draft) : "";
 }
 
 } // namespace cudalint

@@ -21,6 +21,10 @@ struct FlatIndex {
   std::optional<Polynomial> Width;
   /// The digits that addresses use.
   std::vector<Digit> Digits;
+  /// The number of items. Zero if no guard tells.
+  Polynomial Total;
+  /// A guard compares the index itself with that, and not its slowest digit.
+  bool IsGuarded = false;
 };
 
 /// The first one that some address takes apart.
@@ -28,9 +32,9 @@ std::optional<FlatIndex> findFlatIndex(Program &Unit, const TracedBody &Code);
 
 /// Why other threads cannot take the items. Empty if they can, perhaps under
 /// assumptions that are added to `Draft`.
-std::string refusalToDeal(const FlatIndex &Flat, const Polynomial &Total,
-                          Program &Unit, const Kernel &Subject,
-                          const TracedBody &Code, Fix &Draft);
+std::string refusalToDeal(const FlatIndex &Flat, Program &Unit,
+                          const Kernel &Subject, const TracedBody &Code,
+                          Fix &Draft);
 
 } // namespace cudalint
 

@@ -50,10 +50,9 @@ public:
       return Refusal{.Reason = "the index is not taken apart by '/' and '%'"};
     Flat = std::move(*Found);
     Fast = Flat.Digits[Position];
-    if (!findTotal())
+    if (Flat.Total == Polynomial())
       return Refusal{.Reason = "no guard tells how many items there are"};
-    if (std::string Why =
-            refusalToDeal(Flat, Total, Unit, Instance, Code, Draft);
+    if (std::string Why = refusalToDeal(Flat, Unit, Instance, Code, Draft);
         !Why.empty())
       return Refusal{.Reason = std::move(Why)};
     if (Permutes)
@@ -64,44 +63,11 @@ public:
   }
 
 private:
-  /// From a limit that all accesses have, on the index or its slowest digit.
-  bool findTotal() {
-    const std::vector<Access> &All = Code.trace().Accesses;
-    const auto CommonLimit =
-        [&](const Term *Value) -> std::optional<Polynomial> {
-      const Polynomial Index = Expander()(Value);
-      for (const Polynomial &Limit : limitsOf(Index, All.back().Guard))
-        if (llvm::all_of(All, [&](const Access &A) {
-              return !A.Address->has(FromThread) ||
-                     llvm::is_contained(limitsOf(Index, A.Guard), Limit);
-            }))
-          return Limit;
-      return std::nullopt;
-    };
-    std::optional<Polynomial> Limit = CommonLimit(Flat.Value);
-    IsIndexGuarded = Limit.has_value();
-    if (Flat.Repeated) {
-      const auto Ends =
-          limitsOf(Polynomial(Flat.Value), Flat.Repeated->Condition);
-      Limit = Ends.empty() ? std::nullopt : std::optional(Ends.front());
-      IsIndexGuarded = true;
-    } else {
-      walk(All.back().Guard, [&](const Term *Part) {
-        if (const auto Slowest = digitOf(Part, Flat.Value);
-            !Limit && Slowest && !Slowest->Extent)
-          if ((Limit = CommonLimit(Part)))
-            Limit = *Limit * Slowest->Divisor;
-        return true;
-      });
-    }
-    Total = Limit.value_or(Polynomial());
-    return Limit.has_value();
-  }
-
   std::string spell(const Polynomial &Value, const Stmt *Before) {
     const std::string Text =
         spellOperand(Value, {Instance.Function, Code.trace(), Before});
-    if (Text.empty())
+    // A product of sums comes out as a formula that nobody would know again.
+    if (Text.empty() || Value.products().size() > 2)
       Edits.refuse("an extent has no name where the index is taken apart");
     return Text;
   }
@@ -124,12 +90,16 @@ private:
   void exchange() {
     const auto Rest = Total.dividedBy(Fast.Divisor);
     const std::optional<Polynomial> Extent = Fast.Extent ? Fast.Extent : Rest;
-    if (!IsIndexGuarded || !Rest || !Rest->dividedBy(*Extent))
+    if (!Flat.IsGuarded || !Rest || !Rest->dividedBy(*Extent))
       return Edits.refuse(
           "the number of items is not a product of the extents");
     SmallVector<const Expr *> Formulas;
     for (const Stmt *S : Flat.Statements)
       forEach<DeclStmt>(S, [&](const DeclStmt *Declaration) {
+        // An extent of another type would give the variable that type.
+        if (const auto *First = dyn_cast<VarDecl>(*Declaration->decl_begin());
+            First && First->getType()->getContainedAutoType())
+          return;
         for (const Stmt *Init : Declaration->children())
           if (const Term *Value = Code.valueOf(cast<Expr>(Init)))
             if (const auto Own = digitOf(Value, Flat.Value);
@@ -246,8 +216,7 @@ private:
   Fix Draft;
   FlatIndex Flat;
   Digit Fast;
-  Polynomial Total;
-  bool IsIndexGuarded = false;
+  const Polynomial &Total = Flat.Total;
 };
 
 } // namespace
@@ -283,6 +252,17 @@ static Outlook outlookWith(const Digit &Fast, const FlatIndex &Flat,
   return {gainOf(Wanted, After), mendsWithoutHarm(Wanted, After)};
 }
 
+static bool leavesItemsOut(const FlatIndex &Flat, const Target &Wanted) {
+  const LaunchConfig &Launched = Wanted.Under.Launched;
+  const int64_t Threads = Launched.Block[0] * Launched.Grid[0] *
+                          (Flat.SpansRows ? Launched.Grid[1] : 1);
+  Warp Sampled(Launched, Wanted.Unit.ranges(Wanted.Subject), {});
+  const Lanes &Items =
+      Sampled.evaluate(Flat.Total.toTerm(Wanted.Unit.arena().T));
+  return !Flat.Repeated && Threads > 0 && Items.Trust == Certainty::Exact &&
+         Items.Values[0] > Threads;
+}
+
 std::vector<RewriteResult> reorderIndex(const Target &Wanted) {
   Program &Unit = Wanted.Unit;
   const std::optional<FlatIndex> Flat =
@@ -296,6 +276,9 @@ std::vector<RewriteResult> reorderIndex(const Target &Wanted) {
   if (!Best->IsHarmless && Best->Gain <= 1)
     return {Refusal{.Reason =
                         "no order of the coordinates suits the kernel better"}};
+  if (leavesItemsOut(*Flat, Wanted))
+    return {
+        Refusal{.Reason = "a launch has fewer threads than there are items"}};
   const KernelTraits Traits = traitsOf(Unit, Wanted.Subject);
   if (std::string Why = refusalToMoveWork(Wanted); !Why.empty())
     return {Refusal{.Reason = std::move(Why)}};

@@ -135,8 +135,10 @@ static std::string findDependence(const RowLoop &Loop,
         });
     for (const Access *Other : Loop.Accesses)
       if (const Conflict Found = conflictBetween(*A, *Other);
-          Found == Conflict::SameBuffer ||
-          (Found == Conflict::SameAddress && !IsRow && !IsFolded(Other->Site)))
+          (A->Kind != AccessKind::Atomic ||
+           Other->Kind != AccessKind::Atomic) &&
+          (Found == Conflict::SameBuffer || (Found == Conflict::SameAddress &&
+                                             !IsRow && !IsFolded(Other->Site))))
         WhyRefused = "the iterations depend on each other through '" +
                      A->Address->Base->About->Name + "'";
   }

@@ -85,7 +85,7 @@ static std::string refusalIn(const RowLoop &Found, Program &Unit) {
         });
       }))
     return "the loop's header changes more than its counter and row pointers";
-  if (!startsPlainly(Found))
+  if (!Found.Counter->hasLocalStorage() || !startsPlainly(Found))
     return "the loop's header does not simply give the counter its start";
   const Stmt *Body = Found.Body;
   const Term *Test = Found.Traced->Condition;
@@ -108,6 +108,11 @@ static std::string refusalIn(const RowLoop &Found, Program &Unit) {
     return "the loop declares a type, or a variable that threads share";
   if (synchronizes(Body, Unit.index()))
     return "the loop synchronizes with other threads";
+  if (const std::string Why = refusalOfDiscarded(
+          Found.header()->getSourceRange(),
+          writtenForm(cast<FunctionDecl>(Found.Counter->getDeclContext())));
+      !Why.empty())
+    return "the loop " + Why;
   if (hasPreprocessing(Found.header()->getSourceRange(), Unit.context()))
     return "the loop holds preprocessor directives";
   for (const Access *A : Found.Accesses)

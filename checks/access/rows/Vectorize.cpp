@@ -37,6 +37,8 @@ static constexpr int64_t RowRegisters = 12;
 /// More rows would take registers that the original path does not have to pay
 /// for.
 static constexpr size_t MostRows = 3;
+/// Lanes that share their rows are served by L1, which the model does not know.
+static constexpr double FewestSectors = 24;
 /// A piece has so many elements at least.
 static constexpr int64_t ShortestPiece = 4;
 
@@ -267,12 +269,16 @@ std::vector<RewriteResult> vectorize(const Target &Wanted) {
   Statements Possible;
   Statements Gainful;
   bool IsMeant = false;
+  // The compiler joins four pieces of smaller elements by itself.
+  bool AllowsLonger = true;
   for (const RowLoop &Loop :
        findRowLoops(Wanted, Wanted.Subject, Code.trace(), RowKind::Limited)) {
     size_t Passing = 0;
     for (const RowLoop::Stream &Row : Loop.Streams)
       if (isPlain(Row, Loop, Code)) {
         IsMeant |= isTargeted(Row, Wanted);
+        AllowsLonger &= mayPassTest(Row, Loop, 4 * Shortest, Wanted) &&
+                        Row.Accesses[0]->Size > 4;
         Passing += !Loop.WhyRefused.empty() ||
                    mayPassTest(Row, Loop, Shortest, Wanted);
       }
@@ -300,13 +306,14 @@ std::vector<RewriteResult> vectorize(const Target &Wanted) {
   };
   const auto Offer = [&](const Statements &Chosen) {
     const std::array<int64_t, 2> Lengths = {Shortest, 4 * Shortest};
-    return variantsOf(Wanted, ArrayRef<int64_t>(Lengths),
+    return variantsOf(Wanted,
+                      ArrayRef<int64_t>(Lengths).take_front(1 + AllowsLonger),
                       [&](int64_t Length) { return Rewrite(Chosen, Length); });
   };
   Draft.When = appliesAt(gainIfWidened(
       Wanted,
       [&](const Prediction &P) {
-        return P.Subject->Inside && P.wastes(WastefulRatio) &&
+        return P.Subject->Inside && P.Sectors >= FewestSectors &&
                Gainful.contains(P.Subject->Inside->Statement->getBeginLoc());
       },
       WidestInstruction));

@@ -14,6 +14,7 @@
 #include "checks/access/rows/Reductions.h"
 #include "checks/access/rows/RowRewrites.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/trace/HostTrace.h"
 #include "checks/rewrite/edit/Spelling.h"
 #include "checks/rewrite/edit/Statements.h"
 #include "checks/rewrite/edit/Style.h"
@@ -73,6 +74,8 @@ public:
     const KernelTraits Traits = traitsOf(Wanted.Unit, Instance);
     if (!Traits.WhyRefused.empty())
       Edits.refuse("the kernel " + Traits.WhyRefused);
+    if (!Traits.Discarded.empty())
+      Edits.refuse("the kernel " + Traits.Discarded);
     if (Traits.HasBarriers || Traits.UsesSharedMemory || Traits.Prints)
       Edits.refuse("the kernel's threads do more than work on a row each");
     assumeOfTraits(Traits, Draft);
@@ -81,7 +84,10 @@ public:
       Edits.refuse(
           "threads that differ only in y or z race to update the same element");
     for (const KernelPrediction &Under : Wanted.Unit.predictions(Instance))
-      if (Under.Launched.Block[0] % Lanes != 0)
+      if (Under.Launched.From &&
+          !Under.Launched.From->Block[0]->is(Op::Constant))
+        Edits.refuse("the block's width is chosen at run time");
+      else if (Under.Launched.Block[0] % Lanes != 0)
         Edits.refuse(
             formatv("the block's width is not a multiple of {0}", Lanes));
     requireBuiltins(Instance.Written, Edits);

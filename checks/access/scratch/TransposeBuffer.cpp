@@ -13,6 +13,7 @@
 #include "checks/analysis/warp/Prediction.h"
 #include "checks/rewrite/edit/Style.h"
 #include "checks/rewrite/legality/Instantiations.h"
+#include "checks/rewrite/legality/KernelTraits.h"
 #include "checks/rewrite/legality/LaunchSites.h"
 #include "checks/rewrite/legality/Mentions.h"
 #include "checks/rewrite/legality/Mutation.h"
@@ -142,6 +143,11 @@ private:
     const TracedBody Code(K, rigorousTrace(Unit, K, Rigour::AnyBuild));
     Editor Own(Unit.context());
     Own.requireOwnText(K.Function);
+    if (const std::string Why = traitsOf(Unit, K).Discarded; !Why.empty())
+      Own.refuse("'" + K.Name + "' " + Why);
+    if (hasConditional(K.Written->getSourceRange(), Unit.context()))
+      Own.refuse("'" + K.Name +
+                 "' has code under #if, which may use the rows too");
     std::vector<const Expr *> Replaced;
     for (const unsigned Parameter : Parameters) {
       if (const auto Rows = findOwnRows(Unit, Code.trace(), Parameter))

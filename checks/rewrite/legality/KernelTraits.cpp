@@ -221,6 +221,45 @@ struct KnownTraits {
 
 } // namespace
 
+std::string refusalOfDiscarded(SourceRange Range, const FunctionDecl *Written,
+                               bool OnlyBuiltins) {
+  ASTContext &Context = Written->getASTContext();
+  const SourceManager &Sources = Context.getSourceManager();
+  llvm::StringSet<> Names = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
+  llvm::DenseSet<SourceLocation> Seen;
+  SmallVector<const Decl *> Own(Written->decls());
+  llvm::append_range(Own, Written->parameters());
+  for (const Decl *Declared : Own)
+    if (const auto *Variable = dyn_cast<VarDecl>(Declared);
+        Variable && !OnlyBuiltins) {
+      Names.insert(Variable->getName());
+      Seen.insert(Sources.getSpellingLoc(Variable->getLocation()));
+    }
+  forEach<DeclRefExpr>(Written->getBody(), [&](const DeclRefExpr *Reference) {
+    Seen.insert(Sources.getSpellingLoc(Reference->getLocation()));
+  });
+  // For each open parenthesis: the macro whose arguments it lies in, if any.
+  SmallVector<StringRef> Open = {""};
+  const ArrayRef<Token> Tokens = rawTokens(Range, Context);
+  for (const auto [Before, Word] :
+       llvm::zip(Tokens, llvm::drop_begin(Tokens, !Tokens.empty()))) {
+    const StringRef Name = wordOf(Before);
+    if (Word.is(tok::l_paren))
+      Open.push_back(!Name.empty() &&
+                             Context.Idents.get(Name).hadMacroDefinition()
+                         ? Name
+                         : Open.back());
+    else if (Word.is(tok::r_paren) && Open.size() > 1)
+      Open.pop_back();
+    else if (!Open.back().empty() && !Before.isOneOf(tok::period, tok::arrow) &&
+             Names.contains(wordOf(Word)) && !Seen.contains(Word.getLocation()))
+      return ("names '" + wordOf(Word) + "' in an argument that '" +
+              Open.back() + "' drops in this build")
+          .str();
+  }
+  return "";
+}
+
 static KernelTraits findTraits(Program &Unit, const Kernel &Subject) {
   std::vector<const FunctionDecl *> Roots = {Subject.Written};
   for (const Kernel *Instance : instantiationsOf(Unit, Subject)) {
@@ -228,7 +267,13 @@ static KernelTraits findTraits(Program &Unit, const Kernel &Subject) {
       return {.WhyRefused = "has an instantiation that could not be analysed"};
     Roots.push_back(Instance->Function);
   }
-  return TraitFinder(Subject.Written).find(Roots);
+  KernelTraits Traits = TraitFinder(Subject.Written).find(Roots);
+  const SourceRange Body = Subject.Written->getBody()->getSourceRange();
+  Traits.Discarded = refusalOfDiscarded(Body, Subject.Written);
+  if (Traits.WhyRefused.empty())
+    Traits.WhyRefused =
+        refusalOfDiscarded(Body, Subject.Written, /*OnlyBuiltins=*/true);
+  return Traits;
 }
 
 KernelTraits traitsOf(Program &Unit, const Kernel &Subject) {

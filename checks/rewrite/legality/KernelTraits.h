@@ -21,6 +21,8 @@ struct KernelTraits {
   bool UsesSharedMemory = false;
   /// The functions other than the kernel that read each built-in variable.
   std::map<Op, llvm::SetVector<const clang::FunctionDecl *>> IndexReaders;
+  /// `refusalOfDiscarded` for its whole body.
+  std::string Discarded;
   /// The functions with an `#if` whose branches hold only ordinary statements.
   std::vector<std::string> Conditional;
 };
@@ -30,6 +32,13 @@ KernelTraits traitsOf(Program &Unit, const Kernel &Subject);
 /// For a fix under which threads trade their work: records what comes in
 /// another order, and which code other builds see differently.
 void assumeOfTraits(const KernelTraits &Traits, Fix &Draft);
+
+/// A macro such as `assert` may drop its argument in this build and use it in
+/// another. Says so, to follow "the kernel", if such an argument in a range
+/// names a variable of the function or a built-in one. Else empty.
+std::string refusalOfDiscarded(clang::SourceRange Range,
+                               const clang::FunctionDecl *Written,
+                               bool OnlyBuiltins = false);
 
 /// The functions that a statement calls, directly or not.
 llvm::SetVector<const clang::FunctionDecl *>

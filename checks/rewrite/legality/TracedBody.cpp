@@ -160,6 +160,8 @@ std::string refusalToMoveWork(const Target &Wanted) {
   const KernelTraits Traits = traitsOf(Wanted.Unit, Wanted.Subject);
   if (!Traits.WhyRefused.empty())
     return "the kernel " + Traits.WhyRefused;
+  if (!Traits.Discarded.empty())
+    return "the kernel " + Traits.Discarded;
   if (Traits.HasBarriers || Traits.UsesSharedMemory)
     return "the kernel's threads already work together through barriers or "
            "shared memory";

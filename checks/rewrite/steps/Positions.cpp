@@ -81,6 +81,7 @@ std::vector<std::string> redirectPositions(Program &Unit, const Kernel &Subject,
                                            const Positions &New, Editor &Edits,
                                            const Stmt *Last) {
   llvm::SmallDenseSet<unsigned> Hidden;
+  bool IsQualified = false;
   for (const IndexUse &Use : findIndexUses(Subject.Written, Edits)) {
     if (!New.contains({Use.Read.Variable, Use.Read.Axis}))
       continue;
@@ -90,7 +91,12 @@ std::vector<std::string> redirectPositions(Program &Unit, const Kernel &Subject,
     Editor Trial(Unit.context());
     if (Trial.spanOf(Use.Range); Trial.refused())
       Hidden.insert(static_cast<unsigned>(Use.Read.Variable));
+    IsQualified |= *Unit.context().getSourceManager().getCharacterData(
+                       Use.Range.getBegin()) == ':';
   }
+  // No variable hides `::threadIdx`.
+  if (IsQualified && !Hidden.empty())
+    Edits.refuseInMacro();
   Positions InPlace = New;
   std::erase_if(InPlace, [&](const auto &Entry) {
     return Hidden.contains(static_cast<unsigned>(Entry.first.first));

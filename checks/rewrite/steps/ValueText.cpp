@@ -152,8 +152,14 @@ private:
       return Name;
     if (const auto Found = Builtins.find(Factor->Kind); Found != Builtins.end())
       return Found->second.str() + "xyz"[Factor->Value];
-    if (Factor->is(Op::Symbol))
-      return isNamed(Factor) ? Factor->About->Name : "";
+    if (Factor->is(Op::Symbol)) {
+      const std::string Name = isNamed(Factor) ? Factor->About->Name : "";
+      // Another build may make a sum of it.
+      const bool IsMacro =
+          !Name.empty() &&
+          Kernel->getASTContext().Idents.get(Name).hadMacroDefinition();
+      return IsMacro ? "(" + Name + ")" : Name;
+    }
     const auto Found = Operators.find(Factor->Kind);
     if (Found == Operators.end())
       return "";
