@@ -175,7 +175,12 @@ private:
     std::ranges::copy(Last, std::back_inserter(E.Scenarios));
   }
 
-  void synthesise(Entry &E, const Trial &T) const {
+  void synthesise(Entry &E, const Trial &T) {
+    // What keeps the original from running does so for all its rewrites.
+    if (auto Known = Hopeless.find(E.K); Known != Hopeless.end()) {
+      E.Result = Known->second;
+      return;
+    }
     IsolatedResult Run = attemptWithVariations(E, T);
     E.Result = outcomeOf(Run);
     if (E.Result.Result != Verdict::NotVerified || Run.TimedOut ||
@@ -204,6 +209,7 @@ private:
         return;
     }
     E = First;
+    Hopeless[E.K] = First.Result;
   }
 
   bool useRoundSizes(Entry &E) const {
@@ -279,6 +285,7 @@ private:
   ScenarioOptions Sizing;
   Builds Compiled;
   std::map<const Candidate *, std::vector<Replay>> Replays;
+  std::map<const Kernel *, Outcome> Hopeless;
   std::string_view Support;
   Report Result;
 };

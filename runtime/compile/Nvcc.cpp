@@ -9,7 +9,6 @@
 #include "runtime/compile/Symbols.h"
 #include "toolkit/Places.h"
 #include <algorithm>
-#include <regex>
 #include <sstream>
 
 namespace cudalint::verify {
@@ -18,18 +17,6 @@ namespace {
 constexpr const char *RemovedApis = "runtime/compile/RemovedApis.cuh";
 constexpr const char *TextureReferences =
     "runtime/compile/TextureReferences.cuh";
-
-/// The start of a declaration such as `texture<float, 2> image;`.
-const std::regex &textureDeclaration() {
-  static const std::regex Pattern(
-      R"((^|\n)([ \t]*(?:static +|extern +)?)texture(\s*<))");
-  return Pattern;
-}
-
-bool declaresTextures(const std::string &Source) {
-  return Source.find("texture") != std::string::npos &&
-         std::regex_search(Source, textureDeclaration());
-}
 
 bool isPlain(std::string_view Word) {
   return std::ranges::all_of(Word, [](unsigned char C) {
@@ -72,21 +59,11 @@ std::string wrapperOf(const SourceVariant &V,
   return Text;
 }
 
-/// Writes the sources and returns the unit's arguments.
+/// Writes our own headers and returns the unit's arguments.
 std::vector<std::string> layOut(const SourceVariant &V,
                                 const fs::path &Directory) {
   for (const char *Header : {RemovedApis, TextureReferences})
     writeFile(Directory / Header, embeddedFiles().at(Header));
-  for (const auto &[Path, Content] : *V.Sources) {
-    auto Replaced = V.Overlay.find(Path);
-    const std::string &Source =
-        Replaced == V.Overlay.end() ? Content : Replaced->second;
-    writeFile(Directory / "sources" / Path,
-              declaresTextures(Source)
-                  ? std::regex_replace(Source, textureDeclaration(),
-                                       "$1$2CUDALINT_TEXTURE$3")
-                  : Source);
-  }
 
   std::vector<std::string> Arguments = V.Of->Flags.Options;
   // These are repeated here to reach the headers that nvcc itself includes.
@@ -101,6 +78,7 @@ std::vector<std::string> layOut(const SourceVariant &V,
     fs::create_directories(Directory / Name);
     if (!isPlain(Name)) {
       std::string Link = text("include-{}", Arguments.size());
+      fs::remove(Directory / Link);
       fs::create_directory_symlink(Name, Directory / Link);
       Name = Link;
     }
@@ -181,7 +159,8 @@ Cubin Nvcc::compile(const SourceVariant &V) const {
 }
 
 Cubin Nvcc::build(const SourceVariant &V, Product Wanted) const {
-  ScratchDirectory Scratch;
+  SourceCopies::Loan Folder = Copies.borrow(*V.Sources, V.Overlay);
+  const ScratchDirectory &Scratch = *Folder;
   std::string Target =
       "-arch=" + architectureFor(Architecture, V.Of->Flags.Architecture);
   bool Links = Wanted == Product::Linked;

@@ -2,7 +2,7 @@
 #define CUDALINT_RUNTIME_COMPILE_NVCC_H
 
 #include "runtime/base/Files.h"
-#include "runtime/bundle/Bundle.h"
+#include "runtime/compile/SourceCopies.h"
 
 namespace cudalint::verify {
 
@@ -42,6 +42,7 @@ private:
 
   fs::path Program;
   std::string Architecture;
+  mutable SourceCopies Copies;
 };
 
 /// The GPU's architecture, with the suffix of the one that a unit is built for

@@ -149,3 +149,6 @@ void field(float *y) {
   k6<<<1, 64>>>(p);
   cudaMemcpy(y, &p[1].y, sizeof(float), cudaMemcpyDeviceToHost);
 }
+
+// CHECK-DAG: soa{{.*}}'cudaFuncAttributes' belongs to a library
+__global__ void ofLibrary(cudaFuncAttributes *p) { p[I].numRegs = 0; }

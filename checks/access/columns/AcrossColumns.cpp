@@ -19,6 +19,7 @@
 
 #include "checks/access/columns/AcrossColumns.h"
 #include "checks/access/columns/ColumnLoop.h"
+#include "checks/analysis/trace/CountedLoop.h"
 #include "checks/rewrite/edit/Spelling.h"
 #include "checks/rewrite/edit/Style.h"
 #include "checks/rewrite/legality/Instantiations.h"
@@ -142,6 +143,12 @@ private:
                             {{Op::BlockDim, 0}, Width}},
                            Text, Found.Statement))
       Lines.push_back(Look.Step + Hiding);
+    // It cannot count the trips of a signed counter with an unsigned step.
+    if (const CountedLoop Counted = countedLoopOf(*Inner.Inside);
+        Counted.Step && Counted.Counter->getType()->isSignedIntegerType() &&
+        Code.valueOf(Counted.Step) == Unit.arena().T.builtin(Op::BlockDim, 0) &&
+        Counted.Step->getBeginLoc().isFileID())
+      Text.insertBefore(Counted.Step->getBeginLoc(), "(int)");
     copy(Own, Text, Lines);
     if (isa<ForStmt>(Found.Statement) && !Inner.Inside->Parent)
       Lines.push_back(Look.Step + "#pragma unroll 8");

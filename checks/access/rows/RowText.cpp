@@ -209,7 +209,7 @@ static std::string spellPiecewise(const PiecewiseLoop &New, const RowLoop &Loop,
   const SourceRange Rest(
       For->getRParenLoc(),
       statementRange(For, Code.function()->getASTContext()).getEnd());
-  return Look.lines(New.Declarations, Outer) +
+  return Look.lines(New.Declarations, Outer) + Pragma(New.OuterPragma) +
          Look.lines(
              {Edits.text({For->getBeginLoc(), For->getCond()->getEndLoc()}) +
               ";) {"},

@@ -41,7 +41,7 @@ struct PiecewiseLoop {
   /// What comes before the new loop.
   std::vector<std::string> Declarations;
   /// Empty if there is none.
-  std::string InnerPragma;
+  std::string OuterPragma, InnerPragma;
   /// The statements around the work on one piece.
   std::vector<std::string> Before, After;
   /// The position within the piece, and the piece's length.

@@ -37,8 +37,6 @@ static constexpr int64_t RowRegisters = 12;
 /// More rows would take registers that the original path does not have to pay
 /// for.
 static constexpr size_t MostRows = 3;
-/// Lanes that share their rows are served by L1, which the model does not know.
-static constexpr double FewestSectors = 24;
 /// A piece has so many elements at least.
 static constexpr int64_t ShortestPiece = 4;
 
@@ -134,6 +132,8 @@ private:
     PiecewiseLoop New{
         .Comment = "Where the rows allow it, move them 16 bytes at a time.",
         .Condition = spellWideTests(Plan, Length, Code, Draft, Edits),
+        // The original path would pay for the registers of more long pieces.
+        .OuterPragma = Length > ShortestPiece ? "unroll 1" : "",
         .InnerPragma = "unroll",
         .Index = fresh("element", Uses),
         .Length = std::to_string(Length)};
@@ -269,7 +269,7 @@ std::vector<RewriteResult> vectorize(const Target &Wanted) {
   Statements Possible;
   Statements Gainful;
   bool IsMeant = false;
-  // The compiler joins four pieces of smaller elements by itself.
+  // Rows of doubles gain little until they move in whole cache lines.
   bool AllowsLonger = true;
   for (const RowLoop &Loop :
        findRowLoops(Wanted, Wanted.Subject, Code.trace(), RowKind::Limited)) {
@@ -305,15 +305,17 @@ std::vector<RewriteResult> vectorize(const Target &Wanted) {
         });
   };
   const auto Offer = [&](const Statements &Chosen) {
-    const std::array<int64_t, 2> Lengths = {Shortest, 4 * Shortest};
+    const std::array<int64_t, 2> Lengths = {4 * Shortest, Shortest};
     return variantsOf(Wanted,
-                      ArrayRef<int64_t>(Lengths).take_front(1 + AllowsLonger),
+                      ArrayRef<int64_t>(Lengths).take_back(1 + AllowsLonger),
                       [&](int64_t Length) { return Rewrite(Chosen, Length); });
   };
   Draft.When = appliesAt(gainIfWidened(
       Wanted,
       [&](const Prediction &P) {
-        return P.Subject->Inside && P.Sectors >= FewestSectors &&
+        // Lanes that share their rows have little to gain.
+        return P.Subject->Inside && P.wastes(WastefulRatio) &&
+               P.Pattern.Stride != 0 &&
                Gainful.contains(P.Subject->Inside->Statement->getBeginLoc());
       },
       WidestInstruction));

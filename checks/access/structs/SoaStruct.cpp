@@ -21,6 +21,9 @@ static std::string refusalIn(const CXXRecordDecl *Record) {
   if (!Record->hasDefinition() || Record->isInvalidDecl() ||
       Record->field_empty())
     return "has no fields in view";
+  // The library's functions would want it whole. CUDA's vectors are only data.
+  if (isLibrary(Record) && Record->field_begin()->getName() != "x")
+    return "belongs to a library";
   if (Record->isUnion())
     return "is a union";
   if (Record->getNumBases() > 0)
