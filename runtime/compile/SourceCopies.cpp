@@ -38,10 +38,8 @@ bool declaresTextures(const std::string &Source) {
 SourceCopies::Loan SourceCopies::borrow(const FileSet &Sources,
                                         const FileSet &Overlay) {
   std::shared_ptr<Folder> Own;
-  if (std::scoped_lock Held(Lock); !Idle.empty()) {
-    Own = Idle.back();
-    Idle.pop_back();
-  }
+  if (std::scoped_lock Held(Lock); Idle.contains(&Sources))
+    Own = Idle.extract(&Sources).mapped();
   if (!Own) {
     Own = std::make_shared<Folder>();
     for (const auto &[Path, Content] : Sources)
@@ -54,9 +52,9 @@ SourceCopies::Loan SourceCopies::borrow(const FileSet &Sources,
     writeSource(Top / Path, Content);
     Own->Replaced.push_back(Path);
   }
-  return {&Own->Scratch, [this, Own](const ScratchDirectory *) {
+  return {&Own->Scratch, [this, Own, Of = &Sources](const ScratchDirectory *) {
             std::scoped_lock Held(Lock);
-            Idle.push_back(Own);
+            Idle.emplace(Of, Own);
           }};
 }
 

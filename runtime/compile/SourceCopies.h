@@ -25,12 +25,12 @@ public:
   /// It goes back when it is destroyed.
   using Loan = std::shared_ptr<const ScratchDirectory>;
 
-  /// Safe to call from several threads, always with the same `Sources`.
+  /// Safe to call from several threads.
   Loan borrow(const FileSet &Sources, const FileSet &Overlay);
 
 private:
   std::mutex Lock;
-  std::vector<std::shared_ptr<Folder>> Idle;
+  std::multimap<const FileSet *, std::shared_ptr<Folder>> Idle;
 };
 
 } // namespace cudalint::verify
