@@ -1,7 +1,10 @@
 #include "checks/Catalog.h"
 #include "checks/access/Waste.h"
+#include "checks/bank/Banks.h"
+#include "checks/bounds/Bounds.h"
 #include "checks/check/Suggestion.h"
 #include "checks/pitch/PitchChecks.h"
+#include "checks/sync/Sync.h"
 #include "checks/texture/Checks.h"
 #include "checks/unchecked/Unchecked.h"
 
@@ -11,10 +14,8 @@ namespace cudalint {
 
 static const std::vector<CheckFamily> &families() {
   static const std::vector<CheckFamily> All = {
-      accessFamily(),
-      pitchFamily(),
-      textureFamily(),
-      errorFamily(),
+      accessFamily(), pitchFamily(),  textureFamily(), errorFamily(),
+      bankFamily(),   boundsFamily(), syncFamily(),
   };
   return All;
 }

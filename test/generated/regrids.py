@@ -26,7 +26,9 @@ def flat(rng: Dice) -> Kernel:
     if rng.random() < 0.5:
         body = [f"int i = {THREAD};", *guard(rng, [("i", items)], work)]
         # A grid that is rounded down leaves items out, and so must the fix.
-        grid = rng.choice([blocks(items, "{0}"), blocks(items, "{0}"), f"{items} / ({{0}}) / 2 + 1"])
+        grid = rng.choice(
+            [blocks(items, "{0}"), blocks(items, "{0}"), f"{items} / ({{0}}) / 2 + 1"]
+        )
     else:
         body = nest(f"for (int i = {THREAD}; i < {items}; i += gridDim.x * blockDim.x)", work)
         grid = "23"
@@ -53,7 +55,11 @@ def lanes(rng: Dice) -> Kernel:
     """A sum or a copy of each row, in a grid-stride loop or a macro for one."""
     work = rng.choice(
         [
-            ["T sum = 0;", "for (int k = 0; k < cols; ++k) sum += in[r * cols + k];", "out[r] = sum;"],
+            [
+                "T sum = 0;",
+                "for (int k = 0; k < cols; ++k) sum += in[r * cols + k];",
+                "out[r] = sum;",
+            ],
             ["for (int k = 0; k < cols; ++k) out[r * cols + k] += in[r * cols + k] * 3;"],
         ]
     )
@@ -77,7 +83,10 @@ def gathers(rng: Dice) -> Kernel:
         ),
         f"partial[threadIdx.x] = {rng.choice(['sum', 'sum ^ most'])};",
         "__syncthreads();",
-        *nest("if (threadIdx.x == 0)", ["for (int t = 0; t < blockDim.x; ++t) out[c] += partial[t] * t;"]),
+        *nest(
+            "if (threadIdx.x == 0)",
+            ["for (int t = 0; t < blockDim.x; ++t) out[c] += partial[t] * t;"],
+        ),
     ]
     return closed(rng, "across-columns", body, grid="cols")
 
@@ -85,7 +94,10 @@ def gathers(rng: Dice) -> Kernel:
 def history(rng: Dice) -> Kernel:
     """Each thread fills a row of scratch, and reads it backwards."""
     start, at = rng.choice(
-        [("T *own = scratch + r * cols;", "own[{}]"), ("int first = r * cols;", "scratch[first + {}]")]
+        [
+            ("T *own = scratch + r * cols;", "own[{}]"),
+            ("int first = r * cols;", "scratch[first + {}]"),
+        ]
     )
     work = [
         start,

@@ -5,45 +5,6 @@ using namespace clang;
 
 namespace cudalint {
 
-/// Whether the threads of a block all come to a statement or all pass it by,
-/// jumps aside.
-static bool isUnderUniformControl(const Stmt *S, const TracedBody &Code) {
-  for (S = Code.parent(S); S; S = Code.parent(S)) {
-    const Expr *Test = nullptr;
-    if (const auto *If = dyn_cast<IfStmt>(S))
-      Test = If->getCond();
-    else if (const auto *For = dyn_cast<ForStmt>(S))
-      Test = For->getCond();
-    else if (const auto *While = dyn_cast<WhileStmt>(S))
-      Test = While->getCond();
-    else if (isa<CompoundStmt, AttributedStmt>(S))
-      continue;
-    if (!Test || !Code.isUniform(Test))
-      return false;
-  }
-  return true;
-}
-
-/// Whether a barrier may stand before a statement.
-static bool isReachedByAll(const Stmt *S, const TracedBody &Code) {
-  const Stmt *Outermost = S;
-  while (const Stmt *Around = Code.loopAround(Outermost))
-    Outermost = Around;
-  bool Reached = isUnderUniformControl(S, Code);
-  forEachStatement(Code.body(), [&](const Stmt *Exit) {
-    if (!isa<ReturnStmt, BreakStmt, ContinueStmt>(Exit) ||
-        isUnderUniformControl(Exit, Code))
-      return;
-    const Stmt *Target = targetOf(Exit, parentsIn(Code.function()));
-    if (!Target)
-      Reached &= !Code.precedes(Exit, S) &&
-                 (Outermost == S || !Code.holds(Outermost, Exit));
-    else if (Target != S && Code.holds(Target, S))
-      Reached &= isa<ContinueStmt>(Exit) && !Code.precedes(Exit, S);
-  });
-  return Reached;
-}
-
 /// Declarations that all threads share can stay in front of the loads.
 static bool isSharedDeclaration(const Stmt *S, const TracedBody &Code) {
   const auto *Declaration = dyn_cast<DeclStmt>(S);
@@ -59,7 +20,7 @@ static std::string refusalFor(TiledScope &Scope, const TracedBody &Code) {
   const ASTContext &Context = Code.function()->getASTContext();
   const SmallVector<const Stmt *> Statements = statementsIn(Scope.Block);
   const auto Range = ArrayRef(Statements).drop_front(Scope.First);
-  if (!isReachedByAll(Range.front(), Code))
+  if (!Code.isReachedByAll(Range.front()))
     return "not every thread of a block would come to a barrier in the loop";
   if (!Scope.Stores.empty() &&
       llvm::any_of(Range, [&](const Stmt *S) { return !exitsFrom(S).empty(); }))

@@ -71,6 +71,7 @@ void HostTracer::addLaunch(Launch Made) {
   if (const FunctionDecl *Definition = Made.Kernel->getDefinition())
     Made.Kernel = Definition;
   Made.Path = Top->Path;
+  Made.Guard = Guard;
   if (LauncherCall)
     Made.Site = LauncherCall;
   Made.Order = Result.Calls.size() + Result.Launches.size();

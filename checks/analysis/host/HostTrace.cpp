@@ -90,6 +90,7 @@ void HostTracer::runRoot(const FunctionDecl *Root, bool Keep,
   for (;;) {
     Steps = 0;
     Guard = T.constant(1);
+    Downloads.clear();
     Run();
     const std::string Why = std::exchange(Failure, "");
     if (Why.empty())
@@ -138,11 +139,30 @@ std::vector<const Term *> HostTracer::leavesOf(const Term *Value,
   return isAggregate(Type) ? leavesAt(Value, Type) : std::vector{Value};
 }
 
+/// The answer to `typeid(A) == typeid(B)`, or to the same with `!=`.
+static std::optional<bool> compareTypes(const Expr *Site,
+                                        const ASTContext &Context) {
+  const auto *Test = dyn_cast<CXXOperatorCallExpr>(Site);
+  if (!Test || !Test->isComparisonOp())
+    return std::nullopt;
+  const auto *A =
+      dyn_cast<CXXTypeidExpr>(Test->getArg(0)->IgnoreParenImpCasts());
+  const auto *B =
+      dyn_cast<CXXTypeidExpr>(Test->getArg(1)->IgnoreParenImpCasts());
+  if (!A || !B || !A->isTypeOperand() || !B->isTypeOperand())
+    return std::nullopt;
+  return ASTContext::hasSameType(A->getTypeOperand(Context),
+                                 B->getTypeOperand(Context)) ==
+         (Test->getOperator() == OO_EqualEqual);
+}
+
 const Term *HostTracer::modelCall(const Call &C) {
   if (isa<CUDAKernelCallExpr>(C.Site)) {
     launchWithChevrons(C);
     return T.undefined();
   }
+  if (!Downloads.empty() && mayWait(C.Callee))
+    Downloads.clear();
   // The constructors of an object's bases come after its own has begun.
   if (const auto *Constructor = dyn_cast_or_null<CXXConstructorDecl>(C.Callee))
     DynamicTypes.try_emplace(C.Object, Constructor->getParent());
@@ -150,6 +170,8 @@ const Term *HostTracer::modelCall(const Call &C) {
     return nullptr;
   if (const Term *Value = callArithmetic(T, C.Callee, C.Arguments))
     return Value;
+  if (const std::optional<bool> Same = compareTypes(C.Site, Context))
+    return T.constant(*Same);
   if (nameOf(C.Callee) == "malloc" && C.Arguments.size() == 1)
     return noteHostBuffer(C.Site, fresh(C.Site->getType()), C.Arguments[0]);
   if (nameOf(C.Callee) == "calloc" && C.Arguments.size() == 2)
@@ -185,6 +207,7 @@ const Term *HostTracer::callCuda(const Call &C) {
   else if (!Record.Model || !callApi(C, *Record.Model))
     Value = forgetOutputs(C);
   addResults(Record, C);
+  noteDownload(Record);
   Result.Calls.push_back(std::move(Record));
   return Value;
 }
@@ -230,6 +253,8 @@ static bool isFile(QualType Type, const ASTContext &Context) {
 }
 
 const Term *HostTracer::skipCall(const Call &C) {
+  if (C.IsDispatched || (C.Callee && Calls.reachesCuda(C.Callee)))
+    Downloads.clear();
   if (C.IsDispatched)
     return forgetOutputs(C);
   if (isExternal(C.Callee))
@@ -342,7 +367,10 @@ void HostTracer::onStep(const Step &Taken) {
 std::function<void()> HostTracer::checkpoint() {
   return [this, Launches = Result.Launches.size(),
           Allocations = Result.Allocations.size(), Made = Result.Calls.size(),
-          Steps = Result.Steps.size()] {
+          Steps = Result.Steps.size(), Reads = Result.EarlyReads.size(),
+          Running = Downloads] {
+    Downloads = Running;
+    Result.EarlyReads.resize(Reads);
     Result.Calls.resize(Made);
     Result.Steps.resize(Steps);
     Result.Launches.resize(Launches);

@@ -67,8 +67,6 @@ private:
 
   const Term *unknownValue(clang::QualType Type, std::string Why) override;
   void runAssembly(const clang::AsmStmt *Assembly) override;
-  void onAccess(const clang::Expr *, const Term *, clang::QualType, AccessKind,
-                const Term *) override {}
   void onValue(const clang::Expr *E, const Term *Value) override;
   void onStep(const Step &Taken) override;
 
@@ -97,6 +95,18 @@ private:
   void addResults(ApiCall &Record, const Call &C);
   void noteHandOver(const Call &C);
   std::vector<NamedValue> valuesInScope(const clang::Expr *Site);
+
+  // HostWaits.cpp
+  /// A copy into pinned memory that nothing has waited for.
+  struct Download {
+    const clang::Expr *Site;
+    const Term *Target, *Bytes, *Guard;
+  };
+  void noteDownload(const ApiCall &Made);
+  void onAccess(const clang::Expr *Site, const Term *Address,
+                clang::QualType Type, AccessKind Kind,
+                const Term *Value) override;
+  std::vector<Download> Downloads;
 
   // HostObjects.cpp
   const clang::FunctionDecl *overriderFor(const Call &C) override;

@@ -94,6 +94,10 @@ struct Loop {
   /// Whether an iteration starts, and whether it ends in a `break`.
   const Term *Condition = nullptr;
   const Term *Breaks = nullptr;
+  /// Whether a thread comes to the loop, and whether an iteration returns.
+  const Term *Reached = nullptr;
+  const Term *Returns = nullptr;
+  bool IsOnHost = false;
   /// The `Recurrence` terms: one for each value that the loop changes.
   std::vector<const Term *> Variables;
 };

@@ -68,6 +68,8 @@ struct Launch {
   Extent3 Grid = {};
   Extent3 Block = {};
   const Term *SharedBytes = nullptr;
+  /// What the host has tested on its way here.
+  const Term *Guard = nullptr;
   /// The values for `KernelTrace::Parameters`. Empty if they are not known.
   std::vector<std::vector<const Term *>> Arguments;
   /// What the host has copied into `__constant__` and `__device__` variables,
@@ -103,6 +105,16 @@ struct Allocation {
   const clang::Expr *SharedWith = nullptr;
 };
 
+/// A read of pinned memory that an asynchronous copy may still be filling.
+struct EarlyRead {
+  const clang::Expr *Site = nullptr;
+  const CallPath *Path = nullptr;
+  const clang::Expr *Copy = nullptr;
+};
+
+/// Whether a call of a function may wait for the GPU.
+bool mayWait(const clang::FunctionDecl *Function);
+
 /// What host code does with the CUDA API, on the paths where each call
 /// succeeds.
 struct HostTrace {
@@ -112,6 +124,7 @@ struct HostTrace {
   std::vector<Allocation> HostBuffers;
   /// In the order of execution.
   std::vector<ApiCall> Calls;
+  std::vector<EarlyRead> EarlyReads;
   /// On pointers into pitched allocations.
   std::vector<Step> Steps;
   /// The tests of two run-time values for equality.

@@ -131,6 +131,11 @@ void Interpreter::runLoop(const LoopParts &Parts) {
       const llvm::SaveAndRestore Probe(Probing, Probing || First);
       runIteration(Parts, Summary);
     }
+    Summary.Reached = Entry.Guard;
+    Summary.IsOnHost = Running != Side::Device;
+    Summary.Returns = T.constant(0);
+    for (const Outcome &Left : llvm::drop_begin(Top->Returns.Outcomes, Returns))
+      Summary.Returns = T.binary(Op::LogicalOr, Summary.Returns, Left.Guard);
     const size_t Known = Changed.size();
     const Store::Changes Written =
         Objects.changesSince(Start, Entry.FirstInner);

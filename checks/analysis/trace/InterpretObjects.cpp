@@ -106,7 +106,7 @@ const Term *Interpreter::load(const Expr *Site, const Term *Address,
                               QualType Type) {
   if (isAggregate(Type))
     return Address;
-  if (!Objects.follows(Address))
+  if (Running == Side::Host || !Objects.follows(Address))
     onAccess(Site, Address, Type, AccessKind::Load, nullptr);
   return peek(Address, Type, [&] { return textOf(Site, Context); });
 }
@@ -184,6 +184,9 @@ void Interpreter::copy(const Expr *ToSite, const Term *To, const Expr *FromSite,
 
 void Interpreter::initialize(const Term *Address, QualType Type,
                              const Expr *Init) {
+  // After an error, the arguments of a constructor stay a list without a type.
+  if (Init->getType().isNull())
+    return;
   if (Type->isReferenceType() || !isAggregate(Type))
     store(Init, Address, Type, evaluate(Init), Init);
   else

@@ -229,9 +229,12 @@ const Term *KernelTracer::modelCall(const Call &C) {
                         Meaning)
                : nullptr;
   case Intrinsic::Shuffle:
+    recordBarrier(C.Site, Barrier::Warp);
     return shuffle(C);
   case Intrinsic::Vote:
   case Intrinsic::Barrier:
+    recordBarrier(C.Site,
+                  Meaning == Intrinsic::Vote ? Barrier::Warp : Barrier::Block);
     return vote(C);
   case Intrinsic::Fence:
     forgetMemory();

@@ -193,6 +193,43 @@ const Term *KernelTracer::versionOf(const Term *Address) {
   return Versions ? Versions->at(Address) : nullptr;
 }
 
+void KernelTracer::recordBarrier(const Expr *Site, Barrier::Scope Joins) {
+  // One in a library belongs to the call in the user's code.
+  for (const Frame *Owner = Top;
+       Owner->Caller && isLibrary(Owner->Path->Function); Owner = Owner->Caller)
+    Site = Owner->Invocation.Site;
+  if (!isDead())
+    Result.Barriers.push_back(
+        {Site, Guard, InnermostLoop, Joins, Result.Accesses.size()});
+}
+
+/// For the name of a built-in function, or for assembly. `membar` is a fence.
+static bool soundsLikeBarrier(StringRef Text) {
+  return Text.count("bar") > Text.count("membar") || Text.contains("sync");
+}
+
+/// For a call that is not followed. Absent if it cannot wait for other threads.
+static std::optional<Barrier::Scope> scopeOf(const FunctionDecl *Callee,
+                                             const Expr *Group) {
+  if (!Callee || (!isLibrary(Callee) && !Callee->getBuiltinID()))
+    return Barrier::Unknown;
+  const StringRef Name = nameOf(Callee);
+  const RecordDecl *Class =
+      Group ? Group->IgnoreParenImpCasts()->getType()->getAsRecordDecl()
+            : nullptr;
+  if (Class && Class->getIdentifier() &&
+      namespaceOf(Callee) == "cooperative_groups") {
+    if (Name == "sync" && Class->getName() == "thread_block")
+      return Barrier::Block;
+    if (Class->getName() == "coalesced_group")
+      return Barrier::Warp;
+  }
+  if (Name.starts_with("this_") || Name == "tiled_partition" ||
+      (namespaceOf(Callee).empty() && !soundsLikeBarrier(Name)))
+    return std::nullopt;
+  return Barrier::Unknown;
+}
+
 void KernelTracer::forgetMemory() {
   if (Versions)
     Versions->writeAll();
@@ -259,6 +296,11 @@ const Term *KernelTracer::skipCall(const Call &C) {
     return resultOf(C, Value);
   }
   forgetMemory();
+  if (const auto Joins =
+          scopeOf(C.Callee, C.ObjectSite || C.ArgumentSites.empty()
+                                ? C.ObjectSite
+                                : C.ArgumentSites[0]))
+    recordBarrier(C.Site, *Joins);
   const std::string Receiver =
       C.Callee ? "'" + C.Callee->getNameAsString() + "', which is not followed"
                : "a call through a pointer";
@@ -279,6 +321,8 @@ void KernelTracer::runAssembly(const AsmStmt *Assembly) {
   forgetMemory();
   const std::string Receiver = "inline assembly";
   const std::string Text = cast<GCCAsmStmt>(Assembly)->getAsmString();
+  if (soundsLikeBarrier(Text))
+    recordBarrier(nullptr, Barrier::Unknown);
   SmallVector<const Term *> Inputs;
   for (const Expr *Input : Assembly->inputs()) {
     const Term *Value = Inputs.emplace_back(evaluate(Input));
@@ -298,11 +342,13 @@ void KernelTracer::runAssembly(const AsmStmt *Assembly) {
 }
 
 std::function<void()> KernelTracer::checkpoint() {
-  return [this, Accesses = Result.Accesses.size(), Steps = Result.Steps.size(),
+  return [this, Accesses = Result.Accesses.size(),
+          Barriers = Result.Barriers.size(), Steps = Result.Steps.size(),
           Fetches = Result.Fetches.size(), Surfaces = Result.Surfaces.size(),
           Sums = Result.RealSums.size(), Values = Evaluated.size()] {
     Result.RealSums.resize(Sums);
     Result.Accesses.resize(Accesses);
+    Result.Barriers.resize(Barriers);
     Result.Steps.resize(Steps);
     Result.Fetches.resize(Fetches);
     Result.Surfaces.resize(Surfaces);

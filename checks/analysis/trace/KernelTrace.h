@@ -40,6 +40,24 @@ struct Access {
   }
 };
 
+/// A place at which threads wait for each other.
+struct Barrier {
+  enum Scope : uint8_t {
+    Block,
+    /// Also a shuffle or a vote.
+    Warp,
+    /// Code that is not followed, and may or may not wait.
+    Unknown,
+  };
+
+  const clang::Expr *Site = nullptr;
+  const Term *Guard = nullptr;
+  const Loop *Inside = nullptr;
+  Scope Joins = Block;
+  /// How many of the trace's accesses come before it.
+  size_t Position = 0;
+};
+
 /// A call of `tex2D` or one of its kin.
 struct Fetch {
   const clang::CallExpr *Site = nullptr;
@@ -92,6 +110,7 @@ struct KernelTrace {
   llvm::DenseMap<const Term *, const Term *> Strides;
   /// In the order of execution.
   std::vector<Access> Accesses;
+  std::vector<Barrier> Barriers;
   /// On pointers into global memory.
   std::vector<Step> Steps;
   std::vector<Fetch> Fetches;

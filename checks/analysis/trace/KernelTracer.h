@@ -35,6 +35,7 @@ private:
   void record(const clang::Expr *Site, const Term *Address,
               clang::QualType Type, int64_t Size, AccessKind Kind,
               const Term *Stored = nullptr, Mover By = Mover::None);
+  void recordBarrier(const clang::Expr *Site, Barrier::Scope Joins);
   /// Other threads, or code that is not followed, may have written anywhere.
   void forgetMemory();
   /// Unfollowed code may do anything with an object that it is handed.

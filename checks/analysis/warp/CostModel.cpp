@@ -154,7 +154,11 @@ CostModel::CostModel(const KernelTrace &Trace, const ParameterRanges &Sizes,
                        scaled(Caches.loadOf(P, true), Times)});
     } else {
       const double Passes = P.State == Prediction::Predicted ? P.Sectors : 1;
-      Arithmetic += scaled({.Issue = CyclesPerOperation, .L1 = Passes}, Times);
+      Parts.push_back(
+          {&P, scaled({.Issue = CyclesPerOperation, .L1 = Passes}, Times),
+           scaled(
+               {.Issue = CyclesPerOperation, .L1 = std::min(Passes, P.Ideal)},
+               Times)});
     }
   }
 }
@@ -203,7 +207,8 @@ bool CostModel::isNegligible() const {
     return false;
   double Requests = 0;
   for (const Part &Each : Parts)
-    Requests += Each.AsWritten.Issue / CyclesPerOperation;
+    if (Each.Of->Subject->space() == Space::Global)
+      Requests += Each.AsWritten.Issue / CyclesPerOperation;
   const double Warps =
       std::ceil(Blocks / Multiprocessors) *
       static_cast<double>(llvm::divideCeil(Launched.threads(), WarpSize));

@@ -70,9 +70,12 @@ private:
     const Term *Base = A.Address->Base;
     const clang::ValueDecl *Variable =
         Base && Base->is(Op::Region) ? Base->About->Declaration : nullptr;
-    for (int64_t Declared =
-             std::min<int64_t>(Variable ? Variable->getMaxAlignment() / 8 : 0,
-                               Types.widestAccess());
+    // The compiler places shared variables as suits it.
+    const int64_t Asked = !Variable ? 0
+                          : A.space() == Space::Shared
+                              ? WidestInstruction
+                              : Variable->getMaxAlignment() / 8;
+    for (int64_t Declared = std::min(Asked, Types.widestAccess());
          Declared > Known; Declared /= 2) {
       const auto [Varying, Constant] = Expand(A.Address).splitConstant();
       if (llvm::all_of(Varying, [&](const auto &Entry) {

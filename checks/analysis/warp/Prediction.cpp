@@ -18,6 +18,17 @@ bool Prediction::wastes(double Ratio) const {
          WhenAligned >= Ratio * Ideal && WhenAligned - Ideal >= 2;
 }
 
+bool Prediction::conflicts() const {
+  return State == Predicted && Subject->space() == Space::Shared &&
+         Subject->Kind != AccessKind::Atomic &&
+         Sectors >= WastefulRatio * Ideal;
+}
+
+static double idealBankPasses(unsigned IdealSectors) {
+  return static_cast<double>(
+      llvm::divideCeil(IdealSectors * SectorBytes, LineBytes));
+}
+
 double KernelPrediction::excess() const {
   double Total = 0;
   for (const Prediction &P : Accesses)
@@ -97,7 +108,7 @@ public:
         First = Count;
       ++Requests;
       Sectors += Shared ? countBankPasses(Addresses, Width) : Count.Touched;
-      Ideal += Count.Ideal;
+      Ideal += Shared ? idealBankPasses(Count.Ideal) : Count.Ideal;
       WhenAligned += Count.WhenAligned;
       Lines += Count.Lines;
       for (int64_t &Address : Addresses)
@@ -182,7 +193,7 @@ static bool measure(Prediction &Result, std::deque<Warp> &Warps,
 static void refine(Prediction &Result, std::deque<FairWarp> &Fair) {
   const Access &A = *Result.Subject;
   if (Result.State != Prediction::Predicted || !Result.Uneven ||
-      A.space() != Space::Global ||
+      A.space() == Space::Local ||
       Fair.front().Later.evaluated() + Fair.front().First.evaluated() >
           MaxFairTerms)
     return;

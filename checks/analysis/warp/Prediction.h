@@ -42,7 +42,7 @@ struct Prediction {
   bool Cutoff = false;
   Instructions Moves;
   /// For one instruction of one warp, as the mean over the samples. For shared
-  /// memory, `Sectors` counts passes over the banks.
+  /// memory, `Sectors` and `Ideal` count wavefronts.
   double Sectors = 0;
   double Ideal = 0;
   double WhenAligned = 0;
@@ -58,6 +58,8 @@ struct Prediction {
   /// Whether it touches at least `Ratio` times the ideal, for a reason other
   /// than misalignment and by more than the odd sector.
   bool wastes(double Ratio) const;
+  /// The same for the banks of shared memory.
+  bool conflicts() const;
   /// The sectors that a warp touches here over the whole kernel.
   double cost() const { return Sectors * Moves.Count * Repeats; }
 };

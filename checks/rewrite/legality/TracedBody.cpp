@@ -111,6 +111,44 @@ bool TracedBody::isUniform(const Expr *E) const {
   return Uniform;
 }
 
+/// Whether the threads of a block all come to a statement or all pass it by,
+/// jumps aside.
+static bool isUnderUniformControl(const Stmt *S, const TracedBody &Code) {
+  for (S = Code.parent(S); S; S = Code.parent(S)) {
+    const Expr *Test = nullptr;
+    if (const auto *If = dyn_cast<IfStmt>(S))
+      Test = If->getCond();
+    else if (const auto *For = dyn_cast<ForStmt>(S))
+      Test = For->getCond();
+    else if (const auto *While = dyn_cast<WhileStmt>(S))
+      Test = While->getCond();
+    else if (isa<CompoundStmt, AttributedStmt>(S))
+      continue;
+    if (!Test || !Code.isUniform(Test))
+      return false;
+  }
+  return true;
+}
+
+bool TracedBody::isReachedByAll(const Stmt *S) const {
+  const Stmt *Outermost = S;
+  while (const Stmt *Around = loopAround(Outermost))
+    Outermost = Around;
+  bool Reached = isUnderUniformControl(S, *this);
+  forEachStatement(body(), [&](const Stmt *Exit) {
+    if (!isa<ReturnStmt, BreakStmt, ContinueStmt>(Exit) ||
+        isUnderUniformControl(Exit, *this))
+      return;
+    const Stmt *Target = targetOf(Exit, parentsIn(function()));
+    if (!Target)
+      Reached &=
+          !precedes(Exit, S) && (Outermost == S || !holds(Outermost, Exit));
+    else if (Target != S && holds(Target, S))
+      Reached &= isa<ContinueStmt>(Exit) && !precedes(Exit, S);
+  });
+  return Reached;
+}
+
 bool TracedBody::isRepeatable(const Expr *E) const {
   bool Repeatable =
       !E->HasSideEffects(Function->getASTContext(), false) &&

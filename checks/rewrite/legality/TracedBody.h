@@ -44,6 +44,8 @@ public:
   const Term *valueOf(const clang::Expr *E) const;
   /// Whether all threads of a block are known to get the same value.
   bool isUniform(const clang::Expr *E) const;
+  /// Whether a barrier may stand before a statement.
+  bool isReachedByAll(const clang::Stmt *S) const;
   /// Whether it may be evaluated again elsewhere: it changes nothing, and reads
   /// only local variables and constants.
   bool isRepeatable(const clang::Expr *E) const;

@@ -1,0 +1,219 @@
+// pad-shared: makes the rows of a shared array longer, so that a column spreads
+// over the banks.
+//
+//   __shared__ float tile[32][32];        own[threadIdx.x * 32 + k]
+//
+//   __shared__ float tile[32][32 + 1];    own[threadIdx.x * (32 + 1) + k]
+
+#include "checks/analysis/ast/Source.h"
+#include "checks/analysis/trace/Interpreter.h"
+#include "checks/bank/Banks.h"
+#include "checks/rewrite/edit/Spelling.h"
+#include "checks/rewrite/legality/Builds.h"
+#include "checks/rewrite/legality/KernelTraits.h"
+#include "checks/rewrite/legality/Resources.h"
+#include "checks/rewrite/legality/Sums.h"
+#include "checks/rewrite/legality/TracedBody.h"
+#include "checks/rewrite/steps/Profit.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+using llvm::formatv;
+
+namespace cudalint {
+
+namespace {
+
+class Padder {
+public:
+  Padder(const Target &Wanted, const VarDecl *Array)
+      : Wanted(Wanted), Array(Array), Context(Wanted.Unit.context()),
+        T(Wanted.Unit.arena().T),
+        Code(Wanted.Subject, Wanted.Unit.trace(Wanted.Subject)), Edits(Context),
+        Base(Wanted.Wasteful.front()->Subject->Address->Base) {}
+
+  RewriteResult run() {
+    Fix Draft{.Rewrite = PadShared.str(),
+              .Title = "pad the rows of '" + Array->getNameAsString() + "'"};
+    const Expr *Length = findLength(Draft);
+    for (const DeclRefExpr *Mention : referencesIn(Code.body()))
+      if (Mention->getDecl() == Array && Length)
+        follow(Mention, Length);
+    if (hasConditional(Code.body()->getSourceRange(), Context) ||
+        !traitsOf(Wanted.Unit, Wanted.Subject).Discarded.empty())
+      Edits.refuse("other builds may use the array in other ways");
+    if (Edits.refused())
+      return Edits.finish(std::move(Draft));
+
+    int64_t Best = 0;
+    double Gain = 1;
+    for (const int64_t Cells : {1, 2, 4, 8})
+      if (const double Own = gainWith(Cells); Own > Gain * 1.02) {
+        Best = Cells;
+        Gain = Own;
+      }
+    const int64_t Bytes = Wanted.Unit.arena().Types.sizeOf(Array->getType());
+    if (Best == 0)
+      Edits.refuse("no padding makes the kernel faster");
+    else if (Bytes / RowLength * Best > sharedRoom(Wanted.Unit, Wanted.Subject))
+      Edits.refuse("there may be no shared memory to spare");
+    if (Strides.empty())
+      Edits.replace(Length->getSourceRange(),
+                    formatv("{0} + {1}", asFactor(Length, Edits), Best));
+    else
+      Strides.push_back(Length);
+    for (const Expr *Stride : Strides)
+      Edits.replace(Stride->getSourceRange(),
+                    formatv("({0} + {1})", asFactor(Stride, Edits), Best));
+    assumeThisBuild(Wanted.Unit, Wanted.Subject, Sway::Expression, Draft);
+    // The array's size may decide how many blocks fit on a multiprocessor.
+    Draft.When = Applies::OnRequest;
+    return Edits.finish(std::move(Draft));
+  }
+
+private:
+  /// The last dimension, or the factor of a flat array's size that is its
+  /// stride.
+  const Expr *findLength(Fix &Draft) {
+    const Expr *Last = nullptr;
+    for (auto Level = Array->getTypeSourceInfo()
+                          ->getTypeLoc()
+                          .getUnqualifiedLoc()
+                          .getAs<ArrayTypeLoc>();
+         Level; Level = Level.getElementLoc().getAs<ArrayTypeLoc>()) {
+      Last = Level.getSizeExpr();
+      ++Rank;
+    }
+    const int64_t Size = Wanted.Unit.arena().Types.sizeOf(
+        Context.getBaseElementType(Array->getType()));
+    ElementBytes = Size;
+    if (Last && Rank == 1) {
+      Draft.Assumes.add(
+          Assumption::Layout,
+          "assumes that what each index adds to its row is below the stride");
+      const auto Factors = factorsOf(Last);
+      const auto Found =
+          llvm::find_if(llvm::reverse(Factors), [&](const Expr *Factor) {
+            return valueOf(Factor) * Size ==
+                   std::abs(Wanted.Wasteful.front()->Pattern.Stride);
+          });
+      Last = Factors.size() > 1 && Found != Factors.rend() ? *Found : nullptr;
+    }
+    RowLength = Last ? valueOf(Last) : 0;
+    if (RowLength == 0 || !Code.declarationOf(Array) ||
+        Array->hasAttr<AlignedAttr>())
+      Edits.refuse("the kernel does not declare '" + Array->getNameAsString() +
+                   "' as plain rows");
+    return Edits.refused() ? nullptr : Last;
+  }
+
+  int64_t valueOf(const Expr *E) const {
+    const auto Number = E->isValueDependent()
+                            ? std::nullopt
+                            : E->getIntegerConstantExpr(Context);
+    return Number ? Number->getExtValue() : 0;
+  }
+
+  /// Finds the number of the row that a use of the array is in.
+  void follow(const Expr *Mention, const Expr *Length) {
+    const ArraySubscriptExpr *Subscript = nullptr;
+    const Term *Row = nullptr;
+    for (unsigned Level = 0; Level < Rank; ++Level) {
+      Subscript = dyn_cast<ArraySubscriptExpr>(
+          Code.parent(Code.parent(Subscript ? Subscript : Mention)));
+      if (!Subscript || Code.takesAddressOf(Subscript))
+        return Edits.refuse("'" + Array->getNameAsString() +
+                            "' is used other than with subscripts");
+      const Term *Index = Code.valueOf(Subscript->getIdx());
+      if (Level + 2 == Rank)
+        Row = Index ? Index : T.constant(valueOf(Subscript->getIdx()));
+      if (Level > 0 && Index && leavesRow(Index, Subscript))
+        return Edits.refuse("an index runs on into the next row");
+    }
+    if (Rank == 1)
+      Row = followStride(Subscript->getIdx(), Length);
+    // Through a reference, other code could reach the element's neighbours.
+    if (const Stmt *User = Code.parent(Subscript);
+        !Code.copyBy({.Site = Subscript}) &&
+        !isa<CompoundAssignOperator, MemberExpr, UnaryOperator>(User))
+      Edits.refuse("a reference to an element is handed on");
+    Rows.emplace_back(Subscript, Row ? Row : T.constant(0));
+  }
+
+  bool leavesRow(const Term *Index, const ArraySubscriptExpr *Subscript) const {
+    const int64_t Extent =
+        Context
+            .getAsConstantArrayType(
+                Subscript->getBase()->IgnoreParenImpCasts()->getType())
+            ->getSExtSize();
+    const LaunchConfig &Launched = Wanted.Under.Launched;
+    Warp Last(Launched, Wanted.Unit.ranges(Wanted.Subject),
+              {.WarpIndex = (Launched.threads() - 1) / WarpSize});
+    const Lanes &Values = Last.evaluate(Index);
+    for (const Access &A : Code.trace().Accesses)
+      if (Code.holds(A.Site, Subscript) && Values.Trust == Certainty::Exact)
+        for (const auto [Lane, Value] : llvm::enumerate(Values.Values))
+          if ((Last.lanesPassing(A.Guard, false) >> Lane & 1) &&
+              (Value < 0 || Value >= Extent))
+            return true;
+    const auto *Outer = dyn_cast<ArraySubscriptExpr>(
+        Subscript->getBase()->IgnoreParenImpCasts());
+    return Outer &&
+           isa<IntegerLiteral>(Outer->getIdx()->IgnoreParenImpCasts()) &&
+           Values.Trust != Certainty::Exact;
+  }
+
+  /// The `r` of `r * Stride + k`.
+  const Term *followStride(const Expr *Index, const Expr *Length) {
+    for (const Addend &Part : addendsOf(Index, Code.function(),
+                                        [](const Expr *) { return false; })) {
+      const auto Factors = factorsOf(Part.Value);
+      for (const Expr *Factor : Factors)
+        if (const Term *Product = Code.valueOf(Part.Value);
+            Factors.size() > 1 && Product &&
+            textOf(Factor, Context) == textOf(Length, Context)) {
+          Strides.push_back(Factor);
+          return T.binary(Op::Div, Product, T.constant(RowLength));
+        }
+    }
+    Edits.refuse("'" + textOf(Index, Context) + "' does not name the stride");
+    return nullptr;
+  }
+
+  double gainWith(int64_t Cells) const {
+    KernelTrace Padded = Code.trace();
+    for (Access &A : Padded.Accesses)
+      for (const auto &[Subscript, Row] : Rows)
+        if (A.Address->Base == Base && Code.holds(A.Site, Subscript))
+          A.Address = T.add(A.Address, T.mul(Row, Cells * ElementBytes));
+    return gainOf(Wanted, predictAnew(Wanted, Padded, Wanted.Under.Launched));
+  }
+
+  const Target &Wanted;
+  const VarDecl *Array;
+  const ASTContext &Context;
+  Terms &T;
+  TracedBody Code;
+  Editor Edits;
+  const Term *Base;
+  unsigned Rank = 0;
+  int64_t RowLength = 0, ElementBytes = 0;
+  std::vector<std::pair<const Expr *, const Term *>> Rows;
+  /// For a flat array: each place where an index names its stride.
+  std::vector<const Expr *> Strides;
+};
+
+} // namespace
+
+RewriteResult padShared(const Target &Wanted) {
+  const auto *Array = dyn_cast_or_null<VarDecl>(
+      Wanted.Wasteful.front()->Subject->Address->Base->About->Declaration);
+  if (!Array || !Array->getType()->isConstantArrayType() ||
+      Wanted.Subject.isCallable())
+    return Refusal{
+        PadShared.str(),
+        "the launch sets the array's size, or a library runs the kernel"};
+  return Padder(Wanted, Array).run();
+}
+
+} // namespace cudalint

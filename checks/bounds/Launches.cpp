@@ -1,0 +1,218 @@
+// cuda-bounds-launch: launches over the hardware's limits, grids that are
+// rounded down, and dynamic shared memory that is too small.
+
+#include "checks/analysis/ast/Source.h"
+#include "checks/analysis/warp/Prediction.h"
+#include "checks/analysis/witness/BlockRun.h"
+#include "checks/bounds/Bounds.h"
+#include "checks/bounds/Overruns.h"
+#include "checks/rewrite/edit/Editor.h"
+#include "checks/rewrite/edit/Spelling.h"
+#include "checks/rewrite/legality/LaunchSites.h"
+#include "checks/rewrite/legality/Mutation.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+using llvm::formatv;
+
+namespace cudalint {
+
+static constexpr int64_t MostThreads = 1024, DeepestBlock = 64,
+                         HighestGrid = 65535;
+static constexpr int64_t UsualSharedBytes = 48 * 1024;
+
+/// Empty if the constants of a launch are within the limits.
+static std::string excessOf(const Launch &From, Program &P) {
+  int64_t Count = 1;
+  for (const Term *Extent : From.Block)
+    Count = compute(Op::Mul, Count, Extent->constant().value_or(1));
+  if (Count > MostThreads)
+    return formatv("the block has {0} threads, and {1} is the most", Count,
+                   MostThreads);
+  if (const unsigned Bound = launchBound(From.Kernel); Bound && Count > Bound)
+    return formatv(
+        "the block has {0} threads, and '__launch_bounds__' allows {1}", Count,
+        Bound);
+  if (const int64_t Depth = From.Block[2]->constant().value_or(0);
+      Depth > DeepestBlock)
+    return formatv("the block's z is {0}, and {1} is the most", Depth,
+                   DeepestBlock);
+  for (const unsigned Axis : {1U, 2U})
+    if (const int64_t Blocks = From.Grid[Axis]->constant().value_or(0);
+        Blocks > HighestGrid)
+      return formatv("the grid's {0} is {1}, and {2} is the most", "xyz"[Axis],
+                     Blocks, HighestGrid);
+  if (const int64_t Bytes = From.SharedBytes->constant().value_or(0);
+      Bytes > UsualSharedBytes && !isImported(From.Path) &&
+      !mentionsWord(P, "cudaFuncAttributeMaxDynamicSharedMemorySize") &&
+      !mentionsWord(P, "CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES") &&
+      !From.Kernel->getASTContext().getSourceManager().isInSystemHeader(
+          From.Site->getBeginLoc()))
+    return formatv(
+        "it asks for {0} bytes of shared memory, and more than {1} take "
+        "cudaFuncAttributeMaxDynamicSharedMemorySize",
+        Bytes, UsualSharedBytes);
+  return "";
+}
+
+/// Whether the host compares a large constant with something that it finds out
+/// at run time, such as the device's limit.
+static bool isGuardedByDevice(const Launch &From) {
+  bool Asks = false;
+  if (From.Guard)
+    walk(From.Guard, [&](const Term *Part) {
+      Asks |= Part->isComparison() &&
+              llvm::any_of(Part->operands(), [&](const Term *Side) {
+                return Side->constant().value_or(0) > DeepestBlock;
+              });
+      return !Asks;
+    });
+  return Asks;
+}
+
+/// The `n / b` that gives a launch's grid along an axis, with nothing added.
+static const BinaryOperator *bareQuotient(const Launch &From, unsigned Axis) {
+  const auto *Call = dyn_cast<CUDAKernelCallExpr>(From.Site);
+  if (!Call || isImported(From.Path))
+    return nullptr;
+  const FunctionDecl *Holder = From.Path->Function;
+  const Expr *Grid = configurationOf(Call)[0];
+  const auto Axes = axesOf(Grid, Holder);
+  const Expr *Blocks = Axis < Axes.size() ? Axes[Axis]
+                       : Axis == 0        ? Grid
+                                          : nullptr;
+  for (const VarDecl *Variable = nullptr;
+       Blocks && (Variable = variableNamedBy(Blocks));)
+    Blocks =
+        Variable->isLocalVarDecl() && !mayChange(Holder->getBody(), Variable)
+            ? Variable->getInit()
+            : nullptr;
+  const auto *Quotient =
+      Blocks ? dyn_cast<BinaryOperator>(Blocks->IgnoreParenImpCasts())
+             : nullptr;
+  if (!Quotient || Quotient->getOpcode() != BO_Div)
+    return nullptr;
+  // Another launch may take the remainder.
+  bool IsBare = true;
+  forEach<BinaryOperator>(Quotient->getLHS(), [&](const BinaryOperator *Part) {
+    IsBare &= !Part->isAdditiveOp();
+  });
+  forEach<BinaryOperator>(Holder->getBody(), [&](const BinaryOperator *Part) {
+    IsBare &= Part->getOpcode() != BO_Rem ||
+              textOf(Part->getRHS(), Holder->getASTContext()) !=
+                  textOf(Quotient->getRHS(), Holder->getASTContext());
+  });
+  return IsBare ? Quotient : nullptr;
+}
+
+namespace {
+
+/// Finds a store that a block would make at its own place in the data.
+class StoreFinder : public BlockRun {
+public:
+  StoreFinder(const KernelTrace &Trace, Scenario &S, Triple BlockIndex)
+      : BlockRun(Trace, S, BlockIndex) {
+    run();
+  }
+
+  const Access *Found = nullptr;
+  Choices RestsOn = 0;
+  bool IsSure = true;
+
+private:
+  bool caresFor(const Access &A) const override {
+    return A.writes() && A.space() == Space::Global &&
+           (allInputs(A.Guard) & FromBlock);
+  }
+  void onAccess(const Access &A, const Arrival &Come) override {
+    IsSure &= Come.Sure.any();
+    if (Come.Sure.any() && !Found) {
+      Found = &A;
+      RestsOn = Come.RestsOn;
+    }
+  }
+};
+
+} // namespace
+
+/// Whether the kernel's own guard has work for the block after the last, and
+/// for none after that.
+static std::string workLeftOut(const KernelTrace &Trace,
+                               const LaunchConfig &Launched, unsigned Axis,
+                               const ASTContext &Context) {
+  bool Strides = false;
+  for (const Access &A : Trace.Accesses)
+    walk({A.Address, A.Guard}, [&](const Term *Part) {
+      Strides |= Part->is(Op::GridDim);
+      return true;
+    });
+  for (const Sizes Kind : {Sizes::Odd, Sizes::OddBlocks}) {
+    std::optional<Scenario> S =
+        Strides ? std::nullopt : scenarioOf(Trace, Launched, Kind);
+    if (!S || !S->GridRestsOn)
+      continue;
+    Triple Next = {};
+    Next[Axis] = S->Grid[Axis];
+    const StoreFinder Missing(Trace, *S, Next);
+    ++Next[Axis];
+    const StoreFinder Beyond(Trace, *S, Next);
+    if (Missing.Found && !Beyond.Found && Beyond.IsSure)
+      return formatv(
+          "{0} blocks of {1} threads never come to the last of '{2}'{3}",
+          S->Grid[Axis], S->Block[Axis], textOf(Missing.Found->Site, Context),
+          S->describe(*S->GridRestsOn));
+  }
+  return "";
+}
+
+static RewriteResult roundUp(const BinaryOperator *Quotient,
+                             const ASTContext &Context) {
+  Editor Edits(Context);
+  if (!isPure(Quotient->getRHS(), Context))
+    Edits.refuse("the divisor has side effects");
+  Edits.replace(Quotient->getLHS()->getSourceRange(),
+                formatv("({0} + {1} - 1)", Edits.text(Quotient->getLHS()),
+                        Edits.text(Quotient->getRHS())));
+  return Edits.finish(correction(RoundGridUp, "round the grid up",
+                                 "launches one more block for the remainder"));
+}
+
+std::vector<Finding> checkLaunches(Program &P, OptionLookup /*Option*/) {
+  Faults All(P.context());
+  for (const Launch &From : P.host().Launches)
+    if (From.Kernel && isKernel(From.Kernel) && !isLibrary(From.Kernel) &&
+        isSound(From.Path, P.index()))
+      if (const std::string Why = excessOf(From, P);
+          !Why.empty() && !isGuardedByDevice(From))
+        All.add(From.Site, "this launch fails: " + Why);
+  for (const Overrun &Found : P.memo<Overruns>().Accesses)
+    if (Finding *New =
+            Found.IsInDynamicShared
+                ? All.add(Found.From->Site,
+                          "this launch gives too little shared memory: " +
+                              Found.Witness)
+                : nullptr)
+      New->Notes = {All.noteAt(Found.Made->Site, "the access is made here")};
+  for (const Kernel &K : P.kernels())
+    for (const Launch *From : P.launches(K))
+      for (unsigned Axis = 0; Axis < 3; ++Axis) {
+        const BinaryOperator *Quotient = bareQuotient(*From, Axis);
+        if (!Quotient || P.predictions(K).empty())
+          continue;
+        const std::string Witness = workLeftOut(
+            P.trace(K), launchConfigsOf(K.Function, P.trace(K), From).front(),
+            Axis, P.context());
+        Finding *New =
+            Witness.empty()
+                ? nullptr
+                : All.add(Quotient, "the grid is rounded down: " + Witness);
+        if (!New)
+          continue;
+        New->Notes = {
+            All.noteAt(From->Site, "'" + K.Name + "' is launched here")};
+        New->offer([&P, Quotient] { return roundUp(Quotient, P.context()); });
+      }
+  return All.take();
+}
+
+} // namespace cudalint
