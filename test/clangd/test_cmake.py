@@ -32,7 +32,7 @@ def test_makefile_project(project):
                     a[row * n + col] = FILL + ZERO;
                 }
                 cudaError_t run(float *a, int n) {
-                  clear<<<dim3(n / Tile, n / Tile), dim3(Tile, Tile)>>>(a, n);
+                  clear<<<dim3(n / Tile + 1, n / Tile + 1), dim3(Tile, Tile)>>>(a, n);
                   return cudaGetLastError();
                 }
                 """,

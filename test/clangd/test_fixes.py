@@ -19,7 +19,7 @@ CLEAR = """
       }
     }
     cudaError_t run(float *a, float *b, int n) {
-      clear<<<dim3(n / 8, n / 32), dim3(8, 32)>>>(a, b, n);
+      clear<<<dim3(n / 8 + 1, n / 32 + 1), dim3(8, 32)>>>(a, b, n);
       return cudaGetLastError();
     }
     """

@@ -83,7 +83,10 @@ class Analysis(LintTest):
             ),
         )
         report = self.report("--checks=-cuda-unchecked-*", "--emit-bundle=bundle")
-        self.assertEqual([f["kernel"] for f in report["findings"]], [f"k{i}" for i in range(6)])
+        waste = [f["kernel"] for f in report["findings"] if f["check"] == "cuda-access-strided"]
+        self.assertEqual(waste, [f"k{i}" for i in range(6)])
+        failing = {f["line"] for f in report["findings"] if "this launch fails" in f["message"]}
+        self.assertGreaterEqual(len(failing), 2)
 
 
 class Parser(LintTest):

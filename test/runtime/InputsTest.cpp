@@ -48,11 +48,10 @@ TEST_F(Extents, AGridStrideLoopEndsAtItsGuard) {
   EXPECT_EQ(plan({5000}).Buffers[0].Bytes, 20000u);
 }
 
-TEST_F(Extents, AnUnknownIndexNeedsTheHostsSize) {
+TEST_F(Extents, AnUnknownIndexTakesTheHostsSizeOrAGuess) {
   block(32), grid(1);
   read(pointer("table"), term(Op::Unknown, {}));
-  EXPECT_THAT([&] { chooseScenarios(K, {}); },
-              failsWith("the offsets into 'table' have no known bound"));
+  EXPECT_EQ(plan({}).Buffers[0].Bytes, 64u << 20);
   K.Buffers[0].Bytes = id(400);
   EXPECT_EQ(plan({}).Buffers[0].Bytes, 400u);
 }

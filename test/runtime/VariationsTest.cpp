@@ -141,7 +141,9 @@ TEST_F(Variations, TellAtomicsFromRaces) {
 }
 
 TEST_F(Variations, AreExcusedOnlyByTheirOwnAssumption) {
-  Value Inside = launch();
+  // A grid this small is not cut down for the overlaps.
+  block(128), grid(2);
+  Value Inside = thread() < N;
   read(In, thread(), Inside);
   write(Out, thread(), Inside);
   auto Skipped = choose({.Assumptions = {{"launch"}, {"rounding"}}});

@@ -120,7 +120,7 @@ RowAddress spellRowAddress(const Expr *Site, const RowLoop &Loop,
 }
 
 std::string spellTripCount(const RowLoop &Loop, Editor &Edits) {
-  const std::string End = asCounter(Loop.Bound, Loop, Edits);
+  std::string End = asCounter(Loop.Bound, Loop, Edits);
   const std::string Start = Loop.Start ? asCounter(Loop.Start, Loop, Edits)
                                        : Loop.Counter->getNameAsString();
   if (Start == "0" && !Loop.Inclusive)

@@ -185,7 +185,7 @@ void Interpreter::copy(const Expr *ToSite, const Term *To, const Expr *FromSite,
 void Interpreter::initialize(const Term *Address, QualType Type,
                              const Expr *Init) {
   // After an error, the arguments of a constructor stay a list without a type.
-  if (Init->getType().isNull())
+  if (Init && Init->getType().isNull())
     return;
   if (Type->isReferenceType() || !isAggregate(Type))
     store(Init, Address, Type, evaluate(Init), Init);
