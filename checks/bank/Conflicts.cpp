@@ -39,15 +39,21 @@ static bool isCertain(const Prediction &P, const LaunchConfig &Launched) {
   return Certain;
 }
 
-/// Whether a loop walks a short run of each thread, which the compiler may
-/// unroll and move with one wide instruction.
+/// Whether a loop reads a short run of words for each thread, which the
+/// compiler may unroll and move with one wide instruction.
 static bool mayBeJoined(const Prediction &P) {
-  const Polynomial Address =
-      Expander(Expander::CountIterations)(P.Subject->Address);
-  return llvm::AbsoluteValue(P.Pattern.Stride) <= WidestInstruction &&
-         llvm::any_of(Address.products(), [&](const auto &Part) {
-           return Part.first.size() == 1 && Part.first[0]->has(FromLoop) &&
-                  Part.second == P.Subject->Size;
+  const Loop *Around = P.Subject->Inside;
+  if (P.Subject->writes() || P.Subject->Size < 4 || !Around ||
+      !Around->Condition->isComparison() ||
+      P.Pattern.Stride > WidestInstruction)
+    return false;
+  const Term &Test = *Around->Condition;
+  return Test[0]->is(Op::Recurrence) &&
+         Test[1]->isConstant(P.Pattern.Stride / P.Subject->Size) &&
+         Expander(Expander::KeepLoopVariables)(P.Subject->Address)
+             .mentions(Test[0]) &&
+         llvm::none_of(conjuncts(P.Subject->Guard), [&](const Term *Part) {
+           return Part != &Test && changesIn(Part, *Around);
          });
 }
 
