@@ -146,6 +146,16 @@ private:
             .getAsConstantArrayType(
                 Subscript->getBase()->IgnoreParenImpCasts()->getType())
             ->getSExtSize();
+    bool CountsFurther = false;
+    walk(Index, [&](const Term *Part) {
+      const Term *Test =
+          Part->is(Op::Recurrence) ? Part->Owner->Condition : nullptr;
+      CountsFurther |= Test && Test->isComparison() && (*Test)[0] == Part &&
+                       (*Test)[1]->constant().value_or(0) > Extent;
+      return Part->is(Op::Add) || Part->is(Op::Mul);
+    });
+    if (CountsFurther)
+      return true;
     const LaunchConfig &Launched = Wanted.Under.Launched;
     Warp Last(Launched, Wanted.Unit.ranges(Wanted.Subject),
               {.WarpIndex = (Launched.threads() - 1) / WarpSize});

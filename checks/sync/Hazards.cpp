@@ -52,6 +52,8 @@ private:
           ++WarpPhases[Last];
       return;
     }
+    if (B.Joins == Barrier::Fence)
+      return Words.clear();
     if (B.Joins == Barrier::Unknown || Come.Sure != Come.Possible)
       return onGap();
     noteLatecomers(Come);

@@ -69,8 +69,31 @@ __global__ void ordered(float *a, int n) {
   a[threadIdx.x] = s[0] + neighbour + count;
 }
 
+__global__ void numbered(float *a) {
+  __shared__ float s[128];
+  s[threadIdx.x] = a[0];
+  __barrier_sync(0);
+  a[threadIdx.x] = s[127 - threadIdx.x];
+}
+
+__global__ void flagged(float *a) {
+  __shared__ volatile int ready;
+  __shared__ float value;
+  if (threadIdx.x == 0) ready = 0;
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    value = a[0];
+    __threadfence_block();
+    ready = 1;
+  }
+  while (!ready) {}
+  a[threadIdx.x] = value;
+}
+
 void launch(float *a, float *b, int *c, int64_t total, int64_t rows, int64_t cols, int64_t layers) {
   reverse<<<1, 128>>>(a);
+  numbered<<<1, 128>>>(a);
+  flagged<<<1, 128>>>(a);
   twice<<<1, 128>>>(a);
   lanes<<<1, 128>>>(a);
   someWait<<<1, 128>>>(c);

@@ -1,6 +1,7 @@
 // RUN: %exits 1 %lint --sort=file --checks='-*,cuda-sync-*' %s | FileCheck %s --implicit-check-not=warning:
 
 #include <cstdlib>
+#include <functional>
 
 __global__ void step(int *a) { ++*a; }
 void waitElsewhere();
@@ -25,6 +26,30 @@ int download(cudaStream_t stream, int way) {
   else
     sum += *pinned;
   return sum;
+}
+
+struct Waiter {
+  cudaStream_t stream;
+  ~Waiter() { cudaStreamSynchronize(stream); }
+};
+int scoped(cudaStream_t stream) {
+  int *device, *pinned;
+  cudaMalloc(&device, 4);
+  cudaMallocHost(&pinned, 4);
+  {
+    Waiter guard{stream};
+    cudaMemcpyAsync(pinned, device, 4, cudaMemcpyDeviceToHost, stream);
+  }
+  return *pinned;
+}
+
+int calledBack(cudaStream_t stream, const std::function<void()> &finish) {
+  int *device, *pinned;
+  cudaMalloc(&device, 4);
+  cudaMallocHost(&pinned, 4);
+  cudaMemcpyAsync(pinned, device, 4, cudaMemcpyDeviceToHost, stream);
+  finish();
+  return *pinned;
 }
 
 void stray(int *a, cudaStream_t stream) {

@@ -17,8 +17,11 @@ bool mayWait(const FunctionDecl *Function) {
   const auto Has = [&](StringRef Part) {
     return StringRef(Name).contains(Part);
   };
+  // A library such as cuBLAS may wait for its own result.
   if (!isCudaApi(Function))
-    return llvm::any_of(std::array{"sync", "wait", "query", "fence", "join"},
+    return Function->getOverloadedOperator() == OO_Call ||
+           Name.starts_with("cu") || Name.starts_with("npp") ||
+           llvm::any_of(std::array{"sync", "wait", "query", "fence", "join"},
                         Has) ||
            llvm::is_contained({"thrust", "at", "c10"}, namespaceOf(Function));
   return !Has("async") &&
@@ -27,10 +30,25 @@ bool mayWait(const FunctionDecl *Function) {
              Has);
 }
 
+/// Destructors are not run, and one of the project's own may wait.
+static bool hasScopeGuard(const CallPath *Path) {
+  bool Found = false;
+  for (; Path && Path->Function->hasBody(); Path = Path->Caller)
+    forEach<Expr>(Path->Function->getBody(), [&](const Expr *E) {
+      const CXXRecordDecl *Class = E->isPRValue() && !E->getType().isNull()
+                                       ? E->getType()->getAsCXXRecordDecl()
+                                       : nullptr;
+      Found |= Class && Class->hasDefinition() &&
+               Class->hasNonTrivialDestructor() && !isLibrary(Class);
+    });
+  return Found;
+}
+
 void HostTracer::noteDownload(const ApiCall &Made) {
   if (!Made.is(ApiKind::Copy) || !Made.Name.ends_with("Async") ||
       Made.Model->Pointers[0] != 0 ||
-      Made.Arguments[1].Value->space() != Space::Global)
+      Made.Arguments[1].Value->space() != Space::Global ||
+      hasScopeGuard(Made.Path))
     return;
   const Term *Target = Made.Arguments[0].Value;
   // A copy to pageable memory returns when it is done.

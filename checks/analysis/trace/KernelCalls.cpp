@@ -237,6 +237,7 @@ const Term *KernelTracer::modelCall(const Call &C) {
                   Meaning == Intrinsic::Vote ? Barrier::Warp : Barrier::Block);
     return vote(C);
   case Intrinsic::Fence:
+    recordBarrier(C.Site, Barrier::Fence);
     forgetMemory();
     return nullptr;
   case Intrinsic::TextureFetch:

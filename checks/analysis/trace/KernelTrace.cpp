@@ -275,7 +275,7 @@ bool KernelTracer::shouldFollow(const FunctionDecl *Definition) {
 
 const Term *KernelTracer::skipCall(const Call &C) {
   if (C.Callee && isLibrary(C.Callee) && takesOnlyNumbers(C.Callee) &&
-      !C.Arguments.empty()) {
+      !C.Arguments.empty() && !soundsLikeBarrier(nameOf(C.Callee))) {
     const Term *Value =
         T.opaque(reinterpret_cast<intptr_t>(C.Callee), C.Arguments);
     if (FollowsReals && !isOneInstruction(C.Callee))

@@ -46,6 +46,8 @@ struct Barrier {
     Block,
     /// Also a shuffle or a vote.
     Warp,
+    /// It waits for nobody, but may be part of a hand-over through a flag.
+    Fence,
     /// Code that is not followed, and may or may not wait.
     Unknown,
   };

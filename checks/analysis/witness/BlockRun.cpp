@@ -78,13 +78,16 @@ void BlockRun::run(llvm::ArrayRef<Event> Events, const Loop *Around,
   }
 }
 
+static bool mayBeFlag(const Access &A) {
+  return A.Kind == AccessKind::Atomic || A.Type.isVolatileQualified();
+}
+
 void BlockRun::runLoop(llvm::ArrayRef<Event> Events, const Loop &Repeated,
                        const Arrival &Running) {
   // Threads that wait for each other in a loop have barriers of their own
   // making.
   const bool MaySynchronize = llvm::any_of(Events, [](const Event &Each) {
-    return Each.Met || Each.Made->Kind == AccessKind::Atomic ||
-           Each.Made->Type.isVolatileQualified();
+    return Each.Met || mayBeFlag(*Each.Made);
   });
   const Threads Entering =
       Running.Possible & ~Values.evaluate(Repeated.Reached).where(false);
@@ -104,10 +107,13 @@ void BlockRun::runLoop(llvm::ArrayRef<Event> Events, const Loop &Repeated,
     return;
   if (!Repeated.Returns->isConstant(0))
     Lost |= Entering;
-  if (llvm::any_of(Events,
-                   [](const Event &Each) { return Each.Met != nullptr; }))
+  if (llvm::any_of(Events, [](const Event &Each) {
+        return Each.Met && Each.Met->Joins != Barrier::Fence;
+      }))
     onGap();
-  else if (MaySynchronize)
+  else if (llvm::any_of(Events, [](const Event &Each) {
+             return Each.Made && mayBeFlag(*Each.Made);
+           }))
     Lost |= Entering;
 }
 
