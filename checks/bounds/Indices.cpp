@@ -95,7 +95,7 @@ static RewriteResult tighten(const BinaryOperator *Test,
 }
 
 /// `if (i >= n) return;`, where the kernel has the buffer's length by name.
-static RewriteResult addGuard(Program &P, const Overrun &Found) {
+static RewriteResult addGuard(Program &P, const StrayAccess &Found) {
   const KernelTrace &Trace = P.trace(*Found.Subject);
   const TracedBody Code(*Found.Subject, Trace);
   Editor Edits(P.context());
@@ -179,7 +179,7 @@ std::vector<Finding> checkIndices(Program &P, OptionLookup /*Option*/) {
   for (const Finding &Known : Findings)
     Reported.insert(Known.Subject->Written);
   // One missing guard lets all of a kernel's accesses through.
-  for (const Overrun &Found : P.memo<Overruns>().Accesses) {
+  for (const StrayAccess &Found : P.memo<Overruns>().Accesses) {
     if (Found.IsInDynamicShared ||
         !Reported.insert(Found.Subject->Written).second)
       continue;

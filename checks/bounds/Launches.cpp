@@ -185,7 +185,7 @@ std::vector<Finding> checkLaunches(Program &P, OptionLookup /*Option*/) {
       if (const std::string Why = excessOf(From, P);
           !Why.empty() && !isGuardedByDevice(From))
         All.add(From.Site, "this launch fails: " + Why);
-  for (const Overrun &Found : P.memo<Overruns>().Accesses)
+  for (const StrayAccess &Found : P.memo<Overruns>().Accesses)
     if (Finding *New =
             Found.IsInDynamicShared
                 ? All.add(Found.From->Site,

@@ -8,7 +8,7 @@
 namespace cudalint {
 
 /// An access that a thread is sure to make outside its buffer.
-struct Overrun {
+struct StrayAccess {
   const Kernel *Subject = nullptr;
   const Launch *From = nullptr;
   const Access *Made = nullptr;
@@ -32,7 +32,7 @@ struct Overflow {
 struct Overruns {
   explicit Overruns(Program &P);
 
-  std::vector<Overrun> Accesses;
+  std::vector<StrayAccess> Accesses;
   std::vector<Overflow> Overflows;
 };
 

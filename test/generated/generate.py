@@ -55,7 +55,7 @@ class Sample:
         launch = f"{callee}<<<{', '.join(filter(None, parts))}>>>({arguments});"
         if not self.kernel.scratch:
             return launch
-        allocation = f"cudaMalloc(&scratch, sizeof *scratch * {self.kernel.scratch});"
+        allocation = f"cudaMalloc(&scratch, sizeof({self.kernel.element}) * {self.kernel.scratch});"
         return f"{self.kernel.element} *scratch; {allocation} {launch} cudaFree(scratch);"
 
     def open_block(self) -> list[str]:
