@@ -56,7 +56,7 @@ static Expected<Verdicts> getVerdicts(Report R, ArrayRef<LintedUnit> Units,
 
 static Expected<Verdicts> verifyFixes(const Report &R,
                                       const std::vector<LintedUnit> &Units,
-                                      const Project &Sources,
+                                      const LintedProject &Sources,
                                       const Options &O) {
   if (!O.needsHarnesses())
     return Verdicts();
@@ -130,7 +130,7 @@ static Report followUps(const Report &Before, const Verdicts &Measured,
 }
 
 static Expected<bool> verifyAndFix(Report &R, std::vector<LintedUnit> Units,
-                                   const Project &Sources, Options O) {
+                                   const LintedProject &Sources, Options O) {
   bool Rejects = false;
   size_t Fixed = 0;
   Report Open = R;
@@ -163,7 +163,7 @@ static Expected<bool> verifyAndFix(Report &R, std::vector<LintedUnit> Units,
 }
 
 Expected<bool> handleFixes(Report &R, std::vector<LintedUnit> Units,
-                           const Project &Sources, const Options &O) {
+                           const LintedProject &Sources, const Options &O) {
   if (!O.needsHarnesses() && !O.makesFixes())
     return false;
   if (O.Profiled.empty() || all_of(R.Findings, [](const ReportedFinding &F) {

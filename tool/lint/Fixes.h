@@ -8,7 +8,7 @@
 namespace cudalint {
 
 /// What it takes to lint changed sources again.
-struct Project {
+struct LintedProject {
   SourceTree &Tree;
   IncludeGraph &Graph;
   UnitFinder &Finder;
@@ -25,7 +25,8 @@ struct Project {
 /// verifies, shows, exports or makes them. Leaves `R` as the report on the
 /// files as they now are, and tells whether a GPU rejected any fix.
 llvm::Expected<bool> handleFixes(Report &R, std::vector<LintedUnit> Units,
-                                 const Project &Sources, const Options &O);
+                                 const LintedProject &Sources,
+                                 const Options &O);
 
 } // namespace cudalint
 
