@@ -72,6 +72,17 @@ int Verification::run(const Bundle &B) {
       throw Error("cannot write '{}': there is no directory '{}'", OutputPath,
                   Parent.string());
 
+  // A run that is stopped keeps its verdicts.
+  if (!OutputPath.empty() &&
+      (!fs::exists(OutputPath) || fs::is_regular_file(OutputPath)))
+    Options.OnVerdict = [&, Last = std::chrono::steady_clock::time_point()](
+                            const Report &Partial) mutable {
+      if (std::chrono::steady_clock::now() - Last < std::chrono::seconds(5))
+        return;
+      replaceFile(OutputPath, renderJson(Partial));
+      Last = std::chrono::steady_clock::now();
+    };
+
   Report Result = [&] {
     ProgressLine Progress;
     return verifyBundle(B, Options,

@@ -67,11 +67,25 @@ public:
       if (E.Result.Result == Verdict::Ready)
         examine(E);
       E.Elapsed = Seconds(std::chrono::steady_clock::now() - Start).count();
+      if (Options.OnVerdict && !Options.DryRun)
+        Options.OnVerdict(soFar());
     }
     return Result;
   }
 
 private:
+  Report soFar() const {
+    Report Partial = Result;
+    for (Entry &E : Partial.Entries)
+      if (E.Result.Result == Verdict::Ready)
+        E = {E.K,
+             E.C,
+             {},
+             Outcome::of(Verdict::NotVerified,
+                         "the run was stopped before its turn")};
+    return Partial;
+  }
+
   /// Adds a kernel's candidates, each ready or with the reason why it is not.
   void enter(const Kernel &K) {
     Progress(text("choosing inputs for {}", K.Name));

@@ -39,22 +39,30 @@ static bool isCertain(const Prediction &P, const LaunchConfig &Launched) {
   return Certain;
 }
 
-/// Whether a loop reads a short run of words for each thread, which the
-/// compiler may unroll and move with one wide instruction.
+/// Whether a loop reads a run of words for each thread, which the compiler may
+/// unroll and join into wide instructions that have no conflict.
 static bool mayBeJoined(const Prediction &P) {
   const Loop *Around = P.Subject->Inside;
   if (P.Subject->writes() || P.Subject->Size < 4 || !Around ||
-      !Around->Condition->isComparison() ||
-      P.Pattern.Stride > WidestInstruction)
+      !Around->Condition->isComparison())
     return false;
   const Term &Test = *Around->Condition;
-  return Test[0]->is(Op::Recurrence) &&
-         Test[1]->isConstant(P.Pattern.Stride / P.Subject->Size) &&
+  const int64_t Trips = Test[1]->constant().value_or(0);
+  const int64_t Run =
+      Trips > 1 && Trips <= WidestInstruction ? Trips * P.Subject->Size : 0;
+  return Test[0]->is(Op::Recurrence) && Run > 0 && Run <= WidestInstruction &&
+         std::abs(P.Pattern.Stride) % (2 * Run) == Run &&
          Expander(Expander::KeepLoopVariables)(P.Subject->Address)
              .mentions(Test[0]) &&
          llvm::none_of(conjuncts(P.Subject->Guard), [&](const Term *Part) {
            return Part != &Test && changesIn(Part, *Around);
          });
+}
+
+/// Lanes that share a wide value take two wavefronts, as distinct values would.
+static bool isUsualForItsWidth(const Prediction &P) {
+  return P.Subject->Size > 4 && !P.Subject->writes() && P.Pattern.Stride == 0 &&
+         P.Sectors <= 2;
 }
 
 static Finding report(Program &P, const Kernel &K,
@@ -120,7 +128,7 @@ static std::vector<Finding> checkBanks(Program &P, OptionLookup /*Option*/) {
       llvm::MapVector<const Term *, std::vector<const Prediction *>> ByArray;
       for (const Prediction &Each : Under.Accesses)
         if (Each.conflicts() && isCertain(Each, Under.Launched) &&
-            !mayBeJoined(Each) && !K.Guessed &&
+            !mayBeJoined(Each) && !isUsualForItsWidth(Each) && !K.Guessed &&
             !Reported.contains(
                 placeOf(Each.Subject->Site->getBeginLoc(), P.context())))
           ByArray[Each.Subject->Address->Base].push_back(&Each);

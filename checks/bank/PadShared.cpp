@@ -53,9 +53,10 @@ public:
         Gain = Own;
       }
     const int64_t Bytes = Wanted.Unit.arena().Types.sizeOf(Array->getType());
+    const int64_t Added = Bytes / RowLength * Best;
     if (Best == 0)
       Edits.refuse("no padding makes the kernel faster");
-    else if (Bytes / RowLength * Best > sharedRoom(Wanted.Unit, Wanted.Subject))
+    else if (Added > sharedRoom(Wanted.Unit, Wanted.Subject))
       Edits.refuse("there may be no shared memory to spare");
     if (Strides.empty())
       Edits.replace(Length->getSourceRange(),
@@ -66,12 +67,34 @@ public:
       Edits.replace(Stride->getSourceRange(),
                     formatv("({0} + {1})", asFactor(Stride, Edits), Best));
     assumeThisBuild(Wanted.Unit, Wanted.Subject, Sway::Expression, Draft);
-    // The array's size may decide how many blocks fit on a multiprocessor.
-    Draft.When = Applies::OnRequest;
+    Draft.When = keepsOccupancy(Added) ? appliesAt(Gain) : Applies::OnRequest;
     return Edits.finish(std::move(Draft));
   }
 
 private:
+  /// Whether as many blocks as before fit on a multiprocessor, from Turing on.
+  bool keepsOccupancy(int64_t Added) const {
+    struct Multiprocessor {
+      int64_t Kibibytes, Threads, Blocks, ReservedBytes;
+    };
+    static constexpr Multiprocessor Kinds[] = {{64, 1024, 16, 0},
+                                               {100, 1536, 24, 1024},
+                                               {164, 2048, 32, 1024},
+                                               {228, 2048, 32, 1024}};
+    const LaunchConfig &Launched = Wanted.Under.Launched;
+    const int64_t Used =
+        UsualSharedBytes - sharedRoom(Wanted.Unit, Wanted.Subject);
+    return !Launched.Assumed &&
+           llvm::all_of(Kinds, [&](const Multiprocessor &SM) {
+             const auto Resident = [&](int64_t Bytes) {
+               return std::min(
+                   {SM.Blocks, SM.Threads / Launched.threads(),
+                    SM.Kibibytes * 1024 / (Bytes + SM.ReservedBytes)});
+             };
+             return Resident(Used + Added) == Resident(Used);
+           });
+  }
+
   /// The last dimension, or the factor of a flat array's size that is its
   /// stride.
   const Expr *findLength(Fix &Draft) {

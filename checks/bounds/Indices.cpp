@@ -143,14 +143,13 @@ static void findLooseGuards(Program &P, const Kernel &K, Faults &All) {
     HasAny |= A.space() == Space::Global && A.Guard->has(FromThread) &&
               A.Guard->has(FromSymbol);
   for (const KernelPrediction &Under :
-       P.predictions(K).take_front(HasAny ? 2 : 0))
+       P.predictions(K).take_front(HasAny ? 2 : 0)) {
+    auto S = scenarioOf(Trace, Under.Launched, Sizes::Round);
     for (const Access &A : Trace.Accesses) {
-      if (A.space() != Space::Global || A.Size == 0 || !Under.Launched.From)
+      if (A.space() != Space::Global || A.Size == 0 || !S || !S->HasOwnBlock)
         continue;
       for (const LooseGuard &Guard : looseGuardsOf(A, Code, P.arena().T)) {
-        auto S = scenarioOf(Trace, Under.Launched, Sizes::Round);
-        const std::string Why =
-            S && S->HasOwnBlock ? evidenceAgainst(Guard, A, P, *S) : "";
+        const std::string Why = evidenceAgainst(Guard, A, P, *S);
         Finding *New =
             Why.empty()
                 ? nullptr
@@ -166,6 +165,7 @@ static void findLooseGuards(Program &P, const Kernel &K, Faults &All) {
         New->offer([&P, Guard] { return tighten(Guard.Test, P.context()); });
       }
     }
+  }
 }
 
 std::vector<Finding> checkIndices(Program &P, OptionLookup /*Option*/) {

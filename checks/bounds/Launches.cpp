@@ -1,13 +1,16 @@
 // cuda-bounds-launch: launches over the hardware's limits, grids that are
 // rounded down, and dynamic shared memory that is too small.
 
+#include "checks/analysis/ast/Jumps.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/host/HostTracer.h"
 #include "checks/analysis/warp/Prediction.h"
 #include "checks/analysis/witness/BlockRun.h"
 #include "checks/bounds/Bounds.h"
 #include "checks/bounds/Overruns.h"
 #include "checks/rewrite/edit/Editor.h"
 #include "checks/rewrite/edit/Spelling.h"
+#include "checks/rewrite/edit/Statements.h"
 #include "checks/rewrite/legality/LaunchSites.h"
 #include "checks/rewrite/legality/Mutation.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -17,12 +20,8 @@ using llvm::formatv;
 
 namespace cudalint {
 
-static constexpr int64_t MostThreads = 1024, DeepestBlock = 64,
-                         HighestGrid = 65535;
-static constexpr int64_t UsualSharedBytes = 48 * 1024;
-
 /// Empty if the constants of a launch are within the limits.
-static std::string excessOf(const Launch &From, Program &P) {
+static std::string excessOf(const Launch &From) {
   int64_t Count = 1;
   for (const Term *Extent : From.Block)
     Count = compute(Op::Mul, Count, Extent->constant().value_or(1));
@@ -42,17 +41,52 @@ static std::string excessOf(const Launch &From, Program &P) {
         Blocks > HighestGrid)
       return formatv("the grid's {0} is {1}, and {2} is the most", "xyz"[Axis],
                      Blocks, HighestGrid);
-  if (const int64_t Bytes = From.SharedBytes->constant().value_or(0);
-      Bytes > UsualSharedBytes && !isImported(From.Path) &&
-      !mentionsWord(P, "cudaFuncAttributeMaxDynamicSharedMemorySize") &&
-      !mentionsWord(P, "CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES") &&
-      !From.Kernel->getASTContext().getSourceManager().isInSystemHeader(
-          From.Site->getBeginLoc()))
-    return formatv(
-        "it asks for {0} bytes of shared memory, and more than {1} take "
-        "cudaFuncAttributeMaxDynamicSharedMemorySize",
-        Bytes, UsualSharedBytes);
   return "";
+}
+
+static bool lacksOptIn(const Launch &From, Program &P) {
+  return From.SharedBytes->constant().value_or(0) > UsualSharedBytes &&
+         !isImported(From.Path) &&
+         !mentionsWord(P, "cudaFuncAttributeMaxDynamicSharedMemorySize") &&
+         !mentionsWord(P, "CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES") &&
+         !P.context().getSourceManager().isInSystemHeader(
+             From.Site->getBeginLoc());
+}
+
+static RewriteResult optIn(const Launch &From, const ASTContext &Context) {
+  const auto *Call = dyn_cast<CUDAKernelCallExpr>(From.Site);
+  const auto *Name =
+      Call ? dyn_cast<DeclRefExpr>(Call->getCallee()->IgnoreParenImpCasts())
+           : nullptr;
+  if (!Name)
+    return Refusal{OptIn.str(),
+                   "the launch does not name its kernel before '<<<'"};
+  Editor Edits(Context);
+  const Expr *Bytes = configurationOf(Call)[2];
+  const ParentMap &Parents = parentsIn(From.Path->Function);
+  const Stmt *Around = Parents.getParent(Call);
+  if (isa<ExprWithCleanups>(Around))
+    Around = Parents.getParent(Around);
+  const FunctionTemplateDecl *Template = From.Kernel->getPrimaryTemplate();
+  if (!isa<CompoundStmt>(Around) && !isBodyOf(Call, Around))
+    Edits.refuse("the launch is not a statement of its own");
+  else if (!isPure(Bytes, Context))
+    Edits.refuse("the size has side effects");
+  else if (Template
+               ? Name->getNumTemplateArgs() < Template->getTemplateParameters()
+                                                  ->getMinRequiredArguments()
+               : Name->hadMultipleCandidates())
+    Edits.refuse("only the arguments tell which kernel is meant");
+  surround({statementRange(Call, Context),
+            isa<CompoundStmt>(Around) ? nullptr : Around},
+           {formatv("cudaFuncSetAttribute({0}, "
+                    "cudaFuncAttributeMaxDynamicSharedMemorySize, {1});",
+                    Edits.text(Name), Edits.text(Bytes))
+                .str()},
+           {}, Edits);
+  return Edits.finish(
+      correction(OptIn, "allow the kernel that much shared memory",
+                 "lets the launch run on a GPU that has that much"));
 }
 
 /// Whether the host compares a large constant with something that it finds out
@@ -165,6 +199,26 @@ static std::string workLeftOut(const KernelTrace &Trace,
   return "";
 }
 
+/// The same for the sizes that a launching function lets any caller pass. Its
+/// kernel's guard shows that they were meant to work.
+static std::string workLeftOutForOthers(Program &P, const Kernel &K,
+                                        const Launch &From, unsigned Axis) {
+  const FunctionDecl *Holder = From.Path->Function;
+  if (!From.Path->Caller || !Holder->isExternallyVisible() ||
+      Holder->param_empty() ||
+      llvm::none_of(P.trace(K).Accesses, [](const Access &A) {
+        return allInputs(A.Guard) & FromBlock;
+      }))
+    return "";
+  const HostTrace Alone = traceFrom(Holder, P.arena(), P.index(), P.imports());
+  for (const Launch &Open : Alone.Launches)
+    if (Open.Site == From.Site)
+      return workLeftOut(P.trace(K),
+                         launchConfigsOf(K.Function, P.trace(K), &Open).front(),
+                         Axis, P.context());
+  return "";
+}
+
 static RewriteResult roundUp(const BinaryOperator *Quotient,
                              const ASTContext &Context) {
   Editor Edits(Context);
@@ -179,12 +233,20 @@ static RewriteResult roundUp(const BinaryOperator *Quotient,
 
 std::vector<Finding> checkLaunches(Program &P, OptionLookup /*Option*/) {
   Faults All(P.context());
-  for (const Launch &From : P.host().Launches)
-    if (From.Kernel && isKernel(From.Kernel) && !isLibrary(From.Kernel) &&
-        isSound(From.Path, P.index()))
-      if (const std::string Why = excessOf(From, P);
-          !Why.empty() && !isGuardedByDevice(From))
-        All.add(From.Site, "this launch fails: " + Why);
+  for (const Launch &From : P.host().Launches) {
+    if (!From.Kernel || !isKernel(From.Kernel) || isLibrary(From.Kernel) ||
+        !isSound(From.Path, P.index()) || isGuardedByDevice(From))
+      continue;
+    if (const std::string Why = excessOf(From); !Why.empty())
+      All.add(From.Site, "this launch fails: " + Why);
+    else if (lacksOptIn(From, P))
+      if (Finding *New = All.add(
+              From.Site, formatv("this launch fails: it asks for {0} bytes of "
+                                 "shared memory, and more than {1} take "
+                                 "cudaFuncAttributeMaxDynamicSharedMemorySize",
+                                 From.SharedBytes->Value, UsualSharedBytes)))
+        New->offer([&P, &From] { return optIn(From, P.context()); });
+  }
   for (const StrayAccess &Found : P.memo<Overruns>().Accesses)
     if (Finding *New =
             Found.IsInDynamicShared
@@ -193,15 +255,19 @@ std::vector<Finding> checkLaunches(Program &P, OptionLookup /*Option*/) {
                               Found.Witness)
                 : nullptr)
       New->Notes = {All.noteAt(Found.Made->Site, "the access is made here")};
+  llvm::DenseSet<const Expr *> TriedAlone;
   for (const Kernel &K : P.kernels())
     for (const Launch *From : P.launches(K))
       for (unsigned Axis = 0; Axis < 3; ++Axis) {
         const BinaryOperator *Quotient = bareQuotient(*From, Axis);
         if (!Quotient || P.predictions(K).empty())
           continue;
-        const std::string Witness = workLeftOut(
+        std::string Witness = workLeftOut(
             P.trace(K), launchConfigsOf(K.Function, P.trace(K), From).front(),
             Axis, P.context());
+        const bool IsInView = !Witness.empty();
+        if (!IsInView && TriedAlone.insert(Quotient).second)
+          Witness = workLeftOutForOthers(P, K, *From, Axis);
         Finding *New =
             Witness.empty()
                 ? nullptr
@@ -210,6 +276,11 @@ std::vector<Finding> checkLaunches(Program &P, OptionLookup /*Option*/) {
           continue;
         New->Notes = {
             All.noteAt(From->Site, "'" + K.Name + "' is launched here")};
+        if (!IsInView)
+          New->Notes.push_back(All.noteAt(
+              From->Path->Function->getBody(),
+              "'" + From->Path->Function->getNameAsString() +
+                  "' accepts such sizes, though no caller in view passes one"));
         New->offer([&P, Quotient] { return roundUp(Quotient, P.context()); });
       }
   return All.take();

@@ -118,6 +118,53 @@ static void findLateWidenings(Program &P, const Kernel &K, Faults &All) {
   });
 }
 
+/// `int offset = row * cols;`, where `cols` is a parameter of 64 bits.
+static void findNarrowedOffsets(Program &P, const Kernel &K, Faults &All) {
+  const TracedBody Code(K, P.trace(K));
+  const ASTContext &Context = P.context();
+  forEach<DeclStmt>(Code.body(), [&](const DeclStmt *Declaration) {
+    const auto *Offset = Declaration->isSingleDecl()
+                             ? dyn_cast<VarDecl>(Declaration->getSingleDecl())
+                             : nullptr;
+    const Expr *Wide = Offset && Offset->getInit()
+                           ? Offset->getInit()->IgnoreParenImpCasts()
+                           : nullptr;
+    if (!Wide || !hasBits(Offset->getType(), 32, Context) ||
+        !hasBits(Wide->getType(), 64, Context))
+      return;
+    const BinaryOperator *Product = rowOffsetIn(Wide, Code, P, K);
+    if (!Product || !isInAddress(Code.valueOf(Product), Code.trace()))
+      return;
+    for (const Expr *Factor : factorsOf(Product)) {
+      const auto *Extent =
+          dyn_cast_or_null<ParmVarDecl>(variableNamedBy(Factor));
+      Finding *New =
+          Extent && hasBits(Extent->getType(), 64, Context)
+              ? All.add(Product,
+                        formatv("'{0}' has 64 bits, but '{1}' keeps only 32 of "
+                                "'{2}': it overflows from {3} on",
+                                Extent->getName(), Offset->getName(),
+                                textOf(Product, Context),
+                                Offset->getType()->isSignedIntegerType()
+                                    ? "2^31"
+                                    : "2^32"),
+                        &K)
+              : nullptr;
+      if (New)
+        New->offer([&Context, Offset] {
+          Editor Edits(Context);
+          const TypeLoc Written =
+              Offset->getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
+          Edits.replace(Written.getSourceRange(),
+                        Offset->getType()->isSignedIntegerType() ? "long long"
+                                                                 : "size_t");
+          return Edits.finish(correction(WidenFactor, "keep it in 64 bits",
+                                         "changes results that overflowed"));
+        });
+    }
+  });
+}
+
 /// `rows * cols * sizeof(T)` with constants whose product is no int.
 static void findHostOverflows(Program &P, Faults &All) {
   for (const Allocation &Made : P.host().Allocations) {
@@ -164,8 +211,10 @@ std::vector<Finding> checkOverflows(Program &P, OptionLookup /*Option*/) {
       offerWidening(*New, Found.Narrow, Found.Subject->Function);
     }
   for (const Kernel &K : P.kernels())
-    if (!P.predictions(K).empty() && !K.isCallable() && !K.Guessed)
+    if (!P.predictions(K).empty() && !K.isCallable() && !K.Guessed) {
       findLateWidenings(P, K, All);
+      findNarrowedOffsets(P, K, All);
+    }
   findHostOverflows(P, All);
   return All.take();
 }

@@ -19,7 +19,27 @@ struct Use {
   uint8_t Bytes = 0;
   std::optional<int64_t> Stored;
   Choices RestsOn = 0;
+  /// A read that is made only for some data.
+  bool IsConditional = false;
+  /// For a store to one word by all threads: what tells their values apart.
+  std::optional<int64_t> Mark;
 };
+
+/// A term that differs between two threads only if what they store does, or may
+/// for some data: the value itself, or the address that it is loaded from. Null
+/// if there is none.
+const Term *markOf(const Term *Stored) {
+  if (!(allInputs(Stored) & FromMemory))
+    return Stored;
+  if (Stored->is(Op::Load))
+    return (*Stored)[0];
+  if (Stored->is(Op::Add) || Stored->is(Op::RealAdd))
+    for (const unsigned Side : {0U, 1U})
+      if (const Term *Shared = (*Stored)[Side];
+          Shared->is(Op::Load) && !(allInputs((*Shared)[0]) & FromThread))
+        return markOf((*Stored)[1 - Side]);
+  return nullptr;
+}
 
 struct Word {
   /// All threads of the last store, and a few readers from different warps.
@@ -85,12 +105,18 @@ private:
     ++Moment;
     const Column Address = Values.evaluate(A.Address);
     const Column Stored = A.Stored ? Values.evaluate(A.Stored) : Column();
+    const Term *Mark = A.Stored && !(allInputs(A.Address) & FromThread)
+                           ? markOf(A.Stored)
+                           : nullptr;
+    const Column Marks = Mark ? Values.evaluate(Mark) : Column();
+    const Threads Acting =
+        A.writes() || IsGuessed ? Come.Sure : Come.Sure | Come.GivenData;
     // Sizes that the host would never pass could bring any two addresses
     // together.
     if (Address.RestsOn || A.By == Mover::Striped)
       return;
     for (unsigned Thread = 0; Thread < Missed.size() && !IsOver; ++Thread) {
-      if (!Come.Sure[Thread] || !Address.Known[Thread])
+      if (!Acting[Thread] || !Address.Known[Thread])
         continue;
       const auto [Base, Offset] = Values.pointerAt(Address[Thread]);
       if (!Base || Offset < 0)
@@ -113,7 +139,8 @@ private:
             15);
         touch(Words[{IsDynamic ? nullptr : Base, At / 4}],
               {&A, Thread, Moment, WarpPhases[warpOf(Thread)], Bytes,
-               Stored.at(Thread), Come.RestsOn},
+               Stored.at(Thread), Come.RestsOn, !Come.Sure[Thread],
+               Marks.RestsOn ? std::nullopt : Marks.at(Thread)},
               Base, Offset);
       }
     }
@@ -127,10 +154,11 @@ private:
 
   bool conflicts(const Use &Old, const Use &New, const Word &History) const {
     if (Old.Thread == New.Thread || !(Old.Bytes & New.Bytes) ||
-        Old.Moment == New.Moment ||
         (Old.By->Kind == AccessKind::Atomic &&
          New.By->Kind == AccessKind::Atomic))
       return false;
+    if (Old.Moment == New.Moment)
+      return !IsGuessed && Old.Mark && New.Mark && Old.Mark != New.Mark;
     // A thread that has made the same store reads what it would have anyway.
     if (!New.By->writes() && llvm::any_of(History.Writes, [&](const Use &Own) {
           return Own.Thread == New.Thread && Own.Moment == Old.Moment &&
@@ -147,7 +175,7 @@ private:
       return true;
     // Code for one warp commonly overwrites what no lane will need again.
     return Old.WarpPhase == New.WarpPhase && Old.By->writes() &&
-           !New.By->writes() && !IsGuessed;
+           !New.By->writes() && !New.IsConditional && !IsGuessed;
   }
 
   void touch(Word &History, const Use &New, const Term *Base, int64_t Offset) {
@@ -176,11 +204,15 @@ private:
     static constexpr const char *Does[] = {"reads", "writes", "updates"};
     Found.Races.push_back(
         {&Subject, Old.By, New.By, warpOf(Old.Thread) == warpOf(New.Thread),
-         formatv("{0} {1} byte {2} of '{3}', which {4} {5}{6}",
+         Old.Moment == New.Moment,
+         formatv("{0} {1} byte {2} of '{3}', which {4} {5}{6}{7}",
                  nameOfThread(New.Thread), Does[static_cast<int>(New.By->Kind)],
                  Offset, Base->About->Name, nameOfThread(Old.Thread),
                  Does[static_cast<int>(Old.By->Kind)],
-                 S.describe(Old.RestsOn | New.RestsOn))});
+                 S.describe(Old.RestsOn | New.RestsOn),
+                 Old.IsConditional || New.IsConditional
+                     ? ", if the data passes the read's test"
+                     : "")});
   }
 
   struct Miss {

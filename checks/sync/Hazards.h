@@ -11,6 +11,8 @@ struct Race {
   const Kernel *Subject = nullptr;
   const Access *First = nullptr, *Second = nullptr;
   bool IsWithinWarp = false;
+  /// They are one store, which no barrier can part.
+  bool IsAtOnce = false;
   /// Such as "thread 0 writes 'tile' at byte 4, which thread 1 has read".
   std::string Witness;
 };

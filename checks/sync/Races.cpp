@@ -43,17 +43,13 @@ static RewriteResult addBarrier(Program &P, const Race &Found) {
     Edits.insertAt(Start, "__syncthreads();" + Edits.newline(Start).str() +
                               Edits.indentation(Start));
   return Edits.finish(
-      {.Rewrite = AddBarrier.str(),
-       .Title = "add a barrier",
-       .Assumes = {{Assumption::Behaviour,
-                    "makes the block's threads wait for each other"}}});
+      correction(AddBarrier, "add a barrier",
+                 "makes the block's threads wait for each other"));
 }
 
 std::vector<Finding> checkRaces(Program &P, OptionLookup /*Option*/) {
-  const ASTContext &Context = P.context();
-  std::vector<Finding> Findings;
+  Faults All(P.context());
   // One missing barrier makes many pairs race.
-  llvm::DenseSet<SourceLocation> Places;
   llvm::DenseSet<
       std::pair<const FunctionDecl *, std::pair<const Term *, size_t>>>
       Causes;
@@ -68,46 +64,42 @@ std::vector<Finding> checkRaces(Program &P, OptionLookup /*Option*/) {
     const bool InCaller = Found.First->Path != Found.Second->Path;
     const Expr *Site =
         InCaller ? TracedBody::siteOf(*Found.Second) : Found.Second->Site;
-    const SourceLocation Where = placeOf(Site->getBeginLoc(), Context);
     if (!Causes
              .insert({Found.Subject->Written,
                       {Found.Second->Address->Base, Barriers}})
-             .second ||
-        !Places.insert(Where).second)
+             .second)
       continue;
-    Finding &New = Findings.emplace_back(Finding{
-        .Where = Where,
-        .Message = (Found.IsWithinWarp
-                        ? "race within a warp, with no __syncwarp() between: "
-                        : "race with no barrier between: ") +
-                   Found.Witness,
-        .Sites = {Where},
-        .Subject = Found.Subject});
+    Finding *New =
+        All.add(Site,
+                (Found.IsAtOnce ? "race in one statement: "
+                 : Found.IsWithinWarp
+                     ? "race within a warp, with no __syncwarp() between: "
+                     : "race with no barrier between: ") +
+                    Found.Witness,
+                Found.Subject);
+    if (!New)
+      continue;
     if (Site != Found.Second->Site)
-      New.Notes.push_back({placeOf(Found.Second->Site->getBeginLoc(), Context),
-                           "the access is made here"});
-    New.Notes.push_back({placeOf(Found.First->Site->getBeginLoc(), Context),
-                         Found.First->Site == Found.Second->Site && !InCaller
-                             ? "the other access is made here too"
-                             : "the other access is made here"});
-    New.offer([&P, &Found] { return addBarrier(P, Found); });
+      New->Notes.push_back(
+          All.noteAt(Found.Second->Site, "the access is made here"));
+    if (Found.IsAtOnce)
+      continue;
+    New->Notes.push_back(All.noteAt(
+        Found.First->Site, Found.First->Site == Found.Second->Site && !InCaller
+                               ? "the other access is made here too"
+                               : "the other access is made here"));
+    New->offer([&P, &Found] { return addBarrier(P, Found); });
   }
-  return Findings;
+  return All.take();
 }
 
 std::vector<Finding> checkBarriers(Program &P, OptionLookup /*Option*/) {
-  std::vector<Finding> Findings;
-  llvm::DenseSet<SourceLocation> Places;
+  Faults All(P.context());
   for (const Divergence &Found : P.memo<Hazards>().Divergences)
-    if (const SourceLocation Where =
-            placeOf(Found.Missed->Site->getBeginLoc(), P.context());
-        Places.insert(Where).second)
-      Findings.push_back(
-          {.Where = Where,
-           .Message = "not all threads reach this barrier: " + Found.Witness,
-           .Sites = {Where},
-           .Subject = Found.Subject});
-  return Findings;
+    All.add(Found.Missed->Site,
+            "not all threads reach this barrier: " + Found.Witness,
+            Found.Subject);
+  return All.take();
 }
 
 } // namespace cudalint

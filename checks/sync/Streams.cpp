@@ -13,20 +13,16 @@ using namespace clang;
 
 namespace cudalint {
 
-static void findEarlyReads(Program &P, std::vector<Finding> &Findings) {
+static void findEarlyReads(Program &P, Faults &All) {
   llvm::DenseSet<const Expr *> Copies;
-  for (const EarlyRead &Read : P.host().EarlyReads) {
-    if (!isSound(Read.Path, P.index()) || !Copies.insert(Read.Copy).second)
-      continue;
-    const SourceLocation Where = placeOf(Read.Site->getBeginLoc(), P.context());
-    Findings.push_back(
-        {.Where = Where,
-         .Message = "the host reads '" + textOf(Read.Site, P.context()) +
-                    "' before anything has waited for the copy into it",
-         .Sites = {Where},
-         .Notes = {{placeOf(Read.Copy->getBeginLoc(), P.context()),
-                    "this copy to pinned memory returns at once"}}});
-  }
+  for (const EarlyRead &Read : P.host().EarlyReads)
+    if (isSound(Read.Path, P.index()) && Copies.insert(Read.Copy).second)
+      if (Finding *New =
+              All.add(Read.Site,
+                      "the host reads '" + textOf(Read.Site, P.context()) +
+                          "' before anything has waited for the copy into it"))
+        New->Notes = {All.noteAt(Read.Copy,
+                                 "this copy to pinned memory returns at once")};
 }
 
 /// The stream that a launch or an asynchronous call names. Null if none.
@@ -99,21 +95,20 @@ static bool mayBothRun(const Stmt *A, const Stmt *B,
          !isa_and_nonnull<SwitchStmt>(Parents.getParent(Common)) && !Leaves;
 }
 
-static Finding reportLaunch(Program &P, const CUDAKernelCallExpr *Launch,
-                            const CallExpr *Neighbour,
-                            const std::string &Buffer) {
+static void reportLaunch(Program &P, const CUDAKernelCallExpr *Launch,
+                         const CallExpr *Neighbour, const std::string &Buffer,
+                         Faults &All) {
   const ASTContext &Context = P.context();
   const Expr *Stream = streamOf(Neighbour);
-  const SourceLocation Where = placeOf(Launch->getBeginLoc(), Context);
-  Finding New{
-      .Where = Where,
-      .Message = "this launch goes to the default stream, and other work on '" +
-                 Buffer + "' to '" + textOf(Stream, Context) + "'",
-      .Sites = {Where},
-      .Notes = {
-          {placeOf(Neighbour->getBeginLoc(), Context),
-           "nothing orders it with this, if that stream is non-blocking"}}};
-  New.offer([&Context, Launch, Stream] {
+  Finding *New = All.add(
+      Launch, "this launch goes to the default stream, and other work on '" +
+                  Buffer + "' to '" + textOf(Stream, Context) + "'");
+  if (!New)
+    return;
+  New->Notes = {All.noteAt(
+      Neighbour,
+      "nothing orders it with this, if that stream is non-blocking")};
+  New->offer([&Context, Launch, Stream] {
     Editor Edits(Context);
     const VarDecl *Variable = variableNamedBy(Stream);
     if (!Variable || !Context.getSourceManager().isBeforeInTranslationUnit(
@@ -124,16 +119,13 @@ static Finding reportLaunch(Program &P, const CUDAKernelCallExpr *Launch,
     Edits.insertAfter(Given[HasBytes ? 2 : 1]->getEndLoc(),
                       (HasBytes ? ", " : ", 0, ") + textOf(Stream, Context));
     return Edits.finish(
-        {.Rewrite = AddStream.str(),
-         .Title = "launch on '" + textOf(Stream, Context) + "'",
-         .Assumes = {{Assumption::Behaviour,
-                      "takes the launch off the default stream"}}});
+        correction(AddStream, "launch on '" + textOf(Stream, Context) + "'",
+                   "takes the launch off the default stream"));
   });
-  return New;
 }
 
 static void findStrayLaunches(Program &P, const FunctionDecl *Holder,
-                              std::vector<Finding> &Findings) {
+                              Faults &All) {
   // The work in the order of the source. Null stands for what may wait for it.
   std::vector<const CallExpr *> Work;
   forEach<CallExpr>(Holder->getBody(), [&](const CallExpr *Call) {
@@ -158,23 +150,21 @@ static void findStrayLaunches(Program &P, const FunctionDecl *Holder,
           !mayBothRun(Earlier, Later, Holder))
         continue;
       const std::string Buffer = sharedBuffer(Launch, Other, P.context());
-      if (!Buffer.empty() && llvm::none_of(Findings, [&](const Finding &Known) {
-            return Known.Where == placeOf(Launch->getBeginLoc(), P.context());
-          }))
-        Findings.push_back(reportLaunch(P, Launch, Other, Buffer));
+      if (!Buffer.empty())
+        reportLaunch(P, Launch, Other, Buffer, All);
     }
 }
 
 std::vector<Finding> checkStreams(Program &P, OptionLookup /*Option*/) {
-  std::vector<Finding> Findings;
-  findEarlyReads(P, Findings);
+  Faults All(P.context());
+  findEarlyReads(P, All);
   for (const auto &[Holder, Entry] : P.index().functions())
     if (!Entry.Damaged && runsOnHost(Holder) &&
         llvm::any_of(Entry.Launches, [](const CUDAKernelCallExpr *Launch) {
           return isa<CXXDefaultArgExpr>(configurationOf(Launch)[3]);
         }))
-      findStrayLaunches(P, Holder, Findings);
-  return Findings;
+      findStrayLaunches(P, Holder, All);
+  return All.take();
 }
 
 } // namespace cudalint

@@ -4,6 +4,7 @@
 #define CUDALINT_CHECKS_SYNC_SYNC_H
 
 #include "checks/check/Check.h"
+#include "checks/check/Faults.h"
 
 namespace cudalint {
 

@@ -91,6 +91,10 @@ private:
                     P.memory() >> 20, Options.MemoryBytes >> 20);
       if (P.LiveAccesses == 0)
         throw Error("no thread would access memory");
+      // A rewrite's grid may reach its limit before the original's does.
+      for (const Candidate &C : K.Candidates)
+        if (S.Scale > LeastRoundScale)
+          P.Launch.after(C.Launch);
       return P;
     } catch (const Error &Failure) {
       if (Refusal.empty())

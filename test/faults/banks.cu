@@ -18,6 +18,21 @@ __global__ void wide(float *out, int stride) {
   out[threadIdx.x] = sum + runs[0] + runs[threadIdx.x * stride];
 }
 
+// The block's shape comes from a launch through a pointer.
+__global__ void rows(const float *in, float *out) {
+  __shared__ float tile[16][17];
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: each warp writes 'tile' in 2 wavefronts where 1 would do
+  tile[threadIdx.y][threadIdx.x] = in[0];
+  __syncthreads();
+  out[0] = tile[1][1];
+}
+__global__ void other(const float *in, float *out) { *out = *in; }
+void choose(float *a, float *b, int which) {
+  void (*kernel)(const float *, float *) = other;
+  if (which == 3) kernel = rows;
+  kernel<<<which, dim3(16, 16)>>>(a, b);
+}
+
 void launch(float *a, float *b, int n) {
   column<<<n, dim3(32, 32)>>>(a, b);
   wide<<<n, 128>>>(a, n);

@@ -58,3 +58,15 @@ void asserted(int n) {
   guarded<<<n / 256, 256>>>(a, n);
   whole<<<(n + 255) / 256, 256>>>(a);
 }
+
+// The one caller's size divides evenly, but the kernel's guard was written for any.
+void reusable(float *a, int n) {
+  // CHECK: :[[@LINE+2]]:{{.*}} warning: the grid is rounded down: {{.*}} n = 1031
+  // CHECK: note: 'reusable' accepts such sizes, though no caller in view passes one
+  guarded<<<n / 128, 128>>>(a, n);
+}
+static void closed(float *a, int n) { guarded<<<n / 128, 128>>>(a, n); }
+void even(float *a) {
+  reusable(a, 4096);
+  closed(a, 4096);
+}

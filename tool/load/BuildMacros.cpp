@@ -173,6 +173,24 @@ void UnitFinder::addBuildMacros(Unit &U) {
     }
 }
 
+bool UnitFinder::defineUnknown(Unit &U, StringRef Name) {
+  if (!Taken.contains(U.File))
+    return false;
+  const BuildMacros &Offered = Builds.macrosFor(sys::path::parent_path(U.File));
+  const auto Found = Offered.find(Name);
+  if (Found == Offered.end() || !StringRef(Found->second.Flag).contains('=') ||
+      !isWanted(Name, U.Flags))
+    return false;
+  const BuildMacro &Macro = Found->second;
+  U.Flags.Macros.push_back(Macro.Flag);
+  if (Noted.insert(Macro.Name).second)
+    Tree.Notices.emplace(
+        Macro.File, "the code needs '" + Macro.Name +
+                        "', which this file defines, so it is read with '" +
+                        Macro.Flag + "'");
+  return true;
+}
+
 void UnitFinder::noteBuildMacros(const std::string &File) {
   for (const BuildMacro &Macro : Taken.lookup(File))
     if (Noted.insert(Macro.Name).second)

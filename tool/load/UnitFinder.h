@@ -68,6 +68,10 @@ public:
   /// macros spell their names. Returns whether that changed the unit.
   bool findMissing(Unit &U, llvm::ArrayRef<std::string> Missing);
 
+  /// Defines a name that a parse did not know, if a build file gives it a
+  /// value. Returns whether that changed the unit.
+  bool defineUnknown(Unit &U, llvm::StringRef Name);
+
 private:
   llvm::Expected<const CompileDatabase *> databaseFor(llvm::StringRef File);
   const CompileDatabase *usableDatabaseFor(llvm::StringRef File);

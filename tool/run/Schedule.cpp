@@ -126,11 +126,13 @@ private:
     append_range(Batch, make_pointer_range(drop_begin(Done, First)));
     while (!Batch.empty()) {
       Linked.lint(Batch);
-      // Only a parse shows the headers whose names macros spell.
+      // Only a parse shows the headers whose names macros spell, and the names
+      // that only the build defines.
       for (LintedUnit *U : std::exchange(Batch, {})) {
         const size_t Configured = U->Checks.OfHeaders.size();
         const bool Found =
-            Finder.findMissing(U->Input, U->Result.MissingHeaders);
+            Finder.findMissing(U->Input, U->Result.MissingHeaders) ||
+            Finder.defineUnknown(U->Input, U->Result.UnknownName);
         if (Error Failure = configureHeaders(*U))
           return Failure;
         if (Found || U->Checks.OfHeaders.size() != Configured)

@@ -122,6 +122,9 @@ private:
 
   bool isBlindUse(const Expr *E) {
     const Stmt *Around = Code.parent(E);
+    for (const Stmt *S = Around; isa_and_nonnull<Expr>(S); S = Code.parent(S))
+      if (isa<UnaryExprOrTypeTraitExpr>(S))
+        return true;
     if (isa_and_nonnull<CastExpr, ParenExpr, MaterializeTemporaryExpr,
                         CXXBindTemporaryExpr>(Around)) {
       const auto *Cast = dyn_cast<CastExpr>(Around);

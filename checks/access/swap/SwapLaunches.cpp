@@ -3,6 +3,7 @@
 
 #include "checks/access/swap/SwapAxes.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/warp/LaunchConfig.h"
 #include "checks/rewrite/legality/IndexUses.h"
 #include "checks/rewrite/legality/LaunchSites.h"
 #include "clang/AST/Attr.h"
@@ -12,8 +13,6 @@ using namespace clang;
 using llvm::formatv;
 
 namespace cudalint {
-
-static constexpr int64_t MaxGridHeight = 65535;
 
 /// `axesOf`, unless a macro or a variable outside the function gives the shape,
 /// which another build may choose differently.
@@ -45,7 +44,7 @@ static bool canSwapGrid(const LaunchSite &Site) {
                           : nullptr;
   return isSquare(Site.grid(), Site.Holder) ||
          (Width && Width->getLocation().isFileID() &&
-          Width->getValue().ule(MaxGridHeight));
+          Width->getValue().ule(HighestGrid));
 }
 
 static void swapExtent(const Expr *Extent, const FunctionDecl *Holder,

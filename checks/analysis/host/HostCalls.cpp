@@ -3,6 +3,7 @@
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/host/HostTracer.h"
 #include "checks/analysis/summary/Linkage.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -98,9 +99,15 @@ void HostTracer::addLaunch(Launch Made) {
     onLaunch(Result.Launches.back());
 }
 
+static const FunctionDecl *functionAt(const Term *Address) {
+  return Address->is(Op::Region)
+             ? dyn_cast_or_null<FunctionDecl>(Address->About->Declaration)
+             : nullptr;
+}
+
 void HostTracer::launchWithChevrons(const Call &C) {
   const auto Configuration = configurationOf(cast<CUDAKernelCallExpr>(C.Site));
-  if (Configuration.size() < 3 || !C.Callee)
+  if (Configuration.size() < 3)
     return;
   const Term *Grid = evaluate(Configuration[0]);
   const Term *Block = evaluate(Configuration[1]);
@@ -108,13 +115,30 @@ void HostTracer::launchWithChevrons(const Call &C) {
   Launch Made = launchOf(C, C.Callee, Grid, Block, SharedBytes);
   for (const auto [Site, Value] : llvm::zip(C.ArgumentSites, C.Arguments))
     Made.Arguments.push_back(leavesOf(Value, Site->getType()));
-  addLaunch(std::move(Made));
+  llvm::DenseSet<const Term *> Seen;
+  if (C.Callee)
+    addLaunch(std::move(Made));
+  else
+    launchEach(C.Pointer, Made, Seen);
 }
 
-static const FunctionDecl *functionAt(const Term *Address) {
-  return Address->is(Op::Region)
-             ? dyn_cast_or_null<FunctionDecl>(Address->About->Declaration)
-             : nullptr;
+void HostTracer::launchEach(const Term *Pointer, const Launch &Made,
+                            llvm::DenseSet<const Term *> &Seen) {
+  if (!Seen.insert(Pointer).second)
+    return;
+  if (Pointer->is(Op::Select)) {
+    const Term *Test = (*Pointer)[0];
+    for (const bool Holds : {true, false}) {
+      const llvm::SaveAndRestore Chosen(
+          Guard, T.both(Guard, Holds ? Test : T.negate(Test)));
+      if (!isDead())
+        launchEach((*Pointer)[Holds ? 1 : 2], Made, Seen);
+    }
+  } else if (const FunctionDecl *Kernel = functionAt(Pointer)) {
+    Launch Own = Made;
+    Own.Kernel = Kernel;
+    addLaunch(std::move(Own));
+  }
 }
 
 void HostTracer::addArguments(Launch &Made, const Term *Slot) {

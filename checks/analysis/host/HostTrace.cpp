@@ -58,6 +58,11 @@ HostTrace HostTracer::trace() {
   return std::move(Result);
 }
 
+HostTrace HostTracer::trace(const FunctionDecl *Root) {
+  runFrom(Root);
+  return std::move(Result);
+}
+
 const Term *HostTracer::fresh(QualType Type, std::string Name) {
   return T.symbol(
       {.Name = std::move(Name), .Type = Type, .Memory = Space::Host});
@@ -383,6 +388,13 @@ HostTrace traceHost(Arena &Shared, const Index &Functions,
   const CallGraph Calls(Functions, Imported);
   Summariser Own(Shared.Context, Calls);
   return HostTracer(Shared, Calls, Own).trace();
+}
+
+HostTrace traceFrom(const FunctionDecl *Root, Arena &Shared,
+                    const Index &Functions, const Imports &Imported) {
+  const CallGraph Calls(Functions, Imported);
+  Summariser Own(Shared.Context, Calls);
+  return HostTracer(Shared, Calls, Own).trace(Root);
 }
 
 bool isImported(const CallPath *Path) {

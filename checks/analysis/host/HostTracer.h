@@ -17,12 +17,17 @@ namespace cudalint {
 HostTrace traceHost(Arena &Shared, const Index &Functions,
                     const Imports &Imported);
 
+/// Runs one function, as a caller out of view could call it.
+HostTrace traceFrom(const clang::FunctionDecl *Root, Arena &Shared,
+                    const Index &Functions, const Imports &Imported);
+
 class Summariser;
 
 class HostTracer : protected Interpreter {
 public:
   HostTracer(Arena &Shared, const CallGraph &Calls, Summariser &Own);
   HostTrace trace();
+  HostTrace trace(const clang::FunctionDecl *Root);
 
 protected:
   // HostTrace.cpp
@@ -77,6 +82,9 @@ private:
   void allocate3D(const Call &C);
   Allocation &addAllocation(const Call &C, const Term *Bytes);
   void launchWithChevrons(const Call &C);
+  /// Launches each kernel that a pointer may have been set to.
+  void launchEach(const Term *Pointer, const Launch &Made,
+                  llvm::DenseSet<const Term *> &Seen);
   void launchWithArray(const Call &C);
   void launchWithConfiguration(const Call &C);
   void launchAsNode(const Call &C, unsigned Position);

@@ -43,8 +43,8 @@ const Term *Interpreter::evaluateCall(const CallExpr *E, const Term *Into) {
   if (C.ObjectSite)
     C.Object = evaluate(C.ObjectSite);
   if (!C.Callee)
-    if (const Term *Target = evaluate(E->getCallee()); Target->is(Op::Region))
-      C.Callee = dyn_cast_or_null<FunctionDecl>(Target->About->Declaration);
+    if (C.Pointer = evaluate(E->getCallee()); C.Pointer->is(Op::Region))
+      C.Callee = dyn_cast_or_null<FunctionDecl>(C.Pointer->About->Declaration);
   for (const Expr *Argument : C.ArgumentSites)
     C.Arguments.push_back(evaluate(Argument));
 

@@ -68,6 +68,8 @@ protected:
     const clang::FunctionDecl *Callee = nullptr;
     const clang::Expr *ObjectSite = nullptr;
     const Term *Object = nullptr;
+    /// For a call through a pointer: its value.
+    const Term *Pointer = nullptr;
     llvm::ArrayRef<const clang::Expr *> ArgumentSites;
     llvm::SmallVector<const Term *, 6> Arguments;
     /// Where an aggregate result goes.

@@ -203,6 +203,10 @@ const Term *KernelTracer::modelCall(const Call &C) {
     return T.builtin(Builtin->Variable, Builtin->Axis);
   if (nameOf(C.Callee) == "__builtin_assume_aligned")
     Result.AssumedAligned.insert(C.Arguments[0]->Base);
+  if (nameOf(C.Callee) == "__assert_fail" && !Guard->has(FromLoop))
+    Result.Asserted.push_back(T.negate(Guard));
+  if (nameOf(C.Callee) == "__builtin_assume" && Guard->isConstant(1))
+    Result.Asserted.push_back(C.Arguments[0]);
   if (const Term *Value = callArithmetic(T, C.Callee, C.Arguments))
     return Value;
   // No rewrite can edit these accesses, so a proof takes them as unknown.

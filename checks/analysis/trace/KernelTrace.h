@@ -123,6 +123,8 @@ struct KernelTrace {
   llvm::DenseSet<const Term *> MathResults;
   /// The symbols that stand for macros, constants and template arguments.
   std::vector<const Term *> Constants;
+  /// What `assert` and `__builtin_assume` say, outside loops.
+  std::vector<const Term *> Asserted;
   /// The results of `__all_sync`.
   llvm::SmallPtrSet<const Term *, 2> UnanimousVotes;
   /// The bases of pointers given to `__builtin_assume_aligned`.

@@ -9,7 +9,6 @@ namespace cudalint {
 
 /// Launches that differ only in their constant arguments, for each shape.
 static constexpr unsigned MaxSettingsPerShape = 4;
-static constexpr int64_t MaxThreads = 1024;
 static constexpr unsigned UsualThreads = 256;
 
 std::string LaunchConfig::shape() const {
@@ -76,7 +75,7 @@ unsigned launchBound(const FunctionDecl *Kernel) {
       Bounds && !Bounds->getMaxThreads()->isValueDependent())
     if (const auto Threads = Bounds->getMaxThreads()->getIntegerConstantExpr(
             Kernel->getASTContext()))
-      return std::clamp<int64_t>(Threads->getExtValue(), 1, MaxThreads);
+      return std::clamp<int64_t>(Threads->getExtValue(), 1, MostThreads);
   return 0;
 }
 
@@ -88,7 +87,7 @@ std::optional<std::array<unsigned, 3>> fixedBlock(const FunctionDecl *Kernel) {
     for (const auto [Threads, Given] : llvm::zip(Block, Note->args()))
       if (const auto Value =
               Given->getIntegerConstantExpr(Kernel->getASTContext()))
-        Threads = std::clamp<int64_t>(Value->getExtValue(), 1, MaxThreads);
+        Threads = std::clamp<int64_t>(Value->getExtValue(), 1, MostThreads);
     return Block;
   }
   return std::nullopt;
@@ -124,8 +123,8 @@ static void assumeRest(LaunchConfig &S, const FunctionDecl *Kernel,
   const bool Flat = S.Block[1] == 1 && S.Block[2] == 1;
   unsigned Threads = launchBound(Kernel);
   // A bound that any block meets says nothing of the launches.
-  if (Threads == 0 || Threads == MaxThreads)
-    Threads = !Flat && Rows == 32 && Columns == 32 ? MaxThreads : UsualThreads;
+  if (Threads == 0 || Threads == MostThreads)
+    Threads = !Flat && Rows == 32 && Columns == 32 ? MostThreads : UsualThreads;
   if (S.Block[0] == 0 && Flat)
     S.Block[0] = Threads;
   if (S.Block[0] == 0)
@@ -175,7 +174,7 @@ static LaunchConfig settingOf(const Launch &From, const KernelTrace &Trace) {
   LaunchConfig S{.From = &From};
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     const int64_t Extent = likelyValue(From.Block[Axis]).value_or(0);
-    S.Block[Axis] = Extent > 0 && Extent <= MaxThreads ? Extent : 0;
+    S.Block[Axis] = Extent > 0 && Extent <= MostThreads ? Extent : 0;
     S.Assumed |= !From.Block[Axis]->is(Op::Constant);
     S.Grid[Axis] =
         std::max<int64_t>(From.Grid[Axis]->constant().value_or(0), 0);

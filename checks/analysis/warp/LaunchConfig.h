@@ -6,6 +6,11 @@
 
 namespace cudalint {
 
+/// The limits of a launch, which are the same on every architecture.
+constexpr int64_t MostThreads = 1024, DeepestBlock = 64, HighestGrid = 65535;
+/// More takes `cudaFuncSetAttribute`, and must be dynamic.
+constexpr int64_t UsualSharedBytes = 48 * 1024;
+
 /// The circumstances under which a kernel's accesses are predicted.
 struct LaunchConfig {
   std::array<unsigned, 3> Block = {1, 1, 1};

@@ -40,6 +40,22 @@ SectorCount countSectors(llvm::ArrayRef<int64_t> Addresses, int64_t Width) {
 
 unsigned countBankPasses(llvm::ArrayRef<int64_t> Addresses, int64_t Width) {
   constexpr unsigned Banks = 32;
+  // Wide accesses are served a half or a quarter of the warp at a time, unless
+  // lanes share an address.
+  if (const size_t AtOnce = LineBytes / Width;
+      Addresses.size() == Banks && AtOnce < Banks &&
+      llvm::SmallDenseSet<uint64_t, 64>(
+          llvm::from_range, llvm::map_range(
+                                Addresses,
+                                [](int64_t Address) {
+                                  return static_cast<uint64_t>(Address) / 4;
+                                }))
+              .size() == Banks) {
+    unsigned Passes = 0;
+    for (; !Addresses.empty(); Addresses = Addresses.drop_front(AtOnce))
+      Passes += countBankPasses(Addresses.take_front(AtOnce), Width);
+    return Passes;
+  }
   llvm::SmallDenseSet<uint64_t, 32> Words;
   std::array<unsigned, Banks> Load = {};
   for (const int64_t Address : Addresses)

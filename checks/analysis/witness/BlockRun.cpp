@@ -51,6 +51,23 @@ static const Loop *childOf(const Loop *Around, const Loop *Inner) {
   return Inner;
 }
 
+/// Whether plain loads are all that can keep a guard from having a value.
+static bool testsOnlyData(const Term *Guard) {
+  bool OnlyData = true;
+  walk(Guard, [&](const Term *Part) {
+    if (Part->is(Op::Load))
+      OnlyData &= Part->About && !Part->About->Type.isVolatileQualified();
+    else if (Part->is(Op::Recurrence))
+      OnlyData &= stepOf(Part).has_value();
+    else if (Part->is(Op::Symbol))
+      OnlyData &= !Part->About->Name.empty();
+    else
+      OnlyData &= Part->Kind < Op::Data || Part->Kind > Op::ExitValue;
+    return OnlyData && !Part->is(Op::Load);
+  });
+  return OnlyData;
+}
+
 void BlockRun::run(llvm::ArrayRef<Event> Events, const Loop *Around,
                    const Arrival &Running) {
   while (!Events.empty() && !IsOver && !Values.isExhausted()) {
@@ -71,6 +88,8 @@ void BlockRun::run(llvm::ArrayRef<Event> Events, const Loop *Around,
                  Running.RestsOn | Passes.RestsOn};
     if (Values.isExhausted() || Come.Possible.none())
       continue;
+    if (Come.Sure != Come.Possible && testsOnlyData(Guard))
+      Come.GivenData = Running.Sure & ~Passes.Known & ~Lost;
     if (Made)
       onAccess(*Made, Come);
     else

@@ -20,6 +20,8 @@ protected:
   struct Arrival {
     Threads Sure, Possible;
     Choices RestsOn = 0;
+    /// Those that come if the data that they test lets them.
+    Threads GivenData = {};
   };
 
   virtual bool caresFor(const Access &A) const = 0;

@@ -5,7 +5,6 @@
 namespace cudalint {
 
 static constexpr int64_t RoundSize = 4096, OddSize = 1031, OddBlock = 96;
-static constexpr int64_t MostThreads = 1024;
 
 std::string Scenario::describe(Choices Used) const {
   llvm::SetVector<llvm::StringRef> Names;
@@ -28,20 +27,37 @@ std::string Scenario::describe(Choices Used) const {
                    .str();
 }
 
-/// Meets the host's tests such as `total == rows * cols`, by giving the open
-/// value on one side that of the other.
-static void meetEqualities(const Term *Guard, Scenario &S) {
+/// Meets tests such as `total == rows * cols`, by giving the open value on one
+/// side that of the other.
+static void meetEqualities(llvm::ArrayRef<const Term *> Tests, Scenario &S) {
   llvm::DenseSet<const Term *> Used;
-  const std::vector<const Term *> Tests = conjuncts(Guard);
+  const auto Use = [&](const Term *Value, const auto &Again) -> void {
+    walk(Value, [&](const Term *Part) {
+      const bool IsNew = Used.insert(Part).second;
+      if (const Term *Given = S.Arguments.lookup(Part); Given && IsNew)
+        Again(Given, Again);
+      return IsNew;
+    });
+  };
   for (const Term *Test : llvm::reverse(Tests))
     for (unsigned Side = 0; Side < 2 && Test->is(Op::Equal); ++Side) {
       const Term *Open = (*Test)[Side], *Value = (*Test)[1 - Side];
-      if (!Open->is(Op::Symbol) || Open->Base || S.Arguments.contains(Open))
+      while (const Term *Given = S.Arguments.lookup(Open))
+        Open = Given;
+      if (!Open->is(Op::Symbol) || Open->Base || Open->About->Name.empty() ||
+          (allInputs(Value) & (FromThread | FromBlock)))
         continue;
-      walk(Value, [&](const Term *Part) { return Used.insert(Part).second; });
+      Use(Value, Use);
       if (!Used.contains(Open))
         S.Arguments[Open] = Value;
     }
+}
+
+static std::vector<const Term *> preconditionsOf(const KernelTrace &Trace) {
+  std::vector<const Term *> Tests;
+  for (const Term *Claim : Trace.Asserted)
+    llvm::append_range(Tests, conjuncts(Claim));
+  return Tests;
 }
 
 std::optional<Scenario> scenarioOf(const KernelTrace &Trace,
@@ -49,14 +65,17 @@ std::optional<Scenario> scenarioOf(const KernelTrace &Trace,
   Scenario S(Launched, Kind == Sizes::Round ? RoundSize : OddSize);
   llvm::copy(Launched.Block, S.Block.begin());
   const Launch *From = Launched.From;
-  if (!From)
+  if (!From) {
+    meetEqualities(preconditionsOf(Trace), S);
     return Kind == Sizes::Round ? std::optional(S) : std::nullopt;
+  }
   // A summary leaves out what its file tests.
   if (Kind != Sizes::Round && isImported(From->Path))
     return std::nullopt;
   S.Arguments = bind(Trace, *From);
   if (From->Guard)
-    meetEqualities(From->Guard, S);
+    meetEqualities(conjuncts(From->Guard), S);
+  meetEqualities(preconditionsOf(Trace), S);
   if (Kind == Sizes::OddBlocks) {
     if (From->Block[0]->is(Op::Constant) || Launched.threads() != S.Block[0])
       return std::nullopt;

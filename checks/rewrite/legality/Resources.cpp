@@ -16,7 +16,6 @@ namespace cudalint {
 
 /// For each thread of the largest block.
 static constexpr int64_t MostRegisters = 64;
-static constexpr int64_t StaticSharedLimit = 48 * 1024;
 
 static Workload heaviestInstance(Program &Unit, const Kernel &Subject) {
   Workload Heaviest;
@@ -85,12 +84,12 @@ static int64_t sharedBytesOf(Program &Unit, const Kernel &Instance) {
   for (const Launch *From : Unit.launches(Instance))
     Bytes = std::max(
         Bytes, isImported(From->Path)
-                   ? StaticSharedLimit
-                   : From->SharedBytes->constant().value_or(StaticSharedLimit));
+                   ? UsualSharedBytes
+                   : From->SharedBytes->constant().value_or(UsualSharedBytes));
   for (const VarDecl *Variable : Variables)
     Bytes +=
         Variable->hasExternalStorage()
-            ? StaticSharedLimit
+            ? UsualSharedBytes
             : llvm::alignTo(Unit.arena().Types.sizeOf(Variable->getType()), 16);
   return Bytes;
 }
@@ -99,7 +98,7 @@ int64_t sharedRoom(Program &Unit, const Kernel &Subject) {
   int64_t Used = 0;
   for (const Kernel *Instance : instantiationsOf(Unit, Subject))
     Used = std::max(Used, sharedBytesOf(Unit, *Instance));
-  return std::max<int64_t>(StaticSharedLimit - Used, 0);
+  return std::max<int64_t>(UsualSharedBytes - Used, 0);
 }
 
 static bool asksForNoSharedMemory(const LaunchSite &Site) {
@@ -117,7 +116,7 @@ void takeSharedMemory(Program &Unit, const Kernel &Subject, int64_t Bytes,
     return Edits.refuse("'" + Subject.Name +
                         "' may have no shared memory to spare");
   const LaunchSites Launches = findLaunchSites(Unit, Subject);
-  if (Room == StaticSharedLimit && Launches.IsClosed &&
+  if (Room == UsualSharedBytes && Launches.IsClosed &&
       llvm::all_of(Launches.Sites, asksForNoSharedMemory))
     Draft.ChangedInterfaces.push_back(Subject.Written);
   else

@@ -5,11 +5,10 @@
 #define CUDALINT_CHECKS_REWRITE_LEGALITY_RESOURCES_H
 
 #include "checks/analysis/Program.h"
+#include "checks/analysis/warp/LaunchConfig.h"
 #include "checks/rewrite/edit/Editor.h"
 
 namespace cudalint {
-
-constexpr unsigned MostThreads = 1024;
 
 /// Whether a kernel with `Extra` more registers surely suits the largest block.
 bool hasRegistersToSpare(Program &Unit, const Kernel &Subject, int64_t Extra);

@@ -3,7 +3,7 @@
 //   cuda-access-lint --verify shapes.cu
 
 // REQUIRES: gpu, nvcc
-// RUN: %exits 1 %lint --checks='-*,cuda-access-*' --emit-bundle=%t %s
+// RUN: %exits 1 %lint --checks='-*,cuda-access-*,cuda-bank-*' --emit-bundle=%t %s
 // RUN: %verify %t | FileCheck %s
 
 constexpr int Side = 8192;
@@ -127,6 +127,27 @@ static __global__ void sums1024(const float *a, float *sums, int rows, int cols)
   sums[r] = sum;
 }
 
+// CHECK-DAG: tiled{{ +}}pad-shared{{ +}}identical
+static __global__ void tiled(const float *in, float *out, int side) {
+  __shared__ float tile[32][32];
+  for (int k = 0; k < 32; k += 8)
+    tile[threadIdx.y + k][threadIdx.x] = in[(blockIdx.y * 32 + threadIdx.y + k) * side + blockIdx.x * 32 + threadIdx.x];
+  __syncthreads();
+  for (int k = 0; k < 32; k += 8)
+    out[(blockIdx.x * 32 + threadIdx.y + k) * side + blockIdx.y * 32 + threadIdx.x] = tile[threadIdx.x][threadIdx.y + k];
+}
+
+// CHECK-DAG: records{{ +}}pad-shared{{ +}}identical
+static __global__ void records(const float *in, float *out, int rounds) {
+  __shared__ float own[256 * 32];
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int k = 0; k < 32; ++k) own[threadIdx.x * 32 + k] = in[i] + k;
+  __syncthreads();
+  float sum = 0;
+  for (int k = 0; k < rounds; ++k) sum += own[threadIdx.x * 32 + (k * 7 & 31)];
+  out[i] = sum;
+}
+
 void launchAll(float *a, float *b, float *c, unsigned char *in, unsigned char *out) {
   constexpr int All = Side * Side;
   outer<<<All / 256, 256>>>(a, b, c, Side, Side);
@@ -141,6 +162,8 @@ void launchAll(float *a, float *b, float *c, unsigned char *in, unsigned char *o
   sums32<<<All / 32 / 256, 256>>>(a, b, All / 32, 32);
   sums128<<<All / 128 / 256, 256>>>(a, b, All / 128, 128);
   sums1024<<<All / 1024 / 256, 256>>>(a, b, All / 1024, 1024);
+  tiled<<<dim3(Side / 32, Side / 32), dim3(32, 8)>>>(a, b, Side);
+  records<<<All / 16 / 256, 256>>>(a, b, 128);
 
   constexpr int Threads = 1 << 19;
   float *scratch;

@@ -30,6 +30,15 @@ TEST(Sectors, CountsWhatNsightComputeCounts) {
   }
 }
 
+TEST(Sectors, DoublesAreServedAHalfWarpAtATime) {
+  std::vector<int64_t> Halves;
+  for (int64_t Lane = 0; Lane < 32; ++Lane)
+    Halves.push_back((Lane % 16 * 16) + (Lane / 16 * 8));
+  EXPECT_EQ(countBankPasses(Halves, 8), 4U);
+  EXPECT_EQ(countBankPasses(lanes(0, 8), 8), 2U);
+  EXPECT_EQ(countBankPasses(lanes(0, 0), 8), 1U);
+}
+
 TEST(Sectors, PaddingRemovesBankConflicts) {
   EXPECT_EQ(countBankPasses(lanes(0, 128), 4), 32U);
   EXPECT_EQ(countBankPasses(lanes(0, 132), 4), 1U);
