@@ -3,8 +3,8 @@
 - id: cuda-access-lint
   name: cuda-access-lint
   description: Finds slow and faulty memory accesses in CUDA code.
-  entry: scripts/pre-commit --allow-incomplete --min-impact=high
-  language: script
+  entry: cuda-access-lint-hook --allow-incomplete --default-impact=high
+  language: python
   files: &sources (?i)\.(cu|cuda|cuh|cuinc|hip|c|cpp|cc|cxx|c\+\+|h|hpp|hh|hxx|h\+\+|inl|inc|ipp|tpp|tcc|txx|icc|def)$
   # The linter uses every core itself, and reports a header's findings once.
   require_serial: true
@@ -14,8 +14,8 @@
 - id: cuda-access-lint-fix
   name: cuda-access-lint --fix
   description: Applies cuda-access-lint's safe fixes, and reports what is left.
-  entry: scripts/pre-commit --allow-incomplete --min-impact=high --fix
-  language: script
+  entry: cuda-access-lint-hook --allow-incomplete --default-impact=high --fix
+  language: python
   files: *sources
   require_serial: true
   verbose: true

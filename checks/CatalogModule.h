@@ -7,6 +7,7 @@
 #include "checks/Catalog.h"
 #include "checks/analysis/Program.h"
 #include "checks/check/CheckOptions.h"
+#include "checks/check/MacroLines.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
@@ -29,9 +30,13 @@ protected:
       return Value ? std::optional(Value->str()) : std::nullopt;
     });
     llvm::erase_if(All, [&](const Finding &F) {
-      return F.isSuppressedAtEveryUse([&](clang::SourceLocation Use) {
-        return isSuppressed(Use, Unit.context());
-      });
+      const auto IsSuppressed = [&](clang::SourceLocation Where) {
+        return isSuppressed(Where, Unit.context());
+      };
+      const auto Lines = linesBehind(F.Where, Unit.preprocessor());
+      // clang-tidy itself looks at the finding's own line, and counts it.
+      return F.isSuppressedAtEveryUse(IsSuppressed) ||
+             llvm::any_of(llvm::drop_begin(Lines), IsSuppressed);
     });
     return All;
   }

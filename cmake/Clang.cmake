@@ -1,6 +1,6 @@
 # Finds LLVM and Clang 22.
 #
-#   cudalint_clang        their headers and shared libraries
+#   cudalint_clang        their headers and libraries, which are static in a conda toolchain
 #   cudalint_clang_tidy   clang-tidy's core library, on top of those
 #   CUDALINT_LLVM_BINDIR  the folder of lit, FileCheck and clang-tidy
 #   CUDALINT_CLANG_RESOURCE_DIR  the parent of Clang's own include folder
@@ -40,8 +40,19 @@ find_path(CUDALINT_CLANG_RESOURCE_DIR include/__clang_cuda_runtime_wrapper.h
 add_library(cudalint_clang INTERFACE)
 target_include_directories(cudalint_clang SYSTEM INTERFACE
                            ${CUDALINT_LLVM_INCLUDEDIR})
-target_link_libraries(cudalint_clang INTERFACE
-                      ${CUDALINT_LIBRARY_clang-cpp} ${CUDALINT_LIBRARY_LLVM})
+if(CUDALINT_CONDA)
+  # lld takes from these what is needed, in any order.
+  file(GLOB libraries ${CUDALINT_LLVM_LIBDIR}/libclang[A-Z]*.a ${CUDALINT_LLVM_LIBDIR}/libLLVM*.a
+       ${CUDALINT_LLVM_LIBDIR}/libz.a ${CUDALINT_LLVM_LIBDIR}/libzstd.a)
+  list(FILTER libraries EXCLUDE REGEX "/libclang(Tidy|Daemon|IncludeCleaner|Query)[^/]*$")
+  list(APPEND libraries -pthread -ldl -lrt)
+  # A plugin takes them from the clang-tidy that loads it.
+  list(TRANSFORM libraries REPLACE "(.+)"
+       "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:\\1>")
+else()
+  set(libraries ${CUDALINT_LIBRARY_clang-cpp} ${CUDALINT_LIBRARY_LLVM})
+endif()
+target_link_libraries(cudalint_clang INTERFACE ${libraries})
 if(NOT CUDALINT_LLVM_HAS_RTTI)
   target_compile_options(cudalint_clang INTERFACE -fno-rtti)
 endif()

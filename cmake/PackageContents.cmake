@@ -1,5 +1,5 @@
 # CPack reads this once for each generator. The .deb depends on LLVM, and an
-# archive carries it.
+# archive carries Clang's headers.
 
 set(components linter runtime)
 if(NOT CPACK_GENERATOR STREQUAL "DEB")

@@ -12,7 +12,7 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY
 set(CPACK_PACKAGE_DESCRIPTION "\
 Predicts the memory sectors that each warp touches, checks pitches, textures
 and error handling, and offers rewrites. Comes with a language server, a
-clang-tidy plugin, and a runtime that proves and times rewrites on a GPU.")
+clang-tidy plugin, and a runtime that verifies and times rewrites on a GPU.")
 set(CPACK_PACKAGE_CONTACT ${PROJECT_NAME} CACHE STRING
     "The maintainer that the .deb names")
 set(CPACK_STRIP_FILES ON)

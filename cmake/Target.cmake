@@ -36,11 +36,4 @@ function(cudalint_target name)
   # pad it with empty entries, each of which means the working directory.
   set_target_properties(${name} PROPERTIES BUILD_WITH_INSTALL_RPATH ON
                                            INSTALL_RPATH ${CUDALINT_LLVM_LIBDIR})
-  get_target_property(type ${name} TYPE)
-  if(type STREQUAL "EXECUTABLE")
-    set_property(TARGET ${name} PROPERTY INSTALL_RPATH
-                 $ORIGIN/../${CUDALINT_INSTALL_CARRIED} ${CUDALINT_LLVM_LIBDIR})
-    # Unlike RUNPATH, the older RPATH also serves the libraries' libraries.
-    target_link_options(${name} PRIVATE LINKER:--disable-new-dtags)
-  endif()
 endfunction()

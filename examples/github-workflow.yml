@@ -1,47 +1,43 @@
-# Copy to .github/workflows/cuda-access-lint.yml, and set LINTER_URL.
+# Copy to .github/workflows/cuda-access-lint.yml. Then give the repository a variable,
+# CUDA_ACCESS_LINT_WHEEL, with the URL of the linter's wheel or its path in the repository.
 name: cuda-access-lint
 
 on:
   pull_request:
   push:
-    branches: [main]
 
 permissions:
   contents: read
 
-env:
-  # Where you keep the tarball that scripts/package writes.
-  LINTER_URL: https://example.com/cuda-access-lint-0.2.0-linux-x86_64.tar.xz
-
 jobs:
   lint:
+    if: github.event_name == 'pull_request' || github.ref_name == github.event.repository.default_branch
     runs-on: ubuntu-24.04
     permissions:
       actions: read
       contents: read
       security-events: write
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # --changed-since needs the history
 
-      - name: Install the linter and CUDA's headers
-        shell: bash
+      - name: Install the linter
+        env:
+          WHEEL: ${{ vars.CUDA_ACCESS_LINT_WHEEL }}
         run: |
-          mkdir "$RUNNER_TEMP/linter"
-          curl -fsSL "$LINTER_URL" | tar -xJ --strip-components=1 -C "$RUNNER_TEMP/linter"
+          python3 -m venv "$RUNNER_TEMP/linter"
+          "$RUNNER_TEMP/linter/bin/pip" install "${WHEEL:?set the variable CUDA_ACCESS_LINT_WHEEL}"
           echo "$RUNNER_TEMP/linter/bin" >> "$GITHUB_PATH"
-          python3 -m pip install --target ~/.local/share/cuda-access-lint \
-            nvidia-cuda-runtime nvidia-cuda-crt nvidia-cuda-cccl
 
-      # Fails the job on a finding of high impact. On an old tree, add --baseline=FILE.
+      # Fails the job on a finding of high impact, or of the level in .cuda-access-lint.yaml.
       - name: Annotate the pull request
         if: github.event_name == 'pull_request'
         run: >
-          cuda-access-lint --format=github --allow-incomplete --min-impact=high
+          cuda-access-lint --format=github --allow-incomplete --default-impact=high
           --changed-since="origin/$GITHUB_BASE_REF"
 
-      # Code scanning keeps track of what is new, so it gets every finding.
+      # Code scanning keeps track of what is new, so it gets the whole tree.
       - name: Lint the whole tree
         if: github.event_name == 'push'
         run: |

@@ -77,15 +77,14 @@ target_link_libraries(cudalint_runtime PRIVATE
   ${CMAKE_DL_LIBS})
 
 add_executable(cuda-access-verify Main.cpp)
-target_compile_definitions(cuda-access-verify PRIVATE
-                           CUDALINT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cuda-access-verify PRIVATE cudalint_runtime CLI11::CLI11)
+target_link_libraries(cuda-access-verify PRIVATE cudalint_runtime cudalint_toolkit CLI11::CLI11)
 # These two spend their time in templates, and run for milliseconds.
 set_source_files_properties(Main.cpp report/Json.cpp PROPERTIES
                             COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
-install(TARGETS cuda-access-verify COMPONENT runtime)
-cudalint_install_licences(runtime ${OPENSSL_CRYPTO_LIBRARY} ${CLI11_CONFIG}
-                          ${fmt_CONFIG} ${nlohmann_json_CONFIG})
+cudalint_install(cuda-access-verify runtime)
+cudalint_install_licences(runtime
+  FILES ${OPENSSL_CRYPTO_LIBRARY} ${CLI11_CONFIG} ${fmt_CONFIG} ${nlohmann_json_CONFIG}
+  CONDA libopenssl-static cli11 fmt nlohmann_json libstdcxx)
 
 # The library that `capture` puts inside a program. It loads CUPTI at run time.
 find_path(CUDALINT_CUPTI_INCLUDE_DIR cupti.h
@@ -105,8 +104,7 @@ if(CUDALINT_CUPTI_INCLUDE_DIR)
     CXX_VISIBILITY_PRESET hidden
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
   add_dependencies(cuda-access-verify cuda-access-capture)
-  install(TARGETS cuda-access-capture DESTINATION ${CUDALINT_INSTALL_DATA}
-          COMPONENT runtime)
+  cudalint_install(cuda-access-capture runtime DESTINATION ${CUDALINT_INSTALL_DATA})
 else()
   message(STATUS "CUPTI's headers were not found: `cuda-access-verify capture` "
                  "will not be available")

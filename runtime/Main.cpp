@@ -3,6 +3,7 @@
 #include "runtime/capture/Command.h"
 #include "runtime/compare/Pair.h"
 #include "runtime/report/ProgressLine.h"
+#include "toolkit/Version.h"
 #include <CLI/CLI.hpp>
 #include <thread>
 
@@ -108,7 +109,8 @@ CLI::Option *addRepeatable(CLI::App &App, const char *Name,
 int runBundle(CLI::App &App, int Argc, char **Argv) {
   App.description("Runs the original and rewritten kernels of a bundle on a "
                   "GPU, compares their results and times them.");
-  App.set_version_flag("--version", "cuda-access-verify " CUDALINT_VERSION);
+  App.set_version_flag("--version",
+                       cudalint::toolkit::versionOf("cuda-access-verify"));
   std::string Path;
   std::vector<std::string> Settings;
   App.add_option("BUNDLE", Path,
@@ -119,6 +121,8 @@ int runBundle(CLI::App &App, int Argc, char **Argv) {
                 "Give an open variable a value")
       ->excludes(V.Replays);
   App.footer(
+      "Example:\n  cuda-access-lint --emit-bundle=bundle src && "
+      "cuda-access-verify bundle\n\n"
       "Other commands, each with its own --help:\n"
       "  capture -o DIR -- PROGRAM...   Record a program's launches\n"
       "  compare FILE:KERNEL KERNEL     Compare two kernels of your own\n"
@@ -165,7 +169,7 @@ int runCompare(CLI::App &App, int Argc, char **Argv) {
     Each->excludes(V.Replays);
   addLaunch(App, "--second-", "The second kernel's", Pair.SecondLaunch);
   App.add_option("--tolerance", Pair.Tolerance,
-                 "The relative error allowed in reals (0)")
+                 "The relative error allowed in floating-point values (0)")
       ->check(CLI::Range(0.0, 0.1))
       ->option_text("ERROR");
   addRepeatable(App, "-I", Pair.IncludeDirs, "DIR", "An include directory");

@@ -11,24 +11,31 @@ packing_packages=(dpkg-dev file xz-utils)
 test_packages=(llvm-22-tools clang-tidy-22 libgtest-dev libgmock-dev patch git
   "${packing_packages[@]}")
 style_packages=(clang-format-22 clang-tidy-22 git)
+conda_build_packages=(clangdev=22.1 llvmdev=22.1 lld=22.1 cmake ninja ccache cli11 fmt
+  nlohmann_json zlib zstd-static libopenssl-static python pip
+  "sysroot_linux-$(uname -m | sed s/x86_//)=2.28" "gxx_impl_linux-$(uname -m | sed s/x86_//)=14")
+conda_test_packages=(lit gtest gmock patch git)
 cuda_header_packages=(nvidia-cuda-runtime==13.0.96 nvidia-cuda-crt==13.0.88
   nvidia-cuda-cccl==13.0.85 nvidia-cuda-cupti==13.0.85)
-python_style_packages=(ruff==0.17.8 mypy==2.5.0)
+python_style_packages=(ruff==0.17.8 mypy==2.5.0 wheel)
 
 say() { echo "${0##*/}: $*" >&2; }
 
 project_version() { sed -n 's/^project(.* VERSION \([0-9.]*\).*/\1/p' "$root/CMakeLists.txt"; }
 
-install_packages() {
-  if ! command -v apt-get >/dev/null; then
-    say "no apt-get here; assuming that the equivalents of these are installed: $*"
-    return
-  fi
-  local package missing=() as_root=()
+# Prints those of the Debian packages that are not installed.
+missing_packages() {
+  local package
   for package; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
-      missing+=("$package")
+      echo "$package"
   done
+}
+
+install_packages() {
+  command -v apt-get >/dev/null || return 0
+  local missing as_root=()
+  mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]})) || return 0
   if ((EUID != 0)); then
     if [[ -n ${CUDALINT_NO_SUDO-} ]] || ! command -v sudo >/dev/null; then
@@ -41,6 +48,82 @@ install_packages() {
   "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying the old lists"
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+conda_tool() { type -P "${MAMBA_EXE:-micromamba}" micromamba mamba "${CONDA_EXE:-conda}" conda | sed -n 1p || true; }
+
+system_has_llvm() {
+  if command -v apt-get >/dev/null; then
+    [[ -z $(missing_packages "${build_packages[@]}") ]]
+  else
+    [[ $({ llvm-config-22 --version || llvm-config --version; } 2>/dev/null) == 22.* ]]
+  fi
+}
+
+apt_offers_llvm() {
+  command -v apt-get >/dev/null || return
+  apt-cache show llvm-22-dev &>/dev/null ||
+    { ((EUID == 0)) && apt-get update -qq >&2 && apt-cache show llvm-22-dev &>/dev/null; }
+}
+
+# Prints where LLVM is to come from: `system`, `conda`, or `none`.
+choose_toolchain() {
+  if [[ -d $build/toolchain ]]; then
+    echo conda
+  elif [[ -f $build/CMakeCache.txt ]]; then
+    echo system
+  elif [[ ${CUDALINT_TOOLCHAIN:-any} != any ]]; then
+    echo "$CUDALINT_TOOLCHAIN"
+  elif system_has_llvm || { ((EUID == 0)) && apt_offers_llvm; }; then
+    echo system
+  elif [[ $(conda_tool) ]]; then
+    echo conda
+  elif apt_offers_llvm; then
+    echo system
+  else
+    echo none
+  fi
+}
+
+# Usage: conda_install STAMP PACKAGE...
+conda_install() {
+  local prefix=$build/toolchain stamp=$build/toolchain/$1 tool verb=create
+  shift
+  cmp -s "$stamp" <<<"$*" && return
+  tool=$(conda_tool)
+  if [[ -z $tool ]]; then
+    say "this needs micromamba, mamba or conda on the PATH, to install LLVM 22 from conda-forge"
+    exit 2
+  fi
+  [[ ! -d $prefix/conda-meta ]] || verb=install
+  say "installing from conda-forge into $prefix: $*"
+  mkdir -p "$build"
+  "$tool" $verb --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2
+  echo "$*" >"$stamp"
+}
+
+# Installs what is missing for a job.
+# Usage: provide build|test|style
+provide() {
+  case $(choose_toolchain) in
+  system)
+    install_packages "${build_packages[@]}"
+    [[ $1 == build ]] || install_packages "${test_packages[@]}"
+    [[ $1 != style ]] || install_packages "${style_packages[@]}"
+    ;;
+  conda)
+    conda_install build-packages "${conda_build_packages[@]}"
+    [[ $1 == build ]] ||
+      conda_install test-packages "${conda_build_packages[@]}" "${conda_test_packages[@]}"
+    PATH=$build/toolchain/bin:$PATH
+    ;;
+  *)
+    say "building needs LLVM 22. Install one of these, and run this again:"
+    say "  micromamba, mamba or conda, which need no root"
+    say "  your system's LLVM and Clang 22 with their headers, and the rest of docs/building.md"
+    exit 2
+    ;;
+  esac
 }
 
 # Runs pip in a virtual environment inside the build folder.
@@ -81,7 +164,11 @@ install_cuda_headers() {
 # Usage: configure [CMAKE OPTION]...
 configure() {
   local generator=()
-  [[ -f $build/CMakeCache.txt ]] || generator=(-G Ninja)
+  if [[ ! -f $build/CMakeCache.txt ]]; then
+    say "the first build takes about 15 minutes of processor time, shared among $(nproc) cores"
+    generator=(-G Ninja)
+    [[ ! -d $build/toolchain ]] || generator+=(--toolchain "$root/cmake/Conda.cmake")
+  fi
   install_cuda_headers
   cmake -S "$root" -B "$build" "${generator[@]}" --log-level=WARNING "$@" >&2
 }

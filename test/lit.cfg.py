@@ -26,8 +26,10 @@ config.suffixes = [".cu", ".test"]
 config.excludes = ["Inputs", "driver.cu", "programs", "kernels", "runtime", "unit"]
 config.test_source_root = os.path.dirname(__file__)
 
+# conda-forge keeps FileCheck and its kin there.
+llvm_helpers = os.path.join(config.llvm_bin_dir, "../libexec/llvm")
 config.environment["PATH"] = os.pathsep.join(
-    [config.bin_dir, config.llvm_bin_dir, config.environment["PATH"]]
+    [config.bin_dir, config.llvm_bin_dir, llvm_helpers, config.environment["PATH"]]
 )
 # Tests share one precompiled prelude and leave the user's cache alone.
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")

@@ -108,6 +108,13 @@ std::vector<Path> systemPrefixes(const Path &Root) {
 
 } // namespace
 
+Path ownPrefix() {
+  std::error_code Ignored;
+  return fs::read_symlink("/proc/self/exe", Ignored)
+      .parent_path()
+      .parent_path();
+}
+
 std::vector<Path> newestFirst(const Path &Folder, const std::string &Stem) {
   std::vector<Path> Entries;
   std::error_code Failure;
@@ -129,7 +136,7 @@ std::vector<Path> topsIn(const Path &Prefix) {
     // The packages of CUDA 13 share `cu13`; those of CUDA 12 have a folder
     // each.
     append(Tops, newestFirst(Nvidia, "cu1"));
-    Tops.push_back(Nvidia / "cuda_runtime");
+    append(Tops, {Nvidia / "cuda_runtime", Nvidia / "cuda_cupti"});
   }
   std::erase_if(Tops, [](const Path &Top) {
     std::error_code Ignored;
@@ -158,7 +165,7 @@ bool Search::run(const std::function<bool(const Path &)> &Accept) const {
         Try(askNvcc(*this, Nvcc)))
       return true;
   }
-  return TryAll(usersPrefixes()) || TryAll(Guesses) ||
+  return TryAll(usersPrefixes()) || TryAll(Guesses) || Try(ownPrefix()) ||
          TryAll(systemPrefixes(SystemRoot)) || TryAll(askPython(*this));
 }
 

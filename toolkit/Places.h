@@ -13,6 +13,9 @@ namespace cudalint::toolkit {
 
 using Path = std::filesystem::path;
 
+/// The parent of the folder that the running program lies in.
+Path ownPrefix();
+
 /// The folders at or below `Prefix` that may hold a toolkit's `include` or
 /// `bin`. `Prefix` may be a toolkit, a conda or Python environment, or a folder
 /// that pip installed into.

@@ -138,14 +138,17 @@ runInForeground(const std::vector<std::string> &Arguments) {
 
 ProgramResult runProgram(const std::vector<std::string> &Arguments,
                          const fs::path &Directory) {
-  std::vector<char *> Argv = argvOf(Arguments);
+  // Before glibc 2.29, posix_spawn cannot change the directory.
+  std::vector<std::string> Command{
+      "/bin/sh", "-c", R"(cd -- "$0" && exec "$@")", fs::absolute(Directory)};
+  Command.insert(Command.end(), Arguments.begin(), Arguments.end());
+  std::vector<char *> Argv = argvOf(Command);
   Pipe Output;
   posix_spawn_file_actions_t Actions;
   posix_spawn_file_actions_init(&Actions);
   posix_spawn_file_actions_addopen(&Actions, 0, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&Actions, Output.writer(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&Actions, Output.writer(), STDERR_FILENO);
-  posix_spawn_file_actions_addchdir_np(&Actions, Directory.c_str());
   pid_t Child = 0;
   int Failure =
       posix_spawn(&Child, Argv[0], &Actions, nullptr, Argv.data(), environ);

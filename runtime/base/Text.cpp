@@ -2,6 +2,7 @@
 #include "runtime/base/Text.h"
 #include <algorithm>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace cudalint::verify {
 

@@ -2,6 +2,7 @@
 #include "runtime/base/Process.h"
 #include "runtime/base/Text.h"
 #include "runtime/compile/Symbols.h"
+#include "toolkit/Places.h"
 
 namespace cudalint::verify {
 namespace {
@@ -17,6 +18,20 @@ fs::path findLibrary() {
               "there; it is built "
               "where CUPTI's headers are installed",
               LibraryName, Own.string());
+}
+
+std::string cuptiFolders() {
+  std::vector<std::string> Folders;
+  const auto OutputOf = [](const std::vector<std::string> &Command) {
+    return runProgram(Command, ".").Output;
+  };
+  toolkit::Search{OutputOf}.run([&](const fs::path &Top) {
+    for (const char *Folder : {"lib64", "lib", "extras/CUPTI/lib64"})
+      if (!toolkit::newestFirst(Top / Folder, "libcupti.so.").empty())
+        Folders.push_back(fs::absolute(Top / Folder));
+    return false;
+  });
+  return join(Folders, ":");
 }
 
 /// The finished launches of a staging directory, in order. Removes the others.
@@ -64,6 +79,7 @@ Capture captureProgram(const std::vector<std::string> &Command,
   setenv("CUDA_MODULE_LOADING", "EAGER", 1);
   ScratchDirectory Staging(Target.parent_path());
   Request.Staging = Staging.path();
+  Request.CuptiFolders = cuptiFolders();
   Request.putInEnvironment();
   if (std::optional<std::string> Failure = runInForeground(Command))
     Warn(text("'{}' {}", Command[0], *Failure));

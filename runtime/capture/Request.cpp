@@ -25,8 +25,8 @@ bool CaptureRequest::wants(const std::string &Symbol) const {
 
 void CaptureRequest::putInEnvironment() const {
   std::ostringstream Out;
-  Out << std::quoted(Staging.string()) << std::quoted(CuptiPath) << MostBytes
-      << ' ' << Ordinals.size();
+  Out << std::quoted(Staging.string()) << std::quoted(CuptiPath)
+      << std::quoted(CuptiFolders) << MostBytes << ' ' << Ordinals.size();
   for (uint64_t Ordinal : Ordinals)
     Out << ' ' << Ordinal;
   for (const std::string &Pattern : Kernels)
@@ -41,7 +41,8 @@ CaptureRequest CaptureRequest::fromEnvironment() {
   CaptureRequest R;
   std::string Word;
   size_t Count = 0;
-  In >> std::quoted(Word) >> std::quoted(R.CuptiPath) >> R.MostBytes >> Count;
+  In >> std::quoted(Word) >> std::quoted(R.CuptiPath) >>
+      std::quoted(R.CuptiFolders) >> R.MostBytes >> Count;
   R.Staging = Word;
   R.Ordinals.clear();
   for (uint64_t Ordinal = 0; R.Ordinals.size() < Count && In >> Ordinal;)

@@ -19,6 +19,8 @@ struct CaptureRequest {
   uint64_t MostBytes = 0;
   /// Sought in the usual places if empty.
   std::string CuptiPath;
+  /// Where else to look, with colons between.
+  std::string CuptiFolders;
 
   bool wants(const std::string &Symbol) const;
 

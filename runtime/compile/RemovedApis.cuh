@@ -1,7 +1,7 @@
 #ifndef CUDALINT_RUNTIME_COMPILE_REMOVEDAPIS_CUH
 #define CUDALINT_RUNTIME_COMPILE_REMOVEDAPIS_CUH
 
-// Included ahead of every unit, so that host code written for an older toolkit
+// Included ahead of every unit, so that code written for an older toolkit
 // still compiles. Host code is never linked or run, so declarations suffice.
 
 #if CUDART_VERSION >= 13000
@@ -19,6 +19,22 @@ template <typename = void>
 cudaError_t cudaMemPrefetchAsync(const void *, size_t, int, cudaStream_t = 0);
 template <typename = void>
 cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, int);
+
+// CUB's functors. A program's own, in that namespace, hide these.
+namespace cudalint_cub {
+struct Max {
+  template <typename T> __host__ __device__ T operator()(T a, T b) const { return a < b ? b : a; }
+};
+struct Min {
+  template <typename T> __host__ __device__ T operator()(T a, T b) const { return b < a ? b : a; }
+};
+struct Sum {
+  template <typename T> __host__ __device__ T operator()(T a, T b) const { return a + b; }
+};
+}
+namespace cub {
+using namespace cudalint_cub;
+}
 
 struct cudalintDeviceProp : cudaDeviceProp {
   int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled;

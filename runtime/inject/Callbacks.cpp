@@ -163,7 +163,7 @@ void onEvent(void *Own, CUpti_CallbackDomain Domain, CUpti_CallbackId Call,
 }
 
 void subscribe(Recorder &R) {
-  void *Cupti = openCupti(R.request().CuptiPath);
+  void *Cupti = openCupti(R.request());
   CUpti_SubscriberHandle Subscriber = nullptr;
   callCupti<decltype(cuptiSubscribe)>(Cupti, "cuptiSubscribe", &Subscriber,
                                       onEvent, &R);

@@ -2,14 +2,14 @@
 #define CUDALINT_RUNTIME_INJECT_CUPTI_H
 
 #include "runtime/base/Text.h"
+#include "runtime/capture/Request.h"
 #include <cupti.h>
 #include <dlfcn.h>
 
 namespace cudalint::verify {
 
-/// CUPTI is loaded by hand, because it is seldom on the library path. `Given`
-/// is the library's path, or empty to search for it.
-void *openCupti(const std::string &Given);
+/// CUPTI is loaded by hand, because it is seldom on the library path.
+void *openCupti(const CaptureRequest &Request);
 
 template <typename Function, typename... Ts>
 void callCupti(void *Library, const char *Name, Ts... Arguments) {

@@ -29,4 +29,4 @@ string(REGEX MATCHALL "_Z[A-Za-z0-9_]+" symbols "${hooks}")
 list(TRANSFORM symbols PREPEND LINKER:--wrap=)
 target_link_options(cuda-access-clangd PRIVATE ${symbols})
 
-install(TARGETS cuda-access-clangd COMPONENT linter)
+cudalint_install(cuda-access-clangd linter)

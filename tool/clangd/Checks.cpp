@@ -5,6 +5,7 @@
 #include "checks/analysis/Program.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/summary/Linkage.h"
+#include "tool/clangd/Accepted.h"
 #include "tool/clangd/Hints.h"
 #include "tool/clangd/OtherFiles.h"
 #include "tool/clangd/Reading.h"
@@ -75,6 +76,10 @@ public:
     return !HasCrashed;
   }
 
+  Accepted &accepted(StringRef File) {
+    return Hidden ? *Hidden : Hidden.emplace(canonicalPath(File));
+  }
+
   bool isLaunchedInInactiveBranch(StringRef Kernel, const ASTContext &Context) {
     for (SourceRange Range : std::exchange(Read->Skipped, {}))
       InactiveLaunches.merge(
@@ -89,6 +94,7 @@ private:
   std::shared_ptr<Reading> Read;
   std::unique_ptr<Program> Analysis;
   std::set<std::string> InactiveLaunches;
+  std::optional<Accepted> Hidden;
   bool HasCrashed = false;
 };
 
@@ -111,17 +117,22 @@ public:
   void check(const ast_matchers::MatchFinder::MatchResult &Result) override {
     // clangd drops a warning that has no place.
     const SourceManager &Sources = *Result.SourceManager;
+    Accepted &Hidden = Shared->accepted(getCurrentMainFile());
+    if (!Hidden.Problem.empty())
+      OptionProblems.push_back(std::exchange(Hidden.Problem, ""));
     for (const std::string &Why : OptionProblems)
       diag(Sources.getLocForStartOfFile(Sources.getMainFileID()), "%0") << Why;
     // The rewrites need the large stack and the crash guard too.
     std::vector<std::pair<Finding, Offers>> Shown;
-    const bool Ran = Shared->run(Entry.Name, getCurrentMainFile(),
-                                 *Result.Context, [&](Program &Unit) {
-                                   for (const Finding &F : findIn(Unit))
-                                     if (isEdited(F.Where, Sources) ||
-                                         linkTo(F, *Result.Context).isValid())
-                                       Shown.emplace_back(F, F.offers());
-                                 });
+    const bool Ran = Shared->run(
+        Entry.Name, getCurrentMainFile(), *Result.Context, [&](Program &Unit) {
+          std::vector<Finding> All = findIn(Unit);
+          Hidden.takeOut(All, Entry.Name, *Result.Context);
+          for (const Finding &F : All)
+            if (isEdited(F.Where, Sources) ||
+                linkTo(F, *Result.Context).isValid())
+              Shown.emplace_back(F, F.offers());
+        });
     if (Ran)
       for (const auto &[F, Made] : Shown)
         report(F, Made.Fixes, *Result.Context);

@@ -98,6 +98,10 @@ void adaptCommand(CompileCommand &Command, StringRef File,
   if (Error Failure = addFlags(Wanted.Flags, Command.CommandLine,
                                Command.Directory, CommaLists(Wanted.ByNvcc)))
     Trouble = toString(std::move(Failure));
+  const ProjectFile Settings = ProjectFiles().of(Wanted.File);
+  if (Error Failure = addFlags(Wanted.Flags, Settings.Flags, Settings.Folder,
+                               CommaLists::No))
+    Trouble = toString(std::move(Failure));
   // A C++ file does not become CUDA by borrowing a command.
   Wanted.Flags.ForcesCuda &= Wanted.IsListed;
   if (!Wanted.ByNvcc && !Wanted.Flags.ForcesCuda &&
@@ -133,7 +137,8 @@ void adaptCommand(CompileCommand &Command, StringRef File,
   if (U.Lang == Language::Cuda || (Found->UsesCuda && !Wanted.IsListed))
     append_values(Line, "-include", preludePath());
   append_range(Line, Written);
-  if (U.Lang == Language::Cuda || Wanted.ByNvcc || Found->FlagsAreNew) {
+  if (U.Lang == Language::Cuda || Wanted.ByNvcc || Found->FlagsAreNew ||
+      !Settings.Flags.empty()) {
     // Headers that are included by force need have no guard.
     Unit Rest = U;
     if (!Wanted.ByNvcc)

@@ -1,4 +1,5 @@
 #include "tool/clangd/Hints.h"
+#include "checks/Catalog.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -17,6 +18,13 @@ void softenLowImpact(json::Value &Published) {
         StringRef(formatv("{0}", Each).str())
             .contains_insensitive(LowImpactNote))
       Diagnostic["severity"] = Hint;
+}
+
+void dropDeadLinks(json::Value &Published) {
+  for (json::Value &Each : *Published.getAsObject()->getArray("diagnostics"))
+    if (json::Object &Diagnostic = *Each.getAsObject();
+        findCheck(Diagnostic.getString("code").value_or("")))
+      Diagnostic.erase("codeDescription");
 }
 
 } // namespace cudalint

@@ -13,6 +13,10 @@ constexpr llvm::StringLiteral LowImpactNote =
 /// `textDocument/publishDiagnostics`.
 void softenLowImpact(llvm::json::Value &Published);
 
+/// clangd links every clang-tidy check to LLVM's site, which has no page on
+/// these.
+void dropDeadLinks(llvm::json::Value &Published);
+
 } // namespace cudalint
 
 #endif

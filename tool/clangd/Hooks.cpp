@@ -80,6 +80,7 @@ bool hookCanApplyEdit(const void *Edit, StringRef Text) {
 llvm::json::Value hookPublish(const void *Parameters) {
   llvm::json::Value Published = realPublish(Parameters);
   softenLowImpact(Published);
+  dropDeadLinks(Published);
   return Published;
 }
 

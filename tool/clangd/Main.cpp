@@ -7,6 +7,7 @@
 //   Checks     a clang-tidy module: findings become diagnostics and quick fixes
 
 #include "tool/load/Toolkit.h"
+#include "toolkit/Version.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace clang::clangd {
@@ -30,6 +31,9 @@ std::unique_ptr<SymbolIndex> getClient(llvm::StringRef Address,
 } // namespace clang::clangd
 
 int main(int Count, char **Arguments) {
+  // clangd's own lines follow, which editors read.
+  if (Count == 2 && llvm::StringRef(Arguments[1]).ltrim('-') == "version")
+    llvm::outs() << cudalint::toolkit::versionOf("cuda-access-clangd") << '\n';
   // clangd would look for Clang's headers beside this program.
   if (auto *Option = llvm::cl::getRegisteredOptions().lookup("resource-dir"))
     static_cast<llvm::cl::opt<std::string> *>(Option)->setInitialValue(

@@ -1,5 +1,6 @@
 #include "tool/clangd/Selection.h"
 #include "clang-tidy/ClangTidyOptions.h"
+#include "tool/support/Paths.h"
 #include "tool/worker/Configuration.h"
 
 using namespace llvm;
@@ -10,13 +11,22 @@ namespace cudalint {
 /// Set before the server starts its threads, and alive until they have ended.
 static std::weak_ptr<TidyProvider> Current;
 
+static std::set<std::string> checksFor(StringRef File,
+                                       const ClangTidyOptions &Options) {
+  const std::string Path = canonicalPath(File);
+  const ProjectFile Project = ProjectFiles().of(Path);
+  if (Project.excludes(Path))
+    return {};
+  return enabledChecks(Project, Options.Checks.value_or(""));
+}
+
 TidyProvider selectChecksAfter(TidyProvider Configured) {
   auto Shared = std::make_shared<TidyProvider>(std::move(Configured));
   Current = Shared;
   return [Shared](ClangTidyOptions &Options, StringRef File) {
     (*Shared)(Options, File);
-    std::string Globs = Options.Checks.value_or("");
-    Options.Checks = Globs + ",-cuda-*," + join(enabledChecks(Globs), ",");
+    Options.Checks = Options.Checks.value_or("") + ",-cuda-*," +
+                     join(checksFor(File, Options), ",");
   };
 }
 
@@ -26,7 +36,7 @@ bool anyCheckRunsOn(StringRef File) {
     return false;
   ClangTidyOptions Options;
   (*Configured)(Options, File);
-  return !enabledChecks(Options.Checks.value_or("")).empty();
+  return !checksFor(File, Options).empty();
 }
 
 } // namespace cudalint

@@ -52,11 +52,12 @@ std::vector<DiffLine> align(StringRef BeforeText, StringRef AfterText) {
   return Lines;
 }
 
-void printHunk(ArrayRef<DiffLine> Hunk, raw_ostream &Out) {
+void printHunk(ArrayRef<DiffLine> Hunk, size_t Skipped, raw_ostream &Out) {
   auto Span = [&](size_t Before, char Absent) {
     size_t Count =
         count_if(Hunk, [&](const DiffLine &L) { return L.Sign != Absent; });
-    return std::to_string(Before + (Count != 0)) + "," + std::to_string(Count);
+    return std::to_string(Skipped + Before + (Count != 0)) + "," +
+           std::to_string(Count);
   };
   Out << "@@ -" << Span(Hunk.front().Old, '+') << " +"
       << Span(Hunk.front().New, '-') << " @@\n";
@@ -92,7 +93,7 @@ void printName(StringRef Name, raw_ostream &Out) {
 
 } // namespace
 
-void printDiff(const FileChange &Change, raw_ostream &Out) {
+void printDiff(const FileChange &Change, raw_ostream &Out, size_t Skipped) {
   std::string Path = StringRef(displayPath(Change.File)).ltrim('/').str();
   printName("a/" + Path, Out << "--- ");
   printName("b/" + Path, Out << "+++ ");
@@ -108,7 +109,7 @@ void printDiff(const FileChange &Change, raw_ostream &Out) {
     Hunks.back().second = std::min(I + 1 + ContextLines, Lines.size());
   }
   for (auto [Begin, End] : Hunks)
-    printHunk(ArrayRef(Lines).slice(Begin, End - Begin), Out);
+    printHunk(ArrayRef(Lines).slice(Begin, End - Begin), Skipped, Out);
 }
 
 } // namespace cudalint

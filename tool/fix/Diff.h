@@ -6,8 +6,10 @@
 
 namespace cudalint {
 
-/// Prints a unified diff that `git apply` and `patch -p1` take.
-void printDiff(const FileChange &Change, llvm::raw_ostream &Out);
+/// Prints a unified diff that `git apply` and `patch -p1` take. The texts may
+/// leave out `Skipped` lines at the top.
+void printDiff(const FileChange &Change, llvm::raw_ostream &Out,
+               size_t Skipped = 0);
 
 } // namespace cudalint
 

@@ -4,6 +4,7 @@
 #include "tool/fix/OtherFiles.h"
 #include "tool/lint/Fixes.h"
 #include "tool/lint/Scope.h"
+#include "tool/lint/Verbose.h"
 #include "tool/merge/Summary.h"
 #include "tool/merge/Wording.h"
 #include "tool/output/Formats.h"
@@ -11,6 +12,7 @@
 #include "tool/support/CacheFolder.h"
 #include "tool/support/Draft.h"
 #include "tool/support/Paths.h"
+#include "tool/support/Progress.h"
 #include "llvm/ADT/ScopeExit.h"
 
 using namespace cudalint;
@@ -112,7 +114,9 @@ void printReport(const Report &R, StringRef Root, const Options &O) {
 Error print(const Report &R, StringRef Root, const Options &O) {
   printReport(R, Root, O);
   Error Unwritten = flushOutput();
-  printTroubles(R, errs());
+  printTroubles(R, /*OnlyGaps=*/O.Quiet, errs());
+  if (O.Quiet)
+    return Unwritten;
   if (!O.SummaryOnly && tallyByCheck(R).size() > 1)
     printTally(R, errs());
   printSummary(R, errs());
@@ -134,6 +138,7 @@ Error selectPossibleIncluders(const Selection &Linted) {
 }
 
 Expected<ExitStatus> lint(const Options &O) {
+  Progress::IsQuiet = O.Quiet;
   SourceTree Tree(O.Excludes);
   for (const std::string &Path : O.Paths)
     if (Error Failure = Tree.select(Path))
@@ -171,7 +176,10 @@ Expected<ExitStatus> lint(const Options &O) {
   if (!Units)
     return Units.takeError();
   Wanted->settle(*Units);
-  if (Units->empty())
+  if (O.Verbose)
+    for (const LintedUnit &U : *Units)
+      printOrigins(U, Tree, Finder, Settings->Parse.Kit, errs());
+  if (Units->empty() && !O.Quiet)
     errs() << "cuda-access-lint: no CUDA sources in '" << join(O.Paths, "', '")
            << (O.ChangedSince.empty() ? "'" : "' changed since ")
            << O.ChangedSince << '\n';
@@ -181,7 +189,11 @@ Expected<ExitStatus> lint(const Options &O) {
   Report R = mergeResults(*Units, Tree, Graph);
   if (Error Failure = Wanted->learn(*Units, R))
     return Failure;
-  const auto Narrow = [&](Report &Whole) { Wanted->narrow(Whole); };
+  const auto Narrow = [&](Report &Whole) {
+    Wanted->narrow(Whole);
+    for (ReportedFinding &F : Whole.Findings)
+      F.IsError = Config.isError(F.Where.File, F.Check);
+  };
   Narrow(R);
   Expected<bool> IsAnyRejected = handleFixes(
       R, std::move(*Units), {Tree, Graph, Finder, *Settings, Narrow}, O);

@@ -54,6 +54,9 @@ static Error checkCombination(const Options &O) {
   const bool IsText = O.Output == Format::Text;
   const bool IsForCi = !IsText && O.Output != Format::Json;
   const std::pair<bool, StringRef> Mistakes[] = {
+      {O.Quiet && O.Verbose, "--quiet and --verbose exclude each other"},
+      {O.NoBaseline && !O.BaselineFile.empty(),
+       "--baseline and --no-baseline exclude each other"},
       {O.Diff && O.Fix, "--diff and --fix exclude each other"},
       {Exports && (O.Diff || O.Fix),
        "--export-fixes excludes --diff and --fix"},

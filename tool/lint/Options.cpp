@@ -1,11 +1,12 @@
 #include "tool/lint/Options.h"
-#include "checks/Catalog.h"
 #include "checks/check/Suggestion.h"
-#include "tool/BuildSettings.h"
+#include "tool/lint/Help.h"
+#include "toolkit/Version.h"
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/WithColor.h"
 #include <CLI/CLI.hpp>
@@ -14,22 +15,14 @@ using namespace llvm;
 
 namespace cudalint {
 
-static std::string listOfChecks() {
-  std::string Text = "Checks:";
-  for (const Check &C : allChecks())
-    Text += formatv("\n  {0,-28}{1}{2}", C.Name, C.Summary,
-                    C.OnByDefault ? "" : " (off by default)");
-  return Text;
-}
-
 /// An empty value is what an unset variable in a script gives.
 static std::string refuseEmpty(const std::string &Value) {
   return Value.empty() ? "the value is empty" : "";
 }
 
 /// `Names` are those of the enumerators, in order.
-template <class Enum>
-static void addChoice(CLI::App &App, const char *Name, Enum &Choice,
+template <class Enum, class Target>
+static void addChoice(CLI::App &App, const char *Name, Target &Choice,
                       StringRef Noun, const std::vector<StringRef> &Names,
                       const char *Help) {
   const auto Choose = [=, &Choice](const std::string &Value) {
@@ -48,8 +41,32 @@ static void setColor(bool IsOn) {
     WithColor::setAutoDetectFunction([](const raw_ostream &) { return false; });
 }
 
-static void declare(CLI::App &App, Options &O,
-                    std::vector<std::string> &Globs) {
+/// `--color` alone is `true`.
+static Error chooseColor(const CLI::Option &Given) {
+  const std::string When = Given ? Given.results().back() : "auto";
+  if (When == "always" || When == "never")
+    setColor(When == "always");
+  else if (When == "auto") {
+    if (!sys::Process::GetEnv("NO_COLOR").value_or("").empty())
+      setColor(false);
+  } else if (bool IsOn = false; CLI::detail::lexical_cast(When, IsOn))
+    setColor(IsOn);
+  else
+    return createStringError(
+        "--color: " + noSuch("choice", When, {"auto", "always", "never"}));
+  return Error::success();
+}
+
+namespace {
+/// The options that `Options` has in another form, or not at all.
+struct Requests {
+  std::vector<std::string> Globs;
+  std::string Page;
+  std::optional<Shell> Completion;
+};
+} // namespace
+
+static void declare(CLI::App &App, Options &O, Requests &Asked) {
   App.option_defaults()->take_last();
   const auto Add = [&](const char *Name, const char *Form, auto &Value,
                        const char *Help) {
@@ -59,7 +76,20 @@ static void declare(CLI::App &App, Options &O,
   };
   Add("-p", "DIR", O.Database,
       "Folder of compile_commands.json (default: search for one)");
-  Add("--checks", "GLOBS", Globs,
+  for (const auto &[Flag, Form, Help] :
+       {std::array{"-I", "DIR", "Search this folder for headers"},
+        {"-D", "NAME[=VALUE]", "Define a macro"},
+        {"-U", "NAME", "Undefine a macro"}})
+    App.add_option_function<std::string>(
+           Flag,
+           [&O, Flag](const std::string &Value) {
+             O.CompilerFlags.push_back(Flag + Value);
+           },
+           Help)
+        ->option_text(Form)
+        ->trigger_on_parse()
+        ->check(refuseEmpty);
+  Add("--checks", "GLOBS", Asked.Globs,
       "Checks to add, or with '-' to remove, as in clang-tidy")
       ->take_all();
   Add("--exclude", "PATTERN", O.Excludes,
@@ -67,12 +97,17 @@ static void declare(CLI::App &App, Options &O,
       ->take_all();
   App.add_flag("--list-checks", O.ListChecks,
                "List the checks, whether each is on, and their options");
+  Add("--describe", "NAME", Asked.Page,
+      "Print the manual's page on a check or a rewrite")
+      ->check(refuseEmpty);
   Add("--threshold", "RATIO", O.Threshold,
       "Report an access from this many times the ideal sectors (default: 1.9)")
       ->check(refuseEmpty);
   Add("--baseline", "FILE", O.BaselineFile,
       "Report and fix only the findings that this file does not hold")
       ->check(refuseEmpty);
+  App.add_flag("--no-baseline", O.NoBaseline,
+               "Do not use the baseline that the project file names");
   Add("--write-baseline", "FILE", O.NewBaselineFile,
       "Accept the present findings, by creating or updating this file")
       ->check(refuseEmpty);
@@ -81,13 +116,18 @@ static void declare(CLI::App &App, Options &O,
       ->check(refuseEmpty);
   App.add_flag("--with-includers", O.WithIncluders,
                "Also lint the project's files that include a named one");
-  addChoice(App, "--format", O.Output, "format",
-            {"text", "json", "sarif", "github"},
-            "The form of standard output (default: text)");
-  addChoice(App, "--sort", O.Sort, "order", {"cost", "file"},
-            "Bugs and then the costliest waste (default), or by file and line");
-  addChoice(App, "--min-impact", O.MinImpact, "impact", {"low", "high"},
-            "With 'high', leave out waste that is unlikely to cost time");
+  addChoice<Format>(App, "--format", O.Output, "format",
+                    {"text", "json", "sarif", "github"},
+                    "The form of standard output (default: text)");
+  addChoice<Order>(
+      App, "--sort", O.Sort, "order", {"cost", "file"},
+      "Bugs and then the costliest waste (default), or by file and line");
+  addChoice<Impact>(
+      App, "--min-impact", O.MinImpact, "impact", {"low", "high"},
+      "With 'high', leave out waste that is unlikely to cost time");
+  addChoice<Impact>(App, "--default-impact", O.DefaultImpact, "impact",
+                    {"low", "high"},
+                    "The same, unless the project file sets 'min-impact'");
   App.add_flag(
       "--summary", O.SummaryOnly,
       "Show only how many findings each check has, and how many are fixable");
@@ -139,11 +179,17 @@ static void declare(CLI::App &App, Options &O,
   Add("--cuda-path", "DIR", O.CudaPath,
       "CUDA Toolkit whose headers to use (default: search for one)");
   App.add_flag("--color")->description(
-      "=true or =false: colour the output (default: on a terminal)");
-  App.set_version_flag("--version",
-                       formatv("cuda-access-lint {0} (Clang {1})",
-                               ProgramVersion, CLANG_VERSION_STRING)
-                           .str());
+      "=auto, =always or =never (auto: on a terminal, unless NO_COLOR is set)");
+  App.add_flag("-q,--quiet", O.Quiet,
+               "Print only the findings and what was not analysed");
+  App.add_flag("-v,--verbose", O.Verbose,
+               "Name the settings, database, flags and toolkit of each file");
+  addChoice<Shell>(App, "--completion", Asked.Completion, "shell",
+                   {"bash", "zsh", "fish"},
+                   "Print a script that completes these options");
+  App.set_version_flag(
+      "--version",
+      toolkit::versionOf("cuda-access-lint", "Clang " CLANG_VERSION_STRING));
 }
 
 /// The arguments for CLI11, last first. It lacks three of clang-tidy's
@@ -183,7 +229,21 @@ static Error unknownOption(StringRef Word, const CLI::App &App) {
   return createStringError(
       "there is no option '" + Name + "'; " +
       didYouMean(Name, to_vector_of<StringRef>(Known))
-          .value_or("see --help, and put compiler flags after '--'"));
+          .value_or("see --help, and put other compiler flags after '--'"));
+}
+
+static std::vector<OptionHelp> describeOptions(const CLI::App &App) {
+  std::vector<OptionHelp> All;
+  for (const CLI::Option *Each : App.get_options())
+    All.push_back({Each->get_name(), Each->get_description(),
+                   Each->get_name() == "--color" ? "auto|always|never"
+                                                 : Each->get_option_text()});
+  return All;
+}
+
+[[noreturn]] static void printAndExit(StringRef Text) {
+  outs() << Text;
+  std::exit(0);
 }
 
 Expected<Options> parseOptions(int Count, const char *const *Arguments) {
@@ -195,25 +255,35 @@ Expected<Options> parseOptions(int Count, const char *const *Arguments) {
                           .expandResponseFiles(Own))
     return Failure;
 
-  Options O{.CompilerFlags = {Dashes + (Dashes != End), End}};
+  Options O;
   CLI::App App("Finds slow and faulty memory accesses in CUDA code.",
                "cuda-access-lint [FILE|DIR]...");
-  App.footer("Compiler flags may follow '--'.\n\n" + listOfChecks());
+  App.footer(helpFooter());
   App.allow_extras();
-  std::vector<std::string> Globs;
-  declare(App, O, Globs);
+  Requests Asked;
+  declare(App, O, Asked);
   try {
     App.parse(respell(Own, App));
-    if (const CLI::Option &Color = *App["--color"])
-      setColor(Color.as<bool>());
   } catch (const CLI::Success &Request) {
     std::exit(App.exit(Request));
   } catch (const CLI::ParseError &Failure) {
     return createStringError(Failure.what());
   }
 
+  if (Error Failure = chooseColor(*App["--color"]))
+    return Failure;
+  if (Asked.Completion)
+    printAndExit(completionScript(*Asked.Completion, describeOptions(App)));
+  if (!Asked.Page.empty()) {
+    Expected<StringRef> Page = pageOn(Asked.Page);
+    if (!Page)
+      return Page.takeError();
+    printAndExit(*Page);
+  }
+
+  O.CompilerFlags.insert(O.CompilerFlags.end(), Dashes + (Dashes != End), End);
   O.Verify |= !O.Profiled.empty();
-  O.Checks = join(Globs, ",");
+  O.Checks = join(Asked.Globs, ",");
   O.Excludes = splitAtCommas(O.Excludes);
   O.Rewrites = splitAtCommas(O.Rewrites);
   O.Paths = App.remaining();

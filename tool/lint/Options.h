@@ -37,10 +37,15 @@ struct Options {
   std::vector<std::string> VerifyArguments;
   Format Output = Format::Text;
   Order Sort = Order::Cost;
-  Impact MinImpact = Impact::Low;
+  std::optional<Impact> MinImpact;
+  /// For where neither that nor a project file gives one.
+  Impact DefaultImpact = Impact::Low;
   unsigned Jobs = 0;
   unsigned TimeLimitSeconds = 300;
   unsigned MemoryLimit = 4096;
+  bool NoBaseline = false;
+  bool Quiet = false;
+  bool Verbose = false;
   bool WithIncluders = false;
   bool ListChecks = false;
   bool SummaryOnly = false;
@@ -61,7 +66,7 @@ struct Options {
   }
 };
 
-/// Prints and exits on `--help` and `--version`.
+/// Prints and exits on `--help`, `--version`, `--describe` and `--completion`.
 llvm::Expected<Options> parseOptions(int Count, const char *const *Arguments);
 
 /// Names the first wrong value or combination.

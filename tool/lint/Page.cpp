@@ -8,7 +8,7 @@ namespace cudalint {
 
 /// A fix may keep the old access as its slow path, so this takes the densest.
 static const LanePattern *findTwin(const ReportedFinding &F,
-                                   const Report &After) {
+                                   ArrayRef<const KernelResult *> Namesakes) {
   const auto Density = [](const LanePattern &Lanes) {
     std::set<int64_t> Sectors;
     for (const int64_t Address : Lanes.Addresses)
@@ -17,9 +17,9 @@ static const LanePattern *findTwin(const ReportedFinding &F,
            static_cast<double>(Sectors.size());
   };
   const LanePattern *Best = &F.Lanes;
-  for (const KernelResult &K : After.Kernels)
-    if (K.Name == F.Instantiation && K.Id.Where.File == F.Kernel.Where.File)
-      for (const LanePattern &Each : K.Patterns)
+  for (const KernelResult *K : Namesakes)
+    if (K->Id.Where.File == F.Kernel.Where.File)
+      for (const LanePattern &Each : K->Patterns)
         if (Each.Buffer == F.Lanes.Buffer && Each.Writes == F.Lanes.Writes &&
             !Each.Addresses.empty() && Density(Each) > Density(*Best))
           Best = &Each;
@@ -42,10 +42,13 @@ Error writePage(StringRef File, Report Ranked, const Verdicts &Measured,
       });
   if (!After)
     return After.takeError();
+  StringMap<std::vector<const KernelResult *>> ByName;
+  for (const KernelResult &K : After->Kernels)
+    ByName[K.Name].push_back(&K);
   for (ReportedFinding &F : Ranked.Findings)
     if (const LanePattern *Twin =
             Shown.contains(F.Kernel) && !F.Lanes.Addresses.empty()
-                ? findTwin(F, *After)
+                ? findTwin(F, ByName[F.Instantiation])
                 : nullptr)
       F.Fixed = {Shown[F.Kernel]->Rewrite, *Twin};
   return writeWhole(File, htmlPage(Ranked, Measured));

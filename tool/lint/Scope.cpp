@@ -1,33 +1,42 @@
 #include "tool/lint/Scope.h"
 #include "tool/merge/Wording.h"
-#include "tool/support/InputFile.h"
 #include "tool/support/OutputFile.h"
+#include "tool/support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
 namespace cudalint {
 
-static Expected<Baseline> readBaseline(StringRef File) {
-  Expected<std::string> Text = readText(File);
-  return Text ? parseBaseline(*Text) : Text.takeError();
-}
-
 static bool hasContents(StringRef File) {
   sys::fs::file_status Status;
   return !sys::fs::status(File, Status) && Status.getSize() != 0;
 }
 
+/// The one on the command line, or else those of the project files.
+static std::set<std::string> baselinesToUse(const Options &O,
+                                            SourceTree &Tree) {
+  if (!O.BaselineFile.empty())
+    return {O.BaselineFile};
+  std::set<std::string> Files;
+  if (!O.NoBaseline && O.NewBaselineFile.empty())
+    for (const std::string &File : Tree.selected())
+      if (const std::string &Own = Tree.Settings.of(File).Baseline;
+          !Own.empty())
+        Files.insert(displayPath(Own));
+  return Files;
+}
+
 Expected<Scope> Scope::open(const Options &O, const Selection &Linted,
                             UnitFinder &Finder) {
   Scope S(O, Linted);
-  if (!O.BaselineFile.empty())
-    if (Error Failure = readBaseline(O.BaselineFile).moveInto(S.Entries))
-      return createStringError(
-          "cannot use '" + O.BaselineFile +
-          "' as a baseline: " + toString(std::move(Failure)));
+  for (const std::string &File : baselinesToUse(O, Linted.Tree))
+    if (Error Failure = readBaseline(File).moveInto(S.Baselines[File]))
+      return createStringError("cannot use '" + File + "' as a baseline: " +
+                               toString(std::move(Failure)));
   if (hasContents(O.NewBaselineFile))
-    if (Error Failure = readBaseline(O.NewBaselineFile).moveInto(S.Entries))
+    if (Error Failure = readBaseline(O.NewBaselineFile)
+                            .moveInto(S.Baselines[O.NewBaselineFile]))
       return createStringError(
           "cannot update '" + O.NewBaselineFile + "' as a baseline: " +
           toString(std::move(Failure)) + "; name another file, or delete it");
@@ -48,13 +57,14 @@ void Scope::settle(std::vector<LintedUnit> &Units) {
 }
 
 Error Scope::learn(ArrayRef<LintedUnit> Units, const Report &Whole) {
-  if (!O.BaselineFile.empty())
-    Accepted.emplace(std::move(Entries), O.BaselineFile, Linted, Units, Whole);
-  if (O.NewBaselineFile.empty())
+  if (O.NewBaselineFile.empty()) {
+    for (auto &[File, Entries] : Baselines)
+      Accepted.emplace_back(std::move(Entries), File, Linted, Units, Whole);
     return Error::success();
+  }
 
-  const BaselineMatch Old(std::move(Entries), O.NewBaselineFile, Linted, Units,
-                          Whole);
+  const BaselineMatch Old(std::move(Baselines[O.NewBaselineFile]),
+                          O.NewBaselineFile, Linted, Units, Whole);
   auto [Updated, Unjudged, Dropped] = Old.updateBy(Whole);
   if (Error Failure = writeWhole(O.NewBaselineFile, formatBaseline(Updated)))
     return Failure;
@@ -69,17 +79,22 @@ Error Scope::learn(ArrayRef<LintedUnit> Units, const Report &Whole) {
   if (any_of(Whole.Findings, [](auto &F) { return F.Sites.size() > 1; }))
     errs() << " A finding has an entry for each of its sites.";
   errs() << '\n';
-  Accepted.emplace(std::move(Updated), O.NewBaselineFile, Linted, Units, Whole);
+  Accepted.emplace_back(std::move(Updated), O.NewBaselineFile, Linted, Units,
+                        Whole);
   return Error::success();
 }
 
 void Scope::narrow(Report &R) const {
-  if (Accepted)
-    Accepted->hide(R);
+  R.Accepted.reset();
+  for (const BaselineMatch &Each : Accepted)
+    Each.hide(R);
   if (Changed)
     Changed->hideOthers(R);
-  erase_if(R.Findings,
-           [&](const ReportedFinding &F) { return F.Matters < O.MinImpact; });
+  erase_if(R.Findings, [&](const ReportedFinding &F) {
+    return F.Matters <
+           O.MinImpact.value_or(Linted.Tree.Settings.of(F.Where.File)
+                                    .MinImpact.value_or(O.DefaultImpact));
+  });
 }
 
 } // namespace cudalint

@@ -29,8 +29,9 @@ private:
 
   const Options &O;
   const Selection &Linted;
-  Baseline Entries;
-  std::optional<BaselineMatch> Accepted;
+  /// By their files.
+  std::map<std::string, Baseline> Baselines;
+  std::vector<BaselineMatch> Accepted;
   std::optional<Changes> Named, Changed;
 };
 

@@ -65,6 +65,11 @@ Expected<Flags> findHostHeaders(IntrusiveRefCntPtr<vfs::FileSystem> Files) {
        Flags{sys::Process::GetEnv("CXX").value_or(""), "c++", "g++"})
     if (Flags Theirs = flagsOfCompiler(Compiler); suffice(Theirs, Files))
       return Theirs;
+  const std::string Carried = joinPath(ownDataDir(), "host");
+  if (Flags Own{"-stdlib++-isystem", Carried + "/c++", "-stdlib++-isystem",
+                Carried + "/c++-target", "-idirafter", Carried + "/c"};
+      suffice(Own, Files))
+    return Own;
   return createStringError(
       "the headers of the C and C++ standard libraries are missing, and CUDA's "
       "headers need them. Install them with one of:\n"

@@ -27,6 +27,20 @@ static bool givesWay(StringRef Dir, StringRef Header) {
   return !isTorchHeader(Header) || isInstalledTorch(Dir);
 }
 
+/// The nearest of the sorted files that is wanted, or an empty name. The search
+/// widens a folder at a time, so files far away cost nothing.
+static StringRef nearestOf(ArrayRef<StringRef> Files, StringRef Origin,
+                           function_ref<bool(StringRef)> IsWanted) {
+  StringRef Nearest;
+  for (StringRef Dir = parent_path(Origin); !Dir.empty() && Nearest.empty();
+       Dir = parent_path(Dir))
+    for (const auto *It = lower_bound(Files, joinPath(Dir, ""));
+         It != Files.end() && isUnder(*It, Dir); ++It)
+      if (IsWanted(*It) && (Nearest.empty() || isNearer(*It, Nearest, Origin)))
+        Nearest = *It;
+  return Nearest;
+}
+
 bool IncludeGraph::holdsProgram(StringRef Dir, StringRef Root) {
   ArrayRef<std::string> Files = Tree.projectFiles(Root);
   for (auto It = lower_bound(Files, joinPath(Dir, ""));
@@ -95,23 +109,21 @@ IncludeGraph::guessDir(StringRef Name, StringRef From, StringRef Main) {
   }
 
   std::string Suffix = ("/" + Name).str();
-  std::vector<StringRef> Matches;
-  for (StringRef File : filesNamed(Name, Root))
-    if (File.ends_with(Suffix))
-      Matches.push_back(File);
-  if (Matches.empty())
+  const ArrayRef<StringRef> Named = filesNamed(Name, Root);
+  const auto Matches = [&](StringRef File) { return File.ends_with(Suffix); };
+  const auto IsShared = [&](StringRef File) {
+    return Matches(File) && isSharedWith(File.drop_back(Suffix.size()), Main);
+  };
+  StringRef Nearest = nearestOf(Named, Main, Matches);
+  if (Nearest.empty())
     return std::nullopt;
-  sort(Matches, [&](StringRef A, StringRef B) { return isNearer(A, B, Main); });
 
   // A neighbouring program's own copy gives way to one meant for all.
-  StringRef Nearest = Matches.front();
-  auto Shared = find_if(Matches, [&](StringRef File) {
-    return isSharedWith(File.drop_back(Suffix.size()), Main);
-  });
-  if (Shared != Matches.end() && *Shared != Nearest &&
-      !isUnder(Main, parent_path(Nearest)) &&
+  if (!IsShared(Nearest) && !isUnder(Main, parent_path(Nearest)) &&
       holdsProgram(parent_path(Nearest), Root))
-    Nearest = *Shared;
+    if (const StringRef Shared = nearestOf(Named, Main, IsShared);
+        !Shared.empty())
+      Nearest = Shared;
   return Nearest.drop_back(Suffix.size()).str();
 }
 
@@ -255,17 +267,22 @@ std::vector<std::string> IncludeGraph::includersOf(const std::string &File) {
   if (IsNew)
     Index->second = indexIncludedNames(Root, Tree.projectFiles(Root), CacheDir);
 
-  std::vector<std::string> Includers;
-  for (StringRef Source : Index->second[headerKey(File)]) {
-    IncludeClosure Unused;
-    if (Source != File &&
-        any_of(scan(Source).Includes, [&](const Include &Line) {
-          return headerKey(Line.Name) == headerKey(File) &&
-                 resolve(Line, Source, Source, {}, Unused) == File;
-        }))
-      Includers.push_back(canonicalPath(Source));
-  }
-  return Includers;
+  // All headers of one name are settled at once.
+  const std::string Key = headerKey(File);
+  auto [OfName, IsNewName] = Includers.try_emplace(joinPath(Root, Key));
+  if (IsNewName)
+    for (StringRef Source : Index->second[Key]) {
+      std::set<std::string> Included;
+      IncludeClosure Unused;
+      for (const Include &Line : scan(Source).Includes)
+        if (headerKey(Line.Name) == Key)
+          if (auto Found = resolve(Line, Source, Source, {}, Unused);
+              Found && *Found != Source)
+            Included.insert(*Found);
+      for (const std::string &Header : Included)
+        OfName->second[Header].push_back(canonicalPath(Source));
+    }
+  return OfName->second.lookup(File);
 }
 
 } // namespace cudalint

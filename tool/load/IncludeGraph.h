@@ -92,6 +92,8 @@ private:
   llvm::StringMap<std::optional<std::string>> Lookups;
   /// For each project root: files by their name, and by the names they include.
   llvm::StringMap<NameIndex> FilesNamed, FilesIncluding;
+  /// By a root with a name, and then by a header of that name.
+  llvm::StringMap<llvm::StringMap<std::vector<std::string>>> Includers;
 };
 
 } // namespace cudalint

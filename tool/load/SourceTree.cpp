@@ -88,7 +88,9 @@ bool SourceTree::isInIgnoredPart(StringRef Path, bool IsDirectory,
   return false;
 }
 
-bool SourceTree::isExcluded(StringRef Path, bool IsDirectory) const {
+bool SourceTree::isExcluded(StringRef Path, bool IsDirectory) {
+  if (Settings.of(Path).excludes(Path, IsDirectory))
+    return true;
   // A pattern may be relative to the working directory or to a named folder.
   std::vector<std::string> Spellings = {displayPath(Path)};
   for (const std::string &Directory : NamedDirectories)

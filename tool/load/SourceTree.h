@@ -1,7 +1,7 @@
 #ifndef CUDALINT_TOOL_LOAD_SOURCETREE_H
 #define CUDALINT_TOOL_LOAD_SOURCETREE_H
 
-#include "tool/load/IgnorePatterns.h"
+#include "tool/load/ProjectFile.h"
 #include "tool/load/text/FileKind.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -49,6 +49,8 @@ public:
   /// the path that it is about.
   std::set<std::pair<std::string, std::string>> Notices;
 
+  ProjectFiles Settings;
+
   /// Whether the file itself was on the command line.
   bool isNamed(const std::string &File) const { return Named.contains(File); }
 
@@ -79,7 +81,7 @@ private:
   bool isIgnored(llvm::StringRef Path, bool IsDirectory, llvm::StringRef Top);
   bool isInIgnoredPart(llvm::StringRef Path, bool IsDirectory,
                        llvm::StringRef Root);
-  bool isExcluded(llvm::StringRef Path, bool IsDirectory) const;
+  bool isExcluded(llvm::StringRef Path, bool IsDirectory);
   std::vector<std::string> walk(llvm::StringRef Start, bool ForSelection);
   void addTracked(llvm::StringRef Repository, llvm::StringRef Start,
                   bool ForSelection, std::set<std::string> &Files);

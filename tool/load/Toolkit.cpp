@@ -23,14 +23,6 @@ constexpr StringRef HowToGetHeaders =
     "  python3 -m pip install --target ~/.local/share/cuda-access-lint "
     "nvidia-cuda-runtime nvidia-cuda-crt nvidia-cuda-cccl";
 
-/// What was installed with this program, wherever that has been moved to.
-static std::string ownDataDir() {
-  static int Anchor = 0;
-  const std::string Program = sys::fs::getMainExecutable(nullptr, &Anchor);
-  return canonicalPath(
-      joinPath(sys::path::parent_path(Program), "../lib/cuda-access-lint"));
-}
-
 std::string clangResourceDir() {
   const std::string Carried = joinPath(ownDataDir(), "clang");
   return sys::fs::is_directory(Carried) ? Carried : BuiltWithClangResourceDir;
@@ -101,7 +93,8 @@ static std::vector<toolkit::Path> guesses() {
   std::vector<toolkit::Path> Prefixes{".venv", "venv"};
   if (SmallString<128> Home; sys::path::home_directory(Home))
     Prefixes.emplace_back(joinPath(Home, ".local/share/cuda-access-lint"));
-  append_values(Prefixes, ownDataDir(), BuiltWithCudaIncludeDir);
+  append_values(Prefixes, ownDataDir(), toolkit::ownPrefix(),
+                BuiltWithCudaIncludeDir);
   return Prefixes;
 }
 

@@ -95,6 +95,20 @@ Error UnitFinder::loadDatabases(StringRef Path) {
   return Error::success();
 }
 
+std::string UnitFinder::describeDatabase(const std::string &File) {
+  const CompileDatabase *Database = usableDatabaseFor(File);
+  if (!Database)
+    return "";
+  const std::string Path =
+      displayPath(*DatabaseOfDirectory[sys::path::parent_path(File)]);
+  if (Database->lists(File))
+    return Path;
+  const auto Like =
+      isHostSource(File) ? std::nullopt : Database->nearestCudaFile(File);
+  return Path + (Like ? ", by its command for " + displayPath(*Like)
+                      : ", which has no command for it");
+}
+
 bool UnitFinder::isMainFile(const std::string &File) {
   if (const CompileDatabase *Database = usableDatabaseFor(File);
       Database && Database->lists(File))
@@ -149,7 +163,11 @@ Expected<CompileFlags> UnitFinder::translate(const std::string &File,
     if (Error Failure =
             addFlags(Flags, Arguments, Command.Directory, Commas, &Context))
       return Failure;
+  const ProjectFile &Project = Tree.Settings.of(File);
   CommandContext Here{.Dropped = std::move(Context.Dropped)};
+  if (Error Failure =
+          addFlags(Flags, Project.Flags, Project.Folder, CommaLists::No, &Here))
+    return Failure;
   if (Error Failure = AddVariable("NVCC_APPEND_FLAGS", Here))
     return Failure;
   if (Error Failure = addFlags(Flags, ExtraFlags, "", CommaLists::No, &Here))

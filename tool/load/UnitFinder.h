@@ -39,6 +39,9 @@ public:
   /// the selected files. Selects what they list below the selected folders.
   llvm::Error loadDatabases(llvm::StringRef Path);
 
+  /// The database that a file's flags come from, for the user. Empty if none.
+  std::string describeDatabase(const std::string &File);
+
   /// Whether a build would compile the file, and not only include it.
   bool isMainFile(const std::string &File);
 

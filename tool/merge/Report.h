@@ -23,6 +23,8 @@ struct ReportedFinding : FindingResult {
   size_t UnitIndex = 0;
   /// Its place from 1 in the order of likely cost, once that is worked out.
   size_t Rank = 0;
+  /// `WarningsAsErrors` names its check.
+  bool IsError = false;
   /// Under `--profile`: the time that the command spent in its kernel.
   double KernelMicroseconds = 0;
   /// For the HTML page: a rewrite, and what it makes of `Lanes`.

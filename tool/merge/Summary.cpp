@@ -30,9 +30,10 @@ std::vector<Trouble> troublesOf(const Report &R) {
   return All;
 }
 
-void printTroubles(const Report &R, raw_ostream &Out) {
+void printTroubles(const Report &R, bool OnlyGaps, raw_ostream &Out) {
   for (const Trouble &T : troublesOf(R))
-    Out << logLine(describe(T.Where) + ": " + T.Message);
+    if (T.LeavesGap || !OnlyGaps)
+      Out << logLine(describe(T.Where) + ": " + T.Message);
 }
 
 static void add(const FindingResult &F, Tally &To) {
@@ -78,12 +79,12 @@ static void printBaseline(const BaselineUse &Use, raw_ostream &Out) {
 static void printFixable(const Report &R, raw_ostream &Out) {
   const auto [Findings, Safe, Unsafe] = tallyAll(R);
   if (Safe && Unsafe)
-    Out << " --fix mends " << Safe << ", and " << Unsafe
+    Out << " Fixable: " << Safe << " with --fix, and " << Unsafe
         << " more with --unsafe-fixes.";
   else if (Safe)
-    Out << " --fix mends " << Safe << '.';
+    Out << " Fixable: " << Safe << " with --fix.";
   else if (Unsafe)
-    Out << " --fix --unsafe-fixes mends " << Unsafe << '.';
+    Out << " Fixable: " << Unsafe << " with --fix --unsafe-fixes.";
 }
 
 static void printGaps(const Report &R, raw_ostream &Out) {

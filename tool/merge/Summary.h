@@ -31,7 +31,7 @@ std::map<std::string, Tally> tallyByCheck(const Report &R);
 /// Prints a table with a row for each check that has findings.
 void printTally(const Report &R, llvm::raw_ostream &Out);
 
-void printTroubles(const Report &R, llvm::raw_ostream &Out);
+void printTroubles(const Report &R, bool OnlyGaps, llvm::raw_ostream &Out);
 
 /// Prints the line that ends a run.
 void printSummary(const Report &R, llvm::raw_ostream &Out);

@@ -21,14 +21,16 @@ class Annotator {
 public:
   Annotator(StringRef Root, raw_ostream &Out) : Root(Root), Out(Out) {}
 
-  void print(const FindingResult &F) {
+  void print(const ReportedFinding &F) {
     std::string Text = F.Message;
     for (const Remark &Note : F.Notes)
       Text += '\n' + prefix(Note.Where) + Note.Message;
     for (const FixResult &Fix : F.Fixes)
       Text += '\n' + describe(Fix);
-    print(F.Matters == Impact::High ? "warning" : "notice", F.Check, F.Where,
-          Text);
+    print(F.IsError                   ? "error"
+          : F.Matters == Impact::High ? "warning"
+                                      : "notice",
+          F.Check, F.Where, Text);
   }
 
   void print(StringRef Level, StringRef Title, const Place &Where,

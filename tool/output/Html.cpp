@@ -35,15 +35,15 @@ static std::string escaped(StringRef Text) {
   return Result;
 }
 
-static void writeSource(const FindingResult &F, StringRef Text,
+static void writeSource(const FindingResult &F, const SourceText &Text,
                         raw_ostream &Out) {
-  constexpr unsigned Around = 4;
+  constexpr int64_t Around = 4;
   constexpr size_t MaxLineBytes = 1000;
   Out << "<pre>";
-  unsigned Number = 0;
-  for (const StringRef Line : split(Text, '\n')) {
-    if (++Number + Around < F.Where.Line || Number > F.Where.Line + Around)
-      continue;
+  for (int64_t Number = std::max<int64_t>(F.Where.Line - Around, 1);
+       Number <= std::min<int64_t>(F.Where.Line + Around, Text.lineCount());
+       ++Number) {
+    const StringRef Line = Text.lines(Number, Number);
     const bool Here = any_of(F.Sites, [&](const Place &Site) {
       return Site.File == F.Where.File && Site.Line == Number;
     });
@@ -110,6 +110,29 @@ static std::string describe(const Verdict *Said) {
                  escaped(Text));
 }
 
+/// Compares only the lines around the edits, as a file may have thousands of
+/// fixes.
+static void printExcerpt(const std::string &File, const SourceText &Text,
+                         ArrayRef<FileEdit> Fix, raw_ostream &Out) {
+  constexpr int64_t Around = 4;
+  std::vector<FileEdit> Own;
+  unsigned Begin = UINT_MAX, End = 0;
+  for (const FileEdit &E : Fix)
+    if (E.File == File) {
+      Own.push_back(E);
+      Begin = std::min(Begin, E.Offset);
+      End = std::max(End, E.Offset + E.Length);
+    }
+  const int64_t First =
+      std::max<int64_t>(Text.positionOf(Begin).Line - Around, 1);
+  const StringRef Before =
+      Text.lines(First, Text.positionOf(End).Line + Around);
+  for (FileEdit &E : Own)
+    E.Offset -= Before.begin() - Text.bytes().begin();
+  printDiff({File, Before.str(), EditSet(Own).apply(File, Before)}, Out,
+            First - 1);
+}
+
 static void writeFix(const FixResult &Fix, const Verdict *Said, bool Open,
                      SourceTexts &Texts, raw_ostream &Out) {
   Out << formatv(
@@ -117,13 +140,10 @@ static void writeFix(const FixResult &Fix, const Verdict *Said, bool Open,
       Open ? " open" : "", Fix.Rewrite, escaped(Fix.Title),
       Fix.isSafe() ? "" : " (unsafe: " + escaped(Fix.Assumes.text()) + ")",
       describe(Said));
-  const EditSet Edits(Fix.Edits);
   std::string Patch;
   raw_string_ostream Lines(Patch);
-  for (const std::string &File : Edits.files()) {
-    const std::string Before = Texts[File].bytes().str();
-    printDiff({File, Before, Edits.apply(File, Before)}, Lines);
-  }
+  for (const std::string &File : EditSet(Fix.Edits).files())
+    printExcerpt(File, Texts[File], Fix.Edits, Lines);
   for (const StringRef Line : split(StringRef(Patch).rtrim(), '\n'))
     Out << formatv("<span class=\"{0}\">{1} </span>",
                    Line.starts_with("+")   ? "added"
@@ -194,7 +214,7 @@ std::string htmlPage(const Report &R, const Verdicts &Measured) {
                    "<small>{2}</small></h2><p>{3}</p>\n",
                    Number + 1, escaped(describe(F.Where)), F.Check,
                    escaped(F.Message));
-    writeSource(F, Texts[F.Where.File].bytes(), Out);
+    writeSource(F, Texts[F.Where.File], Out);
     Out << "<ul>";
     for (const Remark &Note : F.Notes)
       Out << "<li>" << escaped(describe(Note.Where) + ": " + Note.Message)

@@ -120,6 +120,8 @@ private:
     text("message", F.Message);
     J.attribute("rank", F.Rank);
     text("impact", F.Matters == Impact::High ? "high" : "low");
+    if (F.IsError)
+      J.attribute("error", true);
     if (F.KernelMicroseconds > 0)
       J.attribute("kernelMicroseconds", F.KernelMicroseconds);
     if (F.Cost != 0)

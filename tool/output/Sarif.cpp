@@ -1,5 +1,4 @@
 #include "checks/Catalog.h"
-#include "tool/BuildSettings.h"
 #include "tool/fix/EditSet.h"
 #include "tool/merge/Rank.h"
 #include "tool/merge/Summary.h"
@@ -8,6 +7,7 @@
 #include "tool/output/SourceText.h"
 #include "tool/support/Paths.h"
 #include "tool/verify/Bundle.h"
+#include "toolkit/Version.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -94,10 +94,10 @@ public:
                  {"message", message(T.Message)},
                  {"locations", Array{location(T.Where)}}});
     return Object{
-        {"tool", Object{{"driver",
-                         Object{{"name", "cuda-access-lint"},
-                                {"semanticVersion", StringRef(ProgramVersion)},
-                                {"rules", std::move(Rules)}}}}},
+        {"tool", Object{{"driver", Object{{"name", "cuda-access-lint"},
+                                          {"semanticVersion",
+                                           StringRef(toolkit::Version)},
+                                          {"rules", std::move(Rules)}}}}},
         {"invocations", Array{Object{{"executionSuccessful", Succeeded},
                                      {"toolExecutionNotifications",
                                       std::move(Notifications)}}}},
@@ -188,7 +188,9 @@ private:
     Object Result{
         {"ruleId", F.Check},
         {"ruleIndex", findCheck(F.Check) - allChecks().begin()},
-        {"level", F.Matters == Impact::High ? "warning" : "note"},
+        {"level", F.IsError                   ? "error"
+                  : F.Matters == Impact::High ? "warning"
+                                              : "note"},
         {"rank", priorityOf(F)},
         {"message", Object{{"text", Text}}},
         {"locations", Array{std::move(Location)}},

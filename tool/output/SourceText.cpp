@@ -20,6 +20,15 @@ SourceText::SourceText(std::string Contents) : Bytes(std::move(Contents)) {
       LineStarts.push_back(At + 1);
 }
 
+StringRef SourceText::lines(int64_t First, int64_t Last) const {
+  const auto StartOf = [&](int64_t Line) {
+    return Line > std::ssize(LineStarts)
+               ? Bytes.size()
+               : LineStarts[std::max<int64_t>(Line, 1) - 1];
+  };
+  return bytes().slice(StartOf(First), StartOf(Last + 1));
+}
+
 TextPosition SourceText::positionOf(size_t Offset) const {
   const size_t Line = upper_bound(LineStarts, Offset) - LineStarts.begin();
   StringRef Before = StringRef(Bytes).slice(LineStarts[Line - 1], Offset);

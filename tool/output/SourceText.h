@@ -20,6 +20,11 @@ public:
 
   llvm::StringRef bytes() const { return Bytes; }
 
+  size_t lineCount() const { return LineStarts.size(); }
+  /// The lines from `First` to `Last`, as far as there are any, with their
+  /// ends.
+  llvm::StringRef lines(int64_t First, int64_t Last) const;
+
   /// A byte that is not UTF-8 counts as one unit, and a byte-order mark as
   /// none.
   TextPosition positionOf(size_t Offset) const;

@@ -68,9 +68,12 @@ class Printer {
 public:
   explicit Printer(raw_ostream &Out) : Out(Out) {}
 
-  void print(const FindingResult &F, Detail Shown) {
-    heading(F.Where, HighlightColor::Warning, "warning");
-    bold() << F.Message << " [" << F.Check << "]";
+  void print(const ReportedFinding &F, Detail Shown) {
+    heading(F.Where,
+            F.IsError ? HighlightColor::Error : HighlightColor::Warning,
+            F.IsError ? "error" : "warning");
+    bold() << F.Message << " [" << F.Check
+           << (F.IsError ? ",-warnings-as-errors]" : "]");
     Out << '\n';
     if (F.Matters == Impact::Low && Shown == Detail::Usual)
       return;

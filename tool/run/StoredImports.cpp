@@ -1,9 +1,9 @@
 #include "tool/run/StoredImports.h"
-#include "tool/BuildSettings.h"
 #include "tool/parse/dialect/SourceFileSystem.h"
 #include "tool/support/Archive.h"
 #include "tool/support/CacheFolder.h"
 #include "tool/support/InputFile.h"
+#include "toolkit/Version.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
@@ -21,7 +21,7 @@ struct Entry {
 /// The server and the command line are two programs of one version.
 std::string pathOf(StringRef CacheDir, StringRef File) {
   return cacheEntryPath(CacheDir, "imports",
-                        serialise(StringRef(ProgramVersion), File));
+                        serialise(StringRef(toolkit::Version), File));
 }
 
 } // namespace

@@ -56,6 +56,11 @@ Expected<Baseline> parseBaseline(StringRef Text) {
   return Entries;
 }
 
+Expected<Baseline> readBaseline(StringRef File) {
+  Expected<std::string> Text = readText(File);
+  return Text ? parseBaseline(*Text) : Text.takeError();
+}
+
 std::string formatBaseline(const Baseline &Entries) {
   std::string Text;
   raw_string_ostream Out(Text);
@@ -71,6 +76,18 @@ std::string formatBaseline(const Baseline &Entries) {
     }
   Out << "\n  ]\n}\n";
   return Text;
+}
+
+/// The offsets of the sites beyond those accepted. Of several alike, the ones
+/// whose surroundings have not changed are the old ones, and then the first.
+std::set<unsigned> newAmong(const std::map<unsigned, std::string> &Alike,
+                            std::multiset<std::string> Accepted) {
+  std::vector<unsigned> Unmatched;
+  for (const auto &[Offset, Near] : Alike)
+    if (Accepted.extract(Near).empty())
+      Unmatched.push_back(Offset);
+  return {Unmatched.begin() + std::min(Accepted.size(), Unmatched.size()),
+          Unmatched.end()};
 }
 
 size_t countEntries(const Baseline &Entries) {

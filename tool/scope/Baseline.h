@@ -24,11 +24,17 @@ using Baseline = std::map<SiteKey, std::multiset<std::string>>;
 
 /// Reads the format of docs/ci.md. An error gives the cause, and no file name.
 llvm::Expected<Baseline> parseBaseline(llvm::StringRef Text);
+llvm::Expected<Baseline> readBaseline(llvm::StringRef File);
 
 /// One line for each site, in an order that does not depend on line numbers.
 std::string formatBaseline(const Baseline &Entries);
 
 size_t countEntries(const Baseline &Entries);
+
+/// Of the sites with one key, by offset and `Site::Near`: those that its
+/// entries do not account for.
+std::set<unsigned> newAmong(const std::map<unsigned, std::string> &Alike,
+                            std::multiset<std::string> Known);
 
 } // namespace cudalint
 

@@ -181,18 +181,6 @@ void BaselineMatch::findJudged(const Selection &Linted,
   }
 }
 
-/// The offsets of the sites beyond those accepted. Of several alike, the ones
-/// whose surroundings have not changed are the old ones, and then the first.
-static std::set<unsigned> newAmong(const std::map<unsigned, std::string> &Alike,
-                                   std::multiset<std::string> Accepted) {
-  std::vector<unsigned> Unmatched;
-  for (const auto &[Offset, Near] : Alike)
-    if (Accepted.extract(Near).empty())
-      Unmatched.push_back(Offset);
-  return {Unmatched.begin() + std::min(Accepted.size(), Unmatched.size()),
-          Unmatched.end()};
-}
-
 size_t BaselineMatch::countStale(const Sites &Found) const {
   size_t Stale = 0;
   for (const SiteKey &Key : Judged) {
@@ -226,8 +214,9 @@ void BaselineMatch::hide(Report &R) const {
       F.Notes.insert(F.Notes.begin(), New.begin(), New.end());
     Shown.push_back(std::move(F));
   }
-  R.Accepted = {.Hidden = R.Findings.size() - Shown.size(),
-                .Stale = countStale(Found)};
+  const BaselineUse Before = R.Accepted.value_or(BaselineUse());
+  R.Accepted = {.Hidden = Before.Hidden + R.Findings.size() - Shown.size(),
+                .Stale = Before.Stale + countStale(Found)};
   R.Findings = std::move(Shown);
 }
 

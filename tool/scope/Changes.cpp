@@ -19,9 +19,11 @@ Expected<Changes> Changes::since(StringRef Revision, const Selection &Linted,
       return createStringError("--changed-since=" + Revision + ": " +
                                toString(Paths.takeError()));
     for (const std::string &Path : *Paths)
-      Result.Affected.insert(sys::path::filename(Path) == ".clang-tidy"
-                                 ? sys::path::parent_path(Path).str()
-                                 : canonicalPath(Path));
+      Result.Affected.insert(
+          is_contained<StringRef>({".clang-tidy", ProjectFileName},
+                                  sys::path::filename(Path))
+              ? sys::path::parent_path(Path).str()
+              : canonicalPath(Path));
   }
   Result.narrow(Linted, Finder);
   return Result;

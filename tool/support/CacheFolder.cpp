@@ -24,9 +24,12 @@ static std::string checksumOf(StringRef Path, StringRef Bytes) {
 
 std::string defaultCacheDir() {
   SmallString<128> Dir;
-  if (!sys::path::cache_directory(Dir) || !sys::path::is_absolute(Dir))
-    return "";
-  return joinPath(Dir, "cuda-access-lint");
+  if (sys::path::cache_directory(Dir) && sys::path::is_absolute(Dir))
+    return joinPath(Dir, "cuda-access-lint");
+  // The specification takes an empty or relative XDG_CACHE_HOME for none.
+  return sys::path::home_directory(Dir) && sys::path::is_absolute(Dir)
+             ? joinPath(Dir, ".cache/cuda-access-lint")
+             : "";
 }
 
 std::string cacheEntryPath(StringRef CacheDir, StringRef Kind, StringRef Key) {

@@ -1,4 +1,5 @@
 #include "tool/support/Paths.h"
+#include "toolkit/Places.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -52,6 +53,10 @@ bool isNearer(StringRef A, StringRef B, StringRef Origin) {
                       Origin.size() - Shared, Path);
   };
   return Rank(A) < Rank(B);
+}
+
+std::string ownDataDir() {
+  return toolkit::ownPrefix() / "lib/cuda-access-lint";
 }
 
 } // namespace cudalint

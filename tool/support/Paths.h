@@ -26,6 +26,9 @@ std::string displayPath(llvm::StringRef Path);
 /// Whether `A` is nearer to the file `Origin` than `B` is. A total order.
 bool isNearer(llvm::StringRef A, llvm::StringRef B, llvm::StringRef Origin);
 
+/// What was installed with this program, wherever that has been moved to.
+std::string ownDataDir();
+
 } // namespace cudalint
 
 #endif

@@ -12,7 +12,7 @@ constexpr size_t MaxLabel = 60;
 
 void Progress::expect(size_t More) {
   Total += More;
-  Visible = Total > 1 && errs().is_displayed() &&
+  Visible = !IsQuiet && Total > 1 && errs().is_displayed() &&
             sys::Process::GetEnv("TERM") != "dumb";
   draw("");
 }

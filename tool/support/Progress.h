@@ -9,6 +9,9 @@ namespace cudalint {
 /// at the end.
 class Progress {
 public:
+  /// Turns all progress off.
+  static inline bool IsQuiet = false;
+
   Progress() = default;
   Progress(const Progress &) = delete;
   ~Progress();

@@ -4,5 +4,4 @@ add_library(cuda-access-tidy MODULE Plugin.cpp)
 cudalint_target(cuda-access-tidy)
 target_link_libraries(cuda-access-tidy PRIVATE cudalint_checks)
 set_target_properties(cuda-access-tidy PROPERTIES PREFIX "")
-install(TARGETS cuda-access-tidy DESTINATION lib/cuda-access-lint
-        COMPONENT linter)
+cudalint_install(cuda-access-tidy linter DESTINATION ${CUDALINT_INSTALL_DATA})

@@ -88,8 +88,9 @@ std::string mistakeIn(const ClangTidyOptions &Options, StringRef Text) {
 
 /// Whether a key is one that this tool reads, or may be meant as one.
 bool isOurKey(StringRef Key) {
-  constexpr StringRef Keys[] = {"Checks", "CheckOptions", "ExtraArgs",
-                                "ExtraArgsBefore", "InheritParentConfig"};
+  constexpr StringRef Keys[] = {
+      "Checks",          "CheckOptions",        "ExtraArgs",
+      "ExtraArgsBefore", "InheritParentConfig", "WarningsAsErrors"};
   return Key.starts_with(Family) || any_of(Keys, [&](StringRef Known) {
            return Key.edit_distance_insensitive(Known) <= 2;
          });
@@ -157,11 +158,20 @@ std::string refusalOfGlobs(StringRef List) {
   return "";
 }
 
-std::set<std::string> enabledChecks(StringRef TidyGlobs, StringRef Overrides) {
+std::string mistakeIn(const ProjectFile &Project) {
+  if (!Project.Problem.empty())
+    return Project.Problem;
+  const std::string Refusal = refusalOfGlobs(Project.Checks);
+  return Refusal.empty() ? "" : displayPath(Project.Path) + ": " + Refusal;
+}
+
+std::set<std::string> enabledChecks(const ProjectFile &Project,
+                                    StringRef TidyGlobs, StringRef Overrides) {
   std::string Globs;
   for (const Check &C : allChecks())
     if (C.OnByDefault)
       Globs += (C.Name + ",").str();
+  Globs += Project.Checks + ",";
   for (StringRef Glob : splitGlobs(TidyGlobs))
     if (Glob.contains(Family))
       Globs += (Glob + ",").str();
@@ -197,9 +207,12 @@ Expected<CheckSettings> Configuration::forFile(StringRef File) {
   ClangTidyOptions Project = Provider->getOptions(File);
   if (!Problem.empty())
     return createStringError(Problem);
+  if (const std::string Mistake = mistakeIn(Projects.of(File));
+      !Mistake.empty())
+    return createStringError(Mistake);
 
-  CheckSettings Settings{
-      enabledChecks(Project.Checks.value_or(""), CommandLineGlobs)};
+  CheckSettings Settings{enabledChecks(
+      Projects.of(File), Project.Checks.value_or(""), CommandLineGlobs)};
   for (const auto &Option : Project.CheckOptions)
     if (Option.getKey().starts_with(Family))
       Settings.Options[Option.getKey().str()] = Option.getValue().Value;
@@ -208,6 +221,11 @@ Expected<CheckSettings> Configuration::forFile(StringRef File) {
       if (Option.Name == ThresholdOption && !Threshold.empty())
         Settings.Options[(C.Name + "." + Option.Name).str()] = Threshold;
   return OfFolder[Folder] = Settings;
+}
+
+bool Configuration::isError(StringRef File, StringRef Check) {
+  return GlobList(Provider->getOptions(File).WarningsAsErrors.value_or(""))
+      .contains(Check);
 }
 
 std::pair<std::vector<std::string>, std::vector<std::string>>

@@ -1,6 +1,7 @@
 #ifndef CUDALINT_TOOL_WORKER_CONFIGURATION_H
 #define CUDALINT_TOOL_WORKER_CONFIGURATION_H
 
+#include "tool/load/ProjectFile.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -38,13 +39,16 @@ struct UnitChecks : CheckSettings {
 /// meant. Empty if all match.
 std::string refusalOfGlobs(llvm::StringRef List);
 
-/// The default checks, as changed by those globs of a `.clang-tidy` that name
-/// `cuda-` checks, then by `Overrides`.
-std::set<std::string> enabledChecks(llvm::StringRef TidyGlobs,
+/// What is wrong with a project file, with its name. Empty if nothing is.
+std::string mistakeIn(const ProjectFile &Project);
+
+/// The default checks, as changed by the project file, then by those globs of a
+/// `.clang-tidy` that name `cuda-` checks, then by `Overrides`.
+std::set<std::string> enabledChecks(const ProjectFile &Project,
+                                    llvm::StringRef TidyGlobs,
                                     llvm::StringRef Overrides = "");
 
-/// Which checks run on a file: the default ones, as changed by the `cuda-`
-/// globs of its `.clang-tidy`, then by `--checks`.
+/// Which checks run on a file, and with which options.
 class Configuration {
 public:
   /// A `Threshold` overrides that option of every check that has it.
@@ -53,8 +57,12 @@ public:
   Configuration(const Configuration &) = delete;
   ~Configuration();
 
-  /// Fails if a `.clang-tidy` has a mistake in what it says to this tool.
+  /// Fails if the project file or a `.clang-tidy` has a mistake in what it says
+  /// to this tool.
   llvm::Expected<CheckSettings> forFile(llvm::StringRef File);
+
+  /// Whether `WarningsAsErrors` of its `.clang-tidy` names the check.
+  bool isError(llvm::StringRef File, llvm::StringRef Check);
 
   /// `ExtraArgsBefore` and `ExtraArgs`.
   std::pair<std::vector<std::string>, std::vector<std::string>>
@@ -65,6 +73,7 @@ private:
   /// What is wrong with a `.clang-tidy` that was meant for this tool.
   std::string Problem;
   llvm::StringMap<CheckSettings> OfFolder;
+  ProjectFiles Projects;
   std::unique_ptr<clang::tidy::ClangTidyOptionsProvider> Provider;
 };
 

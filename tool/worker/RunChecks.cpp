@@ -3,6 +3,7 @@
 #include "checks/access/structs/StructRewrites.h"
 #include "checks/analysis/Program.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/check/MacroLines.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "tool/worker/Harness.h"
 #include "tool/worker/LanePatterns.h"
@@ -166,7 +167,7 @@ void refuseEditsWhereOff(FindingResult &F, const UnitChecks &Checks) {
       F.Refusals.push_back(
           {Fix.Rewrite, "it would edit '" +
                             llvm::sys::path::filename(Unwanted->File).str() +
-                            "', whose .clang-tidy turns this check off"});
+                            "', whose settings turn this check off"});
     return Unwanted != Fix.Edits.end();
   });
 }
@@ -188,7 +189,8 @@ void runChecks(Program &P, const UnitChecks &Checks, const Extras &Wanted,
       return NoLint.suppress(C.Name, Where);
     };
     for (const Finding &F : findingsOf(C, P, Checks, Places)) {
-      if (IsSuppressed(F.Where) || F.isSuppressedAtEveryUse(IsSuppressed))
+      if (llvm::any_of(linesBehind(F.Where, P.preprocessor()), IsSuppressed) ||
+          F.isSuppressedAtEveryUse(IsSuppressed))
         continue;
       const Offers Made = F.offers(Wanted.Fixes);
       FindingResult &New =

@@ -1,4 +1,4 @@
-// Runtime functions that CUDA 13 removed or gave other parameters.
+// What CUDA 13 removed or gave other parameters.
 
 #if __CUDALINT_CUDA_VERSION >= 13000
 
@@ -20,6 +20,22 @@ cudaError_t cudaMemAdvise(const void *devPtr, size_t count,
                           cudaMemoryAdvise advice, int device);
 cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count,
                                  int dstDevice, cudaStream_t stream = 0);
+
+// CUB's functors. A program's own, in that namespace, hide these.
+namespace __cudalint_cub {
+struct Max {
+  template <class T> __host__ __device__ T operator()(T a, T b) const;
+};
+struct Min {
+  template <class T> __host__ __device__ T operator()(T a, T b) const;
+};
+struct Sum {
+  template <class T> __host__ __device__ T operator()(T a, T b) const;
+};
+} // namespace __cudalint_cub
+namespace cub {
+using namespace __cudalint_cub;
+}
 #endif
 
 #ifdef __CUDA__
