@@ -23,7 +23,7 @@ function(cudalint_install_licences component)
       file(GLOB record ${CUDALINT_CONDA}/conda-meta/${package}-[0-9]*.json)
       file(READ ${record} record)
       string(JSON unpacked GET "${record}" extracted_package_dir)
-      string(REGEX REPLACE "[*]" "" name ${package})
+      string(REGEX REPLACE "[*].*" "" name ${package})
       # conda's cache may be cleaned before the next installation.
       if(EXISTS ${unpacked}/info/licenses)
         file(COPY ${unpacked}/info/licenses/ DESTINATION ${PROJECT_BINARY_DIR}/licences/${name})
@@ -31,6 +31,9 @@ function(cudalint_install_licences component)
       install(DIRECTORY ${PROJECT_BINARY_DIR}/licences/${name}
               DESTINATION ${CUDALINT_INSTALL_DOCS}/licences COMPONENT ${component})
     endforeach()
+    # GCC's runtime libraries keep theirs in the environment.
+    install(DIRECTORY ${CUDALINT_CONDA}/share/licenses/
+            DESTINATION ${CUDALINT_INSTALL_DOCS}/licences COMPONENT ${component})
     return()
   endif()
   install(CODE "

@@ -84,7 +84,7 @@ set_source_files_properties(Main.cpp report/Json.cpp PROPERTIES
 cudalint_install(cuda-access-verify runtime)
 cudalint_install_licences(runtime
   FILES ${OPENSSL_CRYPTO_LIBRARY} ${CLI11_CONFIG} ${fmt_CONFIG} ${nlohmann_json_CONFIG}
-  CONDA libopenssl-static cli11 fmt nlohmann_json libstdcxx)
+  CONDA libopenssl-static cli11 fmt nlohmann_json)
 
 # The library that `capture` puts inside a program. It loads CUPTI at run time.
 find_path(CUDALINT_CUPTI_INCLUDE_DIR cupti.h
