@@ -179,7 +179,7 @@ private:
     for (size_t I = 0; I < Outcomes.size(); ++I)
       if (I != Decisive && Outcomes[I].Result == Verdict::NotVerified)
         addReason(E.Result,
-                  text("{} proves nothing: {}",
+                  text("{} shows nothing: {}",
                        Launches[I].Scenarios.back().Name, Outcomes[I].Reason));
     // The last scenario is the one that was timed.
     const std::vector<Scenario> &Last = Launches[Decisive].Scenarios;

@@ -17,7 +17,7 @@ conda_build_packages=(clangdev=22.1 llvmdev=22.1 lld=22.1 cmake ninja ccache cli
 conda_test_packages=(lit gtest gmock patch git)
 cuda_header_packages=(nvidia-cuda-runtime==13.0.96 nvidia-cuda-crt==13.0.88
   nvidia-cuda-cccl==13.0.85 nvidia-cuda-cupti==13.0.85)
-python_style_packages=(ruff==0.17.8 mypy==2.5.0 wheel)
+python_style_packages=(ruff==0.17.8 mypy==2.5.0)
 
 say() { echo "${0##*/}: $*" >&2; }
 

@@ -1,4 +1,4 @@
-"""Configures lit. docs/building.md lists the substitutions and features."""
+"""Configures lit. docs/testing.md lists the substitutions and features."""
 
 import ctypes
 import os

@@ -8,6 +8,7 @@
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/trace/Interpreter.h"
 #include "checks/bank/Banks.h"
+#include "checks/bank/RowFit.h"
 #include "checks/rewrite/edit/Spelling.h"
 #include "checks/rewrite/legality/Builds.h"
 #include "checks/rewrite/legality/KernelTraits.h"
@@ -15,6 +16,7 @@
 #include "checks/rewrite/legality/Sums.h"
 #include "checks/rewrite/legality/TracedBody.h"
 #include "checks/rewrite/steps/Profit.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -36,9 +38,16 @@ public:
     Fix Draft{.Rewrite = PadShared.str(),
               .Title = "pad the rows of '" + Array->getNameAsString() + "'"};
     const Expr *Length = findLength(Draft);
+    llvm::DenseSet<const Expr *> Followed;
     for (const DeclRefExpr *Mention : referencesIn(Code.body()))
-      if (Mention->getDecl() == Array && Length)
+      if (Mention->getDecl() == Array && Length &&
+          Followed.insert(Mention).second)
         follow(Mention, Length);
+    if (isNamedOutsideStatements(Followed.size()))
+      Edits.refuse("'" + Array->getNameAsString() +
+                   "' is used other than with subscripts");
+    if (!Edits.refused())
+      checkRows(Draft);
     if (hasConditional(Code.body()->getSourceRange(), Context) ||
         !traitsOf(Wanted.Unit, Wanted.Subject).Discarded.empty())
       Edits.refuse("other builds may use the array in other ways");
@@ -66,7 +75,9 @@ public:
     for (const Expr *Stride : Strides)
       Edits.replace(Stride->getSourceRange(),
                     formatv("({0} + {1})", asFactor(Stride, Edits), Best));
-    assumeThisBuild(Wanted.Unit, Wanted.Subject, Sway::Expression, Draft);
+    assumeThisBuild(Wanted.Unit, Wanted.Subject, Sway::Number, Draft);
+    assumeSharedRoom(Wanted.Unit, Wanted.Subject, /*IsOwnShareFixed=*/true,
+                     Draft);
     Draft.When = keepsOccupancy(Added) ? appliesAt(Gain) : Applies::OnRequest;
     return Edits.finish(std::move(Draft));
   }
@@ -142,7 +153,7 @@ private:
     const ArraySubscriptExpr *Subscript = nullptr;
     const Term *Row = nullptr;
     for (unsigned Level = 0; Level < Rank; ++Level) {
-      Subscript = dyn_cast<ArraySubscriptExpr>(
+      Subscript = dyn_cast_or_null<ArraySubscriptExpr>(
           Code.parent(Code.parent(Subscript ? Subscript : Mention)));
       if (!Subscript || Code.takesAddressOf(Subscript))
         return Edits.refuse("'" + Array->getNameAsString() +
@@ -150,50 +161,72 @@ private:
       const Term *Index = Code.valueOf(Subscript->getIdx());
       if (Level + 2 == Rank)
         Row = Index ? Index : T.constant(valueOf(Subscript->getIdx()));
-      if (Level > 0 && Index && leavesRow(Index, Subscript))
-        return Edits.refuse("an index runs on into the next row");
+      if (Level > 0)
+        Inner.push_back(Subscript);
     }
     if (Rank == 1)
       Row = followStride(Subscript->getIdx(), Length);
-    // Through a reference, other code could reach the element's neighbours.
-    if (const Stmt *User = Code.parent(Subscript);
-        !Code.copyBy({.Site = Subscript}) &&
-        !isa<CompoundAssignOperator, MemberExpr, UnaryOperator>(User))
+    if (!isOnlyReadOrWritten(Subscript))
       Edits.refuse("a reference to an element is handed on");
     Rows.emplace_back(Subscript, Row ? Row : T.constant(0));
   }
 
-  bool leavesRow(const Term *Index, const ArraySubscriptExpr *Subscript) const {
-    const int64_t Extent =
-        Context
-            .getAsConstantArrayType(
-                Subscript->getBase()->IgnoreParenImpCasts()->getType())
-            ->getSExtSize();
-    bool CountsFurther = false;
-    walk(Index, [&](const Term *Part) {
-      const Term *Test =
-          Part->is(Op::Recurrence) ? Part->Owner->Condition : nullptr;
-      CountsFurther |= Test && Test->isComparison() && (*Test)[0] == Part &&
-                       (*Test)[1]->constant().value_or(0) > Extent;
-      return Part->is(Op::Add) || Part->is(Op::Mul);
-    });
-    if (CountsFurther)
-      return true;
-    const LaunchConfig &Launched = Wanted.Under.Launched;
-    Warp Last(Launched, Wanted.Unit.ranges(Wanted.Subject),
-              {.WarpIndex = (Launched.threads() - 1) / WarpSize});
-    const Lanes &Values = Last.evaluate(Index);
-    for (const Access &A : Code.trace().Accesses)
-      if (Code.holds(A.Site, Subscript) && Values.Trust == Certainty::Exact)
-        for (const auto [Lane, Value] : llvm::enumerate(Values.Values))
-          if ((Last.lanesPassing(A.Guard, false) >> Lane & 1) &&
-              (Value < 0 || Value >= Extent))
-            return true;
-    const auto *Outer = dyn_cast<ArraySubscriptExpr>(
-        Subscript->getBase()->IgnoreParenImpCasts());
-    return Outer &&
-           isa<IntegerLiteral>(Outer->getIdx()->IgnoreParenImpCasts()) &&
-           Values.Trust != Certainty::Exact;
+  /// Through a reference or a pointer, other code could reach the element's
+  /// neighbours.
+  bool isOnlyReadOrWritten(const Expr *E) const {
+    const Stmt *User = Code.parent(E);
+    const auto *Outer = dyn_cast<Expr>(User);
+    if (!Outer)
+      return !isa<DeclStmt, ReturnStmt, AsmStmt, CXXForRangeStmt>(User);
+    if (const auto *Cast = dyn_cast<ImplicitCastExpr>(Outer))
+      return Cast->getCastKind() == CK_LValueToRValue ||
+             (Cast->getCastKind() == CK_NoOp && isOnlyReadOrWritten(Cast));
+    if (const auto *Member = dyn_cast<MemberExpr>(Outer))
+      return isa<FieldDecl>(Member->getMemberDecl())
+                 ? isOnlyReadOrWritten(Member)
+                 : isOthersCode(Member->getMemberDecl()) &&
+                       isa<CXXConversionDecl>(Member->getMemberDecl());
+    if (const auto *Copy = dyn_cast<CXXConstructExpr>(Outer))
+      return Copy->getConstructor()->isTrivial();
+    // The operators of `half` and its kin take references, and keep none.
+    if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(Outer))
+      return Call->getDirectCallee() &&
+             (Call->getDirectCallee()->isTrivial() ||
+              isLibrary(Call->getDirectCallee())) &&
+             Call->getOperator() != OO_Amp &&
+             Call->getOperator() != OO_Subscript &&
+             (Call->isPRValue() || isOnlyReadOrWritten(Call));
+    const auto *Unary = dyn_cast<UnaryOperator>(Outer);
+    const auto *Binary = dyn_cast<BinaryOperator>(Outer);
+    return (isa<ParenExpr, ExprWithCleanups, ConditionalOperator>(Outer) ||
+            (Unary && Unary->isIncrementDecrementOp()) ||
+            (Binary && Binary->isAssignmentOp())) &&
+           (Outer->isPRValue() || isOnlyReadOrWritten(Outer));
+  }
+
+  /// Types, enumerators and local classes may name the array too.
+  bool isNamedOutsideStatements(size_t InStatements) const {
+    struct Counter : ConstDynamicRecursiveASTVisitor {
+      bool VisitDeclRefExpr(const DeclRefExpr *Name) override {
+        if (Name->getDecl() == Wanted)
+          Found.insert(Name);
+        return true;
+      }
+      const VarDecl *Wanted = nullptr;
+      llvm::DenseSet<const Expr *> Found;
+    } Names;
+    Names.Wanted = Array;
+    Names.TraverseStmt(Code.body());
+    return Names.Found.size() > InStatements;
+  }
+
+  void checkRows(Fix &Draft) {
+    const Fit Found = fitOfIndices(Code, Wanted.Under.Launched, Inner);
+    if (Found == Fit::Outside)
+      Edits.refuse("an index runs on into the next row");
+    else if (Found == Fit::Unknown)
+      Draft.Assumes.add(Assumption::Layout,
+                        "assumes that no index runs on into the next row");
   }
 
   /// The `r` of `r * Stride + k`.
@@ -232,6 +265,8 @@ private:
   unsigned Rank = 0;
   int64_t RowLength = 0, ElementBytes = 0;
   std::vector<std::pair<const Expr *, const Term *>> Rows;
+  /// The subscripts of all dimensions but the first.
+  std::vector<const ArraySubscriptExpr *> Inner;
   /// For a flat array: each place where an index names its stride.
   std::vector<const Expr *> Strides;
 };

@@ -127,6 +127,10 @@ private:
   void checkSize(const ApiCall &Call) {
     const ApiCall::Argument &Bytes = Call.Arguments[Call.Model->Width];
     const Polynomial Count = Expander()(Bytes.Value);
+    const bool FillsOne = llvm::any_of(Call.Model->Pointers, [&](int Position) {
+      return Position != ApiFunction::None &&
+             bufferAt(Call.Arguments[Position].Value).Room == Count;
+    });
     for (const int Position : Call.Model->Pointers) {
       if (Position == ApiFunction::None)
         continue;
@@ -138,7 +142,7 @@ private:
       if (!Room || Count == Polynomial())
         continue;
       const Polynomial Excess = Count - *Room;
-      if (Size > 1 && sizeFactorOf(Bytes.Value) == 0 &&
+      if (Size > 1 && !FillsOne && sizeFactorOf(Bytes.Value) == 0 &&
           !isa<BinaryOperator>(Pointer.Source->IgnoreParenCasts()) &&
           *Room == Count * Polynomial(Size) &&
           Count.constant().value_or(INT64_MAX) > Size &&

@@ -115,8 +115,10 @@ static const BinaryOperator *bareQuotient(const Launch &From, unsigned Axis) {
   const Expr *Blocks = Axis < Axes.size() ? Axes[Axis]
                        : Axis == 0        ? Grid
                                           : nullptr;
+  llvm::SmallPtrSet<const VarDecl *, 2> Counts;
   for (const VarDecl *Variable = nullptr;
-       Blocks && (Variable = variableNamedBy(Blocks));)
+       Blocks && (Variable = variableNamedBy(Blocks)) &&
+       Counts.insert(Variable).second;)
     Blocks =
         Variable->isLocalVarDecl() && !mayChange(Holder->getBody(), Variable)
             ? Variable->getInit()
@@ -126,15 +128,32 @@ static const BinaryOperator *bareQuotient(const Launch &From, unsigned Axis) {
              : nullptr;
   if (!Quotient || Quotient->getOpcode() != BO_Div)
     return nullptr;
-  // Another launch may take the remainder.
   bool IsBare = true;
   forEach<BinaryOperator>(Quotient->getLHS(), [&](const BinaryOperator *Part) {
     IsBare &= !Part->isAdditiveOp();
   });
+  // Code that works out the remainder sees to it, and a call out of view may
+  // rule one out.
+  const auto IsSame = [&](const Expr *A, const Expr *B) {
+    return textOf(A->IgnoreParenImpCasts(), Holder->getASTContext()) ==
+           textOf(B->IgnoreParenImpCasts(), Holder->getASTContext());
+  };
+  const Expr *Size = Quotient->getLHS(), *Divisor = Quotient->getRHS();
+  const auto IsCount = [&](const Expr *E) {
+    return Counts.contains(variableNamedBy(E)) || IsSame(E, Quotient);
+  };
   forEach<BinaryOperator>(Holder->getBody(), [&](const BinaryOperator *Part) {
-    IsBare &= Part->getOpcode() != BO_Rem ||
-              textOf(Part->getRHS(), Holder->getASTContext()) !=
-                  textOf(Quotient->getRHS(), Holder->getASTContext());
+    const Expr *Left = Part->getLHS(), *Right = Part->getRHS();
+    IsBare &= !(Part->getOpcode() == BO_Rem && IsSame(Right, Divisor)) &&
+              !(Part->getOpcode() == BO_And && IsSame(Left, Size)) &&
+              !(Part->getOpcode() == BO_Mul &&
+                ((IsCount(Left) && IsSame(Right, Divisor)) ||
+                 (IsCount(Right) && IsSame(Left, Divisor))));
+  });
+  forEach<CallExpr>(Holder->getBody(), [&](const CallExpr *Other) {
+    IsBare &= Other->getNumArgs() != 2 || isa<CUDAKernelCallExpr>(Other) ||
+              !IsSame(Other->getArg(0), Size) ||
+              !IsSame(Other->getArg(1), Divisor);
   });
   return IsBare ? Quotient : nullptr;
 }
@@ -192,9 +211,12 @@ static std::string workLeftOut(const KernelTrace &Trace,
     const StoreFinder Beyond(Trace, *S, Next);
     if (Missing.Found && !Beyond.Found && Beyond.IsSure)
       return formatv(
-          "{0} blocks of {1} threads never come to the last of '{2}'{3}",
+          "{0} blocks of {1} threads{4} never come to the last of '{2}'{3}",
           S->Grid[Axis], S->Block[Axis], textOf(Missing.Found->Site, Context),
-          S->describe(*S->GridRestsOn));
+          S->describe(*S->GridRestsOn),
+          S->Block[1] * S->Block[2] > 1 || Axis > 0
+              ? std::string(" along ") + "xyz"[Axis]
+              : "");
   }
   return "";
 }
@@ -204,11 +226,20 @@ static std::string workLeftOut(const KernelTrace &Trace,
 static std::string workLeftOutForOthers(Program &P, const Kernel &K,
                                         const Launch &From, unsigned Axis) {
   const FunctionDecl *Holder = From.Path->Function;
-  if (!From.Path->Caller || !Holder->isExternallyVisible() ||
-      Holder->param_empty() ||
+  // A caller that works its size out may have rounded it.
+  if (!From.Path->Caller || !From.Grid[Axis]->is(Op::Constant) ||
+      !Holder->isExternallyVisible() || Holder->param_empty() ||
       llvm::none_of(P.trace(K).Accesses, [](const Access &A) {
         return allInputs(A.Guard) & FromBlock;
       }))
+    return "";
+  bool CallerRounds = false;
+  forEach<BinaryOperator>(From.Path->Caller->Function->getBody(),
+                          [&](const BinaryOperator *Part) {
+                            CallerRounds |= Part->getOpcode() == BO_And ||
+                                            Part->getOpcode() == BO_Rem;
+                          });
+  if (CallerRounds)
     return "";
   const HostTrace Alone = traceFrom(Holder, P.arena(), P.index(), P.imports());
   for (const Launch &Open : Alone.Launches)
@@ -220,8 +251,14 @@ static std::string workLeftOutForOthers(Program &P, const Kernel &K,
 }
 
 static RewriteResult roundUp(const BinaryOperator *Quotient,
+                             const KernelTrace &Trace,
                              const ASTContext &Context) {
   Editor Edits(Context);
+  for (const Access &A : Trace.Accesses)
+    if (A.space() == Space::Global && (allInputs(A.Address) & FromBlock) &&
+        !(allInputs(A.Guard) & FromBlock))
+      Edits.refuse("no guard keeps another block from '" +
+                   textOf(A.Site, Context) + "'");
   if (!isPure(Quotient->getRHS(), Context))
     Edits.refuse("the divisor has side effects");
   Edits.replace(Quotient->getLHS()->getSourceRange(),
@@ -281,7 +318,9 @@ std::vector<Finding> checkLaunches(Program &P, OptionLookup /*Option*/) {
               From->Path->Function->getBody(),
               "'" + From->Path->Function->getNameAsString() +
                   "' accepts such sizes, though no caller in view passes one"));
-        New->offer([&P, Quotient] { return roundUp(Quotient, P.context()); });
+        New->offer([&P, &K, Quotient] {
+          return roundUp(Quotient, P.trace(K), P.context());
+        });
       }
   return All.take();
 }

@@ -55,6 +55,39 @@ static void offerWidening(Finding &To, const BinaryOperator *Narrow,
   });
 }
 
+/// Whether the host holds a value to an upper limit before a launch.
+static bool isLimited(const Term *Value, const Launch &From) {
+  bool Found = false;
+  if (Value && From.Guard)
+    walk(From.Guard, [&](const Term *Test) {
+      if (Test->isComparison() && !Test->is(Op::Equal))
+        for (const unsigned Side : {0U, 1U})
+          Found |= (*Test)[Side]->constant().value_or(0) > WarpSize &&
+                   Expander()((*Test)[1 - Side]).mentions(Value);
+      return !Found;
+    });
+  return Found;
+}
+
+/// Whether a variable only offsets pointers, which its width makes no other
+/// difference to.
+static bool isOnlyAnOffset(const VarDecl *Variable, const TracedBody &Code) {
+  return llvm::all_of(referencesIn(Code.body()), [&](const DeclRefExpr *Name) {
+    if (Name->getDecl() != Variable)
+      return true;
+    for (const Stmt *S = Code.parent(Name);; S = Code.parent(S)) {
+      const auto *Binary = dyn_cast<BinaryOperator>(S);
+      if (isa<ArraySubscriptExpr>(S) ||
+          (Binary && Binary->getType()->isPointerType()))
+        return true;
+      if (!isa<ParenExpr, ImplicitCastExpr>(S) &&
+          !(Binary &&
+            (Binary->isAdditiveOp() || Binary->getOpcode() == BO_Mul)))
+        return false;
+    }
+  });
+}
+
 /// A product of something that grows with the grid and a run-time size, as a
 /// row's offset is. `blockIdx.x * blockDim.x` is none.
 static const BinaryOperator *rowOffsetIn(const Expr *Sum,
@@ -73,7 +106,10 @@ static const BinaryOperator *rowOffsetIn(const Expr *Sum,
       if (const Term *Size = Code.valueOf(Factor);
           Size && Size->is(Op::Symbol) &&
           llvm::any_of(P.predictions(K), [&](const KernelPrediction &Under) {
-            return !Under.Launched.Constants.contains(Size);
+            const Launch *From = Under.Launched.From;
+            return !Under.Launched.Constants.contains(Size) &&
+                   !(From &&
+                     isLimited(bind(Code.trace(), *From).lookup(Size), *From));
           }))
         return Product;
   }
@@ -151,8 +187,11 @@ static void findNarrowedOffsets(Program &P, const Kernel &K, Faults &All) {
                         &K)
               : nullptr;
       if (New)
-        New->offer([&Context, Offset] {
+        New->offer([&Context, Offset, IsPlain = isOnlyAnOffset(Offset, Code)] {
           Editor Edits(Context);
+          if (!IsPlain)
+            Edits.refuse("'" + Offset->getNameAsString() +
+                         "' is more than an offset");
           const TypeLoc Written =
               Offset->getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
           Edits.replace(Written.getSourceRange(),

@@ -6,10 +6,23 @@ using namespace clang;
 
 namespace cudalint {
 
+static bool isInUsersFile(SourceLocation Where, const SourceManager &Sources) {
+  return Sources.getFileEntryRefForID(Sources.getFileID(Where)) &&
+         !Sources.isInSystemHeader(Where);
+}
+
 std::vector<SourceLocation> linesBehind(SourceLocation Where,
                                         Preprocessor &Macros) {
   const SourceManager &Sources = Macros.getSourceManager();
   std::vector<SourceLocation> Lines{Where};
+  // In a macro's argument, the lines that use the parameter count.
+  for (SourceLocation At = Sources.getMacroArgExpandedLocation(Where);
+       At.isMacroID();) {
+    At = Sources.getImmediateExpansionRange(At).getBegin();
+    if (const SourceLocation Written = Sources.getSpellingLoc(At);
+        isInUsersFile(Written, Sources))
+      Lines.push_back(Written);
+  }
   Token Name;
   if (Where.isInvalid() ||
       Lexer::getRawToken(Where, Name, Sources, Macros.getLangOpts()) ||
@@ -20,10 +33,7 @@ std::vector<SourceLocation> linesBehind(SourceLocation Where,
   for (size_t Next = 0; Next < Names.size(); ++Next) {
     const MacroInfo *Macro =
         Macros.getMacroDefinitionAtLoc(Names[Next], Where).getMacroInfo();
-    if (!Macro ||
-        !Sources.getFileEntryRefForID(
-            Sources.getFileID(Macro->getDefinitionLoc())) ||
-        Sources.isInSystemHeader(Macro->getDefinitionLoc()))
+    if (!Macro || !isInUsersFile(Macro->getDefinitionLoc(), Sources))
       continue;
     Lines.push_back(Macro->getDefinitionLoc());
     for (const Token &Part : Macro->tokens()) {

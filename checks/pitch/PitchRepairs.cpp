@@ -114,7 +114,7 @@ std::string PitchRepairs::refusalFor(const void *Group,
                                      ArrayRef<Part *> Members) {
   for (const Part *Each : Members)
     if (const auto *No = std::get_if<Refusal>(&Each->Own))
-      return formatv("the fault on {0} has to be mended with it, and there {1}",
+      return formatv("the fault on {0} has to be fixed with it, and there {1}",
                      lineOf(Each->Site, Unit.context()), No->Reason);
   const auto IsFixed = [&](const Expr *Site) {
     return any_of(Members,

@@ -184,7 +184,11 @@ private:
     for (const Use &Old : llvm::concat<const Use>(
              ArrayRef<Use>(History.Writes).take_back(2),
              ArrayRef<Use>(History.Writes).take_front(), Reads))
-      if (!Reported.contains({Old.By, New.By}) && conflicts(Old, New, History))
+      // Data may well keep the odd thread at a warp's edge from its read.
+      if (conflicts(Old, New, History) &&
+          ++Conflicts[{Old.By, New.By,
+                       warpOf(Old.Thread) == warpOf(New.Thread)}] ==
+              (Old.IsConditional || New.IsConditional ? WarpSize : 1))
         report(Old, New, Base, Offset);
     if (New.By->writes()) {
       if (!History.Writes.empty() && History.Writes.back().Moment != New.Moment)
@@ -200,7 +204,6 @@ private:
 
   void report(const Use &Old, const Use &New, const Term *Base,
               int64_t Offset) {
-    Reported.insert({Old.By, New.By});
     static constexpr const char *Does[] = {"reads", "writes", "updates"};
     Found.Races.push_back(
         {&Subject, Old.By, New.By, warpOf(Old.Thread) == warpOf(New.Thread),
@@ -231,7 +234,9 @@ private:
   std::array<unsigned, WarpSize> WarpPhases = {};
   /// All dynamic shared arrays are one, without a base.
   llvm::DenseMap<std::pair<const Term *, int64_t>, Word> Words;
-  llvm::DenseSet<std::pair<const Access *, const Access *>> Reported;
+  /// By the two accesses, and whether they are in one warp.
+  llvm::DenseMap<std::tuple<const Access *, const Access *, unsigned>, unsigned>
+      Conflicts;
 };
 
 } // namespace
@@ -255,6 +260,11 @@ Hazards::Hazards(Program &P) {
           S && (HasBarrier || !Under.Launched.Assumed))
         HazardRun(K, Trace, *S, {}, *this).run();
   }
+  // The first race of an array is reported, and __syncwarp() must not be
+  // advised where it would not do.
+  std::ranges::stable_partition(Races, [](const Race &Each) {
+    return !Each.IsWithinWarp || Each.IsAtOnce;
+  });
 }
 
 } // namespace cudalint

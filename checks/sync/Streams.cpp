@@ -95,9 +95,29 @@ static bool mayBothRun(const Stmt *A, const Stmt *B,
          !isa_and_nonnull<SwitchStmt>(Parents.getParent(Common)) && !Leaves;
 }
 
+/// Whether later work on the default stream relies on coming after the launch.
+static bool isAwaitedByDefault(const CUDAKernelCallExpr *Launch,
+                               const FunctionDecl *Holder) {
+  const ASTContext &Context = Holder->getASTContext();
+  bool IsOpen = false, Relies = false;
+  forEach<CallExpr>(Holder->getBody(), [&](const CallExpr *Call) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    const bool IsApi = Callee && isCudaApi(Callee);
+    if (Call == Launch)
+      IsOpen = true;
+    else if (IsApi && apiNameOf(Callee) == "cudaDeviceSynchronize")
+      IsOpen = false;
+    else if (IsOpen && Callee &&
+             (isa<CUDAKernelCallExpr>(Call) ||
+              (IsApi && apiNameOf(Callee).starts_with("cudaMem"))))
+      Relies |= !streamOf(Call) && !sharedBuffer(Launch, Call, Context).empty();
+  });
+  return Relies;
+}
+
 static void reportLaunch(Program &P, const CUDAKernelCallExpr *Launch,
                          const CallExpr *Neighbour, const std::string &Buffer,
-                         Faults &All) {
+                         const FunctionDecl *Holder, Faults &All) {
   const ASTContext &Context = P.context();
   const Expr *Stream = streamOf(Neighbour);
   Finding *New = All.add(
@@ -108,8 +128,10 @@ static void reportLaunch(Program &P, const CUDAKernelCallExpr *Launch,
   New->Notes = {All.noteAt(
       Neighbour,
       "nothing orders it with this, if that stream is non-blocking")};
-  New->offer([&Context, Launch, Stream] {
+  New->offer([&Context, Launch, Stream, Holder] {
     Editor Edits(Context);
+    if (isAwaitedByDefault(Launch, Holder))
+      Edits.refuse("later work on the default stream waits for this launch");
     const VarDecl *Variable = variableNamedBy(Stream);
     if (!Variable || !Context.getSourceManager().isBeforeInTranslationUnit(
                          Variable->getLocation(), Launch->getBeginLoc()))
@@ -151,7 +173,7 @@ static void findStrayLaunches(Program &P, const FunctionDecl *Holder,
         continue;
       const std::string Buffer = sharedBuffer(Launch, Other, P.context());
       if (!Buffer.empty())
-        reportLaunch(P, Launch, Other, Buffer, All);
+        reportLaunch(P, Launch, Other, Buffer, Holder, All);
     }
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Tries fixes on generated kernels. docs/rewrites/generated.md describes the steps."""
+"""Tries fixes on generated kernels. docs/generated-kernels.md describes the steps."""
 
 import argparse
 import json

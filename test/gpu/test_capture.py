@@ -69,12 +69,12 @@ class Captured(Verdicts):
 
     def test_aliases_and_other_types_behind_the_pointers(self):
         result = self.compare("twice", "twiceByPairs", "--second-grid=4", "--no-timing")
-        self.expect(result, "identical", "launch 3 proves nothing: the original changes no memory")
+        self.expect(result, "identical", "launch 3 shows nothing: the original changes no memory")
         self.assertNotIn("timing", result)
 
     def test_a_tolerance_covers_results_that_are_in_place_already(self):
         result = self.compare("twice", "twiceRoughly", "--tolerance=1e-5", "--no-timing")
-        self.expect(result, "within tolerance", "launch 3 proves nothing")
+        self.expect(result, "within tolerance", "launch 3 shows nothing")
 
     def test_one_launch_is_enough_to_reject(self):
         mismatch = self.expect(self.compare("twice", "twiceIfShort"), "different")["mismatch"]

@@ -12,7 +12,7 @@ git config --global user.email test@example.invalid
 git config --global init.defaultBranch main
 
 mkdir hooks
-cp -r "$root/.pre-commit-hooks.yaml" "$root/CMakeLists.txt" "$root/scripts" hooks
+cp -r "$root/.pre-commit-hooks.yaml" "$root/CMakeLists.txt" "$root/pyproject.toml" "$root/scripts" hooks
 cat >hooks/scripts/build <<END
 #!/bin/sh
 echo "\${GIT_INDEX_FILE-}built" >>"$top/builds"
@@ -24,11 +24,7 @@ mkdir -p "\$bin" && cp "$linter" "\$bin"
 END
 git -C hooks init -q && git -C hooks add . && git -C hooks commit -qm hooks
 
-# A linter of another version hides the one under test.
-mkdir other
-printf '#!/bin/sh\necho "cuda-access-lint 0.0.0 (Clang)"\n' >other/cuda-access-lint
-chmod +x other/cuda-access-lint
-PATH=$top/other:$PATH
+# The linter under test is on the path, but is not of the revision of `hooks`.
 
 git init -q project
 cd project

@@ -24,7 +24,7 @@ static __global__ void stencil(float *p, int w) {
   int x = threadIdx.x, y = blockIdx.y;
   if (x > 0 && x < w)
     // CHECK: :[[@LINE+2]]:{{.*}} warning:
-    // CHECK: no fix 'pitch-rows': the fault on line {{[0-9]+}} has to be mended with it
+    // CHECK: no fix 'pitch-rows': the fault on line {{[0-9]+}} has to be fixed with it
     p[y * w + x] = p[(y + 1) * w + x - 1];
 }
 

@@ -16,7 +16,8 @@ std::string Scenario::describe(Choices Used) const {
     for (const auto &[Own, Given] : Arguments)
       if (Given == Value && (Named == Value || Own->Id < Named->Id))
         Named = Own;
-    if (Named->About && !Named->About->Name.empty())
+    if (Named->About && !Named->About->Name.empty() &&
+        Named->About->Name != "argc")
       Names.insert(Named->About->Name);
   }
   return Names.empty()

@@ -44,9 +44,31 @@ public:
           Seen.insert(Variable).second)
         inspect(Variable, Sway::Expression, Variable->getBeginLoc());
     });
+    forEach<DeclStmt>(Function->getBody(), [&](const DeclStmt *Declaration) {
+      for (const Decl *Each : Declaration->decls())
+        if (const auto *Array = dyn_cast<VarDecl>(Each);
+            Array && Array->hasAttr<CUDASharedAttr>())
+          for (auto Level = Array->getTypeSourceInfo()
+                                ->getTypeLoc()
+                                .getUnqualifiedLoc()
+                                .getAs<ArrayTypeLoc>();
+               Level; Level = Level.getElementLoc().getAs<ArrayTypeLoc>())
+            inspectConstantsIn(Level.getSizeExpr());
+    });
   }
 
 private:
+  void inspectConstantsIn(const Expr *Size) {
+    forEach<DeclRefExpr>(Size, [&](const DeclRefExpr *Name) {
+      const ValueDecl *Constant = Name->getDecl();
+      if (isLibrary(Constant) || !Seen.insert(Constant).second)
+        return;
+      inspect(Constant, Sway::Number, Constant->getBeginLoc());
+      if (const auto *Variable = dyn_cast<VarDecl>(Constant))
+        inspectConstantsIn(Variable->getInit());
+    });
+  }
+
   void choose(StringRef Name, Sway Amount) {
     Sway &Known = Choices[Name.str()];
     Known = std::max(Known, Amount);

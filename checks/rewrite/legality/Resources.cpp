@@ -115,8 +115,13 @@ void takeSharedMemory(Program &Unit, const Kernel &Subject, int64_t Bytes,
   if (Bytes > Room)
     return Edits.refuse("'" + Subject.Name +
                         "' may have no shared memory to spare");
+  assumeSharedRoom(Unit, Subject, Room == UsualSharedBytes, Draft);
+}
+
+void assumeSharedRoom(Program &Unit, const Kernel &Subject,
+                      bool IsOwnShareFixed, Fix &Draft) {
   const LaunchSites Launches = findLaunchSites(Unit, Subject);
-  if (Room == UsualSharedBytes && Launches.IsClosed &&
+  if (IsOwnShareFixed && Launches.IsClosed &&
       llvm::all_of(Launches.Sites, asksForNoSharedMemory))
     Draft.ChangedInterfaces.push_back(Subject.Written);
   else

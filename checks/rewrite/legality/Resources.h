@@ -30,6 +30,11 @@ int64_t sharedRoom(Program &Unit, const Kernel &Subject);
 void takeSharedMemory(Program &Unit, const Kernel &Subject, int64_t Bytes,
                       Fix &Draft, Editor &Edits);
 
+/// Adds that fix's assumption, unless the kernel's own share is the same in
+/// every build and no launch asks for more.
+void assumeSharedRoom(Program &Unit, const Kernel &Subject,
+                      bool IsOwnShareFixed, Fix &Draft);
+
 /// The threads of the kernel's largest block in view, in whole warps.
 unsigned largestBlock(Program &Unit, const Kernel &Subject);
 

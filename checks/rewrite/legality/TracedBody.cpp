@@ -136,6 +136,7 @@ bool TracedBody::isReachedByAll(const Stmt *S) const {
     Outermost = Around;
   bool Reached = isUnderUniformControl(S, *this);
   forEachStatement(body(), [&](const Stmt *Exit) {
+    Reached &= !isa<GotoStmt>(Exit);
     if (!isa<ReturnStmt, BreakStmt, ContinueStmt>(Exit) ||
         isUnderUniformControl(Exit, *this))
       return;

@@ -26,9 +26,13 @@ static std::optional<size_t> closeOf(ArrayRef<RawToken> Tokens, size_t Open) {
 }
 
 std::optional<std::string> repairChevrons(StringRef Text) {
-  if (!mayHoldLaunch(Text))
+  // Clang takes the word for a suffix of the string.
+  constexpr StringRef Glued = R"(extern "C"__)", Parted = R"(extern"C" __)";
+  if (!mayHoldLaunch(Text) && !Text.contains(Glued))
     return std::nullopt;
   std::string Repaired = Text.str();
+  for (size_t At = 0; (At = Repaired.find(Glued, At)) != std::string::npos;)
+    Repaired.replace(At, Glued.size(), Parted);
   // Moves three chevrons next to the configuration that they enclose.
   auto CloseUp = [&](ArrayRef<RawToken> Three, char Chevron) {
     auto Begin = Repaired.begin() + (Three[0].Text.begin() - Text.begin());

@@ -60,6 +60,7 @@ struct TensorOptions {
   TensorOptions requires_grad(bool) const, pinned_memory(bool) const;
   int64_t packed_;
 };
+std::ostream &operator<<(std::ostream &, const TensorOptions &);
 TensorOptions dtype(TensorOptions), device(Device), requires_grad(bool = true);
 
 #define __CUDALINT_GUARD(Name)                                                 \
