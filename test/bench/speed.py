@@ -16,7 +16,7 @@ from pathlib import Path
 
 INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">\n]+)', re.MULTILINE)
 TIDY_CHECK = "-*,bugprone-sizeof-expression"
-COLD, UNCHANGED, MEGABYTES, TWO_JOBS, TENFOLD = 0.4, 0.03, 500, 1.7, 12
+COLD, UNCHANGED, MEGABYTES, TWO_JOBS, TENFOLD = 0.25, 0.02, 500, 1.7, 12
 EDIT_SECONDS = 0.5
 
 
@@ -222,6 +222,18 @@ __global__ void last(float *p, size_t pitch) {{
     return texts
 
 
+def namesakes(count: int) -> list[str]:
+    """Folders that each have a kernel in a header of the same name."""
+    return [
+        text
+        for i in range(count)
+        for text in (
+            f"// {i}/include/common.h\n{kernel(f'k{i}', 4)}",
+            f'// {i}/main.cu\n#include "common.h"\n',
+        )
+    ]
+
+
 #: What grows, its smaller size, and the texts of the files for a size.
 GROWTH: list[tuple[str, int, Callable[[int], list[str]]]] = [
     ("Files", 40, lambda n: [kernel(f"k{i}", 8) for i in range(n)]),
@@ -229,6 +241,8 @@ GROWTH: list[tuple[str, int, Callable[[int], list[str]]]] = [
     ("Statements", 1500, lambda n: [kernel("k", n)]),
     ("Call depth", 3000, lambda n: chain(n, per_file=n)),
     ("Files that call each other", 40, lambda n: chain(4 * n, per_file=4)),
+    ("Folders with headers of one name", 60, namesakes),
+    ("Findings under --html", 200, lambda n: ["".join(kernel(f"k{i}", 4) for i in range(n))]),
 ]
 
 
@@ -236,13 +250,17 @@ def write_project(bench: Bench, texts: list[str]) -> Path:
     folder = Path(tempfile.mkdtemp(dir=bench.scratch))
     (folder / ".git").mkdir()
     for index, text in enumerate(texts):
-        (folder / f"{index}.cu").write_text(text)
+        # A first line that is a comment names the file.
+        file = folder / (text.split()[1] if text.startswith("// ") else f"{index}.cu")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
     return folder
 
 
-def lint_generated(bench: Bench, texts: list[str], repeats: int) -> Run:
+def lint_generated(bench: Bench, texts: list[str], repeats: int, html: bool = False) -> Run:
     folder = write_project(bench, texts)
-    runs = [bench.run_lint("growth", "--no-cache", folder) for _ in range(repeats)]
+    options = [f"--html={folder}/page.html"] * html
+    runs = [bench.run_lint("growth", "--no-cache", *options, folder) for _ in range(repeats)]
     analysed = json.loads(runs[0].output)["summary"]["kernels"]
     if analysed != sum(text.count("__global__") for text in texts):
         sys.exit("a generated kernel was not analysed")
@@ -254,8 +272,8 @@ def measure_growth(bench: Bench, scale: float) -> None:
     start_up = lint_generated(bench, [""], repeats=4).seconds
     for name, base, generate in GROWTH:
         size = max(1, round(base * scale))
-        small = lint_generated(bench, generate(size), repeats=3)
-        large = lint_generated(bench, generate(10 * size), repeats=1)
+        small = lint_generated(bench, generate(size), repeats=3, html="--html" in name)
+        large = lint_generated(bench, generate(10 * size), repeats=1, html="--html" in name)
         slower = (large.seconds - start_up) / max(small.seconds - start_up, 1e-3)
         larger = large.megabytes / small.megabytes
         print_row(

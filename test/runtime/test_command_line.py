@@ -103,7 +103,7 @@ class Usage(CommandLine):
         self.assertIn("not with out = in + 1: the original may race\n", table)
 
     def test_a_bundle_of_version_1_runs(self):
-        self.directory = Path(__file__).parent / "Inputs/bundle-1"
+        self.directory = Path(__file__).parents[1] / "released/Inputs/bundle-1"
         results = self.dry_run("--arch=sm_90")["results"]
         self.assertEqual({r["verdict"] for r in results}, {"ready"})
         self.assertEqual({r["safe"] for r in results}, {True, False})

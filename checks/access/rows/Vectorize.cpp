@@ -132,8 +132,9 @@ private:
     PiecewiseLoop New{
         .Comment = "Where the rows allow it, move them 16 bytes at a time.",
         .Condition = spellWideTests(Plan, Length, Code, Draft, Edits),
-        // The original path would pay for the registers of more long pieces.
-        .OuterPragma = Length > ShortestPiece ? "unroll 1" : "",
+        // One long piece hides too little latency, and the original path would
+        // pay for the registers of more.
+        .OuterPragma = Length > ShortestPiece ? "unroll 2" : "",
         .InnerPragma = "unroll",
         .Index = fresh("element", Uses),
         .Length = std::to_string(Length)};
