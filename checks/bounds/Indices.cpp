@@ -28,31 +28,29 @@ struct LooseGuard {
 };
 } // namespace
 
-static std::vector<LooseGuard> looseGuardsOf(const Access &A,
-                                             const TracedBody &Code, Terms &T) {
+static std::vector<LooseGuard> looseGuardsIn(const TracedBody &Code, Terms &T) {
   std::vector<LooseGuard> Found;
-  for (unsigned Axis = 0; Axis < 3; ++Axis) {
-    const Polynomial Index = indexInGrid(T, Axis);
-    const std::vector<Polynomial> Limits = limitsOf(Index, A.Guard);
-    if (Limits.size() != 1 ||
-        !Expander()(A.Address).mentions(T.builtin(Op::ThreadIdx, Axis)))
-      continue;
-    forEach<BinaryOperator>(Code.body(), [&](const BinaryOperator *Test) {
-      const bool IndexFirst =
-          Test->getOpcode() == BO_LE || Test->getOpcode() == BO_GT;
-      const Term *Own =
-          Test->isRelationalOp()
-              ? Code.valueOf(IndexFirst ? Test->getLHS() : Test->getRHS())
-              : nullptr;
-      const Term *Limit =
-          Own ? Code.valueOf(IndexFirst ? Test->getRHS() : Test->getLHS())
-              : nullptr;
-      if (Limit && Limit->is(Op::Symbol) && Expander()(Own) == Index &&
-          Limits[0] == Polynomial(Limit) + Polynomial(1))
+  forEach<BinaryOperator>(Code.body(), [&](const BinaryOperator *Test) {
+    if (!Test->isRelationalOp())
+      return;
+    const bool IndexFirst =
+        Test->getOpcode() == BO_LE || Test->getOpcode() == BO_GT;
+    const Term *Own =
+        Code.valueOf(IndexFirst ? Test->getLHS() : Test->getRHS());
+    const Term *Limit =
+        Code.valueOf(IndexFirst ? Test->getRHS() : Test->getLHS());
+    for (unsigned Axis = 0; Axis < 3 && Own && Limit && Limit->is(Op::Symbol);
+         ++Axis)
+      if (Expander()(Own) == indexInGrid(T, Axis))
         Found.push_back({Test, Limit, Axis});
-    });
-  }
+  });
   return Found;
+}
+
+static bool isOnlyLimitOf(const LooseGuard &Guard, const Access &A, Terms &T) {
+  return limitsOf(indexInGrid(T, Guard.Axis), A.Guard) ==
+             std::vector{Polynomial(Guard.Limit) + Polynomial(1)} &&
+         Expander()(A.Address).mentions(T.builtin(Op::ThreadIdx, Guard.Axis));
 }
 
 /// How the host shows that there are `n` elements and not one more. Empty if it
@@ -138,18 +136,17 @@ static RewriteResult addGuard(Program &P, const StrayAccess &Found) {
 static void findLooseGuards(Program &P, const Kernel &K, Faults &All) {
   const KernelTrace &Trace = P.trace(K);
   const TracedBody Code(K, Trace);
-  bool HasAny = false;
-  for (const Access &A : Trace.Accesses)
-    HasAny |= A.space() == Space::Global && A.Guard->has(FromThread) &&
-              A.Guard->has(FromSymbol);
+  const std::vector<LooseGuard> Guards = looseGuardsIn(Code, P.arena().T);
   for (const KernelPrediction &Under :
-       P.predictions(K).take_front(HasAny ? 2 : 0)) {
+       P.predictions(K).take_front(Guards.empty() ? 0 : 2)) {
     auto S = scenarioOf(Trace, Under.Launched, Sizes::Round);
     for (const Access &A : Trace.Accesses) {
       if (A.space() != Space::Global || A.Size == 0 || !S || !S->HasOwnBlock)
         continue;
-      for (const LooseGuard &Guard : looseGuardsOf(A, Code, P.arena().T)) {
-        const std::string Why = evidenceAgainst(Guard, A, P, *S);
+      for (const LooseGuard &Guard : Guards) {
+        const std::string Why = isOnlyLimitOf(Guard, A, P.arena().T)
+                                    ? evidenceAgainst(Guard, A, P, *S)
+                                    : "";
         Finding *New =
             Why.empty()
                 ? nullptr

@@ -188,9 +188,11 @@ std::vector<RewriteResult> transposeBuffer(const Target &Wanted) {
   Program &Unit = Wanted.Unit;
   const KernelTrace &Trace = Unit.trace(Wanted.Subject);
   std::set<unsigned> Parameters;
-  for (const Prediction *P : Wanted.Wasteful) {
-    const auto Found =
-        llvm::find(Trace.Parameters, std::vector{P->Subject->Address->Base});
+  llvm::SetVector<const Term *> Buffers;
+  for (const Prediction *P : Wanted.Wasteful)
+    Buffers.insert(P->Subject->Address->Base);
+  for (const Term *Base : Buffers) {
+    const auto Found = llvm::find(Trace.Parameters, std::vector{Base});
     const unsigned Position = Found - Trace.Parameters.begin();
     if (Found != Trace.Parameters.end() &&
         Wanted.Subject.Function->getParamDecl(Position)
