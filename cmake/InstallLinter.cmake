@@ -36,7 +36,6 @@ if(CUDALINT_CONDA)
   set(folders ${cxx} ${target} ${CUDALINT_SYSROOT}/usr/include)
   foreach(name folder IN ZIP_LISTS names folders)
     file(CREATE_LINK ${folder} ${PROJECT_BINARY_DIR}/${host}/${name} SYMBOLIC)
-    install(DIRECTORY ${folder}/ DESTINATION ${host}/${name} COMPONENT llvm
-            REGEX "/c[+][+]/[^/]*-conda-linux-gnu$" EXCLUDE)
+    install(DIRECTORY ${folder}/ DESTINATION ${host}/${name} COMPONENT llvm)
   endforeach()
 endif()

@@ -30,11 +30,12 @@ jobs:
             git clone -q /source /checkout
             cp "$(/checkout/scripts/package deb)" /packages'
 
-      - name: Try the wheel
+      - name: Try the wheel with glibc 2.28 and no compiler
         run: |
-          python3 -m venv "$RUNNER_TEMP/try"
-          "$RUNNER_TEMP/try/bin/pip" install build/packages/*.whl
-          "$RUNNER_TEMP/try/bin/cuda-access-lint" --diff examples/matmul.cu | grep threadX
+          docker run --rm -v "$PWD:/source:ro" python:3.11-slim-buster sh -ec '
+            pip install /source/build/packages/*.whl
+            cp /source/examples/matmul.cu . && cuda-access-lint --fix matmul.cu
+            grep threadX matmul.cu'
 
       - name: Publish
         env:

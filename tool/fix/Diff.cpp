@@ -62,10 +62,11 @@ void printHunk(ArrayRef<DiffLine> Hunk, size_t Skipped, raw_ostream &Out) {
   Out << "@@ -" << Span(Hunk.front().Old, '+') << " +"
       << Span(Hunk.front().New, '-') << " @@\n";
   for (const DiffLine &L : Hunk) {
-    WithColor(Out, L.Sign == '-'   ? raw_ostream::RED
-                   : L.Sign == '+' ? raw_ostream::GREEN
-                                   : raw_ostream::RESET)
-        << L.Sign << L.Text;
+    if (L.Sign == ' ')
+      Out << L.Sign << L.Text;
+    else
+      WithColor(Out, L.Sign == '-' ? raw_ostream::RED : raw_ostream::GREEN)
+          << L.Sign << L.Text;
     if (!L.Text.ends_with("\n"))
       Out << "\n\\ No newline at end of file\n";
   }

@@ -73,14 +73,17 @@ static std::string forBash(ArrayRef<OptionHelp> Options) {
       Cases += formatv("  {0}) words='{1}' ;;\n", Option.Name, Choices);
   }
   return R"(_cuda_access_lint() {
-  local word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD - 1]} words=
+  local word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD - 1]} words= before=
   # bash splits --option=value into three words.
   [[ $option == = ]] && option=${COMP_WORDS[COMP_CWORD - 2]}
   [[ $word == = ]] && word=
   case $option in
 )" + Cases +
-         "  esac\n  [[ $word == -* ]] && words='" + Names + R"('
-  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
+         "  esac\n  [[ $option != --checks && $word == -* ]] && words='" +
+         Names + R"('
+  [[ $word =~ ^(.*,)?-? ]] && before=$BASH_REMATCH
+  [[ $option != --checks && $word == -* ]] && before=
+  mapfile -t COMPREPLY < <(compgen -P "$before" -W "$words" -- "${word#"$before"}")
 }
 complete -o default -F _cuda_access_lint cuda-access-lint
 )";

@@ -202,6 +202,9 @@ static std::vector<std::string> respell(ArrayRef<const char *> Arguments,
     const std::string Usual = (Name.size() == 1 ? "-" : "--") + Name.str();
     if (!Word.starts_with("-") || !App.get_option_no_throw(Usual))
       Words.push_back(Word.str());
+    else if (Word == "--color" && !Words.empty() &&
+             is_contained<StringRef>({"auto", "always", "never"}, Words.back()))
+      Words.back().insert(0, "--color=");
     else if (!Word.contains('='))
       Words.push_back(Usual);
     else if (Value.empty() || Name.size() == 1)

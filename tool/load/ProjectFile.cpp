@@ -40,77 +40,97 @@ public:
   }
 
 private:
-  std::string scalar(yaml::Node *Value) {
+  /// Empty for a value that is left out.
+  std::string scalar(yaml::Node &Value) {
     SmallString<64> Storage;
-    if (auto *Plain = dyn_cast_or_null<yaml::ScalarNode>(Value))
-      return Plain->getValue(Storage).str();
-    if (Value)
+    if (auto *Block = dyn_cast<yaml::BlockScalarNode>(&Value))
+      return Block->getValue().trim().str();
+    // YAML takes `!keep.cu` for a tag, and `*.cu` for an alias.
+    if (!Value.getRawTag().empty() ||
+        !isa<yaml::ScalarNode, yaml::NullNode>(Value))
       Stream.printError(
-          Value, "expected one value; quote it if it starts with '*' or '!'");
-    return "";
+          Name ? Name : &Value,
+          "expected one value; quote it if it starts with '*' or '!'");
+    auto *Plain = dyn_cast<yaml::ScalarNode>(&Value);
+    return !Plain ||
+                   is_contained<StringRef>({"~", "null"}, Plain->getRawValue())
+               ? ""
+               : Plain->getValue(Storage).str();
   }
 
-  /// One value counts as a list of it.
-  std::vector<std::string> list(yaml::Node *Value) {
+  /// One value is a list with commas or line ends between.
+  std::vector<std::string> list(yaml::Node &Value) {
     std::vector<std::string> Items;
-    if (auto *Sequence = dyn_cast_or_null<yaml::SequenceNode>(Value))
+    if (auto *Sequence = dyn_cast<yaml::SequenceNode>(&Value)) {
       for (yaml::Node &Item : *Sequence)
-        Items.push_back(item(Item));
-    else if (Value && !isa<yaml::NullNode>(Value))
-      Items.push_back(item(*Value));
+        Items.push_back(scalar(Item));
+    } else {
+      const std::string Text = scalar(Value);
+      SmallVector<StringRef> Parts;
+      SplitString(Text, Parts, ",\n");
+      for (const StringRef Part : Parts)
+        Items.push_back(Part.trim().str());
+    }
+    erase(Items, "");
     return Items;
-  }
-
-  std::string item(yaml::Node &Value) {
-    // YAML takes `!keep.cu` for a tag.
-    if (!Value.getRawTag().empty())
-      Stream.printError(&Value, "quote a value that starts with '!'");
-    return scalar(&Value);
   }
 
   void read(yaml::KeyValueNode &Entry) {
     static constexpr StringRef Keys[] = {"checks", "exclude", "flags",
                                          "min-impact", "baseline"};
-    yaml::Node *Name = Entry.getKey();
-    const std::string Key = scalar(Name);
+    Name = Entry.getKey();
+    const std::string Key = Name ? scalar(*Name) : "";
     yaml::Node *Value = Entry.getValue();
     if (!Name || !Value)
       return;
     if (!Seen.insert(Key).second) {
       Stream.printError(Name, "'" + Key + "' is given twice");
     } else if (Key == "checks") {
-      Into.Checks = join(list(Value), ",");
+      Into.Checks = join(list(*Value), ",");
     } else if (Key == "exclude") {
-      for (const StringRef Pattern : list(Value))
+      for (const StringRef Pattern : list(*Value))
         Into.Excluded.add(Pattern.drop_front(Pattern.starts_with("./")));
     } else if (Key == "flags") {
       readFlags(*Value);
     } else if (Key == "min-impact") {
-      const std::string Level = scalar(Value);
-      if (Level != "low" && Level != "high")
-        Stream.printError(Value, noSuch("impact", Level, {"low", "high"}));
-      Into.MinImpact = Level == "high" ? Impact::High : Impact::Low;
+      if (const std::string Level = scalar(*Value);
+          Level == "low" || Level == "high")
+        Into.MinImpact = Level == "high" ? Impact::High : Impact::Low;
+      else if (!Level.empty())
+        Stream.printError(Name, noSuch("impact", Level, {"low", "high"}));
     } else if (Key == "baseline") {
-      Into.Baseline = canonicalPath(scalar(Value), Into.Folder);
+      if (const std::string File = scalar(*Value); !File.empty())
+        Into.Baseline = canonicalPath(File, Into.Folder);
     } else {
       Stream.printError(Name, noSuch("key", Key, Keys));
     }
   }
 
-  /// Each entry is split as a shell would, so `-I include` may be one.
+  /// A list has a flag in each item, and one value is a command line.
   void readFlags(yaml::Node &Value) {
-    BumpPtrAllocator Storage;
-    StringSaver Saver(Storage);
-    SmallVector<const char *> Words;
-    for (const std::string &Line : list(&Value))
-      cl::TokenizeGNUCommandLine(Line, Saver, Words);
-    Into.Flags.assign(Words.begin(), Words.end());
+    if (!isa<yaml::SequenceNode>(Value)) {
+      BumpPtrAllocator Storage;
+      StringSaver Saver(Storage);
+      SmallVector<const char *> Words;
+      cl::TokenizeGNUCommandLine(scalar(Value), Saver, Words);
+      return Into.Flags.assign(Words.begin(), Words.end());
+    }
+    static constexpr StringRef TakeAValue[] = {
+        "-I", "-D", "-U", "-include", "-isystem", "-iquote", "-arch", "-x"};
+    for (const StringRef Item : list(Value))
+      if (const auto [Flag, Rest] = Item.split(' ');
+          !Rest.empty() && is_contained(TakeAValue, Flag))
+        append_values(Into.Flags, Flag.str(), Rest.ltrim().str());
+      else
+        Into.Flags.push_back(Item.str());
   }
 
   ProjectFile &Into;
   SourceMgr Sources;
   yaml::Stream Stream;
   StringSet<> Seen;
+  /// The key that is being read.
+  yaml::Node *Name = nullptr;
 };
 
 } // namespace
@@ -144,6 +164,12 @@ std::shared_ptr<const ProjectFile> ProjectFiles::atOrAbove(StringRef Folder) {
   std::shared_ptr<const ProjectFile> Found;
   if (!Folder.empty() && sys::fs::exists(joinPath(Folder, ProjectFileName)))
     Found = std::make_shared<ProjectFile>(readProjectFile(Folder));
+  else if (const std::string Misnamed =
+               joinPath(Folder, ".cuda-access-lint.yml");
+           !Folder.empty() && sys::fs::exists(Misnamed))
+    Found = std::make_shared<ProjectFile>(
+        ProjectFile{.Problem = displayPath(Misnamed) + ": rename it to " +
+                               ProjectFileName.str()});
   else if (Folder.empty() || sys::fs::exists(joinPath(Folder, ".git")))
     Found = std::make_shared<ProjectFile>();
   else

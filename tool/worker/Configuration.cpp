@@ -72,7 +72,8 @@ std::string mistakeIn(const ClangTidyOptions &Options, StringRef Text) {
     if (!Refusal.empty())
       Mistakes.emplace(Text.find(Name), std::move(Refusal));
   };
-  const std::string Globs = Options.Checks.value_or("");
+  const std::string Globs =
+      Options.Checks.value_or("") + "," + Options.WarningsAsErrors.value_or("");
   for (StringRef Signed : splitGlobs(Globs))
     if (const StringRef Glob = withoutSign(Signed); isOurs(Glob))
       Add(Glob, refusalOfGlob(Glob));
