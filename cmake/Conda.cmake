@@ -11,4 +11,6 @@ file(GLOB CUDALINT_SYSROOT ${CUDALINT_CONDA}/*-conda-linux-gnu/sysroot)
 # The compiler's own settings would leave the environment's path in each program.
 set(CMAKE_CXX_FLAGS_INIT "--no-default-config \"--sysroot=${CUDALINT_SYSROOT}\"")
 set(CMAKE_PREFIX_PATH ${CUDALINT_CONDA})
+# For the tests, which link the environment's C++ runtime.
+set(CMAKE_BUILD_RPATH ${CUDALINT_CONDA}/lib)
 set(CUDALINT_LLVM_CONFIG ${CUDALINT_CONDA}/bin/llvm-config CACHE FILEPATH "llvm-config of LLVM 22")

@@ -58,7 +58,7 @@ if os.path.isfile(config.nvcc):
 for profiler in ["ncu", "compute-sanitizer"]:
     if shutil.which(profiler):
         config.available_features.add(profiler)
-if shutil.which("dpkg-shlibdeps"):
+if shutil.which("dpkg-shlibdeps") and not config.conda:
     config.available_features.add("dpkg")
 if has_gpu():
     config.available_features.add("gpu")

@@ -165,7 +165,7 @@ bool Search::run(const std::function<bool(const Path &)> &Accept) const {
         Try(askNvcc(*this, Nvcc)))
       return true;
   }
-  return TryAll(usersPrefixes()) || TryAll(Guesses) || Try(ownPrefix()) ||
+  return TryAll(usersPrefixes()) || TryAll(Guesses) ||
          TryAll(systemPrefixes(SystemRoot)) || TryAll(askPython(*this));
 }
 

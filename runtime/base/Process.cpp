@@ -164,6 +164,13 @@ ProgramResult runProgram(const std::vector<std::string> &Arguments,
   return Result;
 }
 
+toolkit::Search toolkitSearch() {
+  return {[](const std::vector<std::string> &Command) {
+            return runProgram(Command, ".").Output;
+          },
+          {toolkit::ownPrefix()}};
+}
+
 std::optional<fs::path> findProgram(const std::string &Name) {
   const char *Search = std::getenv("PATH");
   bool IsPath = Name.find('/') != std::string::npos;

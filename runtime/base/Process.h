@@ -2,6 +2,7 @@
 #define CUDALINT_RUNTIME_BASE_PROCESS_H
 
 #include "runtime/base/Files.h"
+#include "toolkit/Places.h"
 #include <chrono>
 #include <functional>
 #include <optional>
@@ -54,6 +55,10 @@ struct IsolatedResult {
 IsolatedResult
 runIsolated(const std::function<std::string(const StepListener &)> &Job,
             const StepListener &Listener);
+
+/// The places of nvcc and CUPTI, among them the environment that this program
+/// is installed in.
+toolkit::Search toolkitSearch();
 
 } // namespace cudalint::verify
 

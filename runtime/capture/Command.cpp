@@ -2,7 +2,6 @@
 #include "runtime/base/Process.h"
 #include "runtime/base/Text.h"
 #include "runtime/compile/Symbols.h"
-#include "toolkit/Places.h"
 
 namespace cudalint::verify {
 namespace {
@@ -22,10 +21,7 @@ fs::path findLibrary() {
 
 std::string cuptiFolders() {
   std::vector<std::string> Folders;
-  const auto OutputOf = [](const std::vector<std::string> &Command) {
-    return runProgram(Command, ".").Output;
-  };
-  toolkit::Search{OutputOf}.run([&](const fs::path &Top) {
+  toolkitSearch().run([&](const fs::path &Top) {
     for (const char *Folder : {"lib64", "lib", "extras/CUPTI/lib64"})
       if (!toolkit::newestFirst(Top / Folder, "libcupti.so.").empty())
         Folders.push_back(fs::absolute(Top / Folder));

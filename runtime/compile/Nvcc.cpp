@@ -7,7 +7,6 @@
 #include "runtime/base/Text.h"
 #include "runtime/compile/Embedded.h"
 #include "runtime/compile/Symbols.h"
-#include "toolkit/Places.h"
 #include <algorithm>
 #include <sstream>
 
@@ -109,10 +108,7 @@ std::optional<fs::path> findNvcc() {
   std::optional<fs::path> Found = findProgram("nvcc");
   if (Found)
     return Found;
-  const auto OutputOf = [](const std::vector<std::string> &Command) {
-    return runProgram(Command, ".").Output;
-  };
-  toolkit::Search{OutputOf}.run([&](const fs::path &Top) {
+  toolkitSearch().run([&](const fs::path &Top) {
     Found = findProgram(Top / "bin/nvcc");
     return Found.has_value();
   });

@@ -1,4 +1,4 @@
-# docs/limits.md says how to run these.
+# docs/testing.md says how to run these.
 option(CUDALINT_FUZZ "Build cudalint-fuzz, which needs Clang's libFuzzer" OFF)
 
 # The linter and the runtime are compiled with different flags.

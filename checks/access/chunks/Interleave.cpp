@@ -15,6 +15,7 @@
 #include "checks/access/chunks/CyclicDistribution.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/rewrite/edit/Spelling.h"
+#include "checks/rewrite/edit/Statements.h"
 #include "checks/rewrite/legality/IndexUses.h"
 #include "checks/rewrite/legality/Instantiations.h"
 #include "checks/rewrite/legality/KernelTraits.h"
@@ -218,23 +219,13 @@ private:
   }
 
   void repeat(std::vector<std::string> Lines) {
-    const Span Part = {
-        Edits.endOfLine(Previous
-                            ? Edits.statement(Previous).End
-                            : Edits.spanOf(Code.body()->getLBracLoc()).End),
-        Edits.endOfLine(Edits.statement(Repeated.back()).End)};
     Lines.push_back(
         formatv("for ({0} {1} = threadIdx.x; {1} < blockDim.x * {2}; "
                 "{1} += blockDim.x) {{",
                 ItemType, Item, Size));
     Lines.push_back(formatv("{0}const unsigned {1} = {2} / {3};", Look.Step,
                             Owner, Item, Size));
-    const std::string Indentation =
-        Edits.indentation(Code.body()->getRBracLoc()) + Look.Step;
-    const std::string Passage = Edits.take(Part);
-    Edits.overwrite(Part, Look.lines(Lines, Indentation) +
-                              Look.indented(Passage) +
-                              Look.lines({"}"}, Indentation));
+    enclose(Code.function(), Previous, Repeated.back(), Lines, Edits);
   }
 
   Program &Unit;

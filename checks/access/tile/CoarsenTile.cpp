@@ -13,6 +13,7 @@
 #include "checks/access/tile/TilePlan.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/rewrite/edit/Spelling.h"
+#include "checks/rewrite/edit/Statements.h"
 #include "checks/rewrite/edit/Style.h"
 #include "checks/rewrite/legality/Instantiations.h"
 #include "checks/rewrite/legality/KernelTraits.h"
@@ -162,18 +163,8 @@ private:
     llvm::append_range(Lines, Loads);
     Lines.insert(Lines.end(), {"}", "__syncthreads();"});
     llvm::append_range(Lines, openLoop(Turned, Hiding));
-
-    const Span Work = {
-        Edits.endOfLine(Scope.First
-                            ? Edits.statement(Body[Scope.First - 1]).End
-                            : Edits.spanOf(Code.body()->getLBracLoc()).End),
-        Edits.endOfLine(Edits.statement(Body.back()).End)};
-    const std::string Indentation =
-        Edits.indentation(Code.body()->getRBracLoc()) + Look.Step;
-    const std::string Passage = Edits.take(Work);
-    Edits.overwrite(Work, Look.lines(Lines, Indentation) +
-                              Look.indented(Passage) +
-                              Look.lines({"}"}, Indentation));
+    enclose(Code.function(), Scope.First ? Body[Scope.First - 1] : nullptr,
+            Body.back(), Lines, Edits);
   }
 
   Program &Unit;

@@ -95,4 +95,20 @@ void prepend(const FunctionDecl *Function, ArrayRef<std::string> Lines,
                      (SameLine ? Look.lines({" "}, Indentation) : ""));
 }
 
+void enclose(const FunctionDecl *Function, const Stmt *Previous,
+             const Stmt *Last, ArrayRef<std::string> Opening, Editor &Edits) {
+  const Stmt *Body = Function->getBody();
+  const Style Look = Style::of(Function);
+  const Span Part = {
+      Edits.endOfLine(Previous ? Edits.statement(Previous).End
+                               : Edits.spanOf(Body->getBeginLoc()).End),
+      Edits.endOfLine(Edits.statement(Last).End)};
+  const std::string Indentation =
+      Edits.indentation(Body->getEndLoc()) + Look.Step;
+  const std::string Passage = Edits.take(Part);
+  Edits.overwrite(Part, Look.lines(Opening, Indentation) +
+                            Look.indented(Passage) +
+                            Look.lines({"}"}, Indentation));
+}
+
 } // namespace cudalint

@@ -29,6 +29,12 @@ void surround(const WrittenStatement &Statement,
 void prepend(const clang::FunctionDecl *Function,
              llvm::ArrayRef<std::string> Lines, Editor &Edits);
 
+/// Puts the statements of a function's body from after `Previous`, or from the
+/// top, to `Last` into the block that `Opening` leaves open.
+void enclose(const clang::FunctionDecl *Function, const clang::Stmt *Previous,
+             const clang::Stmt *Last, llvm::ArrayRef<std::string> Opening,
+             Editor &Edits);
+
 } // namespace cudalint
 
 #endif
