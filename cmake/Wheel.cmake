@@ -31,12 +31,12 @@ Name: cuda-access-lint
 Version: ${CMAKE_PROJECT_VERSION}
 Summary: A linter for slow and faulty memory accesses in CUDA code
 License: Apache-2.0 WITH LLVM-exception
-Requires-Dist: nvidia-cuda-runtime~=13.0
-Requires-Dist: nvidia-cuda-crt~=13.0
-Requires-Dist: nvidia-cuda-cccl~=13.0
+Requires-Dist: nvidia-cuda-runtime>=13.0,<13.6
+Requires-Dist: nvidia-cuda-crt>=13.0,<13.6
+Requires-Dist: nvidia-cuda-cccl>=13.0,<13.6
 Provides-Extra: verify
-Requires-Dist: nvidia-cuda-nvcc~=13.0; extra == \"verify\"
-Requires-Dist: nvidia-cuda-cupti~=13.0; extra == \"verify\"
+Requires-Dist: nvidia-cuda-nvcc>=13.0,<13.6; extra == \"verify\"
+Requires-Dist: nvidia-cuda-cupti>=13.0,<13.6; extra == \"verify\"
 Description-Content-Type: text/markdown
 
 ${readme}")

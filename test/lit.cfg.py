@@ -31,6 +31,10 @@ llvm_helpers = os.path.join(config.llvm_bin_dir, "../libexec/llvm")
 config.environment["PATH"] = os.pathsep.join(
     [config.bin_dir, config.llvm_bin_dir, llvm_helpers, config.environment["PATH"]]
 )
+# The tests of the wheel and the hooks run pip.
+for name, value in os.environ.items():
+    if name.startswith("PIP_") or name.lower().endswith("_proxy"):
+        config.environment[name] = value
 # Tests share one precompiled prelude and leave the user's cache alone.
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 

@@ -11,6 +11,14 @@
 #endif
 
 #ifdef __CUDA__
+// Later toolkits than 13.0 define this in a part of math_functions.h that
+// Clang's wrapper skips.
+#include <features.h>
+#if defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 242
+#define _NV_RSQRT_SPECIFIER __THROW
+#else
+#define _NV_RSQRT_SPECIFIER
+#endif
 #include <__clang_cuda_runtime_wrapper.h>
 #else
 #include <cuda_runtime.h>
