@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from wheel.wheelfile import WheelFile
+from wheel.wheelfile import WheelFile  # type: ignore[import-untyped]
 
 ROOT = Path(__file__).resolve().parent.parent
 

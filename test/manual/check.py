@@ -36,13 +36,17 @@ def broken_links():
 
 def wrong_samples():
     """A line of '…' stands for any lines. Commands that need a GPU are left to its tests."""
-    [block] = [b for kind, b in FENCE.findall((ROOT / "README.md").read_text()) if kind == "console"]
+    [block] = [
+        b for kind, b in FENCE.findall((ROOT / "README.md").read_text()) if kind == "console"
+    ]
     samples = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M)
     samples = [(command, shown) for command, shown in samples if "--verify" not in command]
     assert len(samples) >= 2
     for command, shown in samples:
         words = shlex.split(command, comments=True)
-        printed = subprocess.run(words, cwd=ROOT, capture_output=True, text=True, check=False).stdout
+        printed = subprocess.run(
+            words, cwd=ROOT, capture_output=True, text=True, check=False
+        ).stdout
         pattern = "".join(
             r"(?:.*\n)*" if line == "…" else re.escape(line) + "\n" for line in shown.splitlines()
         )

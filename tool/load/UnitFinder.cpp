@@ -99,7 +99,7 @@ std::string UnitFinder::describeDatabase(const std::string &File) {
   const CompileDatabase *Database = usableDatabaseFor(File);
   if (!Database)
     return "";
-  const std::string Path =
+  std::string Path =
       displayPath(*DatabaseOfDirectory[sys::path::parent_path(File)]);
   if (Database->lists(File))
     return Path;
