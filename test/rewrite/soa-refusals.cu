@@ -126,7 +126,7 @@ void usesGlobal() { k2<<<1, 64>>>(everyone); }
 
 // CHECK-DAG: host code to you: the buffer comes from '(P *)raw'
 __global__ void k3(P *p) { p[I].x = 0; }
-void fromCast(void *raw) { k3<<<1, 64>>>((P *)raw); }
+void fromCast(char *raw) { k3<<<1, 64>>>((P *)raw); }
 
 // CHECK-DAG: host code to you: {{.*}} is handed to 'cudaMallocManaged'
 __global__ void k4(P *p) { p[I].x = 0; }

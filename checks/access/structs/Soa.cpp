@@ -119,18 +119,18 @@ std::vector<RewriteResult> continueSplit(Program &Unit,
   const Mentions &Code = Unit.memo<Mentions>();
   QualType Element;
   const auto Consider = [&](const ValueDecl *Variable) {
-    const QualType Target = Variable->getType()->getPointeeType();
+    const QualType Target = SoaConversion::typeOf(Variable)->getPointeeType();
     const RecordDecl *Record =
         Target.isNull() ? nullptr : Target->getAsRecordDecl();
     if (Record && Element.isNull() && !isLibrary(Record) &&
         symbolOf(Record).Usr == Change.Type)
       Element = Target;
   };
-  for (const ValueDecl *Named : Code.named())
+  for (const ValueDecl *Named : Code.named()) {
     if (const auto *Function = dyn_cast<FunctionDecl>(Named))
       llvm::for_each(Function->parameters(), Consider);
-    else
-      Consider(Named);
+    Consider(Named);
+  }
   if (Element.isNull())
     return {};
   SoaConversion Conversion(Unit, Code, Element, SoaConversion::Project);

@@ -66,15 +66,18 @@ void SoaConversion::convert(const DeclaratorDecl *Start) {
   while (Followed < Variables.size() && !Edits.refused()) {
     const DeclaratorDecl *Variable = (Variables.begin() + Followed++)->second;
     const std::string Name = "'" + Variable->getNameAsString() + "'";
-    const QualType Type = Variable->getType();
+    const QualType Type = typeOf(Variable);
+    const auto *Function = dyn_cast<FunctionDecl>(Variable);
     const auto *Plain = dyn_cast<VarDecl>(Variable);
     if (Type->isDependentType() && !isPointerToElement(Type))
       Edits.refuse("the type of " + Name + " depends on a template argument");
-    else if (!isPointerToElement(Type))
+    else if (!mayCarry(Type))
       Edits.refuse(formatv("{0}, declared as '{1}', is used in the same way",
                            Name, textOf(Type, Context)));
     else if (Type->getPointeeType().isVolatileQualified())
       Edits.refuse(Name + " points to volatile memory");
+    else if (Function)
+      followResult(Function);
     else if (!Plain)
       joinHolders(cast<FieldDecl>(Variable));
     else if (Plain->isFileVarDecl() &&
@@ -97,8 +100,9 @@ void SoaConversion::convert(const DeclaratorDecl *Start) {
     // A captured copy of an element would become one of its address.
     if (Type->isReferenceType() && llvm::any_of(Code.of(Variable), isCaptured))
       Edits.refuse("a lambda captures the element " + Name);
-    for (const Expr *Mention : Code.of(Variable))
-      followVariable(Mention);
+    if (!Function)
+      for (const Expr *Mention : Code.of(Variable))
+        followVariable(Mention);
   }
 }
 
@@ -148,12 +152,18 @@ void SoaConversion::joinSource(const Expr *Source) {
     const auto *Binary = dyn_cast<BinaryOperator>(E);
     const auto *Reference = dyn_cast<DeclRefExpr>(E);
     const auto *Member = dyn_cast<MemberExpr>(E);
+    const auto *Call = dyn_cast<CallExpr>(E);
     if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
       E = Subscript->getBase();
     else if (Unary && !Unary->isIncrementDecrementOp())
       E = Unary->getSubExpr();
     else if (Binary && Binary->getOpcode() == BO_Add)
       E = Binary->getLHS();
+    else if (dropCast(E))
+      E = cast<CastExpr>(E)->getSubExpr();
+    else if (Call && Call->getDirectCallee() &&
+             !isLibrary(Call->getDirectCallee()))
+      return join(Call->getDirectCallee());
     else if (Reference && isa<VarDecl>(Reference->getDecl()))
       return join(cast<VarDecl>(Reference->getDecl()));
     else if (Member && isa<VarDecl, FieldDecl>(Member->getMemberDecl()))
@@ -248,7 +258,8 @@ void SoaConversion::followVariable(const Expr *Mention) {
   const bool Discarded = !isa_and_nonnull<Expr>(Code.parent(Around));
   if (Binary && Discarded && Binary->getOpcode() == BO_Assign) {
     joinSource(Binary->getRHS());
-  } else if (Binary && Discarded && Binary->getOpcode() == BO_AddAssign) {
+  } else if (Binary && Discarded && Binary->getOpcode() == BO_AddAssign &&
+             !E->getType()->isVoidPointerType()) {
     Arrays.addOffset();
     Edits.replace({Binary->getOperatorLoc(), Binary->getEndLoc()},
                   formatv("= {0} + {1}", Edits.text(Mention),
@@ -276,7 +287,8 @@ void SoaConversion::followPointer(const Expr *Pointer) {
     followElement(Unary, {});
   } else if (isa<MemberExpr>(Around)) {
     followElement(E, {});
-  } else if (Binary && Binary->getOpcode() == BO_Add && Binary->getLHS() == E) {
+  } else if (Binary && Binary->getOpcode() == BO_Add && Binary->getLHS() == E &&
+             !E->getType()->isVoidPointerType()) {
     Arrays.addOffset();
     followPointer(Binary);
   } else if (Binary && Binary->getOpcode() == BO_Assign &&
@@ -286,8 +298,12 @@ void SoaConversion::followPointer(const Expr *Pointer) {
     join(Initialized);
   } else if (Parameter && !isLibrary(Parameter)) {
     join(Parameter);
-  } else if (!followNullTest(E) && !followHostCall(Pointer)) {
-    cannotFollow(Pointer);
+  } else if (!followNullTest(E) && !followHostCall(Pointer) &&
+             !followReturn(Around)) {
+    if (dropCast(Around) && Code.parent(Code.outermost(cast<Expr>(Around))))
+      followPointer(cast<Expr>(Around));
+    else
+      cannotFollow(Pointer);
   }
 }
 

@@ -9,7 +9,9 @@ namespace cudalint {
 
 /// Turns pointers to structs into a struct of arrays. It starts from some
 /// parameters of a kernel and takes in every variable that their values come
-/// from or go to. A use that it does not know makes it refuse.
+/// from or go to. A function that returns the pointer counts as a variable, and
+/// so does a `void *` that holds nothing else. A use that it does not know
+/// makes it refuse.
 class SoaConversion {
 public:
   enum Reach : uint8_t {
@@ -36,6 +38,8 @@ public:
   /// The kernels whose parameters change, as written.
   std::vector<const clang::FunctionDecl *> kernels() const;
   RewriteResult finish(Fix Draft, Style Look);
+  /// Of a function, the type that it returns.
+  static clang::QualType typeOf(const clang::ValueDecl *Variable);
 
 private:
   /// An element, or a part of one, as an expression names it.
@@ -65,6 +69,14 @@ private:
   const clang::ParmVarDecl *parameterFor(const clang::Expr *Argument) const;
   void cannotFollow(const clang::Expr *E);
 
+  // SoaCarriers.cpp: functions that return the buffer, and casts.
+  /// Whether a variable of the type may hold the buffer.
+  bool mayCarry(clang::QualType Type) const;
+  void followResult(const clang::FunctionDecl *Function);
+  bool followReturn(const clang::Stmt *Around);
+  /// False unless it is a cast from one type that may carry to another.
+  bool dropCast(const clang::Stmt *S);
+
   // SoaAccesses.cpp: the expressions that read and write elements.
   void followElement(const clang::Expr *Start, Part Named);
   void useColumn(const Part &Named);
@@ -87,6 +99,8 @@ private:
   std::string argumentsOf(const clang::DeclaratorDecl *Variable);
   void retypeParameter(const clang::ParmVarDecl *Parameter,
                        const std::string &Type);
+  void retypeResult(const clang::FunctionDecl *Function,
+                    const std::string &Type);
   void retypeVariable(const clang::DeclaratorDecl *Variable,
                       const std::string &Type);
 

@@ -4,6 +4,7 @@
 #include "checks/access/structs/SoaConversion.h"
 #include "checks/analysis/ast/Source.h"
 #include "checks/analysis/cuda/Api.h"
+#include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 
@@ -32,6 +33,25 @@ void SoaConversion::retypeParameter(const ParmVarDecl *Parameter,
     Range.setEnd(Next->getLocation());
   }
   Edits.replace(Range, declare(Parameter, Type));
+}
+
+void SoaConversion::retypeResult(const FunctionDecl *Function,
+                                 const std::string &Type) {
+  const QualType Declared = Function->getDeclaredReturnType();
+  SourceRange Range = Function->getReturnTypeSourceRange();
+  if (Range.isInvalid() || Range.getBegin().isMacroID() ||
+      Declared.hasLocalQualifiers() || Declared->getContainedAutoType())
+    return Edits.refuse("'" + Function->getNameAsString() +
+                        "' does not plainly declare what it returns");
+  // The range leaves out a `const` in front.
+  if (const auto Before =
+          Lexer::findPreviousToken(Range.getBegin(), Context.getSourceManager(),
+                                   Context.getLangOpts(), false);
+      Before && Edits.text(Before->getLocation()) == "const")
+    Range.setBegin(Before->getLocation());
+  const StringRef Next = Edits.restOfLine(Edits.spanOf(Range).End);
+  Edits.replace(Range,
+                Next.empty() || isWhitespace(Next[0]) ? Type : Type + " ");
 }
 
 void SoaConversion::retypeVariable(const DeclaratorDecl *Variable,
@@ -97,11 +117,11 @@ std::string SoaConversion::argumentsOf(const DeclaratorDecl *Variable) {
       Named && !Named.getTypePtr()->isTypeAlias())
     return Edits.text({Named.getLAngleLoc(), Named.getRAngleLoc()});
   if (Variable->getDeclContext()->isDependentContext() ||
-      Variable->getType()->getPointeeType()->getAs<SubstTemplateTypeParmType>())
+      typeOf(Variable)->getPointeeType()->getAs<SubstTemplateTypeParmType>())
     Edits.refuse("the type of '" + Variable->getNameAsString() +
                  "' hides its template arguments");
   const std::string Type =
-      textOf(Variable->getType()->getPointeeType().getCanonicalType(), Context);
+      textOf(typeOf(Variable)->getPointeeType().getCanonicalType(), Context);
   return Type.substr(std::min(Type.find('<'), Type.size()));
 }
 
@@ -168,6 +188,8 @@ RewriteResult SoaConversion::finish(Fix Draft, Style Look) {
   for (const Decl *User : Retyped)
     if (const auto *Parameter = dyn_cast<ParmVarDecl>(User))
       retypeParameter(Parameter, Arrays.nameIn(User) + argumentsOf(Parameter));
+    else if (const auto *Function = dyn_cast<FunctionDecl>(User))
+      retypeResult(Function, Arrays.nameIn(User) + argumentsOf(Function));
     else
       retypeVariable(cast<DeclaratorDecl>(User),
                      Arrays.nameIn(User) +

@@ -19,7 +19,8 @@ static std::string identify(const DeclaratorDecl *Variable) {
 }
 
 bool SoaConversion::share(const DeclaratorDecl *Variable, bool IsDefinedHere) {
-  if (Extent != Project)
+  // A file may use a `void *` without the header that has the struct.
+  if (Extent != Project || typeOf(Variable)->isVoidPointerType())
     return false;
   const std::string Id = identify(Variable);
   if (!llvm::is_contained(Shared.Declarations, Id))
@@ -32,16 +33,18 @@ bool SoaConversion::share(const DeclaratorDecl *Variable, bool IsDefinedHere) {
 void SoaConversion::resume(const SharedChange &Change) {
   Arrays.adopt(Change.Members);
   const auto Consider = [&](const DeclaratorDecl *Variable) {
-    if (isPointerToElement(Variable->getType()) &&
+    if (isPointerToElement(typeOf(Variable)) &&
         llvm::is_contained(Change.Declarations,
                            identify(Mentions::asWritten(Variable))))
       convert(Variable);
   };
-  for (const ValueDecl *Named : Code.named())
+  for (const ValueDecl *Named : Code.named()) {
     if (const auto *Function = dyn_cast<FunctionDecl>(Named))
       llvm::for_each(Function->parameters(), Consider);
-    else if (isa<VarDecl, FieldDecl>(Named) && !isa<ParmVarDecl>(Named))
+    if (isa<VarDecl, FieldDecl, FunctionDecl>(Named) &&
+        !isa<ParmVarDecl>(Named))
       Consider(cast<DeclaratorDecl>(Named));
+  }
 }
 
 } // namespace cudalint

@@ -17,12 +17,15 @@ const DeclaratorDecl *Mentions::asWritten(const DeclaratorDecl *Variable) {
     return Own ? Own : Field;
   }
   const auto *Parameter = dyn_cast<ParmVarDecl>(Variable);
-  const auto *Function = dyn_cast<FunctionDecl>(Variable->getDeclContext());
-  if (!Parameter || !Function)
+  const auto *Function = dyn_cast<FunctionDecl>(
+      Parameter ? cast<Decl>(Variable->getDeclContext()) : Variable);
+  if (!Function)
     return cast<DeclaratorDecl>(Variable->getCanonicalDecl());
   const FunctionDecl *Written = writtenForm(Function);
   if (!Written->hasBody())
     Written = Written->getCanonicalDecl();
+  if (!Parameter)
+    return Written;
   const unsigned Position = Parameter->getFunctionScopeIndex();
   return Position < Written->getNumParams() ? Written->getParamDecl(Position)
                                             : Variable;
@@ -63,9 +66,11 @@ Mentions::Mentions(const Program &Unit) {
   }
   for (const FunctionDecl *Function :
        llvm::make_first_range(Functions.functions())) {
-    for (const FunctionDecl *Declared : writtenForm(Function)->redecls())
+    for (const FunctionDecl *Declared : writtenForm(Function)->redecls()) {
+      Seen.insert(Sources.getSpellingLoc(Declared->getLocation()));
       for (const ParmVarDecl *Parameter : Declared->parameters())
         declare(Parameter);
+    }
     Named.insert(Function);
     SmallVector<const Stmt *> Roots = {Function->getBody()};
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
@@ -150,7 +155,7 @@ unsigned Mentions::unseenMention(const DeclaratorDecl *Variable) const {
     bool IsMember = false;
     for (const Token &Word : rawTokens(Scope, Context)) {
       if (Word.is(tok::raw_identifier) &&
-          (!IsMember || isa<FieldDecl>(Variable)) &&
+          (!IsMember || isa<FieldDecl, CXXMethodDecl>(Variable)) &&
           Word.getRawIdentifier() == Variable->getName() &&
           Word.getLocation() != Start && !Seen.contains(Word.getLocation()))
         return Sources.getSpellingLineNumber(Word.getLocation());
