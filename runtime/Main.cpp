@@ -76,12 +76,8 @@ int Verification::run(const Bundle &B) {
   // A run that is stopped keeps its verdicts.
   if (!OutputPath.empty() &&
       (!fs::exists(OutputPath) || fs::is_regular_file(OutputPath)))
-    Options.OnVerdict = [&, Last = std::chrono::steady_clock::time_point()](
-                            const Report &Partial) mutable {
-      if (std::chrono::steady_clock::now() - Last < std::chrono::seconds(5))
-        return;
+    Options.OnVerdicts = [&](const Report &Partial) {
       replaceFile(OutputPath, renderJson(Partial));
-      Last = std::chrono::steady_clock::now();
     };
 
   Report Result = [&] {

@@ -12,6 +12,7 @@ using ProgressSink = std::function<void(const std::string &)>;
 
 /// The arena exists three times, and a layout can double it.
 constexpr uint64_t MemoryShare = 8;
+constexpr Seconds ReportInterval{5};
 
 /// What cannot be laid out is no fault of either kernel.
 void checkPlaces(const Kernel &K, const Candidate &C,
@@ -62,13 +63,17 @@ public:
                                  Finished, Compiled.size()));
                  });
     Support = Compiled.support();
+    std::chrono::steady_clock::time_point Reported;
     for (Entry &E : Result.Entries) {
       auto Start = std::chrono::steady_clock::now();
       if (E.Result.Result == Verdict::Ready)
         examine(E);
       E.Elapsed = Seconds(std::chrono::steady_clock::now() - Start).count();
-      if (Options.OnVerdict && !Options.DryRun)
-        Options.OnVerdict(soFar());
+      if (Options.OnVerdicts && !Options.DryRun &&
+          std::chrono::steady_clock::now() - Reported > ReportInterval) {
+        Options.OnVerdicts(soFar());
+        Reported = std::chrono::steady_clock::now();
+      }
     }
     return Result;
   }
@@ -209,8 +214,23 @@ private:
       E.Result = Again;
       return true;
     };
+    // Where the bundle cannot bound a buffer, a large problem may outgrow it.
+    const auto Blames = [&](const Scenario &S) {
+      return First.Result.Reason.find(titleOf(S)) != std::string::npos;
+    };
+    ScenarioOptions Other = Sizing;
+    if (First.Scenarios.back().Name == "large" &&
+        Blames(First.Scenarios.back()))
+      for (Other.Shrink = 16; Other.Shrink <= 256; Other.Shrink *= 16)
+        if (resize(E, Other) && Retry("the large problem was made smaller"))
+          return;
+    E = First;
     // Many kernels need sizes that are whole tiles or vectors.
-    if (!Run.Value && useRoundSizes(E) && Retry("only round sizes were tried"))
+    Other = Sizing;
+    Other.RoundOnly = true;
+    if (std::ranges::count(E.Scenarios, "odd", &Scenario::Name) &&
+        std::ranges::any_of(E.Scenarios, Blames) && resize(E, Other) &&
+        Retry("only round sizes were tried"))
       return;
     for (auto [Data, How] :
          {std::pair(Extreme::Least, "all integers in buffers were zero"),
@@ -226,14 +246,10 @@ private:
     Hopeless[E.K] = First.Result;
   }
 
-  bool useRoundSizes(Entry &E) const {
-    if (!std::ranges::count(E.Scenarios, "odd", &Scenario::Name))
-      return false;
-    ScenarioOptions Round = Sizing;
-    Round.RoundOnly = true;
+  bool resize(Entry &E, const ScenarioOptions &To) const {
     try {
-      E.Scenarios = chooseScenarios(*E.K, Round);
-      E.Variations = claimedBy(*E.C, chooseVariations(*E.K, Round, E.Scenarios,
+      E.Scenarios = chooseScenarios(*E.K, To);
+      E.Variations = claimedBy(*E.C, chooseVariations(*E.K, To, E.Scenarios,
                                                       B.Units[E.K->UnitIndex]));
       return true;
     } catch (const Error &) {

@@ -34,8 +34,8 @@ struct VerifyOptions {
   /// Use no GPU: choose the inputs, and compile if there is an architecture.
   bool DryRun = false;
   std::string Architecture;
-  /// Gets the report after each verdict. What is yet to run is not verified.
-  std::function<void(const Report &)> OnVerdict;
+  /// Gets the report every few seconds. What is yet to run is not verified.
+  std::function<void(const Report &)> OnVerdicts;
 };
 
 /// Reads `NAME=VALUE` settings. Throws an Error if no kernel has such a

@@ -75,7 +75,8 @@ Capture captureProgram(const std::vector<std::string> &Command,
   setenv("CUDA_MODULE_LOADING", "EAGER", 1);
   ScratchDirectory Staging(Target.parent_path());
   Request.Staging = Staging.path();
-  Request.CuptiFolders = cuptiFolders();
+  if (Request.CuptiPath.empty())
+    Request.CuptiFolders = cuptiFolders();
   Request.putInEnvironment();
   if (std::optional<std::string> Failure = runInForeground(Command))
     Warn(text("'{}' {}", Command[0], *Failure));

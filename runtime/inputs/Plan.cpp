@@ -179,7 +179,24 @@ size_t countOversized(const Plan &P) {
   return std::ranges::count(P.Buffers, true, &BufferPlan::ExceedsHost);
 }
 
+/// Indices are zero, unless lengths and counts in memory must be more for any
+/// thread to store.
+Plan leastPlan(const Kernel &K, const std::vector<Number> &Values,
+               int64_t Scale) {
+  Plan Zeros = planWith(K, Values, Scale, findIndexBuffers(K, 1));
+  if (!Zeros.stores())
+    for (int64_t Limit : {2, 8})
+      if (Plan P = planWith(K, Values, Scale, findIndexBuffers(K, Limit));
+          P.stores() && countOversized(P) <= countOversized(Zeros))
+        return P;
+  return Zeros;
+}
+
 } // namespace
+
+bool Plan::stores() const {
+  return std::ranges::any_of(Buffers, &BufferPlan::WrittenBytes);
+}
 
 uint64_t Plan::footprint() const {
   uint64_t Sum = 0;
@@ -222,8 +239,8 @@ Number valueOf(const Kernel &K, const Environment &Env, TermId Id,
 
 Plan makePlan(const Kernel &K, const std::vector<Number> &Values,
               int64_t Scale) {
-  // With all indices zero, the plan shows how many of them there are.
-  Plan Best = planWith(K, Values, Scale, findIndexBuffers(K, 1));
+  // With all indices at their least, the plan shows how many of them there are.
+  Plan Best = leastPlan(K, Values, Scale);
   const Plan Least = Best;
   for (size_t I = 0; I < K.Buffers.size(); ++I) {
     if (Least.Buffers[I].Content == Indices::None)
@@ -247,8 +264,8 @@ Plan makePlan(const Kernel &K, const std::vector<Number> &Values,
       }
     };
     // Indices that are themselves found through indices have no count yet.
-    int64_t Good = 1, Bad = Count > 1 ? Count : Scale;
-    if (Try(Bad))
+    int64_t Good = Least.Buffers[I].IndexLimit, Bad = Count > 1 ? Count : Scale;
+    if (Bad <= Good || Try(Bad))
       continue;
     while (Good + 1 < Bad) {
       int64_t Middle = Good + (Bad - Good) / 2;

@@ -61,6 +61,8 @@ struct Plan {
   double SerialWork = 0;
   double Work = 0;
 
+  /// Whether any thread may write to a buffer.
+  bool stores() const;
   /// The sum of the buffers' spans, and of their sizes.
   uint64_t footprint() const;
   uint64_t memory() const;

@@ -91,9 +91,11 @@ private:
                     P.memory() >> 20, Options.MemoryBytes >> 20);
       if (P.LiveAccesses == 0)
         throw Error("no thread would access memory");
+      if (!P.stores() && std::ranges::any_of(K.Accesses, &Access::Writes))
+        throw Error("no thread would store");
       // A rewrite's grid may reach its limit before the original's does.
-      for (const Candidate &C : K.Candidates)
-        if (S.Scale > LeastRoundScale)
+      if (S.Scale > LeastRoundScale)
+        for (const Candidate &C : K.Candidates)
           P.Launch.after(C.Launch);
       return P;
     } catch (const Error &Failure) {
@@ -135,8 +137,9 @@ std::vector<Scenario> chooseScenarios(const Kernel &K,
   Add(Name, LargestFirst({0, S.Round, S.Equal, 1}, Medium), true);
   Add(Name, LargestFirst(S, Medium), false);
   Add("large",
-      LargestFirst({0, true, true, 0}, {CacheMultiple * Options.CacheBytes,
-                                        MostWork, MostSerialWork}),
+      LargestFirst({0, true, true, 0},
+                   {CacheMultiple * Options.CacheBytes / Options.Shrink,
+                    MostWork / Options.Shrink, MostSerialWork}),
       false);
 
   if (std::ranges::all_of(Result, [&](const Scenario &Each) {

@@ -47,6 +47,8 @@ struct ScenarioOptions {
   uint64_t Seed = 1;
   /// For a kernel that cannot run odd sizes.
   bool RoundOnly = false;
+  /// For one that cannot run the large problem: what to divide its size by.
+  unsigned Shrink = 1;
   uint64_t CacheBytes = 50 << 20;
   /// The most that one copy of all buffers may take.
   uint64_t MemoryBytes = uint64_t(4) << 30;

@@ -48,22 +48,57 @@ public:
   }
 
   Layout translate(const Layout &Original) const {
-    for (unsigned I = 0; I < Routes.size(); ++I) {
-      size_t Own =
-          std::ranges::count(Routes[I], Original.Target, &Route::Described);
-      if (Own > 0 && Own == Routes[I].size() &&
-          Own == countRoutesTo(Original.Target) && elementOf(I))
-        return {I, Original.Fields};
-    }
-    throw Error("the layout of '{}' changes, but it does not have one "
-                "allocation to itself",
-                K.Buffers[Original.Target].Name);
+    return {allocationOf(Original.Target), Original.Fields};
+  }
+
+  Transposition translate(const Transposition &Original) {
+    unsigned Target = allocationOf(Original.Target);
+    if (std::ranges::any_of(Routes[Target], &Route::Offset))
+      throw Error("'{}' is transposed, but does not start its allocation",
+                  K.Buffers[Original.Target].Name);
+    return {Target, Result.addConstant(capturedValue(Original.Rows)),
+            Result.addConstant(capturedValue(Original.Columns))};
   }
 
   Kernel Result;
   Plan Inputs;
 
 private:
+  /// For a buffer whose layout changes.
+  unsigned allocationOf(unsigned Described) const {
+    for (unsigned I = 0; I < Routes.size(); ++I) {
+      size_t Own = std::ranges::count(Routes[I], Described, &Route::Described);
+      if (Own > 0 && Own == Routes[I].size() &&
+          Own == countRoutesTo(Described) && elementOf(I))
+        return I;
+    }
+    throw Error("the layout of '{}' changes, but it does not have one "
+                "allocation to itself",
+                K.Buffers[Described].Name);
+  }
+
+  /// What a product of parameters and of the launch's extents came to.
+  Number capturedValue(TermId Id) const {
+    std::set<uint64_t> Passed;
+    for (size_t I = 0; I < K.Parameters.size(); ++I)
+      if (const Record &Shape = K.Parameters[I].Shape;
+          Shape.Fields.size() == 1 && Shape.Fields[0].Value == Id &&
+          isInteger(Shape.Fields[0].Type) && Shape.Size <= sizeof(uint64_t))
+        Passed.insert(wordAt(L.Arguments[I] + std::string(8, 0), 0));
+    const Term &T = K.Terms[Id];
+    if (Passed.size() == 1)
+      return *Passed.begin();
+    if (Passed.empty() && T.Operation == Op::Const)
+      return T.Value;
+    if (Passed.empty() && T.Operation == Op::Mul)
+      return capturedValue(T.Args[0]) * capturedValue(T.Args[1]);
+    if (T.Operation == Op::GridDim)
+      return L.Shape.Grid[T.index()];
+    if (T.Operation == Op::BlockDim)
+      return L.Shape.Block[T.index()];
+    throw Error("the launch does not tell where the rows of a buffer end");
+  }
+
   void checkParameters() const {
     if (K.Unsupported)
       return;
@@ -209,8 +244,8 @@ Replay::Replay(const Kernel &K, const Candidate &C, const CapturedLaunch &L,
   if (!Rewrite.Layouts.empty() && Rewrite.Layouts.front().Pitch)
     throw Error("a pitch fix needs packed rows to compare with, which a "
                 "capture does not hold");
-  if (!Rewrite.Transposed.empty())
-    throw Error("a capture does not tell where the rows of a buffer end");
+  for (Transposition &Each : Rewrite.Transposed)
+    Each = Launch.translate(Each);
   for (Layout &Each : Rewrite.Layouts)
     Each = Launch.translate(Each);
 

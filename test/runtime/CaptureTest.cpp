@@ -130,5 +130,22 @@ TEST_F(Replays, ALayoutNeedsAnAllocationToItself) {
   EXPECT_THROW(replay(C), std::runtime_error);
 }
 
+TEST_F(Replays, ATransposedBufferHasTheRowsOfTheLaunch) {
+  Value Length = variable("length");
+  K.Parameters.push_back({"length", {4, {{"", 0, Scalar::I32, Length.Id}}}});
+  L.Arguments.push_back(bytesOf({2}).substr(0, 4));
+  L.Allocations[0].PointsTo.clear();
+  L.Shape.Block = {3, 1, 1};
+  Candidate C;
+  C.Transposed = {{Out, term(Op::BlockDim, {}).Id, (Length * 5).Id}};
+  Replay R = replay(C);
+  const Transposition &Rows = R.Rewrite.Transposed.at(0);
+  EXPECT_EQ(Rows.Target, 1u);
+  EXPECT_EQ(R.kernel().Terms[Rows.Rows].Value, 3);
+  EXPECT_EQ(R.kernel().Terms[Rows.Columns].Value, 10);
+  L.Arguments[1] = bytesOf({Old + 516});
+  EXPECT_THAT([&] { replay(C); }, failsWith("does not start its allocation"));
+}
+
 } // namespace
 } // namespace cudalint::verify

@@ -31,6 +31,16 @@ TEST_F(Extents, GuardsNarrowBackwardsThroughArithmetic) {
   EXPECT_EQ(P.Buffers[3].Front + P.Buffers[3].Bytes, 4u * 30);
 }
 
+TEST_F(Extents, LengthsInMemoryLetSomeThreadStore) {
+  Value Pitch = variable("pitch");
+  block(32), grid(1);
+  unsigned Lengths = pointer("lengths", Scalar::I32);
+  read(Lengths, 0);
+  write(pointer("a"), thread() * Pitch + Pitch,
+        thread() < term(Op::Load, {}, Lengths));
+  EXPECT_TRUE(plan({1 << 24}).stores());
+}
+
 TEST_F(Extents, NegativeOffsetsGetRoomInFront) {
   block(32), grid(1);
   read(pointer("a"), thread() - 3);
