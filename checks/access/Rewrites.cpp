@@ -1,6 +1,7 @@
 #include "checks/access/Rewrites.h"
 #include "checks/access/chunks/Interleave.h"
 #include "checks/access/columns/AcrossColumns.h"
+#include "checks/access/elements/ElementMoves.h"
 #include "checks/access/elements/StageElements.h"
 #include "checks/access/flat/ReorderIndex.h"
 #include "checks/access/rows/RowRewrites.h"
@@ -64,6 +65,10 @@ std::vector<llvm::StringRef> accessRewrites() {
     if (!llvm::is_contained(Names, Each.Name))
       Names.push_back(Each.Name);
   return Names;
+}
+
+std::vector<llvm::StringRef> helperGuards() {
+  return {StagedMoves.guard(), CopyRows.guard()};
 }
 
 /// Code that is in no file of the project may launch a kernel that it can name.

@@ -13,6 +13,9 @@ std::vector<RewriteResult> offerRewrites(const Target &Wanted,
 
 std::vector<llvm::StringRef> accessRewrites();
 
+/// The macros that guard the device code which these rewrites add to a file.
+std::vector<llvm::StringRef> helperGuards();
+
 } // namespace cudalint
 
 #endif

@@ -96,7 +96,7 @@ void printName(StringRef Name, raw_ostream &Out) {
 
 void printDiff(const FileChange &Change, raw_ostream &Out, size_t Skipped) {
   std::string Path = StringRef(displayPath(Change.File)).ltrim('/').str();
-  printName("a/" + Path, Out << "--- ");
+  printName(Change.IsNew ? "/dev/null" : "a/" + Path, Out << "--- ");
   printName("b/" + Path, Out << "+++ ");
 
   std::vector<DiffLine> Lines = align(Change.Before, Change.After);

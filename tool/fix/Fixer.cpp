@@ -1,5 +1,6 @@
 #include "tool/fix/Fixer.h"
 #include "tool/fix/OtherFiles.h"
+#include "tool/fix/SharedHelpers.h"
 #include "tool/run/UnitPool.h"
 #include "tool/support/InputFile.h"
 #include "tool/support/Paths.h"
@@ -155,15 +156,39 @@ Expected<Fixer::Trial> Fixer::attempt(ArrayRef<Choice> Choices) {
   Trial T{.Texts = Current, .Edits = Edits.replacements()};
   for (const std::string &File : Files)
     T.Texts[File] = Edits.apply(File, Current[File]);
+  relint(Files, T);
+  return T;
+}
+
+void Fixer::relint(ArrayRef<std::string> Changed, Trial &T) const {
   std::vector<LintedUnit *> Batch;
   for (auto [Index, U] : enumerate(Units))
-    if (any_of(Files, [&](const std::string &File) { return U.reads(File); }))
+    if (any_of(Changed, [&](const std::string &File) { return U.reads(File); }))
       Batch.push_back(&T.Relinted.emplace(Index, U).first->second);
   lintUnits(Batch, Settings, T.Texts);
   for (const auto &[Index, U] : T.Relinted)
     if (T.Damage.empty())
       T.Damage = damageBetween(Units[Index].Result, U.Result);
-  return T;
+}
+
+void Fixer::keep(Trial Sound) {
+  for (auto &[File, Text] : Sound.Texts)
+    Current[File] = std::move(Text);
+  for (const auto &[File, Edits] : Sound.Edits)
+    Merged[File] = Merged[File].merge(Edits);
+  for (auto &[Index, U] : Sound.Relinted)
+    Units[Index] = std::move(U);
+}
+
+bool Fixer::moveHelpers() {
+  Trial T{.Texts = shareHelpers(Original, Current, Tree)};
+  const auto Changed = to_vector_of<std::string>(make_first_range(T.Texts));
+  T.Texts.insert(Current.begin(), Current.end());
+  relint(Changed, T);
+  if (Changed.empty() || !T.Damage.empty())
+    return false;
+  keep(std::move(T));
+  return true;
 }
 
 Error Fixer::applySound(ArrayRef<Choice> Choices) {
@@ -189,12 +214,7 @@ Error Fixer::applySound(ArrayRef<Choice> Choices) {
       Broken.emplace_back(&Group.front(), T->Damage);
     }
   }
-  for (auto &[File, Text] : Best.Texts)
-    Current[File] = std::move(Text);
-  for (const auto &[File, Edits] : Best.Edits)
-    Merged[File] = Merged[File].merge(Edits);
-  for (auto &[Index, U] : Best.Relinted)
-    Units[Index] = std::move(U);
+  keep(std::move(Best));
   // What failed in an earlier round may succeed when it is worked out anew.
   for (const auto &[Finding, Fix] : Kept)
     erase_if(Dropped, [Done = purposeOf(Finding, Fix)](const auto &Entry) {
@@ -206,8 +226,8 @@ Error Fixer::applySound(ArrayRef<Choice> Choices) {
   return Error::success();
 }
 
-Expected<Report> Fixer::run(Filter Permits,
-                            function_ref<void(Report &)> Narrow) {
+Expected<Report> Fixer::run(Filter Permits, function_ref<void(Report &)> Narrow,
+                            bool MayAddHeaders) {
   const auto Merge = [&] {
     Report R = mergeResults(Units, Tree, Graph);
     if (Narrow)
@@ -232,6 +252,10 @@ Expected<Report> Fixer::run(Filter Permits,
                     "fix '{0}' left for another run, as one makes {1} rounds "
                     "of fixes at most",
                     Fix.Rewrite, MaxRounds)});
+      if (MayAddHeaders && moveHelpers()) {
+        completeFixes(Units, Tree, Finder, Settings, Current);
+        R = Merge();
+      }
       refuseWithdrawn(R);
       R.Fixed = Applied;
       return R;
@@ -244,9 +268,11 @@ Expected<Report> Fixer::run(Filter Permits,
 
 std::vector<FileChange> Fixer::changes() const {
   std::vector<FileChange> Changes;
-  for (const auto &[File, Before] : Original)
-    if (const std::string &After = Current.at(File); After != Before)
-      Changes.push_back({File, Before, After});
+  for (const auto &[File, After] : Current)
+    if (!Original.contains(File))
+      Changes.push_back({.File = File, .After = After, .IsNew = true});
+    else if (After != Original.at(File))
+      Changes.push_back({File, Original.at(File), After});
   return Changes;
 }
 

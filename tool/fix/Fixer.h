@@ -23,9 +23,11 @@ public:
   /// code compiling, in other files that include it too. Fixes that overlap
   /// wait for a later round. Returns the report on the fixed sources. `Narrow`
   /// takes out of each round's report the findings that are not to be fixed or
-  /// shown.
+  /// shown. A new header may hold a helper that several files need, and
+  /// `replacements` cannot express that.
   llvm::Expected<Report>
-  run(Filter Permits, llvm::function_ref<void(Report &)> Narrow = nullptr);
+  run(Filter Permits, llvm::function_ref<void(Report &)> Narrow = nullptr,
+      bool MayAddHeaders = false);
 
   /// As linted with the fixes made.
   std::vector<LintedUnit> takeUnits() { return std::move(Units); }
@@ -66,6 +68,10 @@ private:
   void refuseWithdrawn(Report &R) const;
   llvm::Error load(const std::string &File);
   llvm::Expected<Trial> attempt(llvm::ArrayRef<Choice> Choices);
+  void relint(llvm::ArrayRef<std::string> Changed, Trial &T) const;
+  void keep(Trial Sound);
+  /// False if nothing changes.
+  bool moveHelpers();
   /// Keeps as many of the choices as can be kept.
   llvm::Error applySound(llvm::ArrayRef<Choice> Choices);
 

@@ -87,7 +87,9 @@ static Expected<Report> makeFixes(Fixer &F, const Report &Before,
                            const FixResult &Fix) {
     return O.usesVerdicts() ? Best.contain(Finding, Fix) : Refusal(Fix).empty();
   };
-  Expected<Report> After = F.run(Permits, Narrow);
+  // A build that lists its headers would miss a new one.
+  Expected<Report> After =
+      F.run(Permits, Narrow, O.UnsafeFixes && (O.Fix || O.Diff));
   if (!After)
     return After.takeError();
   for (const Remark &Dropped : F.dropped())
@@ -96,7 +98,8 @@ static Expected<Report> makeFixes(Fixer &F, const Report &Before,
     if (Error Failure = replaceFiles(F.changes()))
       return Failure;
     for (const FileChange &Change : F.changes())
-      errs() << logLine("Fixed '" + displayPath(Change.File) + "'.");
+      errs() << logLine((Change.IsNew ? "Added '" : "Fixed '") +
+                        displayPath(Change.File) + "'.");
     return After;
   }
   if (O.Diff) {

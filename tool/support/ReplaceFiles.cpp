@@ -39,7 +39,9 @@ static std::string commit(ArrayRef<FileChange> Changes,
       continue;
     std::string Problem = cannotWrite(Change.File, Code);
     for (const FileChange &Made : Changes.take_front(Index))
-      if (Draft Old(Made.File); Old.write(Made.Before) || Old.replace())
+      if (Draft Old(Made.File); Made.IsNew
+                                    ? bool(sys::fs::remove(Made.File))
+                                    : Old.write(Made.Before) || Old.replace())
         Problem += "; '" + displayPath(Made.File) + "' stays fixed";
     return Problem;
   }
@@ -83,14 +85,17 @@ Error replaceFiles(ArrayRef<FileChange> Changes) {
   std::deque<Draft> Drafts;
   for (const FileChange &Change : Changes) {
     Draft &New = Drafts.emplace_back(Change.File);
-    std::error_code Code = New.write(Change.After);
+    std::error_code Code =
+        Change.IsNew ? New.writeNew(Change.After) : New.write(Change.After);
     if (!Code && Drafts.size() > MaxUnnamedDrafts)
       Code = New.name();
     if (Code)
       return createStringError(cannotWrite(Change.File, Code));
   }
   for (const FileChange &Change : Changes)
-    if (expectedToOptional(readBytes(Change.File)) != Change.Before)
+    if (Change.IsNew
+            ? sys::fs::exists(Change.File)
+            : expectedToOptional(readBytes(Change.File)) != Change.Before)
       return changedSinceRead(Change.File);
 
   std::string Problem = runToTheEnd([&] {

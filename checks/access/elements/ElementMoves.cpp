@@ -2,13 +2,12 @@
 
 #include "checks/access/elements/ElementMoves.h"
 #include "checks/analysis/ast/Source.h"
-#include "checks/rewrite/edit/Placement.h"
 
 using namespace clang;
 
 namespace cudalint {
 
-static constexpr Helper StagedMoves = {
+constexpr Helper StagedMoves = {
     "loadStaged storeStaged moveStaged",
 #include "checks/access/elements/StagedMoves.cuh.inc"
 };
@@ -35,10 +34,10 @@ bool fillsRange(const Term *First, RunShape Shape, const LaunchConfig &Launched,
                 const ParameterRanges &Sizes) {
   Warp Sampled(Launched, Sizes, {});
   const Lanes &At = Sampled.evaluate(First);
-  const int64_t Present = std::min(Launched.threads(), WarpSize);
-  if (At.Trust > Certainty::Guessed || Present % Shape.Step != 0)
+  if (At.Trust > Certainty::Guessed || Launched.threads() < WarpSize ||
+      WarpSize % Shape.Step != 0)
     return false;
-  for (int64_t Lane = 0; Lane < Present; ++Lane) {
+  for (int64_t Lane = 0; Lane < WarpSize; ++Lane) {
     const int64_t InGroup = Lane % Shape.Step;
     if (compute(Op::Sub, At.Values[Lane], At.Values[0]) !=
         (((Lane - InGroup) * Shape.Count) + InGroup) * Shape.Size)

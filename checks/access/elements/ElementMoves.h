@@ -1,10 +1,12 @@
 #ifndef CUDALINT_CHECKS_ACCESS_ELEMENTS_ELEMENTMOVES_H
 #define CUDALINT_CHECKS_ACCESS_ELEMENTS_ELEMENTMOVES_H
 
-#include "checks/rewrite/edit/Editor.h"
+#include "checks/rewrite/edit/Placement.h"
 #include "checks/rewrite/legality/Target.h"
 
 namespace cudalint {
+
+extern const Helper StagedMoves;
 
 /// Adds `loadStaged` and `storeStaged` to the file that holds `User`.
 void defineStagedMoves(const clang::FunctionDecl *User, Editor &Edits);

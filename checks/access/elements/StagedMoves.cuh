@@ -12,9 +12,8 @@ template <typename Word, int Length> __device__ inline Word *stagedSlots() {
 }
 
 // Moves Count elements, Step apart in memory, to or from a thread's own copy.
-// Where a warp's elements fill one range, its lanes move neighbouring words and
-// exchange them through shared memory, which has slots for a block's first
-// Threads threads. Anywhere else each thread moves its own.
+// If a whole warp's elements fill one range, its lanes move neighbouring words
+// and exchange them through shared memory, Width words of each at a time.
 template <bool Store, int Threads, int Step, int Count, typename T>
 __device__ __forceinline__ void moveStaged(T *copy, const T *memory) {
   static_assert(__is_trivially_copyable(T), "elements move word by word");
@@ -23,62 +22,38 @@ __device__ __forceinline__ void moveStaged(T *copy, const T *memory) {
   constexpr unsigned Passes = (Words - 1) / (Threads <= 256 ? 16 : 8) + 1;
   constexpr unsigned Width = (Words - 1) / Passes + 1, Slot = Width | 1;
   const auto place = [](unsigned lane, unsigned word) {
-    return (lane / Step * Count + word / Size) * Step * Size +
-           lane % Step * Size + word % Size;
+    return ((lane / Step * Count + word / Size) * Step + lane % Step) * Size + word % Size;
   };
-  const auto transfer = [copy](unsigned word, Word *outside) {
-    Word value;
-    if (Store) {
-      memcpy(&value, (Word *)copy + word, sizeof(Word));
-      *outside = value;
-    } else {
-      value = *outside;
-      memcpy((Word *)copy + word, &value, sizeof(Word));
-    }
+  const auto transfer = [copy](unsigned word, Word &outside) {
+    Word value = Store ? 0 : outside;
+    memcpy(Store ? &value : (Word *)copy + word, Store ? (Word *)copy + word : &value, sizeof value);
+    if (Store) outside = value;
   };
-  const unsigned thread =
-      (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-  const unsigned mask = __activemask(), lanes = __popc(mask);
-  const unsigned lane = thread % 32, leader = __ffs(mask) - 1;
-  const unsigned warp = __shfl_sync(mask, thread / 32, leader);
-  const unsigned long long own = (unsigned long long)memory;
-  const unsigned long long first = __shfl_sync(mask, own, leader);
-  const bool together = __all_sync(
-      mask, warp < Threads / 32 && lane < lanes && lanes % Step == 0 &&
-                __isGlobal(memory) && own == first + place(lane, 0) * sizeof(Word));
-  Word *const start = (Word *)memory - place(lane * together, 0);
-  if (!together) {
-    __syncwarp(mask);
+  const unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  const unsigned lane = thread % 32;
+  Word *const start = (Word *)memory - place(lane, 0);
+  if (__activemask() != ~0u || thread / 32 >= Threads / 32 ||
+      !__all_sync(~0u, __shfl_sync(~0u, (size_t)start, 0) == (size_t)start && __isGlobal(memory))) {
 #pragma unroll Words <= 128 ? Words : 1
     for (unsigned word = 0; word < Words; ++word)
-      transfer(word, start + place(0, word));
-    __syncwarp(mask);
+      transfer(word, ((Word *)memory)[place(0, word)]); // NOLINT(cuda-access-*)
     return;
   }
-  Word *const slots = stagedSlots<Word, Threads * Slot>() + warp * 32 * Slot;
+  Word *const slots = stagedSlots<Word, Threads * Slot>() + (thread - lane) * Slot;
 #pragma unroll Words <= 128 ? Passes : 1
   for (unsigned done = 0; done < Words; done += Width) {
-#pragma unroll
     for (unsigned word = 0; word < Width; ++word)
-      if (Store && done + word < Words)
-        transfer(done + word, slots + lane * Slot + word);
-    __syncwarp(mask);
-#pragma unroll
+      if (Store && done + word < Words) transfer(done + word, slots[lane * Slot + word]);
+    __syncwarp();
     for (unsigned turn = 0; turn < Width; ++turn) {
-      const unsigned item = turn * lanes + lane, word = item / Step % Width;
+      const unsigned item = turn * 32 + lane, word = item / Step % Width;
       const unsigned owner = item / Step / Width * Step + item % Step;
-      if (Words % Width != 0 && done + word >= Words)
-        continue;
-      if (Store)
-        start[place(owner, done + word)] = slots[owner * Slot + word];
-      else
-        slots[owner * Slot + word] = start[place(owner, done + word)];
+      Word *const slot = slots + owner * Slot + word, *const global = start + place(owner, done + word);
+      if (Words % Width == 0 || done + word < Words) *(Store ? global : slot) = *(Store ? slot : global);
     }
-    __syncwarp(mask);
-#pragma unroll
+    __syncwarp();
     for (unsigned word = 0; word < Width; ++word)
-      if (!Store && done + word < Words)
-        transfer(done + word, slots + lane * Slot + word);
+      if (!Store && done + word < Words) transfer(done + word, slots[lane * Slot + word]);
   }
 }
 

@@ -127,7 +127,7 @@ std::vector<RowLoop> findRowLoops(const Target &Wanted, const Kernel &Instance,
   Program &Unit = Wanted.Unit;
   const TracedBody Code(Instance, Trace);
   llvm::DenseSet<SourceLocation> Wasteful;
-  for (const Kernel *Any : instantiationsOf(Unit, Wanted.Subject))
+  for (const Kernel *Any : samplesOf(Unit, Wanted.Subject))
     for (const KernelPrediction &Under : Unit.predictions(*Any))
       for (const Prediction &P : Under.Accesses)
         if (P.State == Prediction::Predicted && P.wastes(WastefulRatio) &&

@@ -5,9 +5,13 @@
 #ifndef CUDALINT_CHECKS_ACCESS_ROWS_ROWREWRITES_H
 #define CUDALINT_CHECKS_ACCESS_ROWS_ROWREWRITES_H
 
+#include "checks/rewrite/edit/Placement.h"
 #include "checks/rewrite/legality/Target.h"
 
 namespace cudalint {
+
+/// What stage-rows adds to a file.
+extern const Helper CopyRows;
 
 std::vector<RewriteResult> vectorize(const Target &Wanted);
 std::vector<RewriteResult> stageRows(const Target &Wanted);

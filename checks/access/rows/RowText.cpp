@@ -92,9 +92,13 @@ private:
 /// The loop's start or end, as an operand of the counter's type.
 static std::string asCounter(const Expr *Bound, const RowLoop &Loop,
                              Editor &Edits) {
-  const auto *Zero = dyn_cast<IntegerLiteral>(Bound->IgnoreImpCasts());
-  if (Zero && Zero->getLocation().isFileID() && Zero->getValue().isZero())
-    return "0";
+  // These need no cast to mean the same.
+  const auto *Number = dyn_cast<IntegerLiteral>(Bound->IgnoreImpCasts());
+  if (Number && Number->getLocation().isFileID() &&
+      (Number->getValue().isZero() ||
+       (Number->getValue().ule(INT8_MAX) &&
+        Loop.Counter->getType()->isSignedIntegerType())))
+    return std::to_string(Number->getValue().getZExtValue());
   return asValueOf(Loop.Counter, Bound, asOperand(Bound, Edits), Edits);
 }
 

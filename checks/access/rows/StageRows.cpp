@@ -16,7 +16,6 @@
 
 #include "checks/access/rows/RowRewrites.h"
 #include "checks/access/rows/RowTiles.h"
-#include "checks/rewrite/edit/Placement.h"
 #include "checks/rewrite/edit/Spelling.h"
 #include "checks/rewrite/edit/Statements.h"
 #include "checks/rewrite/legality/IndexUses.h"
@@ -30,7 +29,7 @@ using llvm::formatv;
 
 namespace cudalint {
 
-static constexpr Helper CopyRows = {
+constexpr Helper CopyRows = {
     "copyRows",
 #include "checks/access/rows/CopyRows.cuh.inc"
 };
@@ -54,7 +53,8 @@ public:
           planTiles(Found, Code, [](const RowLoop::Stream &) { return true; }));
     requireTarget(Wanted, Plans, Edits);
     requireBuiltins(Written, Edits);
-    chooseTiles();
+    if (!Edits.refused())
+      chooseTiles();
     if (Edits.refused())
       return Edits.finish(Draft);
 

@@ -235,7 +235,7 @@ static bool isFullyModelled(const RowLoop &Loop, Layouts &Types) {
 /// The elements that make 16 bytes in every instantiation.
 static int64_t pieceLength(const Target &Wanted) {
   int64_t Length = ShortestPiece;
-  for (const Kernel *Instance : instantiationsOf(Wanted.Unit, Wanted.Subject))
+  for (const Kernel *Instance : samplesOf(Wanted.Unit, Wanted.Subject))
     for (const KernelPrediction &Under : Wanted.Unit.predictions(*Instance))
       for (const Prediction &P : Under.Accesses)
         if (P.State == Prediction::Predicted && P.wastes(WastefulRatio) &&

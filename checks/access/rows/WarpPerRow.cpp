@@ -6,11 +6,11 @@
 //     sum += row[k];
 //
 //   for (int k = lane; k < n; k += 32)
-//     part += row[k];
+//     sum += row[k];
 //   for (int gap = 16; gap > 0; gap /= 2)
-//     part += __shfl_xor_sync(~0u, part, gap);
-//   sum += part;
+//     sum += __shfl_xor_sync(~0u, sum, gap);
 
+#include "checks/access/rows/FirstLane.h"
 #include "checks/access/rows/Reductions.h"
 #include "checks/access/rows/RowRewrites.h"
 #include "checks/analysis/ast/Source.h"
@@ -48,7 +48,8 @@ public:
   WarpAssigner(const Target &Wanted, const Kernel &Instance,
                const KernelTrace &Trace, unsigned Lanes)
       : Wanted(Wanted), Instance(Instance), Context(Wanted.Unit.context()),
-        Trace(Trace), Body(Instance.Function->getBody()), Lanes(Lanes),
+        Trace(Trace), Code(Instance, Trace), Body(Instance.Function->getBody()),
+        Lanes(Lanes),
         Loops(findRowLoops(Wanted, Instance, Trace, RowKind::Strided)),
         Edits(Context), Lane(Edits.freshName("lane", Instance.Written)),
         Gap(Edits.freshName("gap", Instance.Written)),
@@ -93,9 +94,10 @@ public:
     requireBuiltins(Instance.Written, Edits);
     changeLaunches(Wanted.Unit, Instance, Draft, Edits);
     keepShareable();
+    const FirstLane Alone(Code, Loops, Edits);
     for (const RowLoop &Found : Loops)
-      shareOut(Found);
-    electWriters();
+      shareOut(Found, Alone);
+    electWriters(Alone);
     renumberThreads();
     if (Reduces) {
       Draft.Assumes.add(Assumption::Rounding, "reorders sums");
@@ -120,8 +122,10 @@ private:
     return Mask;
   }
 
-  std::string barrier() {
-    return Lanes == WarpSize ? "__syncwarp();" : "__syncwarp(" + mask() + ");";
+  std::vector<std::string> barrierIf(bool Needed) {
+    if (!Needed)
+      return {};
+    return {"__syncwarp(" + (Lanes == WarpSize ? "" : mask()) + ");"};
   }
 
   /// All lanes of a group take the position of one thread of the old grid.
@@ -225,16 +229,9 @@ private:
     return Private ? Loop.Start : nullptr;
   }
 
-  bool isRead(const Term *Base) const {
-    return llvm::any_of(Trace.Accesses, [&](const Access &A) {
-      return !A.writes() && A.Address->Base == Base;
-    });
-  }
-
   /// A pointer that went along the row stays at its start, and gets a
   /// subscript.
   void pin(const Cursor &Moving, const RowLoop &Loop, bool FromZero) {
-    const TracedBody Code(Instance, Trace);
     const Stmt *Declaration = Code.declarationOf(Moving.Pointer);
     if (!FromZero ||
         Code.loopAround(Loop.header()) !=
@@ -280,7 +277,7 @@ private:
       Edits.refuse(Reason);
   }
 
-  void shareOut(const RowLoop &Loop) {
+  void shareOut(const RowLoop &Loop, const FirstLane &Alone) {
     const Reductions Folds = findReductions(Loop, Instance.Function);
     const Expr *Start = startOf(Loop);
     Reduces |= !Folds.Found.empty();
@@ -308,15 +305,37 @@ private:
                       (!Other.isInside(Loop.Traced) || Loop.Traced->Parent);
              });
     });
-    std::vector<std::string> Before(Shares, Shares ? barrier() : "");
+    std::vector<std::string> Before = barrierIf(Shares);
     std::vector<std::string> After = Before;
     for (const Reduction &Fold : Folds.Found)
-      join(Fold, Before, After);
+      join(Fold, Loop, Alone, Before, After);
     enclose(Loop.header(), Before, After);
   }
 
-  void join(const Reduction &Fold, std::vector<std::string> &Before,
-            std::vector<std::string> &After) {
+  /// Whether a sum is a variable that is zero whenever the loop begins.
+  bool startsAtZero(const Reduction &Fold, const RowLoop &Loop) const {
+    const VarDecl *Sum = variableNamedBy(Fold.Accumulator);
+    const Stmt *Declaration = Sum ? Code.declarationOf(Sum) : nullptr;
+    if (!Declaration || !Sum->getInit() ||
+        !Sum->getType()->isArithmeticType() || !Sum->hasLocalStorage() ||
+        Code.loopAround(Declaration) != Code.loopAround(Loop.header()) ||
+        hasConditional(
+            {Declaration->getBeginLoc(), Loop.header()->getBeginLoc()},
+            Context))
+      return false;
+    const Expr *Start = Sum->getInit()->IgnoreParenCasts();
+    bool IsTrue = true;
+    return isa<IntegerLiteral, FloatingLiteral>(Start) &&
+           Start->getBeginLoc().isFileID() &&
+           Start->EvaluateAsBooleanCondition(IsTrue, Context) && !IsTrue &&
+           llvm::none_of(referencesIn(Body), [&](const DeclRefExpr *Mention) {
+             return Mention->getDecl() == Sum &&
+                    Code.precedes(Mention, Loop.Body);
+           });
+  }
+
+  void join(const Reduction &Fold, const RowLoop &Loop, const FirstLane &Alone,
+            std::vector<std::string> &Before, std::vector<std::string> &After) {
     const std::string Total = Edits.text(Fold.Accumulator);
     After.push_back(
         formatv("for (int {0} = {1}; {0} > 0; {0} /= 2)", Gap, Lanes / 2));
@@ -326,6 +345,12 @@ private:
                   Total, Fold.Function, Gap, mask()));
       return;
     }
+    const auto Exchange = [&](const std::string &Sum) {
+      After.push_back(formatv("{0}{1} += __shfl_xor_sync({3}, {1}, {2});", Unit,
+                              Sum, Gap, mask()));
+    };
+    if (startsAtZero(Fold, Loop))
+      return Exchange(Total);
     const std::string Type =
         spellElementType(Fold.Accumulator, Instance.Function);
     if (Type.empty())
@@ -334,45 +359,22 @@ private:
     for (const Expr *Mention : Fold.Mentions)
       Edits.replace(Mention->getSourceRange(), Part);
     Before.push_back(formatv("{0} {1} = 0;", Type, Part));
-    After.push_back(formatv("{0}{1} += __shfl_xor_sync({3}, {1}, {2});", Unit,
-                            Part, Gap, mask()));
+    Exchange(Part);
     if (variableNamedBy(Fold.Accumulator))
-      After.push_back(formatv("{0} += {1};", Total, Part));
-    else
-      After.insert(After.end(),
-                   {barrier(),
-                    formatv("if ({0} == 0) {1} += {2};", Lane, Total, Part),
-                    barrier()});
+      return After.push_back(formatv("{0} += {1};", Total, Part));
+    const std::vector<std::string> Fence =
+        barrierIf(Alone.concernsOthers(Fold.Mentions));
+    llvm::append_range(After, Fence);
+    After.push_back(formatv("if ({0} == 0) {1} += {2};", Lane, Total, Part));
+    llvm::append_range(After, Fence);
   }
 
-  /// Stores outside the shared loops are left to lane 0.
-  void electWriters() {
-    llvm::SetVector<const Stmt *> Writers;
-    llvm::DenseSet<const Stmt *> ReadElsewhere;
-    for (const Access &A : Trace.Accesses) {
-      if (!A.writes() || llvm::any_of(Loops, [&](const RowLoop &Loop) {
-            return llvm::is_contained(Loop.Accesses, &A);
-          }))
-        continue;
-      const auto Found = llvm::find_if(Parents, [&](const auto &Entry) {
-        return isa<Expr>(Entry.first) && holds(Entry.first, A.Site);
-      });
-      if (Found == Parents.end())
-        return Edits.refuse("a store is not a statement of the kernel itself");
-      Writers.insert(Found->first);
-      if (isRead(A.Address->Base))
-        ReadElsewhere.insert(Found->first);
-    }
-    for (const Stmt *S : Writers) {
-      for (const VarDecl *Variable : variablesUsedBy(S, Instance.Function))
-        if (mayChange(S, Variable))
-          Edits.refuse("a store also changes '" + Variable->getNameAsString() +
-                       "'");
-      const std::vector<std::string> Fence(ReadElsewhere.contains(S),
-                                           ReadElsewhere.contains(S) ? barrier()
-                                                                     : "");
-      enclose(S, Fence, Fence);
-      Edits.insertBefore(S->getBeginLoc(), "if (" + Lane + " == 0) ");
+  void electWriters(const FirstLane &Alone) {
+    for (const FirstLane::Store &Each : Alone.stores()) {
+      enclose(Each.Statement, barrierIf(Each.WaitsBefore),
+              barrierIf(Each.WaitsAfter));
+      Edits.insertBefore(Each.Statement->getBeginLoc(),
+                         "if (" + Lane + " == 0) ");
     }
   }
 
@@ -380,6 +382,7 @@ private:
   const Kernel &Instance;
   const ASTContext &Context;
   const KernelTrace &Trace;
+  TracedBody Code;
   const Stmt *Body;
   unsigned Lanes;
   std::vector<RowLoop> Loops;

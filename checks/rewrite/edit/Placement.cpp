@@ -86,10 +86,20 @@ static const Decl *firstDeviceCode(SourceLocation Use,
   return nullptr;
 }
 
-/// Whether the file has the helper in a place that is compiled whenever `Use`
-/// is.
+/// Whether the file has or includes the helper in a place that is compiled
+/// whenever `Use` is.
 static bool isDefinedAbove(const Helper &Added, SourceLocation Use,
                            const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  for (const NamedDecl *Known : Context.getTranslationUnitDecl()->lookup(
+           &Context.Idents.get(Added.Names.split(' ').first)))
+    if (const SourceLocation At = Sources.getExpansionLoc(Known->getLocation());
+        !Sources.isWrittenInSameFile(At, Use) &&
+        Sources.getFileID(Sources.getIncludeLoc(Sources.getFileID(At))) ==
+            Sources.getFileID(Use) &&
+        Sources.isBeforeInTranslationUnit(At, Use) &&
+        !isOptional(At, Use, Context))
+      return true;
   const WrittenFile &File = WrittenFile::at(Use, Context);
   return any_of(File.mentionsOf(Added.guard()), [&](SourceLocation Mention) {
     const LogicalLine &Line = File.lineAt(Mention);

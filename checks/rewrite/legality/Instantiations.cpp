@@ -22,6 +22,12 @@ std::vector<const Kernel *> instantiationsOf(Program &Unit,
   return Found;
 }
 
+std::vector<const Kernel *> samplesOf(Program &Unit, const Kernel &Subject) {
+  std::vector<const Kernel *> Found = instantiationsOf(Unit, Subject);
+  std::erase_if(Found, [](const Kernel *K) { return !K->IsSampled; });
+  return Found;
+}
+
 static bool isSameEdit(const Edit &A, const Edit &B) {
   return A.Range.getAsRange() == B.Range.getAsRange() && A.Text == B.Text;
 }

@@ -9,6 +9,8 @@ namespace cudalint {
 /// The kernels that share the subject's source, itself included.
 std::vector<const Kernel *> instantiationsOf(Program &Unit,
                                              const Kernel &Subject);
+/// Those of them that the checks read, which is enough to choose what to fix.
+std::vector<const Kernel *> samplesOf(Program &Unit, const Kernel &Subject);
 
 /// A trace on which a rewrite may rest. `Program::trace` is only likely.
 const KernelTrace &rigorousTrace(Program &Unit, const Kernel &Instance,

@@ -34,13 +34,37 @@ bool isIndirect(QualType Type) {
           }));
 }
 
-/// The expression of a function whose body is one `return`.
-static const Expr *formulaOf(const FunctionDecl *Function) {
-  const auto *Body = dyn_cast_or_null<CompoundStmt>(Function->getBody());
-  const auto *Return = Body && Body->size() == 1
-                           ? dyn_cast<ReturnStmt>(Body->body_front())
-                           : nullptr;
-  return Return ? Return->getRetValue() : nullptr;
+/// What a function evaluates, if it only names some values and returns one.
+/// That one comes last. Empty for any other function.
+static SmallVector<const Expr *> formulaOf(const FunctionDecl *Function) {
+  SmallVector<const Expr *> Parts;
+  for (const Stmt *S = Function ? Function->getBody() : nullptr; S;) {
+    if (const auto *Return = dyn_cast<ReturnStmt>(S);
+        Return && Return->getRetValue()) {
+      Parts.push_back(Return->getRetValue());
+      return Parts;
+    }
+    if (const auto *If = dyn_cast<IfStmt>(S);
+        If && !If->hasInitStorage() && !If->hasVarStorage()) {
+      S = If->getNondiscardedCase(Function->getASTContext()).value_or(nullptr);
+      continue;
+    }
+    const auto *Block = dyn_cast<CompoundStmt>(S);
+    if (!Block || Block->body_empty())
+      break;
+    for (const Stmt *Before : llvm::drop_end(Block->body())) {
+      const auto *Declared = dyn_cast<DeclStmt>(Before);
+      const auto *Variable = Declared && Declared->isSingleDecl()
+                                 ? dyn_cast<VarDecl>(Declared->getSingleDecl())
+                                 : nullptr;
+      if (!Variable || !Variable->hasLocalStorage() || !Variable->getInit() ||
+          !Variable->getType()->isScalarType())
+        return {};
+      Parts.push_back(Variable->getInit());
+    }
+    S = Block->body_back();
+  }
+  return {};
 }
 
 bool isPure(const Expr *E, const ASTContext &Context) {
@@ -67,10 +91,9 @@ bool isPure(const Expr *E, const ASTContext &Context) {
       if (builtinReadBy(Callee) ||
           (Meaning != Intrinsic::None && Meaning <= Intrinsic::Load))
         return;
-      if (const Expr *Formula = Callee ? formulaOf(Callee) : nullptr)
-        Parts.insert(Formula);
-      else
-        Pure = false;
+      const SmallVector<const Expr *> Formula = formulaOf(Callee);
+      Pure &= !Formula.empty();
+      Parts.insert_range(Formula);
     });
   }
   return Pure;
@@ -87,12 +110,13 @@ static bool mentions(const Stmt *Scope, const VarDecl *Variable) {
 /// Whether a method only works out a value, or finds an element behind a
 /// pointer, as an accessor's subscript does.
 static bool onlyLooks(const CallExpr *Call) {
-  const Expr *Formula =
-      Call->getDirectCallee() ? formulaOf(Call->getDirectCallee()) : nullptr;
-  if (!Formula || !isPure(Formula, Call->getDirectCallee()->getASTContext()))
+  const SmallVector<const Expr *> Formula = formulaOf(Call->getDirectCallee());
+  if (Formula.empty() || !llvm::all_of(Formula, [&](const Expr *Part) {
+        return isPure(Part, Call->getDirectCallee()->getASTContext());
+      }))
     return false;
   const auto *Element =
-      dyn_cast<ArraySubscriptExpr>(Formula->IgnoreParenImpCasts());
+      dyn_cast<ArraySubscriptExpr>(Formula.back()->IgnoreParenImpCasts());
   return Call->isGLValue() ? Element && Element->getBase()
                                             ->IgnoreParenImpCasts()
                                             ->getType()

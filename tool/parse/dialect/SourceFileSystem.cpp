@@ -78,17 +78,23 @@ SourceFileSystem::SourceFileSystem(const Overlay &Texts, Respellings Respelled)
 
 ErrorOr<vfs::Status> SourceFileSystem::status(const Twine &Path) {
   ErrorOr<vfs::Status> Status = EmbeddingFileSystem::status(Path);
-  if (Status && !Texts.empty())
-    if (auto Text = Texts.find(canonicalPath(Path.str())); Text != Texts.end())
-      return vfs::Status::copyWithNewSize(*Status, Text->second.size());
-  return Status;
+  if (Texts.empty())
+    return Status;
+  const auto Text = Texts.find(canonicalPath(Path.str()));
+  if (Text == Texts.end())
+    return Status;
+  if (Status)
+    return vfs::Status::copyWithNewSize(*Status, Text->second.size());
+  return vfs::Status(Path, {0, hashContents(Text->first)}, {}, 0, 0,
+                     Text->second.size(), sys::fs::file_type::regular_file,
+                     sys::fs::all_read);
 }
 
 ErrorOr<std::unique_ptr<vfs::File>>
 SourceFileSystem::openFileForRead(const Twine &Path) {
   if (isUnder(Path.str(), EmbeddedIncludeDir))
     return EmbeddingFileSystem::openFileForRead(Path);
-  ErrorOr<vfs::Status> Status = EmbeddingFileSystem::status(Path);
+  ErrorOr<vfs::Status> Status = status(Path);
   if (!Status)
     return Status.getError();
   // A pipe or a device could block, or never end.
