@@ -63,9 +63,10 @@ public:
       }
     const int64_t Bytes = Wanted.Unit.arena().Types.sizeOf(Array->getType());
     const int64_t Added = Bytes / RowLength * Best;
+    const int64_t Room = sharedRoom(Wanted.Unit, Wanted.Subject);
     if (Best == 0)
       Edits.refuse("no padding makes the kernel faster");
-    else if (Added > sharedRoom(Wanted.Unit, Wanted.Subject))
+    else if (Added > Room)
       Edits.refuse("there may be no shared memory to spare");
     if (Strides.empty())
       Edits.replace(Length->getSourceRange(),
@@ -78,13 +79,15 @@ public:
     assumeThisBuild(Wanted.Unit, Wanted.Subject, Sway::Number, Draft);
     assumeSharedRoom(Wanted.Unit, Wanted.Subject, /*IsOwnShareFixed=*/true,
                      Draft);
-    Draft.When = keepsOccupancy(Added) ? appliesAt(Gain) : Applies::OnRequest;
+    Draft.When = keepsOccupancy(UsualSharedBytes - Room, Added)
+                     ? appliesAt(Gain)
+                     : Applies::OnRequest;
     return Edits.finish(std::move(Draft));
   }
 
 private:
   /// Whether as many blocks as before fit on a multiprocessor, from Turing on.
-  bool keepsOccupancy(int64_t Added) const {
+  bool keepsOccupancy(int64_t Used, int64_t Added) const {
     struct Multiprocessor {
       int64_t Kibibytes, Threads, Blocks, ReservedBytes;
     };
@@ -93,8 +96,6 @@ private:
                                                {164, 2048, 32, 1024},
                                                {228, 2048, 32, 1024}};
     const LaunchConfig &Launched = Wanted.Under.Launched;
-    const int64_t Used =
-        UsualSharedBytes - sharedRoom(Wanted.Unit, Wanted.Subject);
     return !Launched.Assumed &&
            llvm::all_of(Kinds, [&](const Multiprocessor &SM) {
              const auto Resident = [&](int64_t Bytes) {

@@ -2,6 +2,7 @@
 #include "tool/fix/EditSet.h"
 #include "tool/merge/CrossUnitFixes.h"
 #include "tool/run/UnitPool.h"
+#include "tool/support/InputFile.h"
 #include "tool/support/Paths.h"
 
 using namespace llvm;
@@ -22,27 +23,70 @@ static bool addNew(std::vector<Item> &Known, const std::vector<Item> &Others) {
 
 static Error failure(const Twine &Reason) { return createStringError(Reason); }
 
-/// Leaves each unit with its part of the fix.
-static Error settle(std::vector<LintedUnit> &Users, SharedChange &Change,
-                    LintSettings Settings, const Overlay &Texts) {
+/// Adds a unit's part to the change. True if that is more than it was.
+static Expected<bool> takePart(const LintedUnit &U, SharedChange &Change) {
+  const std::string Name = "'" + displayPath(U.Input.File) + "'";
+  if (!U.Result.Failure.empty())
+    return failure(Name + " could not be read");
+  bool Grew = false;
+  for (const FindingResult &Part : U.Result.Findings) {
+    if (Part.Unfinished.empty())
+      return failure("in " + Name + ", " + Part.Refusals.front().Reason);
+    const SharedChange &Own = Part.Unfinished.front().Shared;
+    Grew |= addNew(Change.Declarations, Own.Declarations);
+    Grew |= addNew(Change.Members, Own.Members);
+    addNew(Change.Names, Own.Names);
+    addNew(Change.Defined, Own.Defined);
+    Change.MayLose |= Own.MayLose;
+  }
+  return Grew;
+}
+
+/// Hundreds of files may include the header. This moves enough of them to
+/// `Users` to read each file that has one of the change's names.
+static void addUsers(std::vector<Unit> &Includers, const SharedChange &Change,
+                     std::vector<LintedUnit> &Users) {
+  StringSet<> Settled;
+  const auto Settle = [&](const Unit &U) {
+    Settled.insert(U.File);
+    Settled.insert_range(U.MayRead);
+  };
+  for (const LintedUnit &U : Users)
+    Settle(U.Input);
+  const auto HasName = [&](const std::string &File) {
+    if (!Settled.insert(File).second)
+      return false;
+    const std::string Text = expectedToOptional(readSource(File)).value_or("");
+    return hasWord(Text, Change.TypeName) ||
+           any_of(Change.Names,
+                  [&](StringRef Name) { return hasWord(Text, Name); });
+  };
+  erase_if(Includers, [&](const Unit &U) {
+    // A file may be built in several ways.
+    if (!HasName(U.File) && none_of(U.MayRead, HasName) &&
+        Users.back().Input.File != U.File)
+      return false;
+    Settle(U);
+    Users.push_back({.Input = U});
+    return true;
+  });
+}
+
+/// Leaves each unit of `Users` with its part of the fix.
+static Error settle(std::vector<Unit> Includers, std::vector<LintedUnit> &Users,
+                    SharedChange &Change, LintSettings Settings,
+                    const Overlay &Texts) {
   Settings.CacheResults = false;
   for (unsigned Round = 0; Round < MaxRounds; ++Round) {
+    addUsers(Includers, Change, Users);
     Settings.Wanted = {.Continued = Change};
     lintUnits(to_vector(make_pointer_range(Users)), Settings, Texts);
     bool Grew = false;
     for (const LintedUnit &U : Users) {
-      const std::string Name = "'" + displayPath(U.Input.File) + "'";
-      if (!U.Result.Failure.empty())
-        return failure(Name + " could not be read");
-      for (const FindingResult &Part : U.Result.Findings) {
-        if (Part.Unfinished.empty())
-          return failure("in " + Name + ", " + Part.Refusals.front().Reason);
-        const SharedChange &Own = Part.Unfinished.front().Shared;
-        Grew |= addNew(Change.Declarations, Own.Declarations);
-        Grew |= addNew(Change.Members, Own.Members);
-        addNew(Change.Defined, Own.Defined);
-        Change.MayLose |= Own.MayLose;
-      }
+      Expected<bool> IsMore = takePart(U, Change);
+      if (!IsMore)
+        return IsMore.takeError();
+      Grew |= *IsMore;
     }
     if (!Grew)
       return Error::success();
@@ -54,13 +98,14 @@ static Expected<FixResult> complete(FixResult Fix, const LintedUnit &Origin,
                                     SourceTree &Tree, UnitFinder &Finder,
                                     const LintSettings &Settings,
                                     const Overlay &Texts) {
-  std::vector<LintedUnit> Users = {{.Input = Origin.Input}};
+  std::vector<Unit> Includers;
   for (const std::string &Main :
        Finder.mainFilesIncluding(canonicalPath(Fix.Shared.Header)))
     if (Main != Origin.Input.File)
-      for (Unit &U : Finder.unitsOf(Main))
-        Users.push_back({.Input = std::move(U)});
-  if (Error Failure = settle(Users, Fix.Shared, Settings, Texts))
+      append_range(Includers, Finder.unitsOf(Main));
+  std::vector<LintedUnit> Users = {{.Input = Origin.Input}};
+  if (Error Failure =
+          settle(std::move(Includers), Users, Fix.Shared, Settings, Texts))
     return Failure;
   if (const auto Stranger = findUnreadUser(Fix.Shared.TypeName, Users, Tree))
     return failure("'" + displayPath(*Stranger) + "' names '" +

@@ -45,10 +45,15 @@ CrossUnitFixes::unreadLauncher(const ChangedKernel &Kernel) {
   return std::nullopt;
 }
 
+bool hasWord(StringRef Text, StringRef Word) {
+  return Word.empty() ||
+         (Text.contains(Word) &&
+          Regex("(^|[^A-Za-z0-9_])" + Regex::escape(Word) + "($|[^A-Za-z0-9_])")
+              .match(Text));
+}
+
 std::optional<std::string>
 findUnreadUser(StringRef Word, ArrayRef<LintedUnit> Readers, SourceTree &Tree) {
-  const Regex Whole("(^|[^A-Za-z0-9_])" + Regex::escape(Word) +
-                    "($|[^A-Za-z0-9_])");
   for (const std::string &File :
        Tree.projectFiles(Tree.projectRoot(Readers.front().Input.File)))
     if (kindOf(File) != FileKind::Other &&
@@ -56,7 +61,7 @@ findUnreadUser(StringRef Word, ArrayRef<LintedUnit> Readers, SourceTree &Tree) {
           return U.reads(canonicalPath(File));
         }))
       if (const auto Text = expectedToOptional(readSource(File));
-          Text && StringRef(*Text).contains(Word) && Whole.match(*Text))
+          Text && hasWord(*Text, Word))
         return File;
   return std::nullopt;
 }

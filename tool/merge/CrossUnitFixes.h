@@ -6,6 +6,9 @@
 
 namespace cudalint {
 
+/// Any text has the empty word.
+bool hasWord(llvm::StringRef Text, llvm::StringRef Word);
+
 /// A file of the project that has a word, and that none of some units reads.
 std::optional<std::string> findUnreadUser(llvm::StringRef Word,
                                           llvm::ArrayRef<LintedUnit> Readers,

@@ -39,7 +39,7 @@ public:
             RunMover By)
       : By(By), Unit(Unit), Subject(Subject), Launched(Launched),
         Context(Unit.context()), Sources(Context.getSourceManager()),
-        Threads(largestBlock(Unit, Subject)), Edits(Context) {}
+        Edits(Context) {}
 
   RewriteResult stage(ArrayRef<std::string> Buffers) {
     for (const std::string &Name : Buffers) {
@@ -54,6 +54,7 @@ public:
         Edits.refuse(llvm::toString(Run.takeError()));
         break;
       }
+      Threads = largestBlock(Unit, Subject);
       noteRun(Base, *Run);
       stageRun(*Run);
     }
@@ -61,7 +62,8 @@ public:
       checkResources();
     if (!Edits.refused() && By == RunMover::Warp)
       defineStagedMoves(Subject.Written, Edits);
-    assumeThisBuild(Unit, Subject, Sway::Type, Draft);
+    if (!Edits.refused())
+      assumeThisBuild(Unit, Subject, Sway::Type, Draft);
     for (const auto &[At, Text] : Insertions)
       Edits.insertAt(At, Text + Breaks[At]);
     return Edits.finish(Draft);
@@ -314,7 +316,7 @@ private:
   const LaunchConfig &Launched;
   const ASTContext &Context;
   const SourceManager &Sources;
-  unsigned Threads;
+  unsigned Threads = 0;
   Editor Edits;
   std::map<SourceLocation, std::string> Insertions;
   /// The line breaks that follow insertions in the middle of a line.

@@ -6,8 +6,8 @@ template <int Alignment> struct StagedWord { typedef unsigned Type; };
 template <> struct StagedWord<2> { typedef unsigned short Type; };
 template <> struct StagedWord<1> { typedef unsigned char Type; };
 
-template <typename Word, int Length> __device__ inline Word *stagedSlots() {
-  __shared__ Word slots[Length];
+template <typename Word, int Threads, int Slot> __device__ inline Word *stagedSlots() {
+  __shared__ Word slots[Threads * Slot];
   return slots;
 }
 
@@ -26,7 +26,8 @@ __device__ __forceinline__ void moveStaged(T *copy, const T *memory) {
   };
   const auto transfer = [copy](unsigned word, Word &outside) {
     Word value = Store ? 0 : outside;
-    memcpy(Store ? &value : (Word *)copy + word, Store ? (Word *)copy + word : &value, sizeof value);
+    if (!Store) memcpy((Word *)copy + word, &value, sizeof value);
+    if (Store) memcpy(&value, (Word *)copy + word, sizeof value);
     if (Store) outside = value;
   };
   const unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
@@ -39,12 +40,14 @@ __device__ __forceinline__ void moveStaged(T *copy, const T *memory) {
       transfer(word, ((Word *)memory)[place(0, word)]); // NOLINT(cuda-access-*)
     return;
   }
-  Word *const slots = stagedSlots<Word, Threads * Slot>() + (thread - lane) * Slot;
+  Word *const slots = stagedSlots<Word, Threads, Slot>() + (thread - lane) * Slot;
 #pragma unroll Words <= 128 ? Passes : 1
   for (unsigned done = 0; done < Words; done += Width) {
+#pragma unroll
     for (unsigned word = 0; word < Width; ++word)
       if (Store && done + word < Words) transfer(done + word, slots[lane * Slot + word]);
     __syncwarp();
+#pragma unroll
     for (unsigned turn = 0; turn < Width; ++turn) {
       const unsigned item = turn * 32 + lane, word = item / Step % Width;
       const unsigned owner = item / Step / Width * Step + item % Step;
@@ -52,6 +55,7 @@ __device__ __forceinline__ void moveStaged(T *copy, const T *memory) {
       if (Words % Width == 0 || done + word < Words) *(Store ? global : slot) = *(Store ? slot : global);
     }
     __syncwarp();
+#pragma unroll
     for (unsigned word = 0; word < Width; ++word)
       if (!Store && done + word < Words) transfer(done + word, slots[lane * Slot + word]);
   }

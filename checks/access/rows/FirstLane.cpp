@@ -1,6 +1,7 @@
 #include "checks/access/rows/FirstLane.h"
 #include "checks/access/rows/Reductions.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/trace/Dependence.h"
 #include "checks/rewrite/legality/Mutation.h"
 
 using namespace clang;
@@ -39,10 +40,12 @@ FirstLane::FirstLane(const TracedBody &Code, ArrayRef<RowLoop> Shared,
   for (const Access &A : Code.trace().Accesses) {
     if (isIn(Own, A))
       continue;
-    Common.insert(A.Address->Base);
-    if (A.writes() && llvm::none_of(Shared, [&](const RowLoop &Loop) {
-          return llvm::is_contained(Loop.Accesses, &A);
-        }))
+    // A shared loop that writes has barriers of its own.
+    if (!A.writes())
+      Common.push_back(&A);
+    else if (llvm::none_of(Shared, [&](const RowLoop &Loop) {
+               return llvm::is_contained(Loop.Accesses, &A);
+             }))
       Edits.refuse("a store is not a statement of the kernel itself");
   }
   placeBarriers();
@@ -56,7 +59,10 @@ bool FirstLane::isIn(ArrayRef<const Expr *> Parts, const Access &A) const {
 
 bool FirstLane::concernsOthers(ArrayRef<const Expr *> Writers) const {
   return llvm::any_of(Code.trace().Accesses, [&](const Access &A) {
-    return A.writes() && Common.contains(A.Address->Base) && isIn(Writers, A);
+    return A.writes() && isIn(Writers, A) &&
+           llvm::any_of(Common, [&](const Access *Other) {
+             return conflictEvenIfApart(A, *Other);
+           });
   });
 }
 

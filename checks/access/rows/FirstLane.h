@@ -23,7 +23,7 @@ public:
             Editor &Edits);
 
   llvm::ArrayRef<Store> stores() const { return Stores; }
-  /// Whether other lanes use a buffer that is written in these expressions.
+  /// Whether other lanes read a buffer that is written in these expressions.
   bool concernsOthers(llvm::ArrayRef<const clang::Expr *> Writers) const;
 
 private:
@@ -32,8 +32,8 @@ private:
 
   const TracedBody &Code;
   std::vector<Store> Stores;
-  /// The buffers that not only the first lane uses.
-  llvm::DenseSet<const Term *> Common;
+  /// The loads that the other lanes make too.
+  std::vector<const Access *> Common;
 };
 
 } // namespace cudalint

@@ -117,7 +117,8 @@ static std::string refusalIn(const RowLoop &Found, Program &Unit) {
     return "the loop holds preprocessor directives";
   for (const Access *A : Found.Accesses)
     if (A->Size == 0 || A->space() == Space::Unknown ||
-        A->Type.isVolatileQualified())
+        A->Type.isVolatileQualified() ||
+        A->Site->getType().isVolatileQualified())
       return "the loop touches memory in a way that cannot be followed";
   return "";
 }

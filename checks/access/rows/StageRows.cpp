@@ -44,8 +44,7 @@ public:
             const KernelTrace &Trace)
       : Wanted(Wanted), Instance(Instance), Written(Instance.Written),
         Code(Instance, Trace), Loops(findRowLoops(Wanted, Instance, Trace)),
-        Edits(Wanted.Unit.context()),
-        Threads(largestBlock(Wanted.Unit, Instance)) {}
+        Edits(Wanted.Unit.context()) {}
 
   RewriteResult run() {
     for (const RowLoop &Found : Loops)
@@ -77,6 +76,7 @@ private:
   /// Loops take turns with the tiles. These are as wide as there is room for.
   void chooseTiles() {
     Program &Unit = Wanted.Unit;
+    Threads = largestBlock(Unit, Instance);
     int64_t Smallest = SectorBytes;
     int64_t Largest = 0;
     for (const Kernel *Any : instantiationsOf(Unit, Instance))
@@ -175,7 +175,7 @@ private:
   Fix Draft{.Title = "move the rows through tiles in shared memory"};
   /// The name of each tile, by its type and number.
   std::map<std::pair<std::string, unsigned>, std::string> Tiles;
-  int64_t Threads;
+  int64_t Threads = 0;
   int64_t Columns = WarpSize;
   std::string Thread, Count, Column;
 };

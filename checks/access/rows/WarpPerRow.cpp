@@ -14,6 +14,7 @@
 #include "checks/access/rows/Reductions.h"
 #include "checks/access/rows/RowRewrites.h"
 #include "checks/analysis/ast/Source.h"
+#include "checks/analysis/trace/Dependence.h"
 #include "checks/analysis/trace/HostTrace.h"
 #include "checks/rewrite/edit/Spelling.h"
 #include "checks/rewrite/edit/Statements.h"
@@ -299,9 +300,12 @@ private:
 
     // A lane may touch what another lane wrote before, or will write after.
     const bool Shares = llvm::any_of(Loop.Accesses, [&](const Access *A) {
-      return A->writes() && changesIn(A->Address, *Loop.Traced) &&
+      return A->writes() &&
+             (A->Kind == AccessKind::Atomic ||
+              changesIn(A->Address, *Loop.Traced)) &&
              llvm::any_of(Trace.Accesses, [&](const Access &Other) {
-               return Other.Address->Base == A->Address->Base &&
+               return conflictEvenIfApart(*A, Other) &&
+                      (&Other != A || A->Kind != AccessKind::Atomic) &&
                       (!Other.isInside(Loop.Traced) || Loop.Traced->Parent);
              });
     });

@@ -34,8 +34,12 @@ void SoaConversion::cannotFollow(const Expr *E) {
                          textOf(Around ? Around : E, Context), Line));
 }
 
-/// A unit with `main` is taken to be the one that uses what only it declares.
+/// A unit with `main` is taken to be the one that uses what only it declares,
+/// as others would need its struct. They need none for a `void *`.
 bool SoaConversion::isPrivateToUnit(const NamedDecl *Declaration) const {
+  if (typeOf(current())->isVoidPointerType() &&
+      !Declaration->isCXXClassMember())
+    return !Declaration->isExternallyVisible();
   const auto InMainFile = [&](const Decl *Declared) {
     return Context.getSourceManager().isInMainFile(Declared->getLocation());
   };
@@ -140,9 +144,13 @@ void SoaConversion::joinHolders(const FieldDecl *Field) {
   }
 }
 
+bool SoaConversion::isNull(const Expr *E) const {
+  return E->IgnoreParenImpCasts()->isNullPointerConstant(
+      Unit.context(), Expr::NPC_ValueDependentIsNotNull);
+}
+
 void SoaConversion::joinSource(const Expr *Source) {
-  if (Source->IgnoreParenImpCasts()->isNullPointerConstant(
-          Unit.context(), Expr::NPC_ValueDependentIsNotNull)) {
+  if (isNull(Source)) {
     Edits.replace(Source->getSourceRange(), "{}");
     return;
   }
@@ -206,6 +214,17 @@ void SoaConversion::joinCallers(const ParmVarDecl *Parameter) {
     return Edits.refuse("other files may call " + Name);
   if (!Stops && !IsShared && Code.of(Function).empty())
     return Edits.refuse("no call of " + Name + " is in view");
+  const std::string Ambiguous =
+      "a call may come to another overload of " + Name;
+  const bool IsOverloaded = llvm::any_of(
+      Function->getDeclContext()->getRedeclContext()->lookup(
+          Function->getDeclName()),
+      [&](const NamedDecl *Other) {
+        return !declaresSameEntity(Other->getAsFunction(), Function);
+      });
+  if (IsOverloaded &&
+      Overloads.try_emplace(Name, Function).first->second != Function)
+    return Edits.refuse(Ambiguous);
 
   for (const Expr *Mention : Code.of(Function)) {
     const Expr *Callee = Code.outermost(Mention);
@@ -221,8 +240,11 @@ void SoaConversion::joinCallers(const ParmVarDecl *Parameter) {
       return Edits.refuse("the address of " + Name + " is taken");
     if (Unit.index().isDamaged(Code.holder(Call)))
       return Edits.refuse("a function that calls " + Name + " has errors");
-    joinSource(Call->getArg(Parameter->getFunctionScopeIndex() +
-                            objectArguments(Call)));
+    const Expr *Argument = Call->getArg(Parameter->getFunctionScopeIndex() +
+                                        objectArguments(Call));
+    if (IsOverloaded && isNull(Argument))
+      return Edits.refuse(Ambiguous);
+    joinSource(Argument);
   }
 }
 
@@ -312,8 +334,7 @@ bool SoaConversion::followNullTest(const Expr *Pointer) {
   const auto *Cast = dyn_cast<ImplicitCastExpr>(Around);
   const auto *Test = dyn_cast<BinaryOperator>(Around);
   if (Test && Test->isEqualityOp() && Test->getLHS() == Pointer &&
-      Test->getRHS()->IgnoreParenImpCasts()->isNullPointerConstant(
-          Unit.context(), Expr::NPC_ValueDependentIsNotNull))
+      isNull(Test->getRHS()))
     Edits.replace(Test->getSourceRange(),
                   formatv(Test->getOpcode() == BO_EQ ? "!{0}" : "bool({0})",
                           Edits.text(Pointer)));
@@ -366,7 +387,7 @@ bool SoaConversion::followHostCall(const Expr *Pointer) {
   if (Argument->IgnoreParenImpCasts() != Pointer)
     Edits.replace(Argument->getSourceRange(), Edits.text(Pointer));
   HostCalls[Call].first |= 1U << Parameter->getFunctionScopeIndex();
-  HostCalls[Call].second = (Variables.begin() + Followed - 1)->second;
+  HostCalls[Call].second = current();
   return true;
 }
 

@@ -56,6 +56,11 @@ private:
 
   // SoaConversion.cpp: which variables are tied together.
   void join(const clang::DeclaratorDecl *Variable);
+  /// The variable whose uses are being followed.
+  const clang::DeclaratorDecl *current() const {
+    return (Variables.begin() + Followed - 1)->second;
+  }
+  bool isNull(const clang::Expr *E) const;
   void joinSource(const clang::Expr *Source);
   void joinCallers(const clang::ParmVarDecl *Parameter);
   bool isPrivateToUnit(const clang::NamedDecl *Declaration) const;
@@ -114,6 +119,8 @@ private:
       Variables;
   size_t Followed = 0;
   SharedChange Shared;
+  /// Of the functions that share a name, the one whose parameters change.
+  llvm::StringMap<const clang::FunctionDecl *> Overloads;
   /// For each function, the name of an element while it is being updated.
   llvm::DenseMap<const clang::FunctionDecl *, std::string> Temporaries;
   /// For each call to the runtime, a bit for each argument that is converted,

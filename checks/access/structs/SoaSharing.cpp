@@ -23,8 +23,16 @@ bool SoaConversion::share(const DeclaratorDecl *Variable, bool IsDefinedHere) {
   if (Extent != Project || typeOf(Variable)->isVoidPointerType())
     return false;
   const std::string Id = identify(Variable);
-  if (!llvm::is_contained(Shared.Declarations, Id))
+  if (!llvm::is_contained(Shared.Declarations, Id)) {
     Shared.Declarations.push_back(Id);
+    const NamedDecl *Named =
+        isa<ParmVarDecl>(Variable)
+            ? cast<FunctionDecl>(Variable->getDeclContext())
+            : Variable;
+    // A call of an operator has no word of its own.
+    Shared.Names.push_back(Named->getIdentifier() ? Named->getName().str()
+                                                  : "");
+  }
   if (IsDefinedHere)
     Shared.Defined.push_back(Id);
   return true;

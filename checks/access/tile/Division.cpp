@@ -35,11 +35,25 @@ static Division divide(const Target &Wanted, const KernelPrediction &AlongY,
   return Result;
 }
 
+namespace {
+/// All findings of a kernel ask for the same one.
+struct PredictionsAlongY {
+  explicit PredictionsAlongY(Program & /*Unit*/) {}
+
+  std::map<const KernelPrediction *, KernelPrediction> Predictions;
+};
+} // namespace
+
 std::vector<Division> divisionsOf(const Target &Wanted) {
   if (Wanted.Under.Launched.Block[1] == 1)
     return {};
-  const KernelPrediction AlongY = predictAnew(
-      Wanted, Wanted.Unit.trace(Wanted.Subject), Wanted.Under.Launched, YFirst);
+  const auto [Known, IsNew] =
+      Wanted.Unit.memo<PredictionsAlongY>().Predictions.try_emplace(
+          &Wanted.Under);
+  if (IsNew)
+    Known->second = predictAnew(Wanted, Wanted.Unit.trace(Wanted.Subject),
+                                Wanted.Under.Launched, YFirst);
+  const KernelPrediction &AlongY = Known->second;
   std::vector<Division> Ways = {divide(Wanted, AlongY, false),
                                 divide(Wanted, AlongY, true)};
   // Either the order along y is no help, or it suits everything.

@@ -28,14 +28,17 @@ bool mayAlias(const Term *A, const Term *B) {
   return !isRestricted(A) && !isRestricted(B);
 }
 
-bool hasOneBase(const Term *Address) {
-  bool One = true;
+SmallVector<const Term *, 2> basesOf(const Term *Address) {
+  SmallVector<const Term *, 2> Bases = {Address->Base};
   walk(Address, [&](const Term *Part) {
-    One &= !Part->Base || Part->Base == Address->Base;
+    if (Part->Base && !llvm::is_contained(Bases, Part->Base))
+      Bases.push_back(Part->Base);
     return Part->Base && Part != Part->Base;
   });
-  return One;
+  return Bases;
 }
+
+bool hasOneBase(const Term *Address) { return basesOf(Address).size() == 1; }
 
 MemoryVersions::MemoryVersions(Terms &T, Store &Objects,
                                const ASTContext &Context,

@@ -12,6 +12,9 @@ namespace cudalint {
 /// may be in any.
 bool mayAlias(const Term *A, const Term *B);
 
+/// The buffers that an address may lie in, as after `c ? p : q`.
+llvm::SmallVector<const Term *, 2> basesOf(const Term *Address);
+
 /// False if a branch or a loop may point an address into another buffer than
 /// that of its `Base`.
 bool hasOneBase(const Term *Address);

@@ -6,10 +6,23 @@ namespace cudalint {
 Conflict conflictBetween(const Access &A, const Access &B) {
   if (!A.writes() && !B.writes())
     return Conflict::None;
-  if (A.Address->Base != B.Address->Base)
-    return mayAlias(A.Address->Base, B.Address->Base) ? Conflict::IfAliased
-                                                      : Conflict::None;
-  return A.Address == B.Address ? Conflict::SameAddress : Conflict::SameBuffer;
+  if (A.Address->Base == B.Address->Base)
+    return A.Address == B.Address ? Conflict::SameAddress
+                                  : Conflict::SameBuffer;
+  Conflict Found = Conflict::None;
+  for (const Term *First : basesOf(A.Address))
+    for (const Term *Second : basesOf(B.Address)) {
+      if (First == Second)
+        return Conflict::SameBuffer;
+      if (mayAlias(First, Second))
+        Found = Conflict::IfAliased;
+    }
+  return Found;
+}
+
+bool conflictEvenIfApart(const Access &A, const Access &B) {
+  const Conflict Found = conflictBetween(A, B);
+  return Found == Conflict::SameAddress || Found == Conflict::SameBuffer;
 }
 
 std::optional<AffineAccess> affineIn(const Access &A, const Term *Count) {

@@ -20,6 +20,8 @@ enum class Conflict : uint8_t {
 };
 
 Conflict conflictBetween(const Access &A, const Access &B);
+/// Whether they conflict though no two buffers overlap.
+bool conflictEvenIfApart(const Access &A, const Access &B);
 
 inline bool mayConflict(const Access &A, const Access &B) {
   return conflictBetween(A, B) != Conflict::None;

@@ -97,13 +97,16 @@ struct SharedChange {
   /// The parameters, members and globals that change, and those of them whose
   /// definitions were seen.
   std::vector<std::string> Declarations, Defined;
+  /// The words by which other files would use them.
+  std::vector<std::string> Names;
   /// The signature and body of each function that the new struct needs.
   std::vector<std::pair<std::string, std::string>> Members;
   /// Some kernel may become slower.
   bool MayLose = false;
 
   void fields(auto &Visit) {
-    Visit(Type, TypeName, Header, Declarations, Defined, Members, MayLose);
+    Visit(Type, TypeName, Header, Declarations, Defined, Names, Members,
+          MayLose);
   }
 };
 
@@ -124,6 +127,8 @@ struct Fix {
   bool NeedsEveryUnit = false;
   /// It is right only if no file but those that the unit reads has these words.
   std::vector<std::string> PrivateNames;
+  /// It rests on how much shared memory the kernel has left.
+  bool TakesSharedMemory = false;
   LaunchChange Launch = {};
   Applies When = Applies::Always;
   /// The relative error that reordered arithmetic may cause. Zero if none is.

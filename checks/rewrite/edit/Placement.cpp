@@ -125,13 +125,15 @@ static StringRef takenName(const Helper &Added, const WrittenFile &File,
   return "";
 }
 
-std::string helperName(StringRef Word, const ASTContext &Context) {
+/// A word of a helper, changed if a build may have a macro of that name.
+static std::string helperName(StringRef Word, const WrittenFile &File,
+                              const ASTContext &Context) {
   const IdentifierInfo &Identifier = Context.Idents.get(Word);
   const bool Clashes =
       isLetter(Word.front()) &&
       !llvm::is_contained({"memcpy", "CUDART_VERSION"}, Word) &&
       !Identifier.isKeyword(Context.getLangOpts()) &&
-      Identifier.hadMacroDefinition();
+      (Identifier.hadMacroDefinition() || !File.definitionsOf(Word).empty());
   return (Word + (Clashes ? "_" : "")).str();
 }
 
@@ -160,8 +162,11 @@ void addHelper(const Helper &Added, const FunctionDecl *User, Editor &Edits) {
   Edits.insertAt(
       At, Look.adapt((OpensLine ? "" : "\n") + Added.Source.str() + "\n",
                      [&](StringRef Word) {
-                       return Word == Added.guard() ? Word.str()
-                                                    : helperName(Word, Context);
+                       return Word == Added.guard()
+                                  ? Word.str()
+                                  : helperName(Word,
+                                               WrittenFile::at(Use, Context),
+                                               Context);
                      }));
 }
 

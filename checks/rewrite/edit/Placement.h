@@ -34,9 +34,6 @@ struct Helper {
 void addHelper(const Helper &Added, const clang::FunctionDecl *User,
                Editor &Edits);
 
-/// A word of a helper, changed if the program has a macro of that name.
-std::string helperName(llvm::StringRef Word, const clang::ASTContext &Context);
-
 } // namespace cudalint
 
 #endif

@@ -262,12 +262,15 @@ std::string refusalOfDiscarded(SourceRange Range, const FunctionDecl *Written,
 
 static KernelTraits findTraits(Program &Unit, const Kernel &Subject) {
   std::vector<const FunctionDecl *> Roots = {Subject.Written};
-  for (const Kernel *Instance : instantiationsOf(Unit, Subject)) {
-    if (!Unit.whyNotAnalysed(*Instance).empty())
-      return {.WhyRefused = "has an instantiation that could not be analysed"};
+  for (const Kernel *Instance : instantiationsOf(Unit, Subject))
     Roots.push_back(Instance->Function);
-  }
   KernelTraits Traits = TraitFinder(Subject.Written).find(Roots);
+  // To trace them all is slow, and one reason is enough.
+  if (Traits.WhyRefused.empty())
+    for (const Kernel *Instance : instantiationsOf(Unit, Subject))
+      if (!Unit.whyNotAnalysed(*Instance).empty())
+        return {.WhyRefused =
+                    "has an instantiation that could not be analysed"};
   const SourceRange Body = Subject.Written->getBody()->getSourceRange();
   Traits.Discarded = refusalOfDiscarded(Body, Subject.Written);
   if (Traits.WhyRefused.empty())

@@ -144,7 +144,9 @@ unsigned Mentions::unseenMention(const DeclaratorDecl *Variable) const {
     return SourceRange(Start,
                        Sources.getLocForEndOfFile(Sources.getFileID(Start)));
   };
-  const SourceLocation Start = Sources.getExpansionLoc(Variable->getLocation());
+  const SourceLocation Start = Sources.getExpansionLoc(
+      (isa<FunctionDecl>(Variable) ? Variable->getCanonicalDecl() : Variable)
+          ->getLocation());
   SmallVector<SourceRange> Scopes = {ToEnd(Start)};
   if (const auto *Function = dyn_cast<FunctionDecl>(Variable->getDeclContext()))
     Scopes[0].setEnd(writtenForm(Function)->getEndLoc());

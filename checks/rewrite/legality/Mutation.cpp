@@ -74,6 +74,9 @@ bool isPure(const Expr *E, const ASTContext &Context) {
   for (size_t Next = 0; Pure && Next < Parts.size(); ++Next) {
     Pure =
         !Parts[Next]->HasSideEffects(Context, /*IncludePossibleEffects=*/false);
+    // It stands for a destructor that is not trivial.
+    forEach<CXXBindTemporaryExpr>(Parts[Next],
+                                  [&](const Expr *) { Pure = false; });
     forEach<CXXConstructExpr>(Parts[Next], [&](const CXXConstructExpr *Made) {
       const CXXConstructorDecl *Constructor = Made->getConstructor();
       if (Constructor->isTrivial() || Constructor->isConstexpr())

@@ -120,6 +120,7 @@ void takeSharedMemory(Program &Unit, const Kernel &Subject, int64_t Bytes,
 
 void assumeSharedRoom(Program &Unit, const Kernel &Subject,
                       bool IsOwnShareFixed, Fix &Draft) {
+  Draft.TakesSharedMemory = true;
   const LaunchSites Launches = findLaunchSites(Unit, Subject);
   if (IsOwnShareFixed && Launches.IsClosed &&
       llvm::all_of(Launches.Sites, asksForNoSharedMemory))
