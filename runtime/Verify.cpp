@@ -206,18 +206,20 @@ private:
         (!Run.Value && Party(Run.LastStep.Kind) != Party::Original))
       return;
     const Entry First = E;
+    const auto Blames = [&](const Scenario &S) {
+      return First.Result.Reason.find(titleOf(S)) != std::string::npos;
+    };
+    // On other inputs a race may give the same result each time, by chance.
+    const bool Races = Run.Value && std::ranges::any_of(E.Scenarios, Blames);
     const auto Retry = [&](const char *How) {
       Outcome Again = outcomeOf(attemptWithVariations(E, T));
-      if (Again.Result == Verdict::NotVerified)
+      if (Again.Result == Verdict::NotVerified || (Races && !Again.passed()))
         return false;
       addReason(Again, text("{}, because {}", How, First.Result.Reason));
       E.Result = Again;
       return true;
     };
     // Where the bundle cannot bound a buffer, a large problem may outgrow it.
-    const auto Blames = [&](const Scenario &S) {
-      return First.Result.Reason.find(titleOf(S)) != std::string::npos;
-    };
     ScenarioOptions Other = Sizing;
     if (First.Scenarios.back().Name == "large" &&
         Blames(First.Scenarios.back()))
