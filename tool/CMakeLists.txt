@@ -1,20 +1,19 @@
-# The headers of parse/include become strings in the program.
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS parse/include/*.h)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
-foreach(header IN LISTS headers)
-  file(READ ${header} text)
-  cmake_path(GET header FILENAME name)
-  string(APPEND embedded_headers "{\"${name}\", R\"header(${text})header\"},\n")
-endforeach()
+# Sets a variable to C++ that lists files as pairs of strings: the NAME_PART of
+# each one's path, and its text.
+function(cudalint_spell_files variable name_part)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  foreach(file IN LISTS files)
+    file(READ ${file} text)
+    cmake_path(GET file ${name_part} name)
+    string(APPEND pairs "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  set(${variable} "${pairs}" PARENT_SCOPE)
+endfunction()
+
+cudalint_spell_files(embedded_headers FILENAME parse/include/*.h)
 configure_file(parse/dialect/EmbeddedHeaders.cpp.in parse/EmbeddedHeaders.cpp @ONLY)
-# So do the manual's pages on checks and rewrites.
-file(GLOB pages CONFIGURE_DEPENDS ../docs/checks/*.md ../docs/rewrites/*.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
-foreach(page IN LISTS pages)
-  file(READ ${page} text)
-  cmake_path(GET page STEM name)
-  string(APPEND embedded_pages "{\"${name}\", R\"page(${text})page\"},\n")
-endforeach()
+cudalint_spell_files(embedded_pages STEM ../docs/checks/*.md ../docs/rewrites/*.md)
 file(CONFIGURE OUTPUT generated/tool/Pages.inc CONTENT "@embedded_pages@" @ONLY)
 configure_file(BuildSettings.h.in generated/tool/BuildSettings.h @ONLY)
 

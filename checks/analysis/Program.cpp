@@ -36,17 +36,6 @@ struct Program::Stages {
   llvm::DenseMap<const FunctionDecl *, std::vector<const Launch *>> Launches;
 };
 
-static std::string qualifiedName(const FunctionDecl *Function) {
-  PrintingPolicy Policy = Function->getASTContext().getPrintingPolicy();
-  Policy.SuppressUnwrittenScope = true;
-  Policy.SuppressTagKeyword = true;
-  Policy.AnonymousTagLocations = false;
-  std::string Name;
-  llvm::raw_string_ostream Stream(Name);
-  Function->getNameForDiagnostic(Stream, Policy, /*Qualified=*/true);
-  return Name;
-}
-
 /// A callable that is handed over more than once is run as the call that tells
 /// most about its threads runs it.
 static void addCallables(const Index &Functions, std::vector<Kernel> &Kernels) {
@@ -74,11 +63,6 @@ static void addCallables(const Index &Functions, std::vector<Kernel> &Kernels) {
   llvm::append_range(Kernels, llvm::make_second_range(Found));
 }
 
-/// Of a template's instantiations, the first is the one that is reported.
-static bool isForFloat(const Kernel &K) {
-  return StringRef(K.Name).contains("<float");
-}
-
 Program::Program(ASTContext &Context, ParseRecord Record)
     : Computed(std::make_unique<Stages>(Context, Record)) {
   std::vector<Kernel> &Kernels = Computed->Kernels;
@@ -86,7 +70,7 @@ Program::Program(ASTContext &Context, ParseRecord Record)
   const auto Add = [&](const FunctionDecl *Function) {
     Kernels.push_back({.Function = Function,
                        .Written = writtenForm(Function),
-                       .Name = qualifiedName(Function),
+                       .Name = instanceName(Function),
                        .Guessed = llvm::any_of(Record.GuessedInstantiations,
                                                [&](const FunctionDecl *Guess) {
                                                  return declaresSameEntity(
@@ -104,14 +88,14 @@ Program::Program(ASTContext &Context, ParseRecord Record)
   addCallables(index(), Kernels);
   llvm::stable_sort(Kernels, [&](const Kernel &A, const Kernel &B) {
     if (A.Written == B.Written)
-      return isForFloat(A) != isForFloat(B) ? isForFloat(A) : A.Name < B.Name;
+      return isEarlierInstance(A.Name, B.Name);
     return Context.getSourceManager().isBeforeInTranslationUnit(
         A.Written->getLocation(), B.Written->getLocation());
   });
   std::map<const FunctionDecl *, InstanceSampler> Samplers;
   for (Kernel &K : Kernels)
     K.IsSampled = Record.ChecksAllInstantiations ||
-                  Samplers.try_emplace(K.Written, index())
+                  Samplers.try_emplace(K.Written, K.Written, index())
                       .first->second.takes(K.Function);
 }
 

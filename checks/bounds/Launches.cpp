@@ -111,18 +111,21 @@ static const BinaryOperator *bareQuotient(const Launch &From, unsigned Axis) {
     return nullptr;
   const FunctionDecl *Holder = From.Path->Function;
   const Expr *Grid = configurationOf(Call)[0];
-  const auto Axes = axesOf(Grid, Holder);
-  const Expr *Blocks = Axis < Axes.size() ? Axes[Axis]
-                       : Axis == 0        ? Grid
-                                          : nullptr;
+  // Whether the variables keep their values is slow to tell, so it comes last.
   llvm::SmallPtrSet<const VarDecl *, 2> Counts;
-  for (const VarDecl *Variable = nullptr;
-       Blocks && (Variable = variableNamedBy(Blocks)) &&
-       Counts.insert(Variable).second;)
-    Blocks =
-        Variable->isLocalVarDecl() && !mayChange(Holder->getBody(), Variable)
-            ? Variable->getInit()
-            : nullptr;
+  const auto InitializerOf = [&](const Expr *E) {
+    for (const VarDecl *Variable = nullptr; E &&
+                                            (Variable = variableNamedBy(E)) &&
+                                            Counts.insert(Variable).second;)
+      E = Variable->isLocalVarDecl() ? Variable->getInit() : nullptr;
+    return E;
+  };
+  const VarDecl *Extent = variableNamedBy(Grid);
+  const auto Axes =
+      axesOf(Extent && Extent->getInit() ? Extent->getInit() : Grid, Holder);
+  const Expr *Blocks = InitializerOf(Axis < Axes.size() ? Axes[Axis]
+                                     : Axis == 0        ? Grid
+                                                        : nullptr);
   const auto *Quotient =
       Blocks ? dyn_cast<BinaryOperator>(Blocks->IgnoreParenImpCasts())
              : nullptr;
@@ -155,7 +158,13 @@ static const BinaryOperator *bareQuotient(const Launch &From, unsigned Axis) {
               !IsSame(Other->getArg(0), Size) ||
               !IsSame(Other->getArg(1), Divisor);
   });
-  return IsBare ? Quotient : nullptr;
+  return IsBare && axesOf(Grid, Holder) == Axes &&
+                 llvm::none_of(Counts,
+                               [&](const VarDecl *Variable) {
+                                 return mayChange(Holder->getBody(), Variable);
+                               })
+             ? Quotient
+             : nullptr;
 }
 
 namespace {

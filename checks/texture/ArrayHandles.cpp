@@ -63,15 +63,17 @@ void checkArrayHandles(Program &Unit, TextureFindings &Out) {
         }
     }
   }
-  for (const FunctionDecl *Function :
-       llvm::make_first_range(Unit.index().functions()))
+  for (const auto &[Function, Entry] : Unit.index().functions()) {
+    // Generic code may choose its call by the type, at run time.
+    if (Function->isTemplateInstantiation() ||
+        llvm::none_of(Entry.Uses, isCudaApi))
+      continue;
     forEach<CallExpr>(Function->getBody(), [&](const CallExpr *Call) {
       const FunctionDecl *Callee = Call->getDirectCallee();
       const StringRef Name =
           Callee && isCudaApi(Callee) ? apiNameOf(Callee) : "";
       const ApiFunction *Known = apiFunction(Name);
-      // Generic code may choose its call by the type, at run time.
-      if (!Known || Function->isTemplateInstantiation())
+      if (!Known)
         return;
       const ArrayRef Arguments(Call->getArgs(), Call->getNumArgs());
       for (const int Index : Known->Pointers)
@@ -81,6 +83,7 @@ void checkArrayHandles(Program &Unit, TextureFindings &Out) {
           Out.add(Arguments[Index]->getBeginLoc(),
                   complaint(*Known, Name, Index == Known->Pointers[0]));
     });
+  }
 }
 
 } // namespace cudalint

@@ -37,7 +37,11 @@ static void checkLookups(const Index &Functions, TextureFindings &Out) {
                    {"cudaGetTextureReference", "texture"},
                    {"cudaGetSurfaceReference", "surface"}};
   for (const auto &[Function, Entry] : Functions.functions()) {
-    if (Entry.Damaged)
+    if (Entry.Damaged ||
+        llvm::none_of(Entry.Uses, [](const FunctionDecl *Used) {
+          return llvm::is_contained(llvm::make_first_range(Lookups),
+                                    nameOf(Used));
+        }))
       continue;
     forEach<CallExpr>(Function->getBody(), [&](const CallExpr *Call) {
       const FunctionDecl *Callee = Call->getDirectCallee();

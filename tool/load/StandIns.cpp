@@ -57,6 +57,31 @@ std::optional<std::string> standInFor(StringRef Header) {
   return ("#include <cudalint_" + Library + ".h>\n").str();
 }
 
+std::optional<std::string> modelFor(StringRef Header) {
+  static constexpr StringLiteral Modelled[] = {
+      "cub",
+      "block/block_load",
+      "block/block_reduce",
+      "block/block_scan",
+      "block/block_store",
+      "warp/warp_reduce",
+      "warp/warp_scan",
+      "device/device_histogram",
+      "device/device_partition",
+      "device/device_radix_sort",
+      "device/device_reduce",
+      "device/device_run_length_encode",
+      "device/device_scan",
+      "device/device_segmented_radix_sort",
+      "device/device_segmented_reduce",
+      "device/device_segmented_sort",
+      "device/device_select"};
+  if (!Header.consume_front("cub/") || !Header.consume_back(".cuh") ||
+      !is_contained(Modelled, Header))
+    return std::nullopt;
+  return "#include <cudalint_cub.h>\n";
+}
+
 bool isTorchHeader(StringRef Header) {
   return libraryOf(Header).starts_with("torch");
 }

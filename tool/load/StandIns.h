@@ -23,6 +23,11 @@ inline constexpr llvm::StringLiteral StandInDir =
 /// The text of a header under `StandInDir`, by the name that includes it.
 std::optional<std::string> standInFor(llvm::StringRef Header);
 
+/// The same for headers that are there, but that a parse may do without.
+inline constexpr llvm::StringLiteral ModelDir =
+    "/cuda-access-lint/include/models";
+std::optional<std::string> modelFor(llvm::StringRef Header);
+
 bool isTorchHeader(llvm::StringRef Header);
 
 /// Whether an include folder belongs to an installed PyTorch or LibTorch.

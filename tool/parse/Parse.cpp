@@ -1,5 +1,7 @@
 #include "tool/parse/Parse.h"
 #include "tool/parse/dialect/NvccMacros.h"
+#include "tool/parse/precompiled/KernelInstances.h"
+#include "tool/parse/precompiled/LeanLibraries.h"
 #include "tool/parse/precompiled/LibraryGuard.h"
 #include "tool/parse/precompiled/LibraryShortcuts.h"
 #include "tool/parse/precompiled/PreludeCache.h"
@@ -33,19 +35,22 @@ struct Request {
   FileProbes &Probes;
   llvm::function_ref<void(const ParsedUnit &)> Use;
   bool Shortcuts;
+  Purpose Wanted;
 };
 
 /// One parse. It gives up, and calls nothing, if a shortcut may have mattered.
 class Attempt : ASTFrontendAction {
 public:
   Attempt(const Request &Asked, const PrecompiledPrelude *Prelude,
-          bool SkipsBodies)
+          bool SkipsBodies, bool IsLean = false)
       : Asked(Asked), Prelude(Prelude), SkipsBodies(SkipsBodies),
-        Files(llvm::makeIntrusiveRefCnt<SourceFileSystem>(Asked.Texts,
-                                                          Asked.U.Respelled)) {}
+        IsLean(IsLean), Files(llvm::makeIntrusiveRefCnt<SourceFileSystem>(
+                            Asked.Texts, Asked.U.Respelled)) {}
 
   /// Whether a parse with fewer shortcuts could end otherwise.
   bool isWorthRepeating() const { return !Finished && refusal().empty(); }
+
+  bool needsWholeLibraries() const { return Lean.Differs; }
 
   llvm::Error run() {
     std::vector<std::string> Arguments = Asked.Command.Shared;
@@ -54,6 +59,8 @@ public:
     else
       llvm::append_values(Arguments, "-include", preludePath());
     llvm::append_range(Arguments, Asked.Command.Own);
+    if (IsLean)
+      llvm::append_range(Arguments, leanFlags());
     Arguments.push_back(Asked.U.File);
 
     auto Compiler = makeCompiler(Arguments, Files, Diagnostics);
@@ -84,9 +91,15 @@ private:
             DirectoryLookup(*Entry, SrcMgr::C_User, /*isFramework=*/false));
 
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
+    if (Asked.Wanted != Purpose::Fixes)
+      Consumers.push_back(
+          chooseKernelInstances(Compiler, Asked.Wanted, LacksInstances));
+    if (IsLean)
+      Consumers.push_back(guardLeanLibraries(Compiler, Diagnostics, Lean));
     if (Prelude && Prelude->libraries())
-      Consumers.push_back(guardLibraries(
-          Compiler, Asked.U, *Prelude->libraries(), Diagnostics, OrderMatters));
+      Consumers.push_back(
+          guardLibraries(Compiler, Asked.U, Prelude->libraryHeaders(),
+                         *Prelude->libraries(), Diagnostics, OrderMatters));
     if (SkipsBodies)
       Consumers.push_back(takeLibraryShortcuts(Compiler));
     Consumers.push_back(std::make_unique<EndOfUnit>([this] { finish(); }));
@@ -106,26 +119,28 @@ private:
       return S.getSourceManager().isInSystemHeader(E.Where);
     };
     // A body that is parsed late sees the user's names, which may clash.
-    if (OrderMatters || !refusal().empty() ||
+    if (OrderMatters || Lean.Differs || !refusal().empty() ||
         (SkipsBodies && llvm::any_of(Diagnostics.errors(), IsInLibrary)))
       return;
     Finished = true;
-    Asked.Use({S, Log, Diagnostics.errors(), *Files, Asked.Shortcuts});
+    Asked.Use({S, Log, Diagnostics.errors(), *Files, Asked.Shortcuts,
+               Asked.Wanted, LacksInstances, Lean.IsUsed});
   }
 
   const Request &Asked;
   const PrecompiledPrelude *Prelude;
-  bool SkipsBodies;
+  bool SkipsBodies, IsLean;
   IntrusiveRefCntPtr<SourceFileSystem> Files;
   ErrorLog Diagnostics;
   PreprocessorLog Log;
-  bool OrderMatters = false, Finished = false;
+  LeanParse Lean;
+  bool OrderMatters = false, LacksInstances = false, Finished = false;
 };
 
 } // namespace
 
-llvm::Error parse(const Unit &U, Pass Side, const ParseSettings &Settings,
-                  const Overlay &Texts,
+llvm::Error parse(const Unit &U, Pass Side, Purpose Wanted,
+                  const ParseSettings &Settings, const Overlay &Texts,
                   llvm::function_ref<void(const ParsedUnit &)> Use,
                   FileProbes *Probes) {
   if (!U.Problem.empty())
@@ -133,28 +148,46 @@ llvm::Error parse(const Unit &U, Pass Side, const ParseSettings &Settings,
   if (llvm::Error Failure = readSource(U.File).takeError())
     return Failure;
   FileProbes Unwanted;
-  Request Asked{U,     clangCommand(U, Settings.Kit, Side),
-                Texts, Probes ? *Probes : Unwanted,
-                Use,   Settings.Shortcuts};
+  Request Asked{U,
+                clangCommand(U, Settings.Kit, Side),
+                Texts,
+                Probes ? *Probes : Unwanted,
+                Use,
+                Settings.Shortcuts,
+                Settings.Shortcuts ? Wanted : Purpose::Fixes};
 
   if (!Settings.Shortcuts)
     return Attempt(Asked, nullptr, /*SkipsBodies=*/false).run();
 
   PrecompiledPrelude Prelude(Asked.Command.Shared, Settings.CacheDir,
                              Settings.SpareDir);
-  if (Side == Pass::Device)
-    Prelude.addLibraries(U.Libraries);
+  bool IsLean = Wanted != Purpose::Fixes && U.Lang == Language::Cuda &&
+                llvm::none_of(U.Libraries, rulesOutLeanForms);
+  const auto AddLibraries = [&] {
+    std::vector<std::string> Headers = U.Libraries;
+    if (IsLean)
+      std::erase_if(Headers, hasLeanForm);
+    if (Side == Pass::Device)
+      Prelude.addLibraries(Headers);
+  };
+  AddLibraries();
   // Each attempt takes one shortcut fewer than the one before.
   for (bool SkipsBodies = true, IsPrecompiled = Prelude.isUsable();;) {
-    Attempt Next(Asked, IsPrecompiled ? &Prelude : nullptr, SkipsBodies);
+    Attempt Next(Asked, IsPrecompiled ? &Prelude : nullptr, SkipsBodies,
+                 IsLean);
     llvm::Error Failure = Next.run();
-    if (!Next.isWorthRepeating() || (!SkipsBodies && !IsPrecompiled))
+    if (!Next.isWorthRepeating() ||
+        (!SkipsBodies && !IsPrecompiled && !Next.needsWholeLibraries()))
       return Failure;
     llvm::consumeError(std::move(Failure));
-    if (Prelude.libraries())
+    if (Next.needsWholeLibraries()) {
+      IsLean = false;
+      AddLibraries();
+    } else if (Prelude.libraries()) {
       Prelude.dropLibraries();
-    else if (!std::exchange(SkipsBodies, false))
+    } else if (!std::exchange(SkipsBodies, false)) {
       IsPrecompiled = false;
+    }
   }
 }
 

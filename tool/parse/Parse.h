@@ -8,6 +8,7 @@
 #include "tool/parse/dialect/PreprocessorLog.h"
 #include "tool/parse/dialect/SourceFileSystem.h"
 #include "tool/parse/precompiled/FileProbes.h"
+#include "tool/parse/precompiled/Purpose.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace clang {
@@ -36,12 +37,16 @@ struct ParsedUnit {
   const SourceFileSystem &Files;
   /// As in its settings.
   bool Shortcuts;
+  Purpose Wanted;
+  /// What was left out for that purpose: instantiations of kernels, and the
+  /// insides of `LeanLibraries`.
+  bool LacksInstances, LacksLibraries;
 };
 
 /// Parses a unit and calls `Use`, whatever errors the source has. Fails only
 /// if there is no AST to give. Adds what it asks of the disk to `Probes`.
-llvm::Error parse(const Unit &U, Pass Side, const ParseSettings &Settings,
-                  const Overlay &Texts,
+llvm::Error parse(const Unit &U, Pass Side, Purpose Wanted,
+                  const ParseSettings &Settings, const Overlay &Texts,
                   llvm::function_ref<void(const ParsedUnit &)> Use,
                   FileProbes *Probes = nullptr);
 

@@ -1,5 +1,7 @@
 #include "tool/run/LibraryPlan.h"
 #include "tool/parse/precompiled/LibrarySurvey.h"
+#include "tool/support/Archive.h"
+#include "tool/support/CacheFolder.h"
 #include "tool/support/Workers.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -13,6 +15,8 @@ constexpr size_t MinUnits = 3;
 constexpr std::chrono::seconds SurveyTimeLimit(2);
 /// What a precompiled header costs to build: this much, and twice its parse.
 constexpr unsigned BuildCost = 100;
+/// How many sets of headers, and how many units, a `History` holds.
+constexpr size_t MostRemembered = 64;
 
 /// About how many milliseconds a header takes to parse after the prelude, by
 /// the start of its name. Each may be included in any order, and twice.
@@ -30,15 +34,21 @@ constexpr std::pair<StringRef, unsigned> Costs[] = {
     {"cuda_bf16.h", 30},
     {"cuda_fp", 30},
     {"mma.h", 30},
-    {"iostream", 130},
-    {"fstream", 60},
-    {"sstream", 60},
+    {"istream", 130},
+    {"fstream", 30},
     {"random", 100},
     {"regex", 150},
     {"complex", 60},
     {"chrono", 40},
     {"cassert", 0},
 };
+
+/// What standard headers have in common, by the names that they include.
+constexpr std::pair<StringRef, StringRef> Implied[] = {{"iostream", "istream"},
+                                                       {"fstream", "istream"},
+                                                       {"sstream", "istream"},
+                                                       {"complex", "istream"},
+                                                       {"regex", "istream"}};
 
 /// Zero for a header that is to stay where it is.
 unsigned costOf(StringRef Header) {
@@ -49,10 +59,36 @@ unsigned costOf(StringRef Header) {
   return Header.find_first_of("./") == StringRef::npos ? 15 : 0;
 }
 
+using HeaderSet = std::vector<std::string>;
+
+size_t costOf(const HeaderSet &Headers) {
+  return sum_of(map_range(Headers, [](StringRef H) { return costOf(H); }),
+                size_t(0));
+}
+
 struct Candidate {
+  /// Null for a unit of the past, which stands for those to come.
   Unit *Input;
-  std::set<std::string> Headers;
+  /// Sorted.
+  HeaderSet Headers;
+  HeaderSet Chosen = {};
+
+  bool isServed() const { return costOf(Headers) < costOf(Chosen) + BuildCost; }
 };
+
+/// Units come in batches, and a hook lints one at a time. So the cache keeps,
+/// for each prelude, the sets that are precompiled and the units that had none.
+struct History {
+  std::vector<HeaderSet> Built, Unserved;
+
+  void fields(auto &Visit) { Visit(Built, Unserved); }
+};
+
+void remember(std::vector<HeaderSet> &List, const HeaderSet &Newest) {
+  List.push_back(Newest);
+  if (List.size() > MostRemembered)
+    List.erase(List.begin());
+}
 
 /// Gives the units the headers that all of them include, after taking out each
 /// group that gains from a larger set of its own.
@@ -77,42 +113,83 @@ void assign(MutableArrayRef<Candidate> Units) {
     if (BestGain <= BuildCost + 2 * CommonCost) {
       if ((Units.size() - 2) * CommonCost > BuildCost)
         for (Candidate &U : Units)
-          U.Input->Libraries = Common;
+          if (CommonCost > costOf(U.Chosen))
+            U.Chosen = Common;
       return;
     }
-    partition(Units, [&](Candidate &U) { return U.Headers.contains(Best); });
+    partition(Units,
+              [&](Candidate &U) { return is_contained(U.Headers, Best); });
     assign(Units.take_front(Users[Best]));
     Units = Units.drop_front(Users[Best]);
+  }
+}
+
+void survey(MutableArrayRef<Candidate> Units, const LintSettings &Settings) {
+  runInWorkers(
+      Units.size(), Settings.Jobs, {SurveyTimeLimit, Settings.MemoryLimit},
+      [&](size_t I) {
+        return join(surveyLibraries(*Units[I].Input, Settings.Parse.Kit), "\n");
+      },
+      [&](size_t I, Expected<std::string> Answer) {
+        const std::string Lines =
+            expectedToOptional(std::move(Answer)).value_or("");
+        std::set<std::string> Headers;
+        for (StringRef Header : split(Lines, '\n'))
+          if (!Header.empty() && costOf(Header) > 0)
+            Headers.insert(Header.str());
+        for (const auto &[Header, Inner] : Implied)
+          if (Headers.contains(Header.str()))
+            Headers.insert(Inner.str());
+        Units[I].Headers.assign(Headers.begin(), Headers.end());
+      });
+}
+
+void choose(std::vector<Candidate> Units, History &Past) {
+  for (HeaderSet &Headers : std::exchange(Past.Unserved, {}))
+    Units.push_back({nullptr, std::move(Headers)});
+  for (Candidate &U : Units)
+    for (const HeaderSet &Built : Past.Built)
+      if (costOf(Built) > costOf(U.Chosen) &&
+          std::ranges::includes(U.Headers, Built))
+        U.Chosen = Built;
+  const auto Rest = partition(Units, std::mem_fn(&Candidate::isServed));
+  assign(MutableArrayRef(Units).drop_front(Rest - Units.begin()));
+  for (const Candidate &U : reverse(Units)) {
+    if (!U.isServed())
+      remember(Past.Unserved, U.Headers);
+    if (!U.Input || U.Chosen.empty())
+      continue;
+    // Once a header is precompiled, nothing is seen to include its parts.
+    HeaderSet &Given = U.Input->Libraries = U.Chosen;
+    for (const auto &[Header, Inner] : Implied)
+      if (is_contained(Given, Header))
+        erase(Given, Inner);
+    erase(Past.Built, U.Chosen);
+    remember(Past.Built, U.Chosen);
   }
 }
 
 } // namespace
 
 void planLibraries(ArrayRef<LintedUnit *> Units, const LintSettings &Settings) {
-  const Toolkit &Kit = Settings.Parse.Kit;
   // Only units with the same prelude can share what lies on top of it.
   std::map<std::vector<std::string>, std::vector<Candidate>> ByPrelude;
   for (LintedUnit *U : Units)
     if (U->Input.Lang != Language::C && U->Input.Libraries.empty())
-      ByPrelude[clangCommand(U->Input, Kit, Pass::Device).Shared].push_back(
-          {&U->Input, {}});
+      ByPrelude[clangCommand(U->Input, Settings.Parse.Kit, Pass::Device).Shared]
+          .push_back({&U->Input, {}});
 
-  for (std::vector<Candidate> &Group : make_second_range(ByPrelude)) {
-    if (Group.size() < MinUnits)
-      continue;
-    runInWorkers(
-        Group.size(), Settings.Jobs, {SurveyTimeLimit, Settings.MemoryLimit},
-        [&](size_t I) {
-          return join(surveyLibraries(*Group[I].Input, Kit), "\n");
-        },
-        [&](size_t I, Expected<std::string> Answer) {
-          std::string Lines =
-              expectedToOptional(std::move(Answer)).value_or("");
-          for (StringRef Header : split(Lines, '\n'))
-            if (!Header.empty() && costOf(Header) > 0)
-              Group[I].Headers.insert(Header.str());
-        });
-    assign(Group);
+  for (auto &[Flags, Group] : ByPrelude) {
+    const std::string Path =
+        cacheEntryPath(Settings.Parse.CacheDir, "sets", join(Flags, "\n"));
+    const std::optional<CacheEntry> Stored = readCacheEntry(Path);
+    const StringRef Before = Stored ? Stored->Bytes : "";
+    History Past = deserialise<History>(Before).value_or(History());
+    survey(Group, Settings);
+    choose(std::move(Group), Past);
+    if (const std::string After = serialise(Past);
+        After != Before && After != serialise(History()))
+      writeCacheEntry(Path, After);
   }
 }
 

@@ -7,6 +7,7 @@ namespace cudalint {
 
 /// Sets the `Libraries` of units that have costly system headers in common,
 /// where to precompile those once should be quicker than to parse them in each.
+/// Units of earlier calls and runs count too.
 void planLibraries(llvm::ArrayRef<LintedUnit *> Units,
                    const LintSettings &Settings);
 

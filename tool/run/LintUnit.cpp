@@ -68,15 +68,27 @@ static void addHostPass(PassResult &Device, UnitResult Host) {
 UnitResult lintHere(const LintedUnit &Job, const LintSettings &Settings,
                     const Overlay &Texts, Importer Import, FileProbes &Probes,
                     raw_ostream *Traces) {
-  auto Lint = [&](Pass Side, PassResult &Into) {
+  // Changed texts are linted to see that all of the code still compiles.
+  Purpose Wanted = Job.IsSummaryOnly ? Purpose::Summary
+                   : Texts.empty() && Settings.Wanted.Continued.Type.empty()
+                       ? Purpose::Findings
+                       : Purpose::Fixes;
+  std::optional<UnitSummary> Summary;
+  const auto LintOnce = [&](Pass Side, PassResult &Into) {
     return parse(
-        Job.Input, Side, Settings.Parse, Texts,
+        Job.Input, Side, Wanted, Settings.Parse, Texts,
         [&](const ParsedUnit &Parsed) {
           Into = lintPass(Parsed, Job.Input, Job.Checks, Settings.Wanted,
-                          Import, Traces);
+                          Summary, Import, Traces);
           refuseFixesWithSkippedLaunches(Into);
         },
         &Probes);
+  };
+  const auto Lint = [&](Pass Side, PassResult &Into) {
+    if (Error Failure = LintOnce(Side, Into); Failure || !Into.NeedsWholeParse)
+      return Failure;
+    Wanted = Purpose::Fixes;
+    return LintOnce(Side, Into);
   };
   PassResult Device, Host;
   if (Error Failure = Lint(Pass::Device, Device))

@@ -66,7 +66,8 @@ public:
         Places(Context) {}
 
   PassResult run(const UnitChecks &Checks, const Extras &Wanted,
-                 Importer Import, raw_ostream *Traces) {
+                 std::optional<UnitSummary> &Summary, Importer Import,
+                 raw_ostream *Traces) {
     recordReading();
     if (isNoSource())
       return {
@@ -80,10 +81,13 @@ public:
     for (const SkippedBranch &Branch : Parsed.Log.Skipped)
       Record.Skipped.push_back(Branch.Range);
     instantiateConstructors(Parsed.Sema);
-    guessTemplates(Record);
+    if (Parsed.Wanted != Purpose::Summary)
+      guessTemplates(Record);
 
     Program P(Context, std::move(Record));
-    summarise(P);
+    if (!Summary)
+      Summary = summarise(P);
+    Result.Summary = *Summary;
     UnitResult Told{.Files = Result.Files, .Summary = Result.Summary};
     std::optional<Imports> Imported = Import(Told);
     if (!Imported)
@@ -98,7 +102,8 @@ public:
                 << ": " << E.Message << '\n';
       dumpTraces(P, *Traces);
     }
-    runChecks(P, Checks, Wanted, Places, Result);
+    if (!runChecks(P, Parsed, Checks, Wanted, Places, Result))
+      return {.NeedsWholeParse = true};
     for (const FunctionDecl *External : P.externalKernels())
       Result.ExternalKernels.push_back(Places.kernelId(*External).Name);
     addUnseenCode(Parsed, kernelMacrosIn(U.Flags.Macros), Places, Result);
@@ -128,15 +133,16 @@ private:
     }
   }
 
-  void summarise(Program &P) {
+  static UnitSummary summarise(Program &P) {
     llvm::StringMap<std::string> Paths;
-    Result.Summary = summariseUnit(P);
-    Result.Summary.forEachPath([&](std::string &Path) {
+    UnitSummary Summary = summariseUnit(P);
+    Summary.forEachPath([&](std::string &Path) {
       const auto [Known, IsNew] = Paths.try_emplace(Path);
       if (IsNew && !Path.empty())
         Known->second = canonicalPath(Path);
       Path = Known->second;
     });
+    return Summary;
   }
 
   /// Such as an error page that was saved, or a link that was checked out as
@@ -248,8 +254,9 @@ private:
 
 PassResult lintPass(const ParsedUnit &Parsed, const Unit &U,
                     const UnitChecks &Checks, const Extras &Wanted,
-                    Importer Import, raw_ostream *Traces) {
-  return PassLinter(Parsed, U).run(Checks, Wanted, Import, Traces);
+                    std::optional<UnitSummary> &Summary, Importer Import,
+                    raw_ostream *Traces) {
+  return PassLinter(Parsed, U).run(Checks, Wanted, Summary, Import, Traces);
 }
 
 } // namespace cudalint

@@ -11,6 +11,8 @@ namespace cudalint {
 struct PassResult {
   UnitResult Result;
   SkippedCode Skipped;
+  /// It has a fix that rests on code which the parse left out.
+  bool NeedsWholeParse = false;
 };
 
 /// Answers a result that has only its files and its summary: with the unit's
@@ -18,9 +20,11 @@ struct PassResult {
 using Importer = llvm::function_ref<std::optional<Imports>(const UnitResult &)>;
 
 /// Analyses one parse of a unit, and dumps its kernels to `Traces` if not null.
+/// `Summary` is worked out, unless an earlier parse has left one there.
 PassResult lintPass(const ParsedUnit &Parsed, const Unit &U,
                     const UnitChecks &Checks, const Extras &Wanted,
-                    Importer Import, llvm::raw_ostream *Traces);
+                    std::optional<UnitSummary> &Summary, Importer Import,
+                    llvm::raw_ostream *Traces);
 
 } // namespace cudalint
 

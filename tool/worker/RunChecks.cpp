@@ -172,15 +172,33 @@ void refuseEditsWhereOff(FindingResult &F, const UnitChecks &Checks) {
   });
 }
 
+bool mayRestOnOmissions(const Offers &Made, const Check &From, Program &P,
+                        const ParsedUnit &Parsed, const Extras &Wanted) {
+  const auto IsCub = [](const FunctionDecl *F) {
+    return namespaceOf(F) == "cub";
+  };
+  return llvm::any_of(
+      llvm::concat<const Fix>(Made.Fixes, Made.Unfinished),
+      [&](const Fix &Offer) {
+        // An error check is the same for all instantiations. Of CUB, only the
+        // size of its storage is missing.
+        return !From.Name.starts_with("cuda-unchecked-") &&
+               (Parsed.LacksInstances ||
+                (Parsed.LacksLibraries &&
+                 (Offer.TakesSharedMemory || Wanted.Harnesses) &&
+                 !P.index().leadingTo(IsCub).empty()));
+      });
+}
+
 } // namespace
 
-void runChecks(Program &P, const UnitChecks &Checks, const Extras &Wanted,
-               Locator &Places, UnitResult &Result) {
+bool runChecks(Program &P, const ParsedUnit &Parsed, const UnitChecks &Checks,
+               const Extras &Wanted, Locator &Places, UnitResult &Result) {
   if (!Wanted.Continued.Type.empty()) {
     if (auto Part = continueSplit(P, Wanted.Continued); !Part.empty())
       addOffers(sortOut(std::move(Part)), Places,
                 Result.Findings.emplace_back());
-    return;
+    return true;
   }
   NoLintComments NoLint(P.context(), Places, Result.Warnings);
   SiteNamer Sites(P.context(), Places);
@@ -193,6 +211,8 @@ void runChecks(Program &P, const UnitChecks &Checks, const Extras &Wanted,
           F.isSuppressedAtEveryUse(IsSuppressed))
         continue;
       const Offers Made = F.offers(Wanted.Fixes);
+      if (mayRestOnOmissions(Made, C, P, Parsed, Wanted))
+        return false;
       FindingResult &New =
           Result.Findings.emplace_back(detach(F, Made, C.Name, Places, Sites));
       refuseEditsWhereOff(New, Checks);
@@ -209,6 +229,7 @@ void runChecks(Program &P, const UnitChecks &Checks, const Extras &Wanted,
                                      !New.Fixes.front().Padded.empty())));
     }
   }
+  return true;
 }
 
 } // namespace cudalint

@@ -189,7 +189,7 @@ std::vector<const Flow *> Flows::onHost() {
            isa_and_nonnull<FunctionDecl>(Outer->getParentFunctionOrMethod()))
       Outer = cast<FunctionDecl>(Outer->getParentFunctionOrMethod());
     if (runsOnHost(Function) && runsOnHost(Outer) &&
-        !Functions.isUnreadable(Outer))
+        !Functions.isUnreadable(Outer) && !Functions.isFormula(Function))
       if (const Flow *F = of(Function))
         All.push_back(F);
   }

@@ -24,7 +24,9 @@ void forEachStatement(const Stmt *Root,
               dyn_cast<OpaqueValueExpr>(Property->getBaseExpr()))
         Pending.push_back(Object->getSourceExpr());
     const size_t First = Pending.size();
-    llvm::append_range(Pending, Current->children());
+    // The range would be walked twice, once for its size.
+    for (const Stmt *Child : Current->children())
+      Pending.push_back(Child);
     std::reverse(Pending.begin() + First, Pending.end());
   }
 }
@@ -112,6 +114,9 @@ static bool isFunctor(const Stmt *S) {
 void Index::scan(const Stmt *Body, Entry &Into,
                  std::vector<const Decl *> &Nested) {
   const auto Use = [&](const Decl *Used) {
+    if (const auto *Variable = dyn_cast_or_null<VarDecl>(Used))
+      Into.UsesGlobals |= Variable->hasGlobalStorage() &&
+                          !Variable->getType().isConstQualified();
     if (const auto *Function = dyn_cast_or_null<FunctionDecl>(Used)) {
       const FunctionDecl *Definition = Function->getDefinition();
       Into.Uses.insert(Definition ? Definition : Function->getFirstDecl());
@@ -192,6 +197,18 @@ bool Index::isUnreadable(const FunctionDecl *Function) const {
   const auto *Found = Defined.find(Function);
   return Found == Defined.end() ? isDamaged(Function)
                                 : Found->second.Unreadable;
+}
+
+bool Index::isFormula(const FunctionDecl *Function) const {
+  const auto *Found = Defined.find(Function);
+  if (!Function->isConstexpr() || Found == Defined.end())
+    return false;
+  return llvm::all_of(reachableFrom(Function), [&](const FunctionDecl *Used) {
+    const auto *Known = Defined.find(Used);
+    return Used->isTrivial() ||
+           (Used->isConstexpr() && Known != Defined.end() &&
+            !Known->second.Damaged && !Known->second.UsesGlobals);
+  });
 }
 
 llvm::SetVector<const FunctionDecl *>

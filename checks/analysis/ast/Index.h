@@ -43,6 +43,8 @@ public:
     std::vector<const clang::CUDAKernelCallExpr *> Launches;
     /// The calls, lost ones too, that are given an object which can be called.
     std::vector<const clang::Expr *> FunctorCalls;
+    /// It names a variable with static storage that is not `const`.
+    bool UsesGlobals = false;
     /// It holds an error, so statements may be missing from it.
     bool Damaged = false;
     /// It is damaged, and nothing stands in for what is missing.
@@ -67,6 +69,9 @@ public:
   bool isDamaged(const clang::FunctionDecl *Function) const;
   /// No finding may rest on such a function either.
   bool isUnreadable(const clang::FunctionDecl *Function) const;
+  /// Whether it and all that it calls are `constexpr`, and work on nothing but
+  /// their arguments.
+  bool isFormula(const clang::FunctionDecl *Function) const;
   /// `Roots` and all that they use, directly or not. Library functions are
   /// listed but not looked into.
   llvm::SetVector<const clang::FunctionDecl *>

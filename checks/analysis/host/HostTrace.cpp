@@ -161,6 +161,39 @@ static std::optional<bool> compareTypes(const Expr *Site,
          (Test->getOperator() == OO_EqualEqual);
 }
 
+const Term *HostTracer::callFormula(const Call &C) {
+  const auto IsNumber = [](const Term *Value) {
+    return Value && Value->is(Op::Constant);
+  };
+  Call Defined = C;
+  Defined.Callee = C.Callee->getDefinition();
+  if (!C.Callee->isConstexpr() || !Defined.Callee || C.Object ||
+      !C.Site->isPRValue() || !llvm::all_of(C.Arguments, IsNumber) ||
+      !shouldFollow(Defined.Callee))
+    return nullptr;
+  const QualType Type = C.Site->getType();
+  const auto [Known, IsNew] = Shared.Formulas.try_emplace(
+      {Defined.Callee, {C.Arguments.begin(), C.Arguments.end()}});
+  if (!Known->second.empty()) {
+    const auto *Next = Known->second.data();
+    if (C.Result)
+      fill(C.Result, Type, [&](const Leaf &) { return *Next++; });
+    return Known->second.front();
+  }
+  // One that calls itself is left to the interpreter, which knows when to stop.
+  for (const CallPath *Path = Top->Path; Path; Path = Path->Caller)
+    if (Path->Function == Defined.Callee)
+      return nullptr;
+  if (!IsNew || !Calls.Functions.isFormula(Defined.Callee))
+    return nullptr;
+  const Term *Value = enter(Defined);
+  if (auto Scalars = leavesOf(C.Result ? C.Result : Value, Type);
+      !isDead() && llvm::all_of(Scalars, IsNumber) &&
+      Types.of(Type).LongArrays.empty())
+    Known->second = std::move(Scalars);
+  return Value;
+}
+
 const Term *HostTracer::modelCall(const Call &C) {
   if (isa<CUDAKernelCallExpr>(C.Site)) {
     launchWithChevrons(C);
@@ -171,8 +204,10 @@ const Term *HostTracer::modelCall(const Call &C) {
   // The constructors of an object's bases come after its own has begun.
   if (const auto *Constructor = dyn_cast_or_null<CXXConstructorDecl>(C.Callee))
     DynamicTypes.try_emplace(C.Object, Constructor->getParent());
-  if (!C.Callee || !isLibrary(C.Callee))
+  if (!C.Callee)
     return nullptr;
+  if (!isLibrary(C.Callee))
+    return callFormula(C);
   if (const Term *Value = callArithmetic(T, C.Callee, C.Arguments))
     return Value;
   if (const std::optional<bool> Same = compareTypes(C.Site, Context))

@@ -65,6 +65,9 @@ private:
                llvm::function_ref<void()> Run);
   void runFrom(const clang::FunctionDecl *Root);
   void runFrom(const FunctionSummary &Root);
+  /// Null unless it calls a formula with constants. A table that is written as
+  /// a `constexpr` function is then searched once for each key.
+  const Term *callFormula(const Call &C);
   const Term *noteHostBuffer(const clang::Expr *Site, const Term *Address,
                              const Term *Bytes);
   /// The scalars of an argument, in the order of its type's leaves.

@@ -37,6 +37,10 @@ struct Arena {
   llvm::MapVector<const clang::ValueDecl *, const Term *> Statics;
   /// The value of each call that Clang was asked to fold. Null if it has none.
   llvm::DenseMap<const clang::Expr *, const Term *> Folded;
+  /// The scalars that a formula gave for a list of constants.
+  std::map<std::pair<const clang::FunctionDecl *, std::vector<const Term *>>,
+           std::vector<const Term *>>
+      Formulas;
   /// Where each integer division was first seen.
   llvm::DenseMap<const Term *, const clang::Expr *> Divisions;
 };

@@ -51,12 +51,15 @@ vfs::FileSystem &EmbeddingFileSystem::holderOf(const Twine &Path) {
     return getUnderlyingFS();
   // The libraries have thousands of headers, so each is made when it is asked
   // for. Clang asks for the folder first.
-  if (isUnder(Name, StandInDir) && !Virtual.exists(Name)) {
+  for (const auto &[Dir, TextOf] :
+       {std::pair(StandInDir, &standInFor), std::pair(ModelDir, &modelFor)}) {
+    if (!isUnder(Name, Dir) || Virtual.exists(Name))
+      continue;
     if (!sys::path::has_extension(Name))
       Virtual.addFile(Name, /*ModificationTime=*/1,
                       MemoryBuffer::getMemBuffer(""), {}, {},
                       sys::fs::file_type::directory_file);
-    else if (const auto Text = standInFor(relativeTo(Name, StandInDir)))
+    else if (const auto Text = TextOf(relativeTo(Name, Dir)))
       Virtual.addFile(Name, /*ModificationTime=*/1,
                       MemoryBuffer::getMemBufferCopy(*Text, Name));
   }

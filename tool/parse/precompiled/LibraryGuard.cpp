@@ -11,10 +11,10 @@ namespace {
 
 class Watcher : public PPCallbacks {
 public:
-  Watcher(const SourceManager &Sources, const Unit &U,
+  Watcher(const SourceManager &Sources, ArrayRef<std::string> Headers,
           const Precompiled &Libraries, const ErrorLog &Errors, bool &Differs)
       : Sources(Sources), Libraries(Libraries), Errors(Errors),
-        Differs(Differs), Awaited(U.Libraries) {}
+        Differs(Differs), Awaited(Headers) {}
 
   bool sawAll() const { return Awaited.empty(); }
 
@@ -102,14 +102,13 @@ bool shadowsAny(CompilerInstance &Compiler, const Unit &U,
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> guardLibraries(CompilerInstance &Compiler,
-                                            const Unit &U,
-                                            const Precompiled &Libraries,
-                                            const ErrorLog &Errors,
-                                            bool &Differs) {
+std::unique_ptr<ASTConsumer>
+guardLibraries(CompilerInstance &Compiler, const Unit &U,
+               ArrayRef<std::string> Headers, const Precompiled &Libraries,
+               const ErrorLog &Errors, bool &Differs) {
   Differs = shadowsAny(Compiler, U, Libraries.includes());
-  auto Includes = std::make_unique<Watcher>(Compiler.getSourceManager(), U,
-                                            Libraries, Errors, Differs);
+  auto Includes = std::make_unique<Watcher>(
+      Compiler.getSourceManager(), Headers, Libraries, Errors, Differs);
   auto Consumer = std::make_unique<Stopper>(*Includes, Differs);
   Compiler.getPreprocessor().addPPCallbacks(std::move(Includes));
   return Consumer;

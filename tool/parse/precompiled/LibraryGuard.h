@@ -11,7 +11,7 @@ class ASTConsumer;
 
 namespace cudalint {
 
-/// Precompiled, a unit's `Libraries` come before its first line and not where
+/// Precompiled, a unit's `Headers` come before its first line and not where
 /// it includes them. This consumer sets `Differs`, and ends the parse, at a
 /// sign that the order matters:
 ///
@@ -23,6 +23,7 @@ namespace cudalint {
 /// Call once the compiler has a preprocessor.
 std::unique_ptr<clang::ASTConsumer>
 guardLibraries(clang::CompilerInstance &Compiler, const Unit &U,
+               llvm::ArrayRef<std::string> Headers,
                const Precompiled &Libraries, const ErrorLog &Errors,
                bool &Differs);
 

@@ -67,6 +67,9 @@ public:
       Seen.Words.insert(hashContents(Identifier.getKey()));
     // Each unit would load all these functions, to find no error in them.
     Compiler.getSema().DeclsToCheckForDeferredDiags.clear();
+    // And all these, to warn of none.
+    auto &Unused = Compiler.getSema().UnusedFileScopedDecls;
+    Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
     PCHGenerator::HandleTranslationUnit(Context);
   }
 

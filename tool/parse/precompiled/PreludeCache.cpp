@@ -15,7 +15,7 @@ namespace cudalint {
 namespace {
 
 /// Goes up with each change in how a header is built or stored.
-constexpr StringRef FormatVersion = "2";
+constexpr StringRef FormatVersion = "3";
 
 std::string librarySourcePath() {
   return joinPath(EmbeddedIncludeDir, "cudalint_libraries.h");
@@ -64,8 +64,11 @@ PrecompiledPrelude::PrecompiledPrelude(ArrayRef<std::string> Shared,
 }
 
 void PrecompiledPrelude::addLibraries(ArrayRef<std::string> Headers) {
+  dropLibraries();
   if (!Prelude || Headers.empty())
     return;
+  LibraryHeaders = Headers;
+  LibrarySource.clear();
   for (const std::string &Header : Headers)
     LibrarySource += "#include <" + Header + ">\n";
   Libraries = obtain(librarySourcePath(),

@@ -17,8 +17,8 @@ public:
   PrecompiledPrelude(llvm::ArrayRef<std::string> Shared,
                      llvm::StringRef CacheDir, llvm::StringRef SpareDir);
 
-  /// Does nothing if the headers have errors, or while another process is
-  /// precompiling them.
+  /// In place of any before. Adds none if the headers have errors, or while
+  /// another process is precompiling them.
   void addLibraries(llvm::ArrayRef<std::string> Headers);
   void dropLibraries() { Libraries.reset(); }
 
@@ -28,6 +28,8 @@ public:
     return Libraries ? &*Libraries : nullptr;
   }
 
+  llvm::ArrayRef<std::string> libraryHeaders() const { return LibraryHeaders; }
+
   /// Adds the headers to a parse that this object outlives.
   void addTo(std::vector<std::string> &Arguments, SourceFileSystem &Files,
              FileProbes &Probes) const;
@@ -36,7 +38,7 @@ private:
   std::optional<Precompiled> obtain(llvm::StringRef Source,
                                     llvm::StringRef ExtraKey) const;
 
-  std::vector<std::string> Shared;
+  std::vector<std::string> Shared, LibraryHeaders;
   std::string CacheDir, SpareDir;
   std::optional<Precompiled> Prelude, Libraries;
   std::string LibrarySource;
