@@ -174,6 +174,10 @@ void refuseEditsWhereOff(FindingResult &F, const UnitChecks &Checks) {
 
 bool mayRestOnOmissions(const Offers &Made, const Check &From, Program &P,
                         const ParsedUnit &Parsed, const Extras &Wanted) {
+  // The model's storage is smaller than CUB's, so it may seem to overflow.
+  if (Parsed.LacksLibraries && (From.Name.starts_with("cuda-bounds-") ||
+                                From.Name.starts_with("cuda-sync-")))
+    return true;
   const auto IsCub = [](const FunctionDecl *F) {
     return namespaceOf(F) == "cub";
   };

@@ -2,6 +2,7 @@
 
 #ifndef STAGED_MOVES
 #define STAGED_MOVES
+// NOLINTBEGIN(cuda-access-*,cuda-bank-*)
 template <int Alignment> struct StagedWord { typedef unsigned Type; };
 template <> struct StagedWord<2> { typedef unsigned short Type; };
 template <> struct StagedWord<1> { typedef unsigned char Type; };
@@ -36,8 +37,7 @@ __device__ __forceinline__ void moveStaged(T *copy, const T *memory) {
   if (__activemask() != ~0u || thread / 32 >= Threads / 32 ||
       !__all_sync(~0u, __shfl_sync(~0u, (size_t)start, 0) == (size_t)start && __isGlobal(memory))) {
 #pragma unroll Words <= 128 ? Words : 1
-    for (unsigned word = 0; word < Words; ++word)
-      transfer(word, ((Word *)memory)[place(0, word)]); // NOLINT(cuda-access-*)
+    for (unsigned word = 0; word < Words; ++word) transfer(word, ((Word *)memory)[place(0, word)]);
     return;
   }
   Word *const slots = stagedSlots<Word, Threads, Slot>() + (thread - lane) * Slot;
@@ -82,4 +82,5 @@ template <int Threads, int Step = 1, typename T, int Count>
 __device__ __forceinline__ void storeStaged(T *memory, T (&copy)[Count]) {
   moveStaged<true, Threads, Step, Count>(copy, memory);
 }
+// NOLINTEND(cuda-access-*,cuda-bank-*)
 #endif
