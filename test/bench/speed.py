@@ -143,7 +143,8 @@ def measure_tree(bench: Bench, tree: Path, sample: int, label: str) -> None:
     arguments = ["-p", str(database), *map(str, parsed)]
     cold = bench.run_lint(label, *arguments)
     warm = bench.run_lint(label, *arguments)
-    if warm.output != cold.output:
+    anew = bench.run_lint(label, "--no-cache", *arguments)
+    if not warm.output == anew.output == cold.output:
         sys.exit(f"{tree}: the cache changes the report")
     speedup = "-"
     if not bench.cpu_time:
@@ -160,6 +161,7 @@ def measure_tree(bench: Bench, tree: Path, sample: int, label: str) -> None:
         f"{len(parsed)} of {len(files)}",
         f"{reference:.1f} s",
         share(cold, COLD),
+        share(anew, COLD),
         share(warm, UNCHANGED),
         speedup,
         bench.judge(f"{cold.megabytes:.0f} MB", cold.megabytes < MEGABYTES),
@@ -335,7 +337,7 @@ def main() -> int:
             Path(scratch),
         )
         if options.trees:
-            heads = "Tree, Files, clang-tidy, Empty cache, Unchanged, Two jobs, Memory"
+            heads = "Tree, Files, clang-tidy, Empty cache, No results, Unchanged, Two jobs, Memory"
             print_head(*heads.split(", "))
         for index, tree in enumerate(options.trees):
             measure_tree(bench, tree.resolve(), options.sample, f"tree{index}")
