@@ -52,13 +52,15 @@ repetitionsOf(const FunctionTemplateDecl *Template) {
     if (const auto Kind = Instance->getTemplateSpecializationKind();
         Kind == TSK_ExplicitInstantiationDefinition ||
         (Kind == TSK_ImplicitInstantiation && Instance->isUsed(false)))
-      Used.emplace_back(instanceName(Instance), Instance);
+      Used.emplace_back("", Instance);
   size_t Nodes = 0;
   if (Used.size() > ManyInstances)
     forEachStatement(Template->getTemplatedDecl()->getBody(),
                      [&](const Stmt *) { ++Nodes; });
   if (Nodes * Used.size() <= ManyNodes)
     return {};
+  for (auto &[Name, Instance] : Used)
+    Name = instanceName(Instance);
   llvm::stable_sort(Used, [](const auto &A, const auto &B) {
     return isEarlierInstance(A.first, B.first);
   });

@@ -165,11 +165,12 @@ const Term *HostTracer::callFormula(const Call &C) {
   const auto IsNumber = [](const Term *Value) {
     return Value && Value->is(Op::Constant);
   };
+  if (!C.Callee->isConstexpr() || C.Object || !C.Site->isPRValue() ||
+      !llvm::all_of(C.Arguments, IsNumber))
+    return nullptr;
   Call Defined = C;
   Defined.Callee = C.Callee->getDefinition();
-  if (!C.Callee->isConstexpr() || !Defined.Callee || C.Object ||
-      !C.Site->isPRValue() || !llvm::all_of(C.Arguments, IsNumber) ||
-      !shouldFollow(Defined.Callee))
+  if (!Defined.Callee || !shouldFollow(Defined.Callee))
     return nullptr;
   const QualType Type = C.Site->getType();
   const auto [Known, IsNew] = Shared.Formulas.try_emplace(

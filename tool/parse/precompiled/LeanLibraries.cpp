@@ -17,13 +17,11 @@ class Watcher : public PPCallbacks {
 public:
   Watcher(Preprocessor &PP, LeanParse &Outcome) : PP(PP), Outcome(Outcome) {}
 
-  bool differs() const { return NeedsWhole; }
-
   void InclusionDirective(SourceLocation, const Token &, StringRef Name, bool,
                           CharSourceRange, OptionalFileEntryRef File, StringRef,
                           StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind) override {
-    NeedsWhole |= File && rulesOutLeanForms(Name);
+    Outcome.Differs |= File && rulesOutLeanForms(Name);
     Outcome.IsUsed |= (File && File->getName().starts_with(ModelDir)) ||
                       Name.starts_with("cooperative_groups");
   }
@@ -54,20 +52,20 @@ private:
                         [&](ArrayRef<RawToken> Tokens) {
                           for (const RawToken &Word : Tokens)
                             for (const StringRef Prefix : LibraryMacroPrefixes)
-                              NeedsWhole |= Word.Text.starts_with(Prefix) &&
-                                            !PP.isMacroDefined(Word.Text);
+                              Outcome.Differs |=
+                                  Word.Text.starts_with(Prefix) &&
+                                  !PP.isMacroDefined(Word.Text);
                         });
   }
 
   Preprocessor &PP;
   LeanParse &Outcome;
-  bool NeedsWhole = false;
 };
 
 class Stopper : public ASTConsumer {
 public:
-  Stopper(const Watcher &Includes, const ErrorLog &Errors, LeanParse &Outcome)
-      : Includes(Includes), Errors(Errors), Outcome(Outcome) {}
+  Stopper(const ErrorLog &Errors, LeanParse &Outcome)
+      : Errors(Errors), Outcome(Outcome) {}
 
   bool HandleTopLevelDecl(DeclGroupRef) override { return !judge(); }
   void HandleInterestingDecl(DeclGroupRef) override {}
@@ -75,11 +73,9 @@ public:
 
 private:
   bool judge() {
-    return Outcome.Differs = Includes.differs() ||
-                             (Outcome.IsUsed && !Errors.errors().empty());
+    return Outcome.Differs |= Outcome.IsUsed && !Errors.errors().empty();
   }
 
-  const Watcher &Includes;
   const ErrorLog &Errors;
   LeanParse &Outcome;
 };
@@ -103,11 +99,9 @@ bool rulesOutLeanForms(StringRef Header) {
 std::unique_ptr<ASTConsumer> guardLeanLibraries(CompilerInstance &Compiler,
                                                 const ErrorLog &Errors,
                                                 LeanParse &Outcome) {
-  auto Includes =
-      std::make_unique<Watcher>(Compiler.getPreprocessor(), Outcome);
-  auto Consumer = std::make_unique<Stopper>(*Includes, Errors, Outcome);
-  Compiler.getPreprocessor().addPPCallbacks(std::move(Includes));
-  return Consumer;
+  Preprocessor &PP = Compiler.getPreprocessor();
+  PP.addPPCallbacks(std::make_unique<Watcher>(PP, Outcome));
+  return std::make_unique<Stopper>(Errors, Outcome);
 }
 
 } // namespace cudalint

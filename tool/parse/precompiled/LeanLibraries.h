@@ -32,8 +32,8 @@ struct LeanParse {
 };
 
 /// This consumer sets `Differs`, and ends the parse, if the unit includes
-/// such a header, or uses a lean form and then has an error or tests a macro
-/// that only the whole library defines.
+/// a header that rules the lean forms out, or uses a lean form and then has an
+/// error or tests a macro that only the whole library defines.
 ///
 /// Call once the compiler has a preprocessor.
 std::unique_ptr<clang::ASTConsumer>
