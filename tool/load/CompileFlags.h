@@ -30,6 +30,10 @@ struct CompileFlags {
   bool ForcesCuda = false;
 
   bool operator==(const CompileFlags &) const = default;
+  void fields(auto &Visit) {
+    Visit(Macros, IncludeDirs, QuoteIncludeDirs, SystemIncludeDirs,
+          ForcedIncludes, Standard, Architecture, Dialect, Codegen, ForcesCuda);
+  }
 
   /// The macros, standard and code-generation flags as nvcc takes them.
   std::vector<std::string> nvccFlags() const;

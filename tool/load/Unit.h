@@ -34,6 +34,10 @@ struct Unit {
   bool covers(const std::string &Path) const {
     return OnlyFor.empty() || OnlyFor.contains(Path);
   }
+  void fields(auto &Visit) {
+    Visit(File, Lang, Flags, GuessedIncludeDirs, Respelled, MayRead, OnlyFor,
+          NoGuessesIn, Libraries, Problem);
+  }
 };
 
 } // namespace cudalint

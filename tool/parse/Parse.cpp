@@ -4,6 +4,7 @@
 #include "tool/parse/precompiled/LeanLibraries.h"
 #include "tool/parse/precompiled/LibraryGuard.h"
 #include "tool/parse/precompiled/LibraryShortcuts.h"
+#include "tool/parse/precompiled/PausedParser.h"
 #include "tool/parse/precompiled/PreludeCache.h"
 #include "tool/support/InputFile.h"
 #include "clang/AST/ASTConsumer.h"
@@ -38,46 +39,143 @@ struct Request {
   Purpose Wanted;
 };
 
+/// Those that a unit's next parse takes.
+struct Shortcuts {
+  Shortcuts() = default;
+  Shortcuts(const Request &Asked, Pass Side, const ParseSettings &Settings)
+      : Prelude(std::in_place, Asked.Command.Shared, Settings.CacheDir,
+                Settings.SpareDir),
+        SkipsBodies(true),
+        IsLean(Asked.Wanted != Purpose::Fixes &&
+               Asked.U.Lang == Language::Cuda &&
+               llvm::none_of(Asked.U.Libraries, rulesOutLeanForms)) {
+    if (Side == Pass::Device)
+      Libraries = Asked.U.Libraries;
+    if (!Prelude->isUsable())
+      Prelude.reset();
+    addLibraries();
+  }
+
+  const Precompiled *libraries() const {
+    return Prelude ? Prelude->libraries() : nullptr;
+  }
+
+  /// False if none is left.
+  bool dropOne(bool NeedsWholeLibraries) {
+    if (NeedsWholeLibraries) {
+      IsLean = false;
+      addLibraries();
+    } else if (libraries()) {
+      Prelude->dropLibraries();
+    } else if (!std::exchange(SkipsBodies, false)) {
+      return std::exchange(Prelude, std::nullopt).has_value();
+    }
+    return true;
+  }
+
+  std::optional<PrecompiledPrelude> Prelude;
+  bool SkipsBodies = false, IsLean = false;
+
+private:
+  void addLibraries() {
+    std::vector<std::string> Headers = Libraries;
+    if (IsLean)
+      std::erase_if(Headers, hasLeanForm);
+    if (Prelude)
+      Prelude->addLibraries(Headers);
+  }
+
+  std::vector<std::string> Libraries;
+};
+
 /// One parse. It gives up, and calls nothing, if a shortcut may have mattered.
 class Attempt : ASTFrontendAction {
 public:
-  Attempt(const Request &Asked, const PrecompiledPrelude *Prelude,
-          bool SkipsBodies, bool IsLean = false)
-      : Asked(Asked), Prelude(Prelude), SkipsBodies(SkipsBodies),
-        IsLean(IsLean), Files(llvm::makeIntrusiveRefCnt<SourceFileSystem>(
-                            Asked.Texts, Asked.U.Respelled)) {}
+  Attempt(const Request &Asked, Shortcuts &Taken)
+      : Asked(&Asked), Taken(Taken), Wanted(Asked.Wanted),
+        Files(llvm::makeIntrusiveRefCnt<SourceFileSystem>(Asked.Texts,
+                                                          Asked.U.Respelled)) {}
+
+  void run() { start(Asked->U.File); }
+
+  /// Reads `Headers` alone, and calls `Use` if a unit can go on from there.
+  void pauseAfter(ArrayRef<std::string> Headers,
+                  llvm::function_ref<void()> Use) {
+    InPlaceOfParse = [&] {
+      Paused.emplace(getCompilerInstance(), Taken.libraries());
+      if (Paused->readHeaders(Headers) && !isMisled())
+        Use();
+      Paused.reset();
+    };
+    start(PausedParser::addPlaceholder(*Files));
+  }
+
+  /// False if the unit does not begin with those headers.
+  bool resume(const Request &Whole) {
+    const FileProbes &Probes = Asked->Probes;
+    Asked = &Whole;
+    Wanted = Whole.Wanted;
+    if (!Paused || !Paused->enter(Whole.U.File))
+      return false;
+    Paused->readRest();
+    Whole.Probes.merge(Probes.serialise());
+    return true;
+  }
+
+  /// Frees the AST of a parse that was paused.
+  void discard() {
+    if (Paused) {
+      Paused.reset();
+      EndSourceFile();
+    }
+  }
 
   /// Whether a parse with fewer shortcuts could end otherwise.
   bool isWorthRepeating() const { return !Finished && refusal().empty(); }
-
   bool needsWholeLibraries() const { return Lean.Differs; }
+  /// Whether a guard has found that a shortcut matters.
+  bool isMisled() const { return OrderMatters || Lean.Differs; }
 
-  llvm::Error run() {
-    std::vector<std::string> Arguments = Asked.Command.Shared;
-    if (Prelude)
-      Prelude->addTo(Arguments, *Files, Asked.Probes);
-    else
-      llvm::append_values(Arguments, "-include", preludePath());
-    llvm::append_range(Arguments, Asked.Command.Own);
-    if (IsLean)
-      llvm::append_range(Arguments, leanFlags());
-    Arguments.push_back(Asked.U.File);
-
-    auto Compiler = makeCompiler(Arguments, Files, Diagnostics);
-    if (!Compiler)
-      return Compiler.takeError();
-    (*Compiler)->setVirtualFileSystem(Asked.Probes.watch(Files));
-    (*Compiler)->ExecuteAction(*this);
+  llvm::Error outcome() const {
     if (!refusal().empty())
       return llvm::createStringError(refusal());
     if (Finished)
       return llvm::Error::success();
+    if (!Rejection.empty())
+      return llvm::createStringError(Rejection);
     return llvm::createStringError(Diagnostics.errors().empty()
                                        ? "Clang gave up on it"
                                        : Diagnostics.errors().front().Message);
   }
 
 private:
+  void start(const std::string &File) {
+    std::vector<std::string> Arguments = Asked->Command.Shared;
+    if (Taken.Prelude)
+      Taken.Prelude->addTo(Arguments, *Files, Asked->Probes);
+    else
+      llvm::append_values(Arguments, "-include", preludePath());
+    llvm::append_range(Arguments, Asked->Command.Own);
+    if (Taken.IsLean)
+      llvm::append_range(Arguments, leanFlags());
+    Arguments.push_back(File);
+
+    auto Compiler = makeCompiler(Arguments, Files, Diagnostics);
+    if (!Compiler) {
+      Rejection = toString(Compiler.takeError());
+      return;
+    }
+    (*Compiler)->setVirtualFileSystem(Asked->Probes.watch(Files));
+    (*Compiler)->ExecuteAction(*this);
+  }
+
+  void ExecuteAction() override {
+    if (InPlaceOfParse)
+      InPlaceOfParse();
+    else
+      ASTFrontendAction::ExecuteAction();
+  }
+
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     Preprocessor &PP = Compiler.getPreprocessor();
@@ -85,22 +183,22 @@ private:
     Diagnostics.attachTo(Compiler);
     hideNvccMacrosFromSystemHeaders(PP);
     // No flag puts a folder last and still has its headers count as the user's.
-    for (const std::string &Dir : Asked.U.GuessedIncludeDirs)
+    for (const std::string &Dir : Asked->U.GuessedIncludeDirs)
       if (auto Entry = Compiler.getFileManager().getOptionalDirectoryRef(Dir))
         PP.getHeaderSearchInfo().AddSystemSearchPath(
             DirectoryLookup(*Entry, SrcMgr::C_User, /*isFramework=*/false));
 
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
-    if (Asked.Wanted != Purpose::Fixes)
+    if (Wanted != Purpose::Fixes)
       Consumers.push_back(
-          chooseKernelInstances(Compiler, Asked.Wanted, LacksInstances));
-    if (IsLean)
+          chooseKernelInstances(Compiler, Wanted, LacksInstances));
+    if (Taken.IsLean)
       Consumers.push_back(guardLeanLibraries(Compiler, Diagnostics, Lean));
-    if (Prelude && Prelude->libraries())
+    if (Taken.Prelude && Taken.libraries())
       Consumers.push_back(
-          guardLibraries(Compiler, Asked.U, Prelude->libraryHeaders(),
-                         *Prelude->libraries(), Diagnostics, OrderMatters));
-    if (SkipsBodies)
+          guardLibraries(Compiler, Asked->U, Taken.Prelude->libraryHeaders(),
+                         *Taken.libraries(), Diagnostics, OrderMatters));
+    if (Taken.SkipsBodies)
       Consumers.push_back(takeLibraryShortcuts(Compiler));
     Consumers.push_back(std::make_unique<EndOfUnit>([this] { finish(); }));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
@@ -119,75 +217,92 @@ private:
       return S.getSourceManager().isInSystemHeader(E.Where);
     };
     // A body that is parsed late sees the user's names, which may clash.
-    if (OrderMatters || Lean.Differs || !refusal().empty() ||
-        (SkipsBodies && llvm::any_of(Diagnostics.errors(), IsInLibrary)))
+    if (isMisled() || !refusal().empty() ||
+        (Taken.SkipsBodies && llvm::any_of(Diagnostics.errors(), IsInLibrary)))
       return;
     Finished = true;
-    Asked.Use({S, Log, Diagnostics.errors(), *Files, Asked.Shortcuts,
-               Asked.Wanted, LacksInstances, Lean.IsUsed});
+    Asked->Use({S, Log, Diagnostics.errors(), *Files, Asked->Shortcuts, Wanted,
+                LacksInstances, Lean.IsUsed});
   }
 
-  const Request &Asked;
-  const PrecompiledPrelude *Prelude;
-  bool SkipsBodies, IsLean;
+  const Request *Asked;
+  const Shortcuts &Taken;
+  Purpose Wanted;
   IntrusiveRefCntPtr<SourceFileSystem> Files;
   ErrorLog Diagnostics;
   PreprocessorLog Log;
   LeanParse Lean;
+  std::function<void()> InPlaceOfParse;
+  std::optional<PausedParser> Paused;
+  /// Why Clang does not take the flags.
+  std::string Rejection;
   bool OrderMatters = false, LacksInstances = false, Finished = false;
 };
 
 } // namespace
 
+struct PausedParse {
+  Attempt &Begun;
+  Shortcuts &Taken;
+  bool IsSpent = false;
+};
+
+void parseHeaders(const Unit &Like, ArrayRef<std::string> Headers,
+                  const ParseSettings &Settings,
+                  llvm::function_ref<void(PausedParse &)> Use) {
+  const Overlay None;
+  FileProbes Probes;
+  const Request Asked{Like,
+                      clangCommand(Like, Settings.Kit, Pass::Device),
+                      None,
+                      Probes,
+                      /*Use=*/nullptr,
+                      /*Shortcuts=*/true,
+                      Purpose::Findings};
+  for (Shortcuts Taken(Asked, Pass::Device, Settings);;) {
+    Attempt Next(Asked, Taken);
+    Next.pauseAfter(Headers, [&] {
+      PausedParse Paused{Next, Taken};
+      Use(Paused);
+    });
+    if (!Next.isMisled() || !Taken.dropOne(Next.needsWholeLibraries()))
+      return;
+  }
+}
+
 llvm::Error parse(const Unit &U, Pass Side, Purpose Wanted,
                   const ParseSettings &Settings, const Overlay &Texts,
                   llvm::function_ref<void(const ParsedUnit &)> Use,
-                  FileProbes *Probes) {
+                  FileProbes &Probes, PausedParse *Paused) {
   if (!U.Problem.empty())
     return llvm::createStringError(U.Problem);
   if (llvm::Error Failure = readSource(U.File).takeError())
     return Failure;
-  FileProbes Unwanted;
-  Request Asked{U,
-                clangCommand(U, Settings.Kit, Side),
-                Texts,
-                Probes ? *Probes : Unwanted,
-                Use,
-                Settings.Shortcuts,
-                Settings.Shortcuts ? Wanted : Purpose::Fixes};
+  const Request Asked{U,
+                      clangCommand(U, Settings.Kit, Side),
+                      Texts,
+                      Probes,
+                      Use,
+                      Settings.Shortcuts,
+                      Settings.Shortcuts ? Wanted : Purpose::Fixes};
+  const bool Resumes = Paused && !std::exchange(Paused->IsSpent, true) &&
+                       Side == Pass::Device && Wanted != Purpose::Fixes;
+  const bool HasResumed = Resumes && Paused->Begun.resume(Asked);
+  if (HasResumed && !Paused->Begun.isWorthRepeating())
+    return Paused->Begun.outcome();
+  if (Paused)
+    Paused->Begun.discard();
 
-  if (!Settings.Shortcuts)
-    return Attempt(Asked, nullptr, /*SkipsBodies=*/false).run();
-
-  PrecompiledPrelude Prelude(Asked.Command.Shared, Settings.CacheDir,
-                             Settings.SpareDir);
-  bool IsLean = Wanted != Purpose::Fixes && U.Lang == Language::Cuda &&
-                llvm::none_of(U.Libraries, rulesOutLeanForms);
-  const auto AddLibraries = [&] {
-    std::vector<std::string> Headers = U.Libraries;
-    if (IsLean)
-      std::erase_if(Headers, hasLeanForm);
-    if (Side == Pass::Device)
-      Prelude.addLibraries(Headers);
-  };
-  AddLibraries();
-  // Each attempt takes one shortcut fewer than the one before.
-  for (bool SkipsBodies = true, IsPrecompiled = Prelude.isUsable();;) {
-    Attempt Next(Asked, IsPrecompiled ? &Prelude : nullptr, SkipsBodies,
-                 IsLean);
-    llvm::Error Failure = Next.run();
-    if (!Next.isWorthRepeating() ||
-        (!SkipsBodies && !IsPrecompiled && !Next.needsWholeLibraries()))
-      return Failure;
-    llvm::consumeError(std::move(Failure));
-    if (Next.needsWholeLibraries()) {
-      IsLean = false;
-      AddLibraries();
-    } else if (Prelude.libraries()) {
-      Prelude.dropLibraries();
-    } else if (!std::exchange(SkipsBodies, false)) {
-      IsPrecompiled = false;
-    }
+  Shortcuts Taken = Resumes              ? std::move(Paused->Taken)
+                    : Settings.Shortcuts ? Shortcuts(Asked, Side, Settings)
+                                         : Shortcuts();
+  if (HasResumed)
+    Taken.dropOne(Paused->Begun.needsWholeLibraries());
+  for (;;) {
+    Attempt Next(Asked, Taken);
+    Next.run();
+    if (!Next.isWorthRepeating() || !Taken.dropOne(Next.needsWholeLibraries()))
+      return Next.outcome();
   }
 }
 

@@ -43,12 +43,24 @@ struct ParsedUnit {
   bool LacksInstances, LacksLibraries;
 };
 
+/// A parse that has read some headers, and can go on with one unit.
+struct PausedParse;
+
+/// Reads `Headers` with the flags and the `Libraries` of `Like`, and calls
+/// `Use` if a unit can go on from there.
+void parseHeaders(const Unit &Like, llvm::ArrayRef<std::string> Headers,
+                  const ParseSettings &Settings,
+                  llvm::function_ref<void(PausedParse &)> Use);
+
 /// Parses a unit and calls `Use`, whatever errors the source has. Fails only
 /// if there is no AST to give. Adds what it asks of the disk to `Probes`.
+///
+/// `Paused`, unless null, was made like this unit. It serves the first parse,
+/// if the unit begins with its headers.
 llvm::Error parse(const Unit &U, Pass Side, Purpose Wanted,
                   const ParseSettings &Settings, const Overlay &Texts,
                   llvm::function_ref<void(const ParsedUnit &)> Use,
-                  FileProbes *Probes = nullptr);
+                  FileProbes &Probes, PausedParse *Paused);
 
 } // namespace cudalint
 

@@ -1,8 +1,6 @@
 #include "tool/run/LibraryPlan.h"
-#include "tool/parse/precompiled/LibrarySurvey.h"
 #include "tool/support/Archive.h"
 #include "tool/support/CacheFolder.h"
-#include "tool/support/Workers.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -11,8 +9,6 @@ namespace cudalint {
 namespace {
 
 constexpr size_t MinUnits = 3;
-/// A survey takes milliseconds. A unit that is slower goes without.
-constexpr std::chrono::seconds SurveyTimeLimit(2);
 /// What a precompiled header costs to build: this much, and twice its parse.
 constexpr unsigned BuildCost = 100;
 /// How many sets of headers, and how many units, a `History` holds.
@@ -71,6 +67,8 @@ struct Candidate {
   Unit *Input;
   /// Sorted.
   HeaderSet Headers;
+  /// A unit that is read only for others is seldom read again.
+  bool MayRecur = true;
   HeaderSet Chosen = {};
 
   bool isServed() const { return costOf(Headers) < costOf(Chosen) + BuildCost; }
@@ -124,29 +122,21 @@ void assign(MutableArrayRef<Candidate> Units) {
   }
 }
 
-void survey(MutableArrayRef<Candidate> Units, const LintSettings &Settings) {
-  runInWorkers(
-      Units.size(), Settings.Jobs, {SurveyTimeLimit, Settings.MemoryLimit},
-      [&](size_t I) {
-        return join(surveyLibraries(*Units[I].Input, Settings.Parse.Kit), "\n");
-      },
-      [&](size_t I, Expected<std::string> Answer) {
-        const std::string Lines =
-            expectedToOptional(std::move(Answer)).value_or("");
-        std::set<std::string> Headers;
-        for (StringRef Header : split(Lines, '\n'))
-          if (!Header.empty() && costOf(Header) > 0)
-            Headers.insert(Header.str());
-        for (const auto &[Header, Inner] : Implied)
-          if (Headers.contains(Header.str()))
-            Headers.insert(Inner.str());
-        Units[I].Headers.assign(Headers.begin(), Headers.end());
-      });
+HeaderSet costlyHeadersOf(const HeaderSurvey &Survey) {
+  std::set<std::string> Headers;
+  for (const std::string &Header : Survey.Libraries)
+    if (costOf(Header) > 0)
+      Headers.insert(Header);
+  for (const auto &[Header, Inner] : Implied)
+    if (Headers.contains(Header.str()))
+      Headers.insert(Inner.str());
+  return {Headers.begin(), Headers.end()};
 }
 
 void choose(std::vector<Candidate> Units, History &Past) {
-  for (HeaderSet &Headers : std::exchange(Past.Unserved, {}))
-    Units.push_back({nullptr, std::move(Headers)});
+  if (any_of(Units, std::mem_fn(&Candidate::MayRecur)))
+    for (HeaderSet &Headers : std::exchange(Past.Unserved, {}))
+      Units.push_back({nullptr, std::move(Headers)});
   for (Candidate &U : Units)
     for (const HeaderSet &Built : Past.Built)
       if (costOf(Built) > costOf(U.Chosen) &&
@@ -155,7 +145,7 @@ void choose(std::vector<Candidate> Units, History &Past) {
   const auto Rest = partition(Units, std::mem_fn(&Candidate::isServed));
   assign(MutableArrayRef(Units).drop_front(Rest - Units.begin()));
   for (const Candidate &U : reverse(Units)) {
-    if (!U.isServed())
+    if (U.MayRecur && !U.isServed())
       remember(Past.Unserved, U.Headers);
     if (!U.Input || U.Chosen.empty())
       continue;
@@ -171,13 +161,14 @@ void choose(std::vector<Candidate> Units, History &Past) {
 
 } // namespace
 
-void planLibraries(ArrayRef<LintedUnit *> Units, const LintSettings &Settings) {
+void planLibraries(ArrayRef<LintedUnit *> Units, ArrayRef<HeaderSurvey> Surveys,
+                   const LintSettings &Settings) {
   // Only units with the same prelude can share what lies on top of it.
   std::map<std::vector<std::string>, std::vector<Candidate>> ByPrelude;
-  for (LintedUnit *U : Units)
+  for (const auto [U, Survey] : zip(Units, Surveys))
     if (U->Input.Lang != Language::C && U->Input.Libraries.empty())
       ByPrelude[clangCommand(U->Input, Settings.Parse.Kit, Pass::Device).Shared]
-          .push_back({&U->Input, {}});
+          .push_back({&U->Input, costlyHeadersOf(Survey), !U->IsSummaryOnly});
 
   for (auto &[Flags, Group] : ByPrelude) {
     const std::string Path =
@@ -185,7 +176,6 @@ void planLibraries(ArrayRef<LintedUnit *> Units, const LintSettings &Settings) {
     const std::optional<CacheEntry> Stored = readCacheEntry(Path);
     const StringRef Before = Stored ? Stored->Bytes : "";
     History Past = deserialise<History>(Before).value_or(History());
-    survey(Group, Settings);
     choose(std::move(Group), Past);
     if (const std::string After = serialise(Past);
         After != Before && After != serialise(History()))

@@ -1,6 +1,7 @@
 #ifndef CUDALINT_TOOL_RUN_LIBRARYPLAN_H
 #define CUDALINT_TOOL_RUN_LIBRARYPLAN_H
 
+#include "tool/parse/precompiled/HeaderSurvey.h"
 #include "tool/run/LintUnit.h"
 
 namespace cudalint {
@@ -9,6 +10,7 @@ namespace cudalint {
 /// where to precompile those once should be quicker than to parse them in each.
 /// Units of earlier calls and runs count too.
 void planLibraries(llvm::ArrayRef<LintedUnit *> Units,
+                   llvm::ArrayRef<HeaderSurvey> Surveys,
                    const LintSettings &Settings);
 
 } // namespace cudalint

@@ -67,7 +67,7 @@ static void addHostPass(PassResult &Device, UnitResult Host) {
 
 UnitResult lintHere(const LintedUnit &Job, const LintSettings &Settings,
                     const Overlay &Texts, Importer Import, FileProbes &Probes,
-                    raw_ostream *Traces) {
+                    PausedParse *Paused, raw_ostream *Traces) {
   // Changed texts are linted to see that all of the code still compiles.
   Purpose Wanted = Job.IsSummaryOnly ? Purpose::Summary
                    : Texts.empty() && Settings.Wanted.Continued.Type.empty()
@@ -82,7 +82,7 @@ UnitResult lintHere(const LintedUnit &Job, const LintSettings &Settings,
                           Summary, Import, Traces);
           refuseFixesWithSkippedLaunches(Into);
         },
-        &Probes);
+        Probes, Paused);
   };
   const auto Lint = [&](Pass Side, PassResult &Into) {
     if (Error Failure = LintOnce(Side, Into); Failure || !Into.NeedsWholeParse)

@@ -19,6 +19,9 @@ struct LintedUnit {
   bool IsSummaryOnly = false;
 
   bool reads(llvm::StringRef File) const;
+  void fields(auto &Visit) {
+    Visit(Input, Checks, Result, IsExtraIncluder, IsSummaryOnly);
+  }
 };
 
 struct LintSettings {
@@ -36,10 +39,10 @@ struct LintSettings {
 };
 
 /// Lints a unit in this process, in both passes if it needs them. Adds what it
-/// asks of the disk to `Probes`.
+/// asks of the disk to `Probes`. `Paused` is as for `parse`.
 UnitResult lintHere(const LintedUnit &Job, const LintSettings &Settings,
                     const Overlay &Texts, Importer Import, FileProbes &Probes,
-                    llvm::raw_ostream *Traces);
+                    PausedParse *Paused, llvm::raw_ostream *Traces);
 
 } // namespace cudalint
 

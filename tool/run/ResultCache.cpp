@@ -15,26 +15,11 @@ namespace {
 
 constexpr unsigned FormatVersion = 1;
 
-std::string keyOf(const CompileFlags &Flags) {
-  const auto &[Macros, IncludeDirs, QuoteDirs, SystemDirs, Forced, Standard,
-               Architecture, Dialect, Codegen, ForcesCuda] = Flags;
-  return serialise(Macros, IncludeDirs, QuoteDirs, SystemDirs, Forced, Standard,
-                   Architecture, Dialect, Codegen, ForcesCuda);
-}
-
-std::string keyOf(const CheckSettings &Checks) {
-  const auto &[Enabled, Options] = Checks;
-  return serialise(Enabled, Options);
-}
-
 /// What a result depends on and a summary does not. The imports are not known
 /// before the summary is, so the entry holds them for its reader to compare.
 std::string checkKeyOf(const LintedUnit &U, const Extras &Wanted) {
   const auto &[AccessTables, Harnesses, Fixes, NeverCached] = Wanted;
-  std::map<std::string, std::string> Checks = {{U.Input.File, keyOf(U.Checks)}};
-  for (const auto &[Header, Own] : U.Checks.OfHeaders)
-    Checks[Header] = keyOf(Own);
-  return serialise(U.Input.OnlyFor, U.Input.NoGuessesIn, Checks, AccessTables,
+  return serialise(U.Input.OnlyFor, U.Input.NoGuessesIn, U.Checks, AccessTables,
                    Harnesses, Fixes);
 }
 
@@ -85,7 +70,7 @@ std::string parseKeyOf(const Unit &U) {
   // `MayRead` and `Libraries` change only how long a run takes.
   const auto &[File, Lang, Flags, GuessedDirs, Respelled, MayRead, OnlyFor,
                NoGuessesIn, Libraries, Problem] = U;
-  return serialise(File, Lang, keyOf(Flags), GuessedDirs, Respelled, Problem);
+  return serialise(File, Lang, Flags, GuessedDirs, Respelled, Problem);
 }
 
 ResultCache::ResultCache(const LintSettings &Settings)

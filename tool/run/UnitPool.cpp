@@ -9,12 +9,16 @@ using namespace llvm;
 
 namespace cudalint {
 
+/// A survey takes milliseconds. A unit that is slower goes without.
+constexpr std::chrono::seconds SurveyTimeLimit(2);
+
 UnitPool::UnitPool(const LintSettings &Settings, const Overlay &Texts,
                    ImportSource *Source)
     : Settings(Settings), Texts(Texts), Source(Source),
       Workers(Settings.Jobs, {Settings.TimeLimit, Settings.MemoryLimit}) {}
 
-std::string UnitPool::work(const LintedUnit &U, WorkerTask::Ask Ask) const {
+std::string UnitPool::work(const LintedUnit &U, AskParent Ask,
+                           PausedParse *Paused) const {
   // The host pass has the imports of the device pass.
   std::optional<Imports> Imported;
   const auto Import = [&](const UnitResult &Told) {
@@ -27,7 +31,7 @@ std::string UnitPool::work(const LintedUnit &U, WorkerTask::Ask Ask) const {
   };
   FileProbes Probes;
   const auto Lint = [&](raw_ostream *Traces) {
-    return lintHere(U, Settings, Texts, Import, Probes, Traces);
+    return lintHere(U, Settings, Texts, Import, Probes, Paused, Traces);
   };
   UnitResult Result =
       Settings.DebugDir.empty() || !Texts.empty() || U.IsSummaryOnly
@@ -46,6 +50,36 @@ void UnitPool::take(LintedUnit &U, Expected<std::string> Bytes) const {
     Source->learn(U);
 }
 
+std::vector<SharedHeaders> UnitPool::planHeaders(ArrayRef<LintedUnit *> Units) {
+  if (!Settings.Parse.Shortcuts || !Texts.empty())
+    return std::vector<SharedHeaders>(Units.size());
+  std::vector<HeaderSurvey> Surveys(Units.size());
+  runInWorkers(
+      Units.size(), Settings.Jobs, {SurveyTimeLimit, Settings.MemoryLimit},
+      [&](size_t I) {
+        return serialise(surveyHeaders(Units[I]->Input, Settings.Parse.Kit));
+      },
+      [&](size_t I, Expected<std::string> Bytes) {
+        Surveys[I] = deserialise<HeaderSurvey>(
+                         expectedToOptional(std::move(Bytes)).value_or(""))
+                         .value_or(HeaderSurvey());
+      });
+  planLibraries(Units, Surveys, Settings);
+  return Starts.add(Units, Surveys, Settings.Parse.Kit);
+}
+
+SharedStart UnitPool::startOf(const Unit &First, SharedHeaders Shared) const {
+  return {Shared.Key, [this, &First, Headers = std::move(Shared.Headers)](
+                          SharedStart::Serve Serve) {
+            parseHeaders(First, Headers, Settings.Parse, [&](PausedParse &P) {
+              Serve([&](StringRef Brief, AskParent Ask) {
+                const auto U = deserialise<LintedUnit>(Brief);
+                return U ? work(*U, Ask, &P) : "";
+              });
+            });
+          }};
+}
+
 void UnitPool::add(ArrayRef<LintedUnit *> Units) {
   if (Settings.CacheResults && Texts.empty() && !Units.empty() && !Cache)
     Cache.emplace(Settings);
@@ -60,14 +94,14 @@ void UnitPool::add(ArrayRef<LintedUnit *> Units) {
     if (Source)
       Source->learn(*U);
   }
-  if (Settings.Parse.Shortcuts && Texts.empty())
-    planLibraries(Left, Settings);
+  std::vector<SharedHeaders> Shares = planHeaders(Left);
   Bar.expect(Left.size());
-  for (LintedUnit *U : Left)
+  for (auto [U, Shared] : zip(Left, Shares))
     TaskOf.try_emplace(
         U->Input.File,
         Workers.add(
-            {.Work = std::bind_front(&UnitPool::work, this, std::cref(*U)),
+            {.Work = [this,
+                      U](AskParent Ask) { return work(*U, Ask, nullptr); },
              .Done =
                  [this, U](Expected<std::string> Bytes) {
                    take(*U, std::move(Bytes));
@@ -79,7 +113,9 @@ void UnitPool::add(ArrayRef<LintedUnit *> Units) {
                        Source->importsOf(*U, Must, *this))
                  return serialise(std::move(*Facts));
                return std::nullopt;
-             }}));
+             },
+             .Start = startOf(U->Input, std::move(Shared)),
+             .Brief = [U] { return serialise(*U); }}));
 }
 
 bool UnitPool::hurry(const std::string &File) {

@@ -2,6 +2,7 @@
 #define CUDALINT_TOOL_RUN_UNITPOOL_H
 
 #include "tool/run/ResultCache.h"
+#include "tool/run/StartPlan.h"
 #include "tool/support/Progress.h"
 #include "tool/support/Workers.h"
 
@@ -35,13 +36,17 @@ public:
   void run();
 
 private:
-  std::string work(const LintedUnit &U, WorkerTask::Ask Ask) const;
+  std::string work(const LintedUnit &U, AskParent Ask,
+                   PausedParse *Paused) const;
+  std::vector<SharedHeaders> planHeaders(llvm::ArrayRef<LintedUnit *> Units);
+  SharedStart startOf(const Unit &First, SharedHeaders Shared) const;
   void take(LintedUnit &U, llvm::Expected<std::string> Bytes) const;
 
   const LintSettings &Settings;
   const Overlay &Texts;
   ImportSource *Source;
   std::optional<ResultCache> Cache;
+  StartPlan Starts;
   WorkerPool Workers;
   Progress Bar;
   std::map<std::string, size_t> TaskOf;

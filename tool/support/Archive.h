@@ -10,7 +10,9 @@
 #include "llvm/BinaryFormat/MsgPackReader.h"
 #include "llvm/BinaryFormat/MsgPackWriter.h"
 #include "llvm/Support/raw_ostream.h"
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -84,14 +86,22 @@ private:
          --Left)
       read(Items.emplace_back());
   }
+  template <class T> void read(std::set<T> &Items) { readAs<T>(Items); }
+  template <class K, class V> void read(std::map<K, V> &Items) {
+    readAs<std::pair<K, V>>(Items);
+  }
+  template <class Item> void readAs(auto &Items) {
+    std::vector<Item> List;
+    read(List);
+    Items = {List.begin(), List.end()};
+  }
 
   llvm::msgpack::Reader In;
   llvm::msgpack::Object Last;
   bool Failed = false;
 };
 
-/// Reals keep the precision of a `float`. Sets and maps can be written, as for
-/// a key, but not read back.
+/// Reals keep the precision of a `float`.
 std::string serialise(auto... Values) {
   std::string Bytes;
   llvm::raw_string_ostream Stream(Bytes);

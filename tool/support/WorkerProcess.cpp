@@ -1,158 +1,32 @@
 #include "tool/support/WorkerProcess.h"
-#include "clang/Basic/Stack.h"
+#include "tool/support/WorkerMain.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
-#include "llvm/Support/ErrorHandling.h"
-#include "llvm/Support/raw_ostream.h"
-#include "llvm/Support/thread.h"
-#include <atomic>
 #include <csignal>
 #include <cstring>
-#include <sys/prctl.h>
-#include <sys/resource.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <thread>
 #include <unistd.h>
 
 using namespace llvm;
+using namespace cudalint::worker;
 
 namespace cudalint {
-namespace {
 
-/// Clang and the analysis recurse as deeply as expressions nest.
-constexpr unsigned MaxStackBytes = 512U << 20;
-
-constexpr std::chrono::milliseconds WatchInterval{20};
-
-/// Exit statuses that no library uses.
-enum Ending : uint8_t {
-  OverTimeLimit = 90,
-  OverMemoryLimit,
-  OutOfMemory,
-  OutOfStack,
-};
-
-/// What a worker sends first. Its question follows, and then its result.
-struct Preamble {
-  uint64_t QuestionBytes = 0, MemoryMiB = 0;
-};
-
-std::atomic<bool> IsWaiting;
-
-uint64_t peakMiB() {
-  rusage Usage{};
-  getrusage(RUSAGE_SELF, &Usage);
-  return Usage.ru_maxrss / 1024;
-}
-
-/// Returns false once the other end has no more to send.
-bool readSome(int Socket, std::string &Into) {
-  char Chunk[1 << 16];
-  const ssize_t Size =
-      sys::RetryAfterSignal(-1, ::read, Socket, &Chunk[0], sizeof(Chunk));
-  if (Size > 0)
-    Into.append(Chunk, Size);
-  return Size > 0;
-}
-
-/// Where the worker's stack begins, and how far it may grow.
-uintptr_t StackTop, StackSize;
-
-unsigned stackBytes() {
-  // Under `ulimit -v`, most of the address space is left for the heap.
-  rlimit Space{};
-  getrlimit(RLIMIT_AS, &Space);
-  return std::min<rlim_t>(MaxStackBytes, Space.rlim_cur / 8);
-}
-
-/// Tells an overflow of this thread's stack from other crashes.
-void catchStackOverflow(unsigned Bytes) {
-  static char Spare[1 << 16];
-  StackTop = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  StackSize = Bytes;
-  stack_t Alternate{.ss_sp = Spare, .ss_size = sizeof(Spare)};
-  sigaltstack(&Alternate, nullptr);
-  static struct sigaction Previous;
-  struct sigaction Action{};
-  Action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  Action.sa_sigaction = [](int, siginfo_t *Fault, void *) {
-    constexpr uintptr_t Slack = 1 << 20;
-    uintptr_t Depth = StackTop - reinterpret_cast<uintptr_t>(Fault->si_addr);
-    if (Depth + Slack - StackSize < 2 * Slack)
-      _exit(OutOfStack);
-    // The instruction faults again, and is then handled as before.
-    sigaction(SIGSEGV, &Previous, nullptr);
-    if (Fault->si_code <= 0)
-      raise(SIGSEGV);
-  };
-  sigaction(SIGSEGV, &Action, &Previous);
-}
-
-/// Ends the process when it passes a limit.
-[[noreturn]] void watch(WorkerLimits Limits) {
-  for (std::chrono::milliseconds Spent{0};;
-       Spent += IsWaiting ? std::chrono::milliseconds() : WatchInterval) {
-    if (Limits.MemoryMiB && peakMiB() >= Limits.MemoryMiB)
-      _exit(OverMemoryLimit);
-    // Counting intervals leaves out the time for which a job was suspended.
-    if (Limits.Time.count() && Spent >= Limits.Time)
-      _exit(OverTimeLimit);
-    std::this_thread::sleep_for(WatchInterval);
-  }
-}
-
-[[noreturn]] void serve(int Socket, WorkerLimits Limits,
-                        const WorkerTask &Task) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  std::set_new_handler([] { _exit(OutOfMemory); });
-  install_bad_alloc_error_handler(
-      [](void *, const char *, bool) { _exit(OutOfMemory); });
-  unsigned Stack = stackBytes();
-  llvm::thread Working(std::optional<unsigned>(Stack), [&] {
-    catchStackOverflow(Stack);
-    clang::noteBottomOfStack();
-    raw_fd_ostream Out(Socket, /*shouldClose=*/false, /*unbuffered=*/true);
-    bool HasBegun = false;
-    const auto Begin = [&](StringRef Question) {
-      const Preamble Sent{Question.size(), peakMiB()};
-      if (!std::exchange(HasBegun, true))
-        Out.write(reinterpret_cast<const char *>(&Sent), sizeof Sent)
-            << Question;
-    };
-    const std::string Result = Task.Work([&](StringRef Question) {
-      assert(!HasBegun && !Question.empty());
-      IsWaiting = true;
-      Begin(Question);
-      std::string Answer;
-      while (readSome(Socket, Answer))
-        ;
-      IsWaiting = false;
-      return Answer;
-    });
-    Begin("");
-    Out << Result;
-    // The parent's buffers and exit handlers are not this process's to run.
-    _exit(Out.has_error() ? 1 : 0);
-  });
-  watch(Limits);
-}
-
-Error cannotStart(int Code) {
+static Error cannotStart(int Code) {
   return createStringError("cannot start a worker: " + sys::StrError(Code));
 }
 
-} // namespace
-
-Expected<WorkerProcess> WorkerProcess::start(const WorkerTask &Task,
-                                             WorkerLimits Limits) {
+Expected<WorkerProcess> WorkerProcess::start(function_ref<void(int)> Main) {
   int Ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends) != 0)
     return cannotStart(errno);
-  pid_t Process = fork();
+  pid_t Process = ::fork();
   int Code = errno;
   if (Process == 0) {
     close(Ends[0]);
-    serve(Ends[1], Limits, Task);
+    Main(Ends[1]);
   }
   close(Ends[1]);
   if (Process < 0) {
@@ -160,6 +34,35 @@ Expected<WorkerProcess> WorkerProcess::start(const WorkerTask &Task,
     return cannotStart(Code);
   }
   return WorkerProcess(Process, Ends[0]);
+}
+
+Expected<WorkerProcess> WorkerProcess::start(const WorkerTask &Task,
+                                             WorkerLimits Limits) {
+  return start([&](int Socket) { serve(Socket, Limits, Task.Work); });
+}
+
+Expected<WorkerProcess> WorkerProcess::start(const SharedStart &Start,
+                                             WorkerLimits Limits) {
+  return start([&](int Socket) { serveForks(Socket, Limits, Start); });
+}
+
+std::optional<WorkerProcess> WorkerProcess::fork(StringRef Brief) const {
+  // A socket would hold up the parent until the server is ready to read.
+  const int File = memfd_create("brief", MFD_CLOEXEC);
+  const scope_exit Close([&] { close(File); });
+  int Ends[2];
+  if (write(File, Brief.data(), Brief.size()) != std::ssize(Brief) ||
+      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends) != 0)
+    return std::nullopt;
+  const bool IsSent = ForkRequest{Ends[0], {{Ends[1], File}}}.send(Socket);
+  close(Ends[1]);
+  if (!IsSent) {
+    close(Ends[0]);
+    return std::nullopt;
+  }
+  WorkerProcess Fork(/*Process=*/-1, Ends[0]);
+  Fork.ServerSocket = Socket;
+  return Fork;
 }
 
 bool WorkerProcess::receive() { return readSome(Socket, Received); }
@@ -179,17 +82,31 @@ std::string WorkerProcess::takeQuestion() {
 }
 
 void WorkerProcess::answer(StringRef Text) const {
-  // A worker that has died is no reason for a signal: `finish` tells of it.
+  // A worker that has died is no reason for a signal: `result` tells of it.
   for (ssize_t Sent = 0; Sent >= 0 && !(Text = Text.drop_front(Sent)).empty();)
     Sent = sys::RetryAfterSignal(-1, ::send, Socket, Text.data(), Text.size(),
                                  MSG_NOSIGNAL);
   shutdown(Socket, SHUT_WR);
 }
 
-Expected<std::string> WorkerProcess::finish(WorkerLimits Limits) {
+std::optional<int> WorkerProcess::wait() const {
   close(Socket);
   int Status = 0;
-  sys::RetryAfterSignal(-1, ::waitpid, Process, &Status, 0);
+  if (ServerSocket < 0)
+    sys::RetryAfterSignal(-1, ::waitpid, Process, &Status, 0);
+  else if (!ForkRequest{.Worker = Socket}.send(ServerSocket) ||
+           sys::RetryAfterSignal(-1, ::recv, ServerSocket, &Status,
+                                 sizeof Status, MSG_WAITALL) != sizeof Status)
+    return std::nullopt;
+  return Status;
+}
+
+void WorkerProcess::stop() const {
+  kill(Process, SIGKILL);
+  wait();
+}
+
+Expected<std::string> WorkerProcess::result(int Status, WorkerLimits Limits) {
   if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGKILL)
     return createStringError(
         "the worker was killed, perhaps for lack of memory; try a lower -j");

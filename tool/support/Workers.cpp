@@ -13,10 +13,47 @@ namespace cudalint {
 constexpr uint64_t WaitingMiB = 1024;
 /// Each has a file descriptor.
 constexpr size_t MaxWaiting = 128;
+/// How many fork servers there may be besides one for each job.
+constexpr size_t SpareServers = 6;
+
+struct WorkerPool::Server : WorkerProcess {
+  std::string Key;
+  unsigned Forks = 0;
+};
 
 struct WorkerPool::Worker : WorkerProcess {
+  size_t Number;
   WorkerTask *Task;
+  Server *ForkedFrom = nullptr;
 };
+
+WorkerPool::WorkerPool(unsigned Jobs, WorkerLimits Limits)
+    : Jobs(Jobs), Limits(Limits) {}
+
+WorkerPool::~WorkerPool() {
+  for (const Server &Each : Servers)
+    Each.stop();
+}
+
+WorkerPool::Server *WorkerPool::serverFor(const SharedStart &Start) {
+  if (Start.Key.empty() || Failed.contains(Start.Key))
+    return nullptr;
+  if (const auto Known = std::ranges::find(Servers, Start.Key, &Server::Key);
+      Known != Servers.end()) {
+    Servers.splice(Servers.end(), Servers, Known);
+    return &*Known;
+  }
+  if (Servers.size() == Jobs + SpareServers) {
+    const auto Idle = std::ranges::find(Servers, 0U, &Server::Forks);
+    if (Idle == Servers.end())
+      return nullptr;
+    Idle->stop();
+    Servers.erase(Idle);
+  }
+  auto New = expectedToOptional(WorkerProcess::start(Start, Limits));
+  return New ? &Servers.emplace_back(Server{std::move(*New), Start.Key})
+             : nullptr;
+}
 
 size_t WorkerPool::add(WorkerTask Task) {
   Queue.push_back(Tasks.size());
@@ -27,19 +64,35 @@ size_t WorkerPool::add(WorkerTask Task) {
 bool WorkerPool::startNext(std::deque<Worker> &Running) {
   while (!Queue.empty()) {
     std::deque<size_t> &From = Hurried.empty() ? Queue : Hurried;
-    WorkerTask &Task = Tasks[From.front()];
+    const size_t Number = From.front();
     From.pop_front();
-    if (!Task.Work)
+    if (!Started.insert(Number).second)
       continue;
-    Expected<WorkerProcess> New = WorkerProcess::start(Task, Limits);
-    Task.Work = nullptr;
-    if (New)
-      Running.push_back({std::move(*New), &Task});
-    else
+    WorkerTask &Task = Tasks[Number];
+    Server *Shared = serverFor(Task.Start);
+    if (auto Fork = Shared ? Shared->fork(Task.Brief()) : std::nullopt) {
+      ++Shared->Forks;
+      Running.push_back({std::move(*Fork), Number, &Task, Shared});
+    } else if (auto New = WorkerProcess::start(Task, Limits)) {
+      Running.push_back({std::move(*New), Number, &Task});
+    } else {
       Task.Done(New.takeError());
+    }
     return true;
   }
   return false;
+}
+
+void WorkerPool::finish(Worker &Ended) {
+  if (Ended.ForkedFrom)
+    --Ended.ForkedFrom->Forks;
+  if (const std::optional<int> Status = Ended.wait()) {
+    Ended.Task->Done(Ended.result(*Status, Limits));
+    return;
+  }
+  Failed.insert(Ended.Task->Start.Key);
+  Started.erase(Ended.Number);
+  Queue.push_front(Ended.Number);
 }
 
 bool WorkerPool::resumeOne(std::deque<Worker> &Waiting,
@@ -79,7 +132,7 @@ void WorkerPool::run() {
       if (!Sockets[I].revents)
         continue;
       if (!W.receive()) {
-        W.Task->Done(W.finish(Limits));
+        finish(W);
       } else if (const std::string Question = W.takeQuestion();
                  !Question.empty()) {
         W.Task->Hear(Question);
@@ -97,7 +150,7 @@ void runInWorkers(size_t Count, unsigned Jobs, WorkerLimits Limits,
                   function_ref<void(size_t, Expected<std::string>)> Done) {
   WorkerPool Pool(Jobs, Limits);
   for (size_t I = 0; I < Count; ++I)
-    Pool.add({.Work = [=](WorkerTask::Ask) { return Work(I); },
+    Pool.add({.Work = [=](AskParent) { return Work(I); },
               .Done = std::bind_front(Done, I)});
   Pool.run();
 }

@@ -23,6 +23,7 @@ struct CheckSettings {
   std::map<std::string, std::string> Options;
 
   bool operator==(const CheckSettings &) const = default;
+  void fields(auto &Visit) { Visit(Enabled, Options); }
 };
 
 /// The settings of a unit's main file, and of the headers that have others.
@@ -33,6 +34,7 @@ struct UnitChecks : CheckSettings {
     const auto Own = OfHeaders.find(File);
     return Own == OfHeaders.end() ? *this : Own->second;
   }
+  void fields(auto &Visit) { Visit(Enabled, Options, OfHeaders); }
 };
 
 /// Names the first glob of a list that matches no check, and what may have been

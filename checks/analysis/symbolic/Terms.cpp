@@ -5,6 +5,7 @@ namespace cudalint {
 
 /// Terms are evaluated by recursion, so their depth is bounded.
 static constexpr unsigned MaxDepth = 600;
+static constexpr unsigned MaxListedUsers = 8;
 
 static uint8_t ownInputs(Op Kind) {
   switch (Kind) {
@@ -101,10 +102,31 @@ const Term *Terms::constant(int64_t Value) {
 
 Term *Terms::intern(Op Kind, int64_t Value, const Term *A, const Term *B,
                     const Term *C) {
+  const std::array Operands = {A, B, C};
+  Node *Newest = nullptr;
+  unsigned Listed = 0, Depth = 0;
+  for (const Term *Operand : Operands)
+    if (Operand) {
+      Depth = std::max<unsigned>(Depth, Operand->Depth + 1);
+      if (!Newest || Operand->Id > Newest->Id)
+        Newest = &All[Operand->Id];
+    }
+  if (Newest && Depth <= MaxDepth) {
+    for (Node *User = Newest->NewestUser; User;
+         User = User->OlderUser, ++Listed)
+      if (User->Kind == Kind && User->Value == Value &&
+          User->Operands == Operands)
+        return User;
+    if (Listed < MaxListedUsers) {
+      Term *New = create(Kind, Value, Operands);
+      All.back().OlderUser = std::exchange(Newest->NewestUser, &All.back());
+      return New;
+    }
+  }
   Term *&Slot = Interned[{static_cast<unsigned>(Kind), Value, A, B, C}];
   if (Slot)
     return Slot;
-  Slot = create(Kind, Value, {A, B, C});
+  Slot = create(Kind, Value, Operands);
   if (Slot->Depth > MaxDepth)
     Slot = describe(create(Op::Unknown, /*Value=*/MaxDepth, {}),
                     {.Name = "an expression that is nested too deeply"});

@@ -82,9 +82,16 @@ private:
   const Term *simplify(Op Kind, const Term *A, const Term *B);
   const Term *offset(const Term *Address, const Term *Bytes);
 
-  std::deque<Term> All;
+  /// A term is looked for among the first few that were made from its newest
+  /// operand. Those are still in the cache, as a large table is not.
+  struct Node : Term {
+    Node *NewestUser = nullptr, *OlderUser = nullptr;
+  };
+
+  std::deque<Node> All;
   std::deque<Origin> Origins;
   std::deque<Loop> Loops;
+  /// Those with no operand, and the later users of one.
   llvm::DenseMap<Key, Term *, KeyInfo> Interned;
   std::array<const Term *, 257> SmallConstants = {};
   std::map<std::pair<int64_t, int64_t>, Term *> ByteCounts;

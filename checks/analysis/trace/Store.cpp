@@ -26,22 +26,19 @@ static bool hasTooManyWays(const Term *Choice) {
 }
 
 const Term *Store::valueOf(Cell Where) {
-  if (const Term *Value = Values.lookup(Where))
-    return Value;
-  const Term *First = Initial.lookup(Where);
-  return First ? First : T.undefined();
+  const Contents Held = Cells.lookup(Where);
+  if (Held.Value)
+    return Held.Value;
+  return Held.Initial ? Held.Initial : T.undefined();
 }
 
 void Store::set(Cell Where, const Term *Value) {
   assert(Value && "a cell without a value holds `undefined`");
-  const auto [Entry, IsNew] = Values.try_emplace(Where);
-  if (IsNew && Running == Side::Host)
+  Contents &Held = Cells[Where];
+  if (!std::exchange(Held.WasWritten, true) && Running == Side::Host)
     Written[Where.first->Base].push_back(Where);
-  const Term *&Slot = Entry->second;
-  if (Slot == Value)
-    return;
-  Journal.emplace_back(Where, Slot);
-  Slot = Value;
+  if (Held.Value != Value)
+    Journal.emplace_back(Where, std::exchange(Held.Value, Value));
 }
 
 Store::Changes Store::changesSince(Mark Start, unsigned FirstInner) const {
@@ -51,7 +48,7 @@ Store::Changes Store::changesSince(Mark Start, unsigned FirstInner) const {
       Before.try_emplace(Where, Old);
   Changes Now;
   for (const auto &[Where, Old] : Before)
-    if (const Term *Value = Values.lookup(Where); Value != Old)
+    if (const Term *Value = Cells.lookup(Where).Value; Value != Old)
       Now.try_emplace(Where, Value);
   return Now;
 }
@@ -60,7 +57,7 @@ Store::Changes Store::changesAt(const Term *Base) const {
   Changes Now;
   if (const auto *Found = Written.find(Base); Found != Written.end())
     for (const Cell &Where : Found->second)
-      if (const Term *Value = Values.lookup(Where))
+      if (const Term *Value = Cells.lookup(Where).Value)
         Now.try_emplace(Where, Value);
   return Now;
 }
@@ -68,7 +65,7 @@ Store::Changes Store::changesAt(const Term *Base) const {
 void Store::rollBack(Mark Start) {
   assert(Start <= mark() && "an inner path has undone more than it did");
   for (; Journal.size() > Start; Journal.pop_back())
-    Values[Journal.back().first] = Journal.back().second;
+    Cells[Journal.back().first].Value = Journal.back().second;
 }
 
 bool Store::isUntracked(const Term *Address) {
@@ -133,8 +130,8 @@ const Term *Store::readAnyElement(const Term *Address) {
     return nullptr;
   const Cell Where = splitAddress(Address);
   // An element that has been given a value of its own keeps that.
-  if (const Term *Own = Values.lookup(Where);
-      Own && Own != Initial.lookup(Where) && !Own->isConstant(0))
+  if (const Contents Own = Cells.lookup(Where);
+      Own.Value && Own.Value != Own.Initial && !Own.Value->isConstant(0))
     return nullptr;
   // Where an array is a member, what lies beyond its first element may be
   // another member.
@@ -188,12 +185,14 @@ const Term *Store::read(const Term *Address, QualType Type,
   if (Value->is(Op::Undefined)) {
     if (Running == Side::Device)
       return Value;
-    CellTypes[Where] = Type;
+    Cells[Where].Type = Type;
     Value = T.symbol({.Name = Name(), .Type = Type, .Memory = Space::Host});
     Origins[Value] = Where;
-    return Initial[Where] = Value;
+    return Cells[Where].Initial = Value;
   }
   const QualType Stored = typeOf(Where);
+  if (Stored == Type)
+    return Value;
   const bool Reinterpreted = Types.sizeOf(Stored) != Types.sizeOf(Type) ||
                              Stored->isFloatingType() != Type->isFloatingType();
   return Reinterpreted && !Value->isConstant(0) ? T.opaque(0, Value) : Value;
@@ -232,7 +231,7 @@ void Store::write(const Term *Address, QualType Type, const Term *Value) {
   // Memory that outlives the trace held something before a conditional write.
   if (Running == Side::Host && !isLocal(Address->Base))
     read(Address, Type, Unnamed);
-  CellTypes[Where] = Type;
+  Cells[Where].Type = Type;
   set(Where, Value);
 }
 

@@ -35,14 +35,14 @@ public:
   /// The expression whose value was last put at an address, on any path. Null
   /// if there is none, as for what an empty initializer zeroes.
   const clang::Expr *sourceOf(const Term *Address) const {
-    return Sources.lookup(splitAddress(Address));
+    return Cells.lookup(splitAddress(Address)).Source;
   }
   void setSource(const Term *Address, const clang::Expr *Source) {
-    Sources[splitAddress(Address)] = Source;
+    Cells[splitAddress(Address)].Source = Source;
   }
 
   const Term *valueOf(Cell Where);
-  clang::QualType typeOf(Cell Where) const { return CellTypes.lookup(Where); }
+  clang::QualType typeOf(Cell Where) const { return Cells.lookup(Where).Type; }
   void set(Cell Where, const Term *Value);
   /// The cell that a symbol was found in, if it stands for what the cell held
   /// before the interpreter came to it.
@@ -76,20 +76,25 @@ private:
     const Term *Value = nullptr;
   };
 
+  struct Contents {
+    const Term *Value = nullptr;
+    /// What it held before the interpreter came to it.
+    const Term *Initial = nullptr;
+    clang::QualType Type;
+    const clang::Expr *Source = nullptr;
+    bool WasWritten = false;
+  };
+
   Side Running;
   Terms &T;
   Layouts &Types;
-  llvm::DenseMap<Cell, const Term *> Values;
-  /// The keys of `Values`, by their base.
+  llvm::DenseMap<Cell, Contents> Cells;
+  /// Those that were written, by their base.
   llvm::MapVector<const Term *, llvm::SmallVector<Cell, 2>> Written;
-  /// What cells held before the interpreter came to them.
-  llvm::DenseMap<Cell, const Term *> Initial;
   llvm::DenseMap<const Term *, Cell> Origins;
   llvm::DenseSet<const Term *> Kept;
   /// By the array's base.
   llvm::DenseMap<const Term *, llvm::SmallVector<Elements, 2>> Arrays;
-  llvm::DenseMap<Cell, clang::QualType> CellTypes;
-  llvm::DenseMap<Cell, const clang::Expr *> Sources;
   std::vector<std::pair<Cell, const Term *>> Journal;
 };
 

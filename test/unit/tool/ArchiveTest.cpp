@@ -26,6 +26,12 @@ TEST(Archive, KeepsEveryByte) {
   EXPECT_EQ(Copy->Kernels.at(0).Tables.at(0).Rows.at(0).Sectors, 4.5);
 }
 
+TEST(Archive, KeepsSetsAndMaps) {
+  using Nested = std::map<std::string, std::set<std::string>>;
+  const Nested Names = {{"a", {"x", "y"}}, {"b", {}}};
+  EXPECT_EQ(deserialise<Nested>(serialise(Names)), Names);
+}
+
 TEST(Archive, RefusesEveryTruncation) {
   std::string Bytes = serialise(sample());
   for (size_t Size = 0; Size < Bytes.size(); ++Size)

@@ -34,14 +34,12 @@ TEST(Workers, ATaskWaitsForAnotherWithoutAJobOrItsTime) {
     Order += Result ? *Result : llvm::toString(Result.takeError());
   };
   const auto Sleeper = [&](const char *Name) {
-    return WorkerTask{
-        .Work = [=](WorkerTask::Ask) { return usleep(600'000), Name; },
-        .Done = Note};
+    return WorkerTask{.Work = [=](AskParent) { return usleep(600'000), Name; },
+                      .Done = Note};
   };
   const std::string Long(1 << 20, 'x');
   Pool.add(
-      {.Work =
-           [&](WorkerTask::Ask Ask) { return Ask(Long) == Long ? "a" : "cut"; },
+      {.Work = [&](AskParent Ask) { return Ask(Long) == Long ? "a" : "cut"; },
        .Done = Note,
        .Hear =
            [&](llvm::StringRef Question) {
@@ -55,6 +53,62 @@ TEST(Workers, ATaskWaitsForAnotherWithoutAJobOrItsTime) {
   Pool.add(Sleeper("b"));
   Pool.run();
   EXPECT_EQ(Order, "cba");
+}
+
+/// The results of tasks whose briefs are their numbers. Each key has three.
+std::vector<std::string>
+sharing(unsigned Keys, const std::function<void()> &Prepare,
+        const std::function<void(llvm::StringRef)> &Rest) {
+  std::vector<std::string> Results(3UL * Keys);
+  WorkerPool Pool(2, {1s});
+  for (size_t Task = 0; Task < Results.size(); ++Task) {
+    const std::string Key = std::to_string(Task % Keys);
+    const auto Start = [&, Key](SharedStart::Serve Serve) {
+      Prepare();
+      Serve([&](llvm::StringRef Brief, AskParent Ask) {
+        Rest(Brief);
+        return Key + Ask(Brief);
+      });
+    };
+    Pool.add({.Work = [](AskParent) { return "alone"; },
+              .Done =
+                  [&, Task](llvm::Expected<std::string> Result) {
+                    Results[Task] =
+                        Result ? *Result : llvm::toString(Result.takeError());
+                  },
+              .Hear = [&, Task](llvm::StringRef Told) { Results[Task] = Told; },
+              .Answer = [&, Task](bool) { return ":" + Results[Task]; },
+              .Start = {Key, Start},
+              .Brief = [Task] { return std::to_string(Task); }});
+  }
+  Pool.run();
+  return Results;
+}
+
+TEST(Workers, AForkFailsAloneAndHasItsOwnTime) {
+  EXPECT_THAT(
+      sharing(
+          1, [] { usleep(600'000); },
+          [](llvm::StringRef Brief) {
+            if (Brief == "0")
+              raise(SIGKILL);
+            usleep(Brief == "1" ? 600'000 : 100'000'000);
+          }),
+      ElementsAre(HasSubstr("was killed"), "0:1", HasSubstr("more than 1 s")));
+}
+
+TEST(Workers, TasksDoWithoutAServerThatFails) {
+  const auto Nothing = [](llvm::StringRef) {};
+  EXPECT_THAT(
+      sharing(1, [] { raise(SIGKILL); }, Nothing), testing::Each("alone"));
+  EXPECT_THAT(sharing(1, [] { sleep(100); }, Nothing), testing::Each("alone"));
+}
+
+TEST(Workers, ServersMakeWayForOthers) {
+  const auto Results = sharing(20, [] {}, [](llvm::StringRef) {});
+  for (size_t Task = 0; Task < Results.size(); ++Task)
+    EXPECT_EQ(Results[Task],
+              std::to_string(Task % 20) + ":" + std::to_string(Task));
 }
 
 TEST(Workers, EndATaskThatHangs) {

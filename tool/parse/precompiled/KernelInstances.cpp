@@ -13,7 +13,8 @@ namespace {
 
 class InstanceChooser : public ASTConsumer {
 public:
-  InstanceChooser(CompilerInstance &Compiler, Purpose Wanted, bool &LeftOut)
+  InstanceChooser(CompilerInstance &Compiler, const Purpose &Wanted,
+                  bool &LeftOut)
       : Compiler(Compiler), Wanted(Wanted), LeftOut(LeftOut) {}
 
   /// Clang has just queued the function for instantiation.
@@ -49,7 +50,7 @@ public:
 
 private:
   CompilerInstance &Compiler;
-  Purpose Wanted;
+  const Purpose &Wanted;
   bool &LeftOut;
   llvm::MapVector<const FunctionTemplateDecl *,
                   std::vector<std::pair<FunctionDecl *, SourceLocation>>>
@@ -59,7 +60,7 @@ private:
 } // namespace
 
 std::unique_ptr<ASTConsumer> chooseKernelInstances(CompilerInstance &Compiler,
-                                                   Purpose Wanted,
+                                                   const Purpose &Wanted,
                                                    bool &LeftOut) {
   return std::make_unique<InstanceChooser>(Compiler, Wanted, LeftOut);
 }

@@ -12,10 +12,10 @@ class CompilerInstance;
 namespace cudalint {
 
 /// A consumer that holds back the instantiation of the user's kernels until the
-/// unit's end, and then gives a body to those that the purpose calls for. It
-/// sets `LeftOut` if any goes without.
+/// unit's end, and then gives a body to those that the purpose then calls for.
+/// It sets `LeftOut` if any goes without.
 std::unique_ptr<clang::ASTConsumer>
-chooseKernelInstances(clang::CompilerInstance &Compiler, Purpose Wanted,
+chooseKernelInstances(clang::CompilerInstance &Compiler, const Purpose &Wanted,
                       bool &LeftOut);
 
 } // namespace cudalint
