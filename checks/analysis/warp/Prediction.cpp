@@ -189,31 +189,44 @@ static bool measure(Prediction &Result, std::deque<Warp> &Warps,
   return true;
 }
 
-/// Replaces the means of an uneven access by those over a fair sample.
-static void refine(Prediction &Result, std::deque<FairWarp> &Fair) {
-  const Access &A = *Result.Subject;
-  if (Result.State != Prediction::Predicted || !Result.Uneven ||
-      A.space() == Space::Local ||
-      Fair.front().Later.evaluated() + Fair.front().First.evaluated() >
-          MaxFairTerms)
-    return;
-  Prediction Refined = Result;
-  Tally Requests(Refined);
-  unsigned Warps = 0;
-  for (FairWarp &Drawn : Fair) {
-    Warp &Sampled =
-        Drawn.Later.lanesPassing(A.Guard, false) ? Drawn.Later : Drawn.First;
-    if (const LaneMask Active = Sampled.lanesPassing(A.Guard, false))
-      if (const Lanes &Address = Sampled.evaluate(A.Address);
-          Address.Trust <= Certainty::Guessed) {
-        Requests.add(activeAddresses(Address, Active, Result.Moves.Offset));
-        ++Warps;
-      }
+/// Replaces the means of uneven accesses by those over a fair sample. One warp
+/// at a time is in memory.
+static void refine(llvm::ArrayRef<Prediction *> Uneven,
+                   const LaunchConfig &Launched, const ParameterRanges &Sizes,
+                   LaneOrder Order) {
+  struct Refinement {
+    explicit Refinement(Prediction Rough) : Refined(std::move(Rough)) {}
+
+    Prediction Refined;
+    Tally Requests{Refined};
+    unsigned Warps = 0;
+  };
+  std::deque<Refinement> All;
+  for (const auto [Number, Drawn] :
+       llvm::enumerate(fairSamples(Launched, Order))) {
+    Warp Later(Launched, Sizes, Drawn.Later);
+    Warp First(Launched, Sizes, Drawn.First);
+    for (const auto [Index, Result] : llvm::enumerate(Uneven)) {
+      if (Number == 0 && Later.evaluated() + First.evaluated() <= MaxFairTerms)
+        All.emplace_back(*Result);
+      if (Index == All.size())
+        break;
+      const Access &A = *Result->Subject;
+      Warp &Sampled = Later.lanesPassing(A.Guard, false) ? Later : First;
+      if (const LaneMask Active = Sampled.lanesPassing(A.Guard, false))
+        if (const Lanes &Address = Sampled.evaluate(A.Address);
+            Address.Trust <= Certainty::Guessed) {
+          All[Index].Requests.add(
+              activeAddresses(Address, Active, Result->Moves.Offset));
+          ++All[Index].Warps;
+        }
+    }
   }
   // Only the telling warps were asked whether the waste hangs on a stand-in.
-  if (Warps >= MinFairWarps && Requests.storeMeans() &&
-      (Result.wastes(WastefulRatio) || !Refined.wastes(WastefulRatio)))
-    Result = Refined;
+  for (const auto [Result, Made] : llvm::zip(Uneven, All))
+    if (Made.Warps >= MinFairWarps && Made.Requests.storeMeans() &&
+        (Result->wastes(WastefulRatio) || !Made.Refined.wastes(WastefulRatio)))
+      *Result = Made.Refined;
 }
 
 namespace {
@@ -340,7 +353,8 @@ KernelPrediction predict(const KernelTrace &Trace, const ParameterRanges &Sizes,
   KernelPrediction Result{.Launched = Launched};
   Witnesses Usual(Launched, Sizes, Order, false);
   Witnesses SmallValues(Launched, Sizes, Order, true);
-  std::deque<FairWarp> Fair = fairWarps(Launched, Sizes, Order);
+  std::vector<Prediction *> Uneven;
+  Result.Accesses.reserve(Trace.Accesses.size());
   for (const auto [A, Moves] :
        llvm::zip(Trace.Accesses, instructionsOf(Trace, Types))) {
     if (A.space() == Space::Constant || A.space() == Space::Host)
@@ -370,8 +384,11 @@ KernelPrediction predict(const KernelTrace &Trace, const ParameterRanges &Sizes,
       }
       P.Pattern.Varies |= Best.Pattern.Stride != P.Pattern.Stride;
     }
-    refine(P, Fair);
+    if (P.State == Prediction::Predicted && P.Uneven &&
+        A.space() != Space::Local)
+      Uneven.push_back(&P);
   }
+  refine(Uneven, Launched, Sizes, Order);
   return Result;
 }
 

@@ -98,12 +98,12 @@ rangesPassing(const Term *Guard, const LaunchConfig &Launched,
   return Sizes;
 }
 
-std::deque<FairWarp> fairWarps(const LaunchConfig &Launched,
-                               const ParameterRanges &Sizes, LaneOrder Order) {
+std::vector<FairSample> fairSamples(const LaunchConfig &Launched,
+                                    LaneOrder Order) {
   const unsigned InBlock = warpsInBlock(Launched);
   uint64_t Draws = 0;
   const auto Draw = [&](uint64_t Limit) { return scramble(++Draws) % Limit; };
-  std::deque<FairWarp> Warps;
+  std::vector<FairSample> Warps;
   for (unsigned Count = 0; Count < llvm::alignTo(FairWarps, InBlock); ++Count) {
     Sample Taken{.WarpIndex = Count % InBlock, .Order = Order};
 
@@ -114,7 +114,7 @@ std::deque<FairWarp> fairWarps(const LaunchConfig &Launched,
     Sample Later = Taken;
     Later.OuterIteration = Draw(FairIterations);
     Later.InnerIteration = Draw(FairIterations);
-    Warps.push_back({{Launched, Sizes, Later}, {Launched, Sizes, Taken}});
+    Warps.push_back({Later, Taken});
   }
   return Warps;
 }

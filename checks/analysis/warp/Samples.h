@@ -27,15 +27,15 @@ std::optional<ParameterRanges> rangesPassing(const Term *Guard,
                                              LaneOrder Order, bool SmallValues);
 
 /// One warp in some iteration, and in the first for loops that end before that.
-struct FairWarp {
-  Warp Later;
-  Warp First;
+struct FairSample {
+  Sample Later;
+  Sample First;
 };
 
 /// Each warp of a block equally often, from many blocks and iterations, so that
 /// a mean over them is close to that over the launch.
-std::deque<FairWarp> fairWarps(const LaunchConfig &Launched,
-                               const ParameterRanges &Sizes, LaneOrder Order);
+std::vector<FairSample> fairSamples(const LaunchConfig &Launched,
+                                    LaneOrder Order);
 
 } // namespace cudalint
 
