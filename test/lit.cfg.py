@@ -59,9 +59,9 @@ config.substitutions.append(
 
 if os.path.isfile(config.nvcc):
     config.available_features.add("nvcc")
-for profiler in ["ncu", "compute-sanitizer"]:
-    if shutil.which(profiler):
-        config.available_features.add(profiler)
+for program in ["ncu", "compute-sanitizer", "fish", "zsh"]:
+    if shutil.which(program):
+        config.available_features.add(program)
 if shutil.which("dpkg-shlibdeps") and not config.conda:
     config.available_features.add("dpkg")
 if has_gpu():

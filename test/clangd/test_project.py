@@ -72,7 +72,8 @@ def test_the_project_file_holds_in_the_editor(project):
     assert findings(root) == []
 
     (root / "old.json").unlink()
-    assert sum("as a baseline" in each.message for each in findings(root)) == 1
+    codes = [each.code for each in findings(root) if "as a baseline" in each.message]
+    assert codes == ["cuda-access-lint-config"]
 
 
 def test_faults_reach_the_editor_with_their_fixes(project):

@@ -101,7 +101,7 @@ private:
 class EditorCheck : public CatalogCheck {
 public:
   EditorCheck(const Check &Entry, ClangTidyContext *Context)
-      : CatalogCheck(Entry, Context) {}
+      : CatalogCheck(Entry, Context), Tidy(*Context) {}
 
   void registerPPCallbacks(const SourceManager &, Preprocessor *PP,
                            Preprocessor *) override {
@@ -118,10 +118,13 @@ public:
     // clangd drops a warning that has no place.
     const SourceManager &Sources = *Result.SourceManager;
     Accepted &Hidden = Shared->accepted(getCurrentMainFile());
+    const SourceLocation Top =
+        Sources.getLocForStartOfFile(Sources.getMainFileID());
     if (!Hidden.Problem.empty())
-      OptionProblems.push_back(std::exchange(Hidden.Problem, ""));
+      Tidy.diag("cuda-access-lint-config", Top, "%0")
+          << std::exchange(Hidden.Problem, "");
     for (const std::string &Why : OptionProblems)
-      diag(Sources.getLocForStartOfFile(Sources.getMainFileID()), "%0") << Why;
+      diag(Top, "%0") << Why;
     // The rewrites need the large stack and the crash guard too.
     std::vector<std::pair<Finding, Offers>> Shown;
     const bool Ran = Shared->run(
@@ -217,6 +220,7 @@ private:
       }
   }
 
+  ClangTidyContext &Tidy;
   std::shared_ptr<Session> Shared;
 };
 

@@ -46,10 +46,13 @@ Expected<StringRef> pageOn(StringRef Name) {
       noSuch("check or rewrite", Name, to_vector(make_first_range(Pages))));
 }
 
+/// It takes names with commas between, each perhaps behind a minus.
+static constexpr StringRef ListOption = "--checks";
+
 /// The words that an option takes, with spaces between. Empty if it takes any.
 static std::string choicesOf(const OptionHelp &Option) {
   std::vector<StringRef> Words;
-  if (Option.Name == "--checks" || Option.Name == "--describe")
+  if (Option.Name == ListOption || Option.Name == "--describe")
     for (const Check &C : allChecks())
       Words.push_back(C.Name);
   if (Option.Name == "--rewrite" || Option.Name == "--describe")
@@ -94,14 +97,17 @@ static std::string forZsh(ArrayRef<OptionHelp> Options) {
   for (const OptionHelp &Option : Options) {
     const std::string Choices = choicesOf(Option);
     const bool IsLong = StringRef(Option.Name).starts_with("--");
+    const std::string Action =
+        Choices.empty() ? "_files"
+        : Option.Name == ListOption
+            ? "{compset -P \"*,\"; compset -P -; compadd " + Choices + "}"
+            : "(" + Choices + ")";
     Text += formatv("    '*{0}{1}[{2}]{3}' \\\n", Option.Name,
                     Option.Form.empty() ? ""
                     : IsLong            ? "="
                                         : "+",
                     plainly(Option.Description),
-                    Option.Form.empty() ? ""
-                    : Choices.empty()   ? ":value:_files"
-                                        : ":value:(" + Choices + ")");
+                    Option.Form.empty() ? "" : ":value:" + Action);
   }
   return Text +
          "    '*:path:_files'\n}\ncompdef _cuda_access_lint cuda-access-lint\n";
@@ -111,7 +117,12 @@ static std::string forFish(ArrayRef<OptionHelp> Options) {
   std::string Text;
   for (const OptionHelp &Option : Options) {
     const StringRef Name = StringRef(Option.Name).ltrim('-');
-    const std::string Choices = choicesOf(Option);
+    std::string Choices = choicesOf(Option);
+    // Each name is offered behind what is typed up to its start.
+    if (Option.Name == ListOption)
+      Choices = "(commandline -ct | string replace -r \"^--checks=\" \"\" | "
+                "string match -r \"^(?:.*,)?-?\"){" +
+                join(split(Choices, ' '), ",") + "}";
     Text +=
         formatv("complete -c cuda-access-lint -{0} {1} -d '{2}'{3}\n",
                 Name.size() == 1 ? 's' : 'l', Name, plainly(Option.Description),

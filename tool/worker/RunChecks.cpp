@@ -186,7 +186,7 @@ bool mayRestOnOmissions(const Offers &Made, const Check &From, Program &P,
       [&](const Fix &Offer) {
         // An error check is the same for all instantiations. Of CUB, only the
         // size of its storage is missing.
-        return !From.Name.starts_with("cuda-unchecked-") &&
+        return From.About != Concern::ErrorHandling &&
                (Parsed.LacksInstances ||
                 (Parsed.LacksLibraries &&
                  (Offer.TakesSharedMemory || Wanted.Harnesses) &&
