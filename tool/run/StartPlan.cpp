@@ -11,13 +11,17 @@ constexpr size_t MinUnits = 3;
 /// What it takes to start a parse, as the bytes of a header that take as long.
 constexpr uint64_t StartUpBytes = 60'000;
 
-/// What the prelude has included already.
-constexpr StringRef PreludeHeaders[] = {
-    "cmath",    "cstdlib",        "cuda.h",
-    "limits.h", "cuda_runtime.h", "cuda_runtime_api.h",
-    "math.h",   "stddef.h",       "stdint.h",
-    "stdlib.h", "string.h",       "time.h",
-    "stdio.h",  "vector_types.h", "vector_functions.h"};
+/// Whether the prelude has included a header. A wrong answer costs only time.
+bool isInPrelude(StringRef Header, Language Lang) {
+  static constexpr StringRef Always[] = {"cuda_runtime.h", "cuda_runtime_api.h",
+                                         "vector_functions.h",
+                                         "vector_types.h"};
+  static constexpr StringRef InCuda[] = {"cmath",    "cstdlib",  "cuda.h",
+                                         "math.h",   "stdint.h", "stdio.h",
+                                         "stdlib.h", "string.h", "time.h"};
+  return is_contained(Always, Header) ||
+         (Lang == Language::Cuda && is_contained(InCuda, Header));
+}
 
 struct Candidate {
   std::vector<std::string> Headers;
@@ -53,7 +57,7 @@ std::map<std::string, Candidate> candidatesOf(ArrayRef<LintedUnit *> Units,
       // Units that differ in these alone can share a start.
       erase_if(Headers, [&](StringRef Header) {
         return Header.consume_front("<") && Header.consume_back(">") &&
-               (is_contained(PreludeHeaders, Header) ||
+               (isInPrelude(Header, U.Lang) ||
                 is_contained(U.Libraries, Header));
       });
       const auto [Entry, IsNew] =

@@ -69,9 +69,13 @@ void LeadingIncludes::InclusionDirective(SourceLocation Hash,
                                          bool, CharSourceRange Name,
                                          OptionalFileEntryRef File, StringRef,
                                          StringRef, const Module *, bool,
-                                         SrcMgr::CharacteristicKind Kind) {
-  if ((IsPaused && !isEarly()) || Sources.isInSystemHeader(Hash))
+                                         SrcMgr::CharacteristicKind) {
+  if (IsPaused && !isEarly())
     return;
+  if (Sources.isInSystemHeader(Hash)) {
+    Differs |= IsPaused && File && Read.contains(*File);
+    return;
+  }
   // `#include_next` goes by where its own file was found.
   Differs |= Directive.getIdentifierInfo()->getPPKeywordID() != tok::pp_include;
   if (!IsPaused) {
@@ -82,19 +86,18 @@ void LeadingIncludes::InclusionDirective(SourceLocation Hash,
              Name.getBegin().isFileID()) {
     meetNext(Name.getBegin());
   } else {
-    // System headers are made to be included in any order.
-    Differs |= !File || Name.getBegin().isMacroID() ||
-               (!SrcMgr::isSystem(Kind) && Read.contains(*File));
+    Differs |= !File || Name.getBegin().isMacroID() || Read.contains(*File);
   }
 }
 
 void LeadingIncludes::LexedFileChanged(FileID File,
                                        LexedFileChangeReason Reason,
-                                       SrcMgr::CharacteristicKind, FileID From,
-                                       SourceLocation) {
+                                       SrcMgr::CharacteristicKind Kind,
+                                       FileID From, SourceLocation) {
   if (IsPaused || Reason != LexedFileChangeReason::EnterFile)
     return;
-  Read.insert(Sources.getFileEntryForID(File));
+  if (!SrcMgr::isSystem(Kind))
+    Read.insert(Sources.getFileEntryForID(File));
   if (From == PP.getPredefinesFileID() && !Awaited.empty())
     Awaited.back().Reading = File;
 }
@@ -108,8 +111,18 @@ void LeadingIncludes::noteMacro(const Token &Name) {
 }
 
 void LeadingIncludes::MacroDefined(const Token &Name, const MacroDirective *) {
-  if (isEarlyAndOwn(Name.getLocation()))
-    noteMacro(Name);
+  if (!IsPaused)
+    Read.insert(
+        Sources.getFileEntryForID(Sources.getFileID(Name.getLocation())));
+  noteMacro(Name);
+}
+
+void LeadingIncludes::MacroExpands(const Token &Name,
+                                   const MacroDefinition &Macro, SourceRange,
+                                   const MacroArgs *) {
+  Differs |= !IsPaused && Macro.getMacroInfo()->isBuiltinMacro() &&
+             llvm::is_contained({"__BASE_FILE__", "__INCLUDE_LEVEL__"},
+                                Name.getIdentifierInfo()->getName());
 }
 
 void LeadingIncludes::MacroUndefined(const Token &Name, const MacroDefinition &,

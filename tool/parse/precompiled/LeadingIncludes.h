@@ -26,12 +26,15 @@ public:
                           clang::CharSourceRange Name,
                           clang::OptionalFileEntryRef File, llvm::StringRef,
                           llvm::StringRef, const clang::Module *, bool,
-                          clang::SrcMgr::CharacteristicKind Kind) override;
+                          clang::SrcMgr::CharacteristicKind) override;
   void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
-                        clang::SrcMgr::CharacteristicKind, clang::FileID From,
-                        clang::SourceLocation) override;
+                        clang::SrcMgr::CharacteristicKind Kind,
+                        clang::FileID From, clang::SourceLocation) override;
   void MacroDefined(const clang::Token &Name,
                     const clang::MacroDirective *) override;
+  void MacroExpands(const clang::Token &Name,
+                    const clang::MacroDefinition &Macro, clang::SourceRange,
+                    const clang::MacroArgs *) override;
   void MacroUndefined(const clang::Token &Name, const clang::MacroDefinition &,
                       const clang::MacroDirective *) override;
   void Ifndef(clang::SourceLocation Where, const clang::Token &Name,
@@ -63,6 +66,8 @@ private:
   clang::SourceManager &Sources;
   const Precompiled *Libraries;
   std::deque<Header> Awaited;
+  /// Without the system headers that defined no macro, since they were
+  /// precompiled and guard themselves.
   llvm::DenseSet<const clang::FileEntry *> Read;
   llvm::DenseSet<const clang::IdentifierInfo *> Mentioned;
   bool IsPaused = false, Differs = false;

@@ -3,7 +3,6 @@
 #include "checks/analysis/cuda/Intrinsics.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
@@ -58,8 +57,7 @@ public:
   bool operator()(const Decl *D) {
     if (isa<NamespaceDecl, TranslationUnitDecl, LinkageSpecDecl>(D))
       return true;
-    // A class may hold a container of its own kind.
-    if (const auto [Found, IsNew] = Known.try_emplace(D, false); !IsNew)
+    if (auto Found = Known.find(D); Found != Known.end())
       return Found->second;
     const bool Result =
         isInUnreadLibrary(D)
@@ -141,32 +139,6 @@ bool addEntryPoints(const Decl *D, std::vector<FunctionDecl *> &Methods) {
   });
 }
 
-/// Whether no use of a type of the user's can instantiate anything of theirs.
-bool hasNoTemplates(const Decl *D, SelfContained &Fits) {
-  const auto *Class = dyn_cast<CXXRecordDecl>(D);
-  if (!Class || !Class->hasDefinition())
-    return isa<EnumDecl>(D);
-  Class = Class->getDefinition();
-  return Class->isCompleteDefinition() &&
-         !Class->getTemplateInstantiationPattern() &&
-         llvm::all_of(Class->bases(),
-                      [&](const CXXBaseSpecifier &Base) {
-                        return Fits(Base.getType());
-                      }) &&
-         llvm::all_of(Class->decls(), [&](const Decl *Member) {
-           const auto *Field = dyn_cast<FieldDecl>(Member);
-           return Field ? Field->getType()->isPointerType() ||
-                              Fits(Field->getType())
-                        : !isa<TemplateDecl, FriendDecl>(Member);
-         });
-}
-
-/// `HostContainers` runs the constructor that one of these declares.
-bool constructsInPlace(const FunctionDecl *Function) {
-  return nameOf(Function).starts_with("make_") ||
-         nameOf(Function) == "emplace_back";
-}
-
 class BodySkipper : public ASTConsumer {
 public:
   explicit BodySkipper(CompilerInstance &Compiler) : Compiler(Compiler) {}
@@ -186,7 +158,7 @@ public:
         S.PendingInstantiations.back().first != Callee ||
         !isUnreadOnHost(Callee))
       return;
-    SelfContained &Fits = testFor(Callee, cast<FunctionDecl>(S.CurContext));
+    SelfContained &Fits = isAlgorithm(Callee) ? IsModelled : IsSelfContained;
     if (!Fits(Callee) || !Fits(cast<Decl>(Callee->getLexicalDeclContext())))
       return;
     S.PendingInstantiations.pop_back();
@@ -211,21 +183,8 @@ public:
   }
 
 private:
-  SelfContained &testFor(const FunctionDecl *Callee,
-                         const FunctionDecl *Caller) {
-    if (isAlgorithm(Callee))
-      return IsModelled;
-    return namespaceOf(Callee) == "std" &&
-                   (!isLibrary(Caller) || Caller->isDefaulted()) &&
-                   !constructsInPlace(Callee)
-               ? IsOfPlainTypes
-               : IsSelfContained;
-  }
-
   CompilerInstance &Compiler;
   SelfContained IsSelfContained;
-  SelfContained IsOfPlainTypes{
-      [this](const Decl *D) { return hasNoTemplates(D, IsOfPlainTypes); }};
   SelfContained IsModelled{
       [this](const Decl *D) { return addEntryPoints(D, EntryPoints); }};
   std::vector<FunctionDecl *> EntryPoints;

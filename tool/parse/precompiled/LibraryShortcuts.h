@@ -16,7 +16,7 @@ namespace cudalint {
 /// - The checks follow no call from host code into the C++ library, Thrust, CUB
 ///   or libcu++. So their host functions get no body, and a template of theirs
 ///   that host code calls is not instantiated, unless its arguments could lead
-///   it back to the user's templates: a functor, an allocator, an iterator.
+///   it back to the user's code: a functor, an allocator, an iterator.
 /// - Matchers traverse the user's declarations only.
 ///
 /// Call once the compiler has a preprocessor, and give it the consumer.

@@ -58,7 +58,8 @@ bool PausedParser::readHeaders(ArrayRef<std::string> Headers) {
   const DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
   // An error in the last declaration may be for want of what follows it.
   unsigned EarlierErrors = Diagnostics.getNumErrors();
-  while (!Sources.isWrittenInMainFile(Next.getLocation())) {
+  while (Next.isNot(tok::eof) &&
+         !Sources.isWrittenInMainFile(Next.getLocation())) {
     EarlierErrors = Diagnostics.getNumErrors();
     if (!readDeclaration())
       return false;
