@@ -236,7 +236,9 @@ private:
       return;
     for (auto [Data, How] :
          {std::pair(Extreme::Least, "all integers in buffers were zero"),
-          std::pair(Extreme::Most, "indices were the largest that fit")}) {
+          std::pair(
+              Extreme::Most,
+              "indices were the largest that fit and floats varied widely")}) {
       for (Scenario &S : E.Scenarios)
         S.Data = Data;
       for (Variation &V : E.Variations)

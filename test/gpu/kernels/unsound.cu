@@ -8,7 +8,7 @@ KERNEL(idle) {}
 
 KERNEL(invalid) {
   if (THREAD < n)
-    out[THREAD] = sqrtf(-2 - in[THREAD]);
+    out[THREAD] = sqrtf(-2 - fabsf(in[THREAD]));
 }
 
 KERNEL(overrun) {
