@@ -5,7 +5,7 @@
 #include "tool/parse/precompiled/LibraryGuard.h"
 #include "tool/parse/precompiled/LibraryShortcuts.h"
 #include "tool/parse/precompiled/PausedParser.h"
-#include "tool/parse/precompiled/PreludeCache.h"
+#include "tool/parse/precompiled/Shortcuts.h"
 #include "tool/support/InputFile.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -39,59 +39,21 @@ struct Request {
   Purpose Wanted;
 };
 
-/// Those that a unit's next parse takes.
-struct Shortcuts {
-  Shortcuts() = default;
-  Shortcuts(const Request &Asked, Pass Side, const ParseSettings &Settings)
-      : Prelude(std::in_place, Asked.Command.Shared, Settings.CacheDir,
-                Settings.SpareDir),
-        SkipsBodies(true),
-        IsLean(Asked.Wanted != Purpose::Fixes &&
-               Asked.U.Lang == Language::Cuda &&
-               llvm::none_of(Asked.U.Libraries, rulesOutLeanForms)) {
-    if (Side == Pass::Device)
-      Libraries = Asked.U.Libraries;
-    if (!Prelude->isUsable())
-      Prelude.reset();
-    addLibraries();
-  }
-
-  const Precompiled *libraries() const {
-    return Prelude ? Prelude->libraries() : nullptr;
-  }
-
-  /// False if none is left.
-  bool dropOne(bool NeedsWholeLibraries) {
-    if (NeedsWholeLibraries) {
-      IsLean = false;
-      addLibraries();
-    } else if (libraries()) {
-      Prelude->dropLibraries();
-    } else if (!std::exchange(SkipsBodies, false)) {
-      return std::exchange(Prelude, std::nullopt).has_value();
-    }
-    return true;
-  }
-
-  std::optional<PrecompiledPrelude> Prelude;
-  bool SkipsBodies = false, IsLean = false;
-
-private:
-  void addLibraries() {
-    std::vector<std::string> Headers = Libraries;
-    if (IsLean)
-      std::erase_if(Headers, hasLeanForm);
-    if (Prelude)
-      Prelude->addLibraries(Headers);
-  }
-
-  std::vector<std::string> Libraries;
-};
+Shortcuts shortcutsFor(const Request &Asked, Pass Side,
+                       const ParseSettings &Settings, Readers For) {
+  if (!Settings.Shortcuts)
+    return {};
+  return {Asked.U,
+          Asked.Wanted,
+          {Asked.Command.Shared, Settings.CacheDir, Settings.SpareDir, For},
+          Side == Pass::Device ? Asked.U.Libraries
+                               : std::vector<std::string>()};
+}
 
 /// One parse. It gives up, and calls nothing, if a shortcut may have mattered.
 class Attempt : ASTFrontendAction {
 public:
-  Attempt(const Request &Asked, Shortcuts &Taken)
+  Attempt(const Request &Asked, const Shortcuts &Taken)
       : Asked(&Asked), Taken(Taken), Wanted(Asked.Wanted),
         Files(llvm::makeIntrusiveRefCnt<SourceFileSystem>(Asked.Texts,
                                                           Asked.U.Respelled)) {}
@@ -151,12 +113,12 @@ public:
 private:
   void start(const std::string &File) {
     std::vector<std::string> Arguments = Asked->Command.Shared;
-    if (Taken.Prelude)
-      Taken.Prelude->addTo(Arguments, *Files, Asked->Probes);
+    if (Taken.prelude())
+      Taken.prelude()->addTo(Arguments, *Files, Asked->Probes);
     else
       llvm::append_values(Arguments, "-include", preludePath());
     llvm::append_range(Arguments, Asked->Command.Own);
-    if (Taken.IsLean)
+    if (Taken.isLean())
       llvm::append_range(Arguments, leanFlags());
     Arguments.push_back(File);
 
@@ -192,13 +154,13 @@ private:
     if (Wanted != Purpose::Fixes)
       Consumers.push_back(
           chooseKernelInstances(Compiler, Wanted, LacksInstances));
-    if (Taken.IsLean)
+    if (Taken.isLean())
       Consumers.push_back(guardLeanLibraries(Compiler, Diagnostics, Lean));
-    if (Taken.Prelude && Taken.libraries())
+    if (Taken.libraries())
       Consumers.push_back(
-          guardLibraries(Compiler, Asked->U, Taken.Prelude->libraryHeaders(),
+          guardLibraries(Compiler, Asked->U, Taken.prelude()->libraryHeaders(),
                          *Taken.libraries(), Diagnostics, OrderMatters));
-    if (Taken.SkipsBodies)
+    if (Taken.skipsBodies())
       Consumers.push_back(takeLibraryShortcuts(Compiler));
     Consumers.push_back(std::make_unique<EndOfUnit>([this] { finish(); }));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
@@ -218,7 +180,8 @@ private:
     };
     // A body that is parsed late sees the user's names, which may clash.
     if (isMisled() || !refusal().empty() ||
-        (Taken.SkipsBodies && llvm::any_of(Diagnostics.errors(), IsInLibrary)))
+        (Taken.skipsBodies() &&
+         llvm::any_of(Diagnostics.errors(), IsInLibrary)))
       return;
     Finished = true;
     Asked->Use({S, Log, Diagnostics.errors(), *Files, Asked->Shortcuts, Wanted,
@@ -259,7 +222,9 @@ void parseHeaders(const Unit &Like, ArrayRef<std::string> Headers,
                       /*Use=*/nullptr,
                       /*Shortcuts=*/true,
                       Purpose::Findings};
-  for (Shortcuts Taken(Asked, Pass::Device, Settings);;) {
+  for (Shortcuts Taken =
+           shortcutsFor(Asked, Pass::Device, Settings, Readers::Many);
+       ;) {
     Attempt Next(Asked, Taken);
     Next.pauseAfter(Headers, [&] {
       PausedParse Paused{Next, Taken};
@@ -285,17 +250,17 @@ llvm::Error parse(const Unit &U, Pass Side, Purpose Wanted,
                       Use,
                       Settings.Shortcuts,
                       Settings.Shortcuts ? Wanted : Purpose::Fixes};
-  const bool Resumes = Paused && !std::exchange(Paused->IsSpent, true) &&
-                       Side == Pass::Device && Wanted != Purpose::Fixes;
-  const bool HasResumed = Resumes && Paused->Begun.resume(Asked);
+  const bool HasResumed = Paused && !std::exchange(Paused->IsSpent, true) &&
+                          Side == Pass::Device && Wanted != Purpose::Fixes &&
+                          Paused->Begun.resume(Asked);
   if (HasResumed && !Paused->Begun.isWorthRepeating())
     return Paused->Begun.outcome();
   if (Paused)
     Paused->Begun.discard();
 
-  Shortcuts Taken = Resumes              ? std::move(Paused->Taken)
-                    : Settings.Shortcuts ? Shortcuts(Asked, Side, Settings)
-                                         : Shortcuts();
+  Shortcuts Taken = HasResumed
+                        ? std::move(Paused->Taken)
+                        : shortcutsFor(Asked, Side, Settings, Readers::One);
   if (HasResumed)
     Taken.dropOne(Paused->Begun.needsWholeLibraries());
   for (;;) {

@@ -56,8 +56,9 @@ int openLock(ArrayRef<std::string> Paths) {
 } // namespace
 
 PrecompiledPrelude::PrecompiledPrelude(ArrayRef<std::string> Shared,
-                                       StringRef CacheDir, StringRef SpareDir)
-    : Shared(Shared), CacheDir(CacheDir), SpareDir(SpareDir) {
+                                       StringRef CacheDir, StringRef SpareDir,
+                                       Readers For)
+    : Shared(Shared), CacheDir(CacheDir), SpareDir(SpareDir), For(For) {
   Prelude = obtain(preludePath(), "");
   if (Prelude && Prelude->header().empty())
     Prelude.reset();
@@ -126,9 +127,9 @@ PrecompiledPrelude::obtain(StringRef Source, StringRef ExtraKey) const {
   if (Lock < 0)
     return std::nullopt;
   const scope_exit Unlock([&] { std::ignore = sys::fs::closeFile(Lock); });
-  // To parse the libraries is quicker than to wait for them. Where the file
-  // system has no locks, the prelude may be built twice.
-  if (!Prelude)
+  // To parse the libraries once is quicker than to wait for them. Where the
+  // file system has no locks, a header may be built twice.
+  if (!Prelude || For == Readers::Many)
     std::ignore = sys::fs::lockFile(Lock);
   else if (sys::fs::tryLockFile(Lock))
     return std::nullopt;

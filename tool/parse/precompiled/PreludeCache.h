@@ -7,6 +7,9 @@
 
 namespace cudalint {
 
+/// How many units a parse serves.
+enum class Readers : bool { One, Many };
+
 /// What comes precompiled before a unit: the prelude, and on top of it perhaps
 /// some library headers.
 class PrecompiledPrelude {
@@ -15,10 +18,11 @@ public:
   /// stored that is whole and up to date, and goes to `CacheDir` or, failing
   /// that, to `SpareDir`. Several processes may do this at once.
   PrecompiledPrelude(llvm::ArrayRef<std::string> Shared,
-                     llvm::StringRef CacheDir, llvm::StringRef SpareDir);
+                     llvm::StringRef CacheDir, llvm::StringRef SpareDir,
+                     Readers For);
 
-  /// In place of any before. Adds none if the headers have errors, or while
-  /// another process is precompiling them.
+  /// In place of any before. Adds none if the headers have errors, or, for one
+  /// reader, while another process is precompiling them.
   void addLibraries(llvm::ArrayRef<std::string> Headers);
   void dropLibraries() { Libraries.reset(); }
 
@@ -42,6 +46,7 @@ private:
   std::string CacheDir, SpareDir;
   std::optional<Precompiled> Prelude, Libraries;
   std::string LibrarySource;
+  Readers For;
 };
 
 } // namespace cudalint
