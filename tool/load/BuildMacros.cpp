@@ -1,5 +1,6 @@
 // Which of the build files' macros a unit is read with.
 
+#include "tool/load/StandIns.h"
 #include "tool/load/UnitFinder.h"
 #include "tool/load/text/RawTokens.h"
 #include "tool/support/InputFile.h"
@@ -48,6 +49,10 @@ static void readCondition(ArrayRef<RawToken> Line, Branch &Into) {
   }
 }
 
+static bool isTorchCudaHeader(StringRef Name) {
+  return isTorchHeader(Name) && Name.contains("/cuda/");
+}
+
 static void finishBranch(Branch &Open, const char *End, bool IsOnly) {
   // An include guard, which is most of a header, need not be scanned.
   if (Open.Code.Macros.empty() && IsOnly)
@@ -56,7 +61,7 @@ static void finishBranch(Branch &Open, const char *End, bool IsOnly) {
   Open.Code.HasKernels = Scan.hasCudaSyntax();
   Open.Code.HoldsTheCuda =
       Scan.hasCudaCode() || any_of(Scan.Includes, [](const Include &Line) {
-        return Line.namesCudaHeader() ||
+        return Line.namesCudaHeader() || isTorchCudaHeader(Line.Name) ||
                is_contained({FileKind::Cuda, FileKind::CudaHeader},
                             kindOf(Line.Name));
       });
@@ -158,7 +163,8 @@ void UnitFinder::addBuildMacros(Unit &U) {
         For.IsCuda |= Code.HasKernels;
         for (const Include &Line : Code.Includes) {
           const StringRef Name = Line.Name;
-          For.IsCuda |= Name == "cuda.h" || Name.starts_with("cuda_runtime");
+          For.IsCuda |= Name == "cuda.h" || Name.starts_with("cuda_runtime") ||
+                        isTorchCudaHeader(Name);
           For.IsHip |= Name.starts_with("hip/") && Code.Macros.size() == 1;
           For.LacksHeader |= Graph.isMissing(Line, File, U.File, U.Flags);
         }

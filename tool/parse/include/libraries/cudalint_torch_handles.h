@@ -15,7 +15,7 @@ cudaDeviceProp *getCurrentDeviceProperties(), *getDeviceProperties(DeviceIndex);
 cublasContext *getCurrentCUDABlasHandle();
 Allocator *getCUDADeviceAllocator();
 int warp_size();
-bool is_available();
+bool is_available(), check_device(TensorList);
 int64_t getNumGPUs();
 template <class T> constexpr T ATenCeilDiv(T a, T b) { return ceil_div(a, b); }
 template <class Status> void __check_library(Status);
