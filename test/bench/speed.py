@@ -259,10 +259,10 @@ def write_project(bench: Bench, texts: list[str]) -> Path:
     return folder
 
 
-def lint_generated(bench: Bench, texts: list[str], repeats: int, html: bool = False) -> Run:
+def lint_generated(bench: Bench, texts: list[str], html: bool = False) -> Run:
     folder = write_project(bench, texts)
     options = [f"--html={folder}/page.html"] * html
-    runs = [bench.run_lint("growth", "--no-cache", *options, folder) for _ in range(repeats)]
+    runs = [bench.run_lint("growth", "--no-cache", *options, folder) for _ in range(3)]
     analysed = json.loads(runs[0].output)["summary"]["kernels"]
     if analysed != sum(text.count("__global__") for text in texts):
         sys.exit("a generated kernel was not analysed")
@@ -271,11 +271,11 @@ def lint_generated(bench: Bench, texts: list[str], repeats: int, html: bool = Fa
 
 def measure_growth(bench: Bench, scale: float) -> None:
     print_head("Ten times the", "Sizes", "Time", "Growth", "Memory", "Growth")
-    start_up = lint_generated(bench, [""], repeats=4).seconds
+    start_up = lint_generated(bench, [""]).seconds
     for name, base, generate in GROWTH:
         size = max(1, round(base * scale))
-        small = lint_generated(bench, generate(size), repeats=3, html="--html" in name)
-        large = lint_generated(bench, generate(10 * size), repeats=1, html="--html" in name)
+        small = lint_generated(bench, generate(size), html="--html" in name)
+        large = lint_generated(bench, generate(10 * size), html="--html" in name)
         slower = (large.seconds - start_up) / max(small.seconds - start_up, 1e-3)
         larger = large.megabytes / small.megabytes
         print_row(
