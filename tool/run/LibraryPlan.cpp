@@ -67,6 +67,8 @@ struct Candidate {
   Unit *Input;
   /// Sorted.
   HeaderSet Headers;
+  /// A unit that is read only for others is seldom read again.
+  bool MayRecur = true;
   HeaderSet Chosen = {};
 
   bool isServed() const { return costOf(Headers) < costOf(Chosen) + BuildCost; }
@@ -132,8 +134,9 @@ HeaderSet costlyHeadersOf(const HeaderSurvey &Survey) {
 }
 
 void choose(std::vector<Candidate> Units, History &Past) {
-  for (HeaderSet &Headers : std::exchange(Past.Unserved, {}))
-    Units.push_back({nullptr, std::move(Headers)});
+  if (any_of(Units, std::mem_fn(&Candidate::MayRecur)))
+    for (HeaderSet &Headers : std::exchange(Past.Unserved, {}))
+      Units.push_back({nullptr, std::move(Headers)});
   for (Candidate &U : Units)
     for (const HeaderSet &Built : Past.Built)
       if (costOf(Built) > costOf(U.Chosen) &&
@@ -142,7 +145,7 @@ void choose(std::vector<Candidate> Units, History &Past) {
   const auto Rest = partition(Units, std::mem_fn(&Candidate::isServed));
   assign(MutableArrayRef(Units).drop_front(Rest - Units.begin()));
   for (const Candidate &U : reverse(Units)) {
-    if (!U.isServed())
+    if (U.MayRecur && !U.isServed())
       remember(Past.Unserved, U.Headers);
     if (!U.Input || U.Chosen.empty())
       continue;
@@ -165,7 +168,7 @@ void planLibraries(ArrayRef<LintedUnit *> Units, ArrayRef<HeaderSurvey> Surveys,
   for (const auto [U, Survey] : zip(Units, Surveys))
     if (U->Input.Lang != Language::C && U->Input.Libraries.empty())
       ByPrelude[clangCommand(U->Input, Settings.Parse.Kit, Pass::Device).Shared]
-          .push_back({&U->Input, costlyHeadersOf(Survey)});
+          .push_back({&U->Input, costlyHeadersOf(Survey), !U->IsSummaryOnly});
 
   for (auto &[Flags, Group] : ByPrelude) {
     const std::string Path =
