@@ -30,9 +30,10 @@ struct CompileFlags {
   bool ForcesCuda = false;
 
   bool operator==(const CompileFlags &) const = default;
+  /// These are part of a result's key, so a new member must not be forgotten.
   void fields(auto &Visit) {
-    Visit(Macros, IncludeDirs, QuoteIncludeDirs, SystemIncludeDirs,
-          ForcedIncludes, Standard, Architecture, Dialect, Codegen, ForcesCuda);
+    auto &[A, B, C, D, E, F, G, H, I, J] = *this;
+    Visit(A, B, C, D, E, F, G, H, I, J);
   }
 
   /// The macros, standard and code-generation flags as nvcc takes them.

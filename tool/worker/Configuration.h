@@ -23,7 +23,11 @@ struct CheckSettings {
   std::map<std::string, std::string> Options;
 
   bool operator==(const CheckSettings &) const = default;
-  void fields(auto &Visit) { Visit(Enabled, Options); }
+  /// These are part of a result's key, so a new member must not be forgotten.
+  void fields(auto &Visit) {
+    auto &[A, B] = *this;
+    Visit(A, B);
+  }
 };
 
 /// The settings of a unit's main file, and of the headers that have others.
@@ -34,7 +38,10 @@ struct UnitChecks : CheckSettings {
     const auto Own = OfHeaders.find(File);
     return Own == OfHeaders.end() ? *this : Own->second;
   }
-  void fields(auto &Visit) { Visit(Enabled, Options, OfHeaders); }
+  void fields(auto &Visit) {
+    CheckSettings::fields(Visit);
+    Visit(OfHeaders);
+  }
 };
 
 /// Names the first glob of a list that matches no check, and what may have been

@@ -35,7 +35,7 @@ bool LeadingIncludes::pause(size_t Count) {
 }
 
 void LeadingIncludes::awaitNext() {
-  if (Awaited.empty() || !Awaited.front().File)
+  if (Awaited.empty())
     return;
   HeaderFileInfo &Known =
       PP.getHeaderSearchInfo().getFileInfo(*Awaited.front().File);
@@ -46,9 +46,8 @@ void LeadingIncludes::awaitNext() {
 void LeadingIncludes::meetNext(SourceLocation Directive) {
   const Header Met = Awaited.front();
   Awaited.pop_front();
-  if (Met.File)
-    PP.getHeaderSearchInfo().getFileInfo(*Met.File).isPragmaOnce =
-        Met.WasIncludeOnce;
+  PP.getHeaderSearchInfo().getFileInfo(*Met.File).isPragmaOnce =
+      Met.WasIncludeOnce;
   awaitNext();
   if (Met.Reading.isInvalid())
     return;
@@ -81,8 +80,7 @@ void LeadingIncludes::InclusionDirective(SourceLocation Hash,
   if (!IsPaused) {
     if (Sources.getFileID(Hash) == PP.getPredefinesFileID())
       Awaited.push_back({File});
-  } else if (const OptionalFileEntryRef Next = Awaited.front().File;
-             File && Next && File->getName() == Next->getName() &&
+  } else if (File && File->getName() == Awaited.front().File->getName() &&
              Name.getBegin().isFileID()) {
     meetNext(Name.getBegin());
   } else {

@@ -48,6 +48,7 @@ public:
 
 private:
   struct Header {
+    /// `pause` fails if one was not found.
     clang::OptionalFileEntryRef File;
     /// Invalid if a guard kept it from being read.
     clang::FileID Reading = {};
